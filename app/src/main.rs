@@ -1,23 +1,41 @@
-//! The Tela designer. `docs/architecture.md` says how its layers fit together.
+//! The Tela designer, a Leptos page. `docs/architecture.md` follows a keystroke and an edit through it.
+//!
+//! Each group of modules below uses only the groups before it.
 
-mod actions;
-mod canvas;
-mod changes;
-mod code;
-mod conflicts;
-mod files;
+// Plain data and functions.
+mod changed_paths;
+mod edit_request;
+mod file_kind;
 mod gesture;
-mod inspector;
-mod palette;
+mod icons;
+mod menu_item;
+mod starters;
+mod viewpoint;
+mod wording;
+
+// The browser, and building blocks that know nothing of the page's state.
+mod event;
+mod job_queue;
 mod platform;
-mod problems;
-mod rehearsal;
-mod shell;
-mod state;
-mod types;
 mod widgets;
 
+// What the page knows, and the flows that change it.
+mod services;
+mod stores;
+
+// What the user sees.
+mod actions;
+mod dialogs;
+mod panes;
+mod pickers;
+
+// The only module that sees all stores and services.
+mod shell;
+
+#[cfg(test)]
+mod testing;
+
 fn main() {
-    platform::crash::catch_panics();
+    platform::crash::install_panic_hook();
     leptos::mount::mount_to_body(shell::Shell);
 }

@@ -1,19 +1,33 @@
 //! Runs `tela-core` in a Web Worker, so that typing never waits for it and a panic costs only a restart.
+//!
+//! - `protocol` has the messages. Each type in [`request`] names the type of its reply.
+//! - [`Client`] is the page's end. It numbers requests, keeps the worker's files in step, and retries after a crash.
+//! - [`Server`] is the worker's end. It decodes a request and hands it to the `session`, which keeps the analyses.
+//! - The other modules each hold the data and the logic of one kind of request.
+//!
+//! Only `main.rs` touches the browser, so both ends are tested natively.
 
-mod comparing;
-mod delivery;
-mod filing;
+mod client;
+mod comparison;
+mod export;
+mod file_operation;
+mod folder_sync;
 mod protocol;
-mod reconciling;
+mod raw_files;
+mod server;
 mod session;
-mod tally;
-mod upgrading;
+mod upgrade_preview;
+mod upload;
 
-pub use comparing::Comparison;
-pub use delivery::{Blobs, Content, Delivery, Purpose, RawFiles, Taken};
-pub use filing::{Archive, Export, ExportScope, Filing};
-pub use protocol::{Answer, Question, Report, Request, Staged, Update, Visit};
-pub use reconciling::{Decisions, Disk, Fingerprints, Reconciled, Winner, Writing, fingerprints};
-pub use session::Session;
-pub use tally::Tally;
-pub use upgrading::{DiffLine, Proposal};
+pub use client::{Client, ReplyFuture, Transport, WorkerError, WorkerEvent, WorkerStatus};
+pub use comparison::{Comparison, ComparisonResult};
+pub use export::{Archive, ExportScope};
+pub use file_operation::FileOperation;
+pub use folder_sync::{FileWrite, Fingerprints, FolderScan, SyncDecisions, SyncPlan, SyncSide, fingerprints};
+pub use protocol::{
+    CopiedNodes, DrillStep, FileReport, Location, ProblemCounts, RehearsalResult, Request, RequestId, request,
+};
+pub use raw_files::{Blobs, RawFiles};
+pub use server::{ProtocolError, Server};
+pub use upgrade_preview::{DiffLine, UpgradePreview};
+pub use upload::{UnpackedUpload, Upload, UploadContent, UploadPurpose};

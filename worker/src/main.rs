@@ -1,10 +1,9 @@
-//! The entry point of the Web Worker. It answers each request in turn.
+//! The entry point of the Web Worker. It passes each message to the [`Server`], and posts the reply.
 
-use gloo_worker::{Bincode, Codec};
-use tela_worker::Session;
+use tela_worker::Server;
 use wasm_bindgen::prelude::*;
 
-/// An analysis is mostly small allocations, which this makes faster than the standard allocator does.
+/// An analysis is mostly small allocations, which this allocator makes faster than the standard one does.
 #[cfg(target_family = "wasm")]
 #[global_allocator]
 static ALLOCATOR: talc::wasm::WasmDynamicTalc = talc::wasm::new_wasm_dynamic_allocator();
@@ -14,27 +13,34 @@ extern "C" {
     type MessageEvent;
 
     #[wasm_bindgen(method, getter)]
-    fn data(this: &MessageEvent) -> JsValue;
+    fn data(this: &MessageEvent) -> Vec<u8>;
 
     #[wasm_bindgen(js_name = addEventListener)]
     fn add_event_listener(kind: &str, listener: JsValue);
 
+    /// A `Vec` arrives in JavaScript as a copy. A slice would be a view, and posting it would clone the whole memory.
     #[wasm_bindgen(js_name = postMessage)]
-    fn post_message(message: JsValue);
+    fn post_message(message: Vec<u8>);
 
     fn close();
 }
 
+/// Ends the worker. The page gets an error event, as it does when the worker runs out of memory.
+fn crash(cause: &str) -> ! {
+    close();
+    wasm_bindgen::throw_str(cause)
+}
+
 fn main() {
-    // A panic reaches the page as running out of memory does: as an error event of the worker.
-    std::panic::set_hook(Box::new(|panic| {
-        close();
-        wasm_bindgen::throw_str(&panic.to_string());
-    }));
-    let mut session = Session::default();
-    let answer = Closure::<dyn FnMut(MessageEvent)>::new(move |event: MessageEvent| {
-        post_message(Bincode::encode(session.answer(Bincode::decode(event.data()))));
-        session.retired = None;
+    std::panic::set_hook(Box::new(|panic| crash(&panic.to_string())));
+
+    let mut server = Server::default();
+    let on_message = Closure::<dyn FnMut(MessageEvent)>::new(move |event: MessageEvent| {
+        match server.respond(event.data()) {
+            Ok(reply) => post_message(reply),
+            Err(error) => crash(&error.to_string()),
+        }
+        server.free_outdated_analysis();
     });
-    add_event_listener("message", answer.into_js_value());
+    add_event_listener("message", on_message.into_js_value());
 }

@@ -1,103 +1,71 @@
-//! The worker's copy of the files, and the analysis of them, which is kept until they change.
+//! The project as the worker has it: its files, and their analyses, which are kept until the files change.
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use tela_core::rehearsal::{Course, Scenario};
 use tela_core::view::{NodeType, Problem, TypeEntry};
-use tela_core::{Analysis, Binaries, Change, Design, Edit, EditError, Project, Reach, Region, Source, SupplyError};
+use tela_core::{Analysis, Change, Design, Edit, EditError, EntryFile, Missing, Project, Reach, Severity, Source};
 
-use crate::{Answer, Proposal, Question, Report, Request, Staged, Tally, Update, Visit};
+use crate::protocol::{AnalysisOptions, FileReport, NoSuchFile, ProblemCounts, RehearsalResult, RequestId};
 
-/// What problems in the trial values give as their file.
-const TRIAL: &str = "trial values";
+/// The file name that problems in the trial values are reported under.
+const TRIAL_VALUES_PATH: &str = "trial values";
+/// The width of the drawing of a workflow, divided by its height.
+const WORKFLOW_ASPECT: f64 = 1.6;
 
 #[derive(Debug)]
-pub struct Session {
+pub(crate) struct Session {
     project: Project,
-    entry: String,
-    trail: Vec<Visit>,
-    is_strict: bool,
-    binaries: Option<Binaries>,
-    /// Those of the last report.
+    options: AnalysisOptions,
+    /// The analysis of the open file, once it has been asked for.
+    analysis: Option<Analysis>,
+    /// The previous analysis, until there is time to free it.
+    outdated_analysis: Option<Analysis>,
+    /// The analyses of the other services that belong to the open one, by path. Each is kept until one of its own files
+    /// changes.
+    companions: BTreeMap<String, Analysis>,
+    /// The version that the last rehearsal started from, and the project of its files.
+    baseline: Option<(Design, Project)>,
+    last_report: ReportedLists,
+}
+
+/// The long lists that the page has after a report. The next report leaves out those that have not changed.
+#[derive(Debug, Default)]
+struct ReportedLists {
+    id: Option<RequestId>,
     node_types: Option<Vec<NodeType>>,
     types: Option<Vec<TypeEntry>>,
-    analysis: Option<Analysis>,
-    /// An analysis that is out of date. Freeing it takes time, so that waits until the answer has gone.
-    pub retired: Option<Analysis>,
-    /// The analyses of the other services that belong to the open one. Each is kept until a file of its own changes.
-    companions: BTreeMap<String, Analysis>,
-    /// The version that was last compared with, and its files.
-    baseline: Option<(Design, Project)>,
 }
 
 impl Default for Session {
     fn default() -> Self {
         Self {
             project: Project::rooted(""),
-            entry: String::new(),
-            trail: Vec::new(),
-            is_strict: false,
-            binaries: None,
-            node_types: None,
-            types: None,
+            options: AnalysisOptions::default(),
             analysis: None,
-            retired: None,
+            outdated_analysis: None,
             companions: BTreeMap::new(),
             baseline: None,
+            last_report: ReportedLists::default(),
         }
     }
-}
-
-/// A value, unless it is the one that was last sent.
-fn news<T: Clone + PartialEq>(last: &mut Option<T>, value: Option<T>) -> Option<T> {
-    value.filter(|value| last.replace(value.clone()).as_ref() != Some(value))
-}
-
-fn place(region: Region) -> Answer {
-    let built_in = Project::new().source(&region.file).cloned();
-    Answer::Definition(region, built_in)
 }
 
 impl Session {
-    pub fn answer(&mut self, Request { update, question }: Request) -> Answer {
-        self.update(update);
-        self.try_answer(question).unwrap_or(Answer::Nothing)
-    }
+    /// Stores changed files and new options, and drops the analyses that they affect. A removed file has no source.
+    pub fn update(&mut self, changed_files: Vec<(String, Option<Source>)>, options: AnalysisOptions) {
+        self.drop_affected_companions(&changed_files, &options);
 
-    fn update(
-        &mut self,
-        Update {
-            entry,
-            files,
-            trail,
-            trial,
-            choices,
-            is_strict,
-            binaries,
-        }: Update,
-    ) {
-        let trial = trial.unwrap_or("".into());
-        let is_same_place = entry == self.entry && trail == self.trail;
-        let is_retyped = |(path, source): &(String, Option<Source>)| *path == self.entry && source.is_some();
-        let is_same_project = files.iter().all(is_retyped) && is_strict == self.is_strict && binaries == self.binaries;
-        self.companions.retain(|_, companion| {
-            is_same_project && (files.is_empty() || companion.files().all(|path| path != self.entry))
-        });
-        if !is_same_place
-            || !files.is_empty()
-            || is_strict != self.is_strict
-            || binaries != self.binaries
-            || self.project.tried_inputs() != Some(&trial)
-            || *self.project.choices() != choices
-        {
-            self.retired = self.analysis.take();
-            self.project.try_inputs(TRIAL, trial);
-            self.project.choose(choices);
-            self.project.check_style(is_strict);
-            self.project.hold(binaries.clone());
+        if !changed_files.is_empty() || options != self.options {
+            self.outdated_analysis = self.analysis.take();
+            set_trial_values(&mut self.project, options.trial_values.clone());
+            self.project.choose(options.choices.clone());
+            self.project.check_style(options.is_strict);
+            self.project.hold(options.binaries.clone());
         }
-        (self.entry, self.trail, self.is_strict, self.binaries) = (entry, trail, is_strict, binaries);
-        for (path, source) in files {
+        self.options = options;
+
+        for (path, source) in changed_files {
             match source {
                 Some(source) => self.project.insert(&path, source),
                 None => self.project.remove(&path),
@@ -105,237 +73,189 @@ impl Session {
         }
     }
 
-    fn analysis(&mut self) -> Option<&Analysis> {
-        if self.analysis.is_none() {
-            self.analysis = self.analyse_here(&self.project);
+    /// Typing in the open file keeps the companions that do not import it. Any other change of a file drops them all.
+    fn drop_affected_companions(&mut self, changed_files: &[(String, Option<Source>)], new: &AnalysisOptions) {
+        let old = &self.options;
+        let only_open_file_changed = changed_files.iter().all(|(path, source)| *path == old.entry && source.is_some());
+        if !only_open_file_changed || new.is_strict != old.is_strict || new.binaries != old.binaries {
+            self.companions.clear();
+        } else if !changed_files.is_empty() {
+            self.companions.retain(|_, companion| companion.files().all(|path| path != old.entry));
         }
-        self.analysis.as_ref()
     }
 
-    /// The problems of the open file come first, and then those of its companions.
-    fn problems(&mut self) -> Option<Vec<Problem>> {
+    pub fn free_outdated_analysis(&mut self) {
+        self.outdated_analysis = None;
+    }
+
+    pub fn project(&self) -> &Project {
+        &self.project
+    }
+
+    /// The path of the open file, followed by the paths of its companions.
+    pub fn services(&self) -> Vec<String> {
+        let mut paths = vec![self.options.entry.clone()];
+        paths.extend(self.companions.keys().cloned());
+        paths
+    }
+
+    /// The analysis of the open file.
+    pub fn analysis(&mut self) -> Result<&Analysis, NoSuchFile> {
+        if self.analysis.is_none() {
+            self.analysis = self.analyse_open_file(&self.project);
+        }
+        self.analysis.as_ref().ok_or(NoSuchFile)
+    }
+
+    /// Analyses the open file as the implementation of the nodes on the drill path. An undo may have removed one of
+    /// those nodes, and the file is then analysed on its own.
+    fn analyse_open_file(&self, project: &Project) -> Option<Analysis> {
+        let along_drill_path = || {
+            let mut analysis = project.analyse(&self.options.drill_path.first()?.file)?;
+            for step in &self.options.drill_path {
+                analysis = analysis.enter(&step.node, &step.implementation)?;
+            }
+            Some(analysis)
+        };
+        along_drill_path().or_else(|| project.analyse(&self.options.entry))
+    }
+
+    /// The problems of the open file, followed by those of its companions.
+    pub fn problems(&mut self) -> Result<Vec<Problem>, NoSuchFile> {
         let analysis = self.analysis()?;
-        let (mut problems, paths) = (analysis.problems(), analysis.companions());
-        self.companions.retain(|path, _| paths.contains(path));
-        let mut untried = self.project.clone();
-        untried.try_inputs(TRIAL, "");
-        for path in paths {
-            if !self.companions.contains_key(&path) {
-                self.companions
-                    .extend(untried.analyse(&path).map(|analysis| (path, analysis)));
+        let mut problems = analysis.problems();
+        let companion_paths = analysis.companions();
+
+        self.companions.retain(|path, _| companion_paths.contains(path));
+        let mut without_trial_values = self.project.clone();
+        set_trial_values(&mut without_trial_values, None);
+        for path in companion_paths {
+            if !self.companions.contains_key(&path)
+                && let Some(companion) = without_trial_values.analyse(&path)
+            {
+                self.companions.insert(path, companion);
             }
         }
+
         let mut seen: HashSet<_> = problems.iter().map(Problem::identity).collect();
-        let others = self.companions.values().flat_map(Analysis::problems);
-        problems.extend(others.filter(|problem| problem.region.file != self.entry && seen.insert(problem.identity())));
-        Some(problems)
+        for problem in self.companions.values().flat_map(Analysis::problems) {
+            if problem.region.file != self.options.entry && seen.insert(problem.identity()) {
+                problems.push(problem);
+            }
+        }
+        Ok(problems)
     }
 
-    fn report(&mut self) -> Option<Report> {
-        let mut seen = HashSet::new();
-        let all = [&self.entry]
-            .into_iter()
-            .chain(self.companions.keys())
-            .flat_map(|path| self.project.missing(path));
-        let missing = all.filter(|missing| seen.insert(missing.clone())).collect();
-        let mut covered = BTreeSet::from_iter(self.companions.values().flat_map(Analysis::files).map(str::to_owned));
-        let analysis = self.analysis()?;
-        covered.extend(analysis.files().map(str::to_owned));
-        let rules_off = analysis.settings().rules_off().map(str::to_owned).collect();
-        let (graph, can_upgrade, dialects) = (analysis.graph(), analysis.can_upgrade(), analysis.dialects());
-        let (node_types, types) = graph
-            .as_ref()
-            .map(|_| (analysis.node_types(), analysis.types()))
-            .unzip();
-        let (node_types, types) = (news(&mut self.node_types, node_types), news(&mut self.types, types));
-        Some(Report {
-            graph,
-            node_types,
-            types,
-            missing,
-            can_upgrade,
-            dialects,
-            covered,
-            rules_off,
+    /// Counts the problems of any file, with its own trial values.
+    pub fn count_problems(&self, file: &EntryFile, trial_values: Option<Source>) -> Result<ProblemCounts, NoSuchFile> {
+        let mut project = self.project.clone();
+        set_trial_values(&mut project, trial_values);
+        let problems = project.analyse(&file.path).ok_or(NoSuchFile)?.problems_as(file.role);
+        let errors = problems.iter().filter(|problem| problem.severity == Severity::Error).count();
+        Ok(ProblemCounts {
+            errors,
+            warnings: problems.len() - errors,
         })
     }
 
-    /// A fix may be for a problem of a companion.
-    fn edit(&mut self, edit: &Edit, reach: Reach) -> Option<Result<Change, EditError>> {
-        let own = self.analysis()?.edit(edit, reach);
-        let others = self
-            .companions
-            .values()
-            .filter(|_| matches!(edit, Edit::Fix(_) | Edit::FixAll { .. }) && own.is_err());
-        Some(
-            others
-                .map(|other| other.edit(edit, reach))
-                .find(Result::is_ok)
-                .unwrap_or(own),
-        )
-    }
+    /// Makes the report with the id `id`, for a page whose last report was `previous`.
+    pub fn report(&mut self, id: RequestId, previous: Option<RequestId>) -> Result<FileReport, NoSuchFile> {
+        let missing = self.missing_imports();
+        let companion_files = self.companions.values().flat_map(Analysis::files);
+        let mut checked_files: BTreeSet<String> = companion_files.map(str::to_owned).collect();
 
-    /// An undone edit may have taken a node of the trail away. The file is then seen on its own.
-    fn analyse_here(&self, project: &Project) -> Option<Analysis> {
-        let outermost = self.trail.first().and_then(|visit| project.analyse(&visit.file));
-        let entered = outermost.and_then(|outermost| {
-            self.trail.iter().try_fold(outermost, |outer, visit| {
-                outer.enter(&visit.node, &visit.implementation)
-            })
-        });
-        entered.or_else(|| project.analyse(&self.entry))
-    }
-
-    /// The open file in another version, or if that has no such file, the one that it has open.
-    fn analyse_old(&mut self, design: Design) -> Option<Analysis> {
-        let (design, mut project) = self
-            .baseline
-            .take()
-            .filter(|(known, _)| *known == design)
-            .unwrap_or_else(|| {
-                let project = design.project();
-                (design, project)
-            });
-        let outermost = self.trail.first().map_or(&self.entry, |visit| &visit.file);
-        let service = if design.files.contains_key(outermost) {
-            outermost
-        } else {
-            &design.entry
+        let analysis = self.analysis()?;
+        checked_files.extend(analysis.files().map(str::to_owned));
+        let graph = analysis.graph();
+        let mut report = FileReport {
+            id,
+            node_types: graph.is_some().then(|| analysis.node_types()),
+            types: graph.is_some().then(|| analysis.types()),
+            graph,
+            missing,
+            can_upgrade: analysis.can_upgrade(),
+            dialects: analysis.dialects(),
+            checked_files,
+            rules_off: analysis.settings().rules_off().map(str::to_owned).collect(),
         };
-        project.try_inputs(TRIAL, design.trials.get(service).cloned().unwrap_or("".into()));
-        let analysis = self.analyse_here(&project).or_else(|| project.analyse(&design.entry));
+
+        // A page that has dropped the last report lacks its lists.
+        if previous != self.last_report.id {
+            self.last_report = ReportedLists::default();
+        }
+        self.last_report.id = Some(id);
+        omit_if_unchanged(&mut report.node_types, &mut self.last_report.node_types);
+        omit_if_unchanged(&mut report.types, &mut self.last_report.types);
+        Ok(report)
+    }
+
+    /// What the open file and its companions import and the project lacks, each thing once.
+    fn missing_imports(&self) -> Vec<Missing> {
+        let mut missing: Vec<Missing> = self.services().iter().flat_map(|path| self.project.missing(path)).collect();
+        let mut seen = HashSet::new();
+        missing.retain(|import| seen.insert(import.clone()));
+        missing
+    }
+
+    pub fn plan_edit(&mut self, edit: &Edit, reach: Reach) -> Result<Result<Change, EditError>, NoSuchFile> {
+        let in_open_file = self.analysis()?.edit(edit, reach);
+        // The problem list has the problems of companions too, so a fix may be for one of them.
+        if in_open_file.is_err() && matches!(edit, Edit::Fix(_) | Edit::FixAll { .. }) {
+            for companion in self.companions.values() {
+                if let Ok(change) = companion.edit(edit, reach) {
+                    return Ok(Ok(change));
+                }
+            }
+        }
+        Ok(in_open_file)
+    }
+
+    /// The rehearsal is empty if the baseline cannot be parsed.
+    pub fn rehearse(&mut self, scenario: &Scenario, baseline: Option<Design>) -> Result<RehearsalResult, NoSuchFile> {
+        let old = baseline.and_then(|design| self.analyse_baseline(design));
+        let old_graph = old.as_ref().and_then(Analysis::graph);
+        if old.is_some() && old_graph.is_none() {
+            return Ok(RehearsalResult::default());
+        }
+
+        let new = self.analysis()?;
+        let mut result = RehearsalResult {
+            rehearsal: new.rehearse(scenario, old.as_ref()),
+            graph: old_graph.and_then(|old_graph| Some(new.graph()?.with_remains_of(old_graph))),
+            positions: None,
+        };
+        if let Course::Workflow(name) = &scenario.course {
+            result.graph = new.workflow_graph(name);
+            result.positions = result.graph.as_ref().map(|graph| graph.arrange(WORKFLOW_ASPECT, None));
+        }
+        Ok(result)
+    }
+
+    /// Analyses the open file as another version has it. If that version lacks the file, its own open file is used.
+    fn analyse_baseline(&mut self, design: Design) -> Option<Analysis> {
+        let mut project = match self.baseline.take() {
+            Some((cached_design, project)) if cached_design == design => project,
+            _ => design.project(),
+        };
+        let outermost = self.options.drill_path.first().map_or(&self.options.entry, |step| &step.file);
+        let service = if design.files.contains_key(outermost) { outermost } else { &design.entry };
+        set_trial_values(&mut project, design.trials.get(service).cloned());
+
+        let analysis = self.analyse_open_file(&project).or_else(|| project.analyse(&design.entry));
         self.baseline = Some((design, project));
         analysis
     }
-
-    fn rehearse(&mut self, scenario: Scenario, since: Option<Design>) -> Option<Staged> {
-        let old = since.and_then(|design| self.analyse_old(design));
-        if let Some(unreadable) = old.as_ref().filter(|old| old.graph().is_none()) {
-            return Some(Staged {
-                fault: unreadable.problems().into_iter().next(),
-                ..Staged::default()
-            });
-        }
-        let new = self.analysis()?;
-        let mut staged = Staged {
-            graph: old
-                .as_ref()
-                .and_then(|old| Some(new.graph()?.with_remains_of(old.graph()?))),
-            ..Staged::default()
-        };
-        staged.rehearsal = new.rehearse(&scenario, old.as_ref());
-        if let Course::Workflow(name) = scenario.course {
-            staged.graph = new.workflow_graph(&name);
-            staged.positions = staged.graph.as_ref().map(|graph| graph.arrange(1.6, None));
-        }
-        Some(staged)
-    }
-
-    fn try_answer(&mut self, question: Question) -> Option<Answer> {
-        Some(match question {
-            Question::Ping => Answer::Nothing,
-            Question::Problems => Answer::Problems(self.problems()?),
-            Question::Report => Answer::Report(Box::new(self.report()?)),
-            Question::Inventory => Answer::Inventory(self.project.inventory("")),
-            Question::Tally { entry, trial } => {
-                let mut project = self.project.clone();
-                project.try_inputs(TRIAL, trial.unwrap_or("".into()));
-                Answer::Tally(Tally::of(&project, &entry)?)
-            }
-            Question::Form(subject) => Answer::Form(self.analysis()?.form(&subject)),
-            Question::Targets(origin) => Answer::Targets(self.analysis()?.targets(&origin)),
-            Question::References(slot) => Answer::References(self.analysis()?.references(&slot)),
-            Question::DataFlow => Answer::DataFlow(self.analysis()?.data_flow()),
-            Question::Arrange { aspect, folded, only } => {
-                let graph = self.analysis()?.graph()?;
-                Answer::Positions(
-                    only.map(|names| graph.only(&names))
-                        .unwrap_or(graph)
-                        .arrange(aspect, folded.as_ref()),
-                )
-            }
-            Question::Copy(nodes) => {
-                let analysis = self.analysis()?;
-                Answer::Copied(analysis.copy(&nodes), analysis.incoming_references(&nodes))
-            }
-            Question::Decode(files) => Answer::Texts(files.texts()),
-            Question::NamedPaths(files) => Answer::NamedPaths(files.decode().named_paths()),
-            Question::Flatten => Answer::Flattened(self.analysis()?.flatten_standalone()),
-            Question::Rehearse { scenario, since } => Answer::Staged(Box::new(self.rehearse(scenario, since)?)),
-            Question::Compare(comparison) => Answer::Staged(Box::new(comparison.stage(self.analysis()?))),
-            Question::TakeDifference(comparison, difference) => {
-                let taken = comparison
-                    .ours
-                    .take(&comparison.other, &difference, comparison.is_other_newer);
-                Answer::Design(taken.map_err(|error| error.to_string()))
-            }
-            Question::Resolve => Answer::Text(self.analysis()?.resolve().to_json()),
-            Question::Edit(edit, reach) => Answer::Edited(self.edit(&edit, reach)?),
-            Question::Definition(cursor) => place(self.analysis()?.definition(cursor)?),
-            Question::Place(region) => place(region),
-            Question::Usages(cursor) => Answer::Usages(self.analysis()?.usages(cursor)),
-            Question::Hover(cursor) => Answer::Hover(self.analysis()?.hover(cursor)?),
-            Question::Completions(cursor) => Answer::Completions(self.analysis()?.completions(cursor)),
-            Question::Upgrade(paths) => Answer::Upgrade(Box::new(Proposal::new(&self.project, &paths))),
-            Question::Take(delivery, purpose) => {
-                let services = Vec::from_iter([&self.entry].into_iter().chain(self.companions.keys()).cloned());
-                Answer::Taken(delivery.take(purpose, &self.project, &services).map(Box::new))
-            }
-            Question::File(design, filing) => Answer::Design(filing.apply(design).map_err(|error| error.to_string())),
-            Question::Export(export) => Answer::Archive(export.archive()),
-            Question::IntegrityNotes(design) => Answer::IntegrityNotes(design.integrity_notes()),
-            Question::Reconcile(design, disk) => Answer::Reconciled(Box::new(disk.reconcile(design))),
-            Question::Profiles(design) => Answer::Profiles(design.profiles()),
-            Question::Supply {
-                design,
-                library,
-                wanted,
-            } => match design.supplied(&library, &wanted) {
-                Err(SupplyError::Lacking) => return None,
-                supplied => Answer::Design(supplied.map_err(|error| error.to_string())),
-            },
-            Question::Pack { design, base, extras } => Answer::Link(Box::new(design.share(&base, &extras))),
-            Question::Unpack { link } => {
-                let mut design = Design::from_link(&link)?.map_err(|error| error.to_string());
-                if let Ok(design) = &mut design {
-                    design.note_received();
-                }
-                Answer::Design(design)
-            }
-            Question::Merge { base, ours, theirs } => Answer::Merged(Box::new(ours.merge(&base, &theirs))),
-        })
-    }
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
+fn set_trial_values(project: &mut Project, values: Option<Source>) {
+    project.try_inputs(TRIAL_VALUES_PATH, values.unwrap_or_else(|| "".into()));
+}
 
-    #[test]
-    fn only_changed_files_are_sent_and_the_answers_follow_them() {
-        let main = "tosca_definitions_version: tosca_2_0\nimports: [types.yaml]";
-        let files = [
-            ("main.yaml", main),
-            ("types.yaml", "tosca_definitions_version: tosca_2_0"),
-        ];
-        let whole = Design::new(
-            "main.yaml",
-            files.map(|(path, text)| (path.to_owned(), text.into())).into(),
-        );
-        let mut lacking = whole.clone();
-        lacking.files.remove("types.yaml");
-
-        let mut session = Session::default();
-        let mut problems = |update: Update| match session.answer(Request {
-            update,
-            question: Question::Problems,
-        }) {
-            Answer::Problems(problems) => problems.len(),
-            other => panic!("{other:?}"),
-        };
-        assert_eq!(problems(Update::between(&BTreeMap::new(), &whole, &[])), 0);
-        let update = Update::between(&whole.files, &lacking, &[]);
-        assert_eq!(update.files, [("types.yaml".to_owned(), None)]);
-        assert_eq!(problems(update), 1);
+/// Clears `list` if it equals `last_sent`, and otherwise records it there.
+fn omit_if_unchanged<T: Clone + PartialEq>(list: &mut Option<T>, last_sent: &mut Option<T>) {
+    if list == last_sent {
+        *list = None;
+    } else if list.is_some() {
+        last_sent.clone_from(list);
     }
 }

@@ -1,45 +1,59 @@
-//! One record for each command. Buttons, menus, keys and the command palette all read it.
+//! The commands that buttons, menus, keys and Ctrl+K share.
+//!
+//! `list` declares each [`Action`] with its label, its icon and its keys (`chord`). A pane runs one through the
+//! [`Actions`] handle, usually with a button from `buttons`. What an action does is in `shell/commands.rs`, since only the
+//! shell sees all services.
 
-mod keys;
+mod buttons;
+mod chord;
 mod list;
-mod pickers;
-mod prompts;
-mod signs;
 
-use icondata_core::Icon;
-pub use keys::{Chord, on_key, press};
+pub use buttons::{ActionButton, ButtonKind, MarkButtons};
+pub use chord::Chord;
 use leptos::prelude::untrack;
-pub use list::*;
-pub use pickers::{enter, pick_node_type, pick_usage};
-use prompts::ask_type_name;
-pub use prompts::{ask_new_name, ask_new_path, ask_path};
-pub use signs::{ALIGNMENTS, MARKS, outcome_icon, status_icon, type_icon};
+pub use list::Action;
 
-use crate::state::{Item, State};
+use crate::menu_item::MenuItem;
 
-pub struct Action {
-    pub label: &'static str,
-    pub icon: Icon,
-    /// The first is the one that is shown.
-    pub keys: &'static [Chord],
-    is_enabled: fn(State) -> bool,
-    pub run: fn(State),
+/// Gives the actions their behaviour.
+pub trait ActionHandler: Sync {
+    fn is_enabled(&self, action: Action) -> bool;
+    /// For an action that switches something on and off, whether that is on.
+    fn is_on(&self, action: Action) -> Option<bool>;
+    fn run(&'static self, action: Action);
 }
 
-impl Action {
-    pub fn applies(&'static self, state: State) -> bool {
-        (!state.is_embedded || VIEWING.iter().any(|&action| std::ptr::eq(action, self))) && (self.is_enabled)(state)
+/// Runs actions, and gives no access to the stores behind them.
+#[derive(Clone, Copy)]
+pub struct Actions(&'static dyn ActionHandler);
+
+impl Actions {
+    pub fn new(handler: &'static dyn ActionHandler) -> Self {
+        Self(handler)
     }
 
-    pub fn key_label(&self) -> String {
-        self.keys.first().map(Chord::to_string).unwrap_or_default()
+    /// This tracks what it reads, so a button follows it.
+    pub fn is_enabled(self, action: Action) -> bool {
+        self.0.is_enabled(action)
     }
-}
 
-/// The items of a menu or a picker, for those of some actions that apply now.
-pub fn items(state: State, actions: &[&'static Action]) -> Vec<Item> {
-    let enabled = actions.iter().filter(|action| untrack(|| action.applies(state)));
-    enabled
-        .map(|&action| Item::new(action.label, move || (action.run)(state)).with(action.icon, action.key_label()))
-        .collect()
+    /// For an action that switches something on and off, whether that is on.
+    pub fn is_on(self, action: Action) -> Option<bool> {
+        self.0.is_on(action)
+    }
+
+    pub fn run(self, action: Action) {
+        untrack(|| self.0.run(action));
+    }
+
+    /// Menu items for those of some actions that are enabled now.
+    pub fn menu_items(self, actions: &[Action]) -> Vec<MenuItem> {
+        let enabled = actions.iter().filter(|&&action| untrack(|| self.is_enabled(action)));
+        enabled.map(|&action| action.menu_item(move || self.run(action))).collect()
+    }
+
+    /// Like [`Self::menu_items`], for a menu with rules between groups.
+    pub fn menu_groups(self, groups: &[&[Action]]) -> Vec<Vec<MenuItem>> {
+        groups.iter().map(|group| self.menu_items(group)).collect()
+    }
 }

@@ -2,12 +2,13 @@
 
 use tela_core::picture::{Point, Rect};
 
-const LEAST_ZOOM: f64 = 0.005;
+const MIN_ZOOM: f64 = 0.005;
 /// Below this zoom no name can be read.
-const SPECKS: f64 = 0.2;
-const MOST_ZOOM: f64 = 3.0;
+const MIN_LEGIBLE_ZOOM: f64 = 0.2;
+const MAX_ZOOM: f64 = 3.0;
 /// The pixels that stay free around what is brought into view.
 const MARGIN: f64 = 28.0;
+/// The pixels at the bottom that the zoom buttons cover.
 const CONTROLS_HEIGHT: f64 = 34.0;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -17,7 +18,7 @@ pub struct Camera {
     pub zoom: f64,
     /// The width and height of the view, in pixels.
     pub size: Point,
-    /// The area that it keeps in view as its size changes, until the user moves it or changes the design.
+    /// The area that is fitted again whenever the size changes, until the user moves the camera or changes the design.
     pub fitted: Option<Rect>,
 }
 
@@ -41,13 +42,16 @@ impl Camera {
         world * self.zoom + self.offset
     }
 
+    /// The part of the canvas that is in view.
     pub fn view(self) -> Rect {
         Rect::spanning(self.to_world(Point::default()), self.to_world(self.size))
     }
 
-    pub fn pan(&mut self, by: Point) {
-        self.offset = self.offset + by;
-        self.fitted.take_if(|_| by != Point::default());
+    pub fn pan(&mut self, offset: Point) {
+        self.offset = self.offset + offset;
+        if offset != Point::default() {
+            self.fitted = None;
+        }
     }
 
     /// What is in the middle stays there when a pane beside the canvas changes its width.
@@ -62,46 +66,49 @@ impl Camera {
     /// Zooms so that what is at a point of the screen stays there.
     pub fn zoom_at(&mut self, screen: Point, factor: f64) {
         let world = self.to_world(screen);
-        self.zoom = (self.zoom * factor).clamp(LEAST_ZOOM, MOST_ZOOM);
+        self.zoom = (self.zoom * factor).clamp(MIN_ZOOM, MAX_ZOOM);
         self.offset = screen - world * self.zoom;
         self.fitted = None;
     }
 
-    /// What is under each of two fingers stays under it, as far as that can be without turning.
+    /// Follows two fingers, so that what is under each stays under it, as far as that is possible without rotating.
     pub fn pinch(&mut self, before: [Point; 2], after: [Point; 2]) {
-        let [(old_middle, old_span), (middle, span)] =
-            [before, after].map(|[a, b]| ((a + b) * 0.5, (a - b).length().max(1.0)));
-        self.zoom_at(old_middle, span / old_span);
-        self.pan(middle - old_middle);
+        let middle = |[first, second]: [Point; 2]| (first + second) * 0.5;
+        let span = |[first, second]: [Point; 2]| (first - second).length().max(1.0);
+        self.zoom_at(middle(before), span(after) / span(before));
+        self.pan(middle(after) - middle(before));
     }
 
+    /// Zooms about the middle of the view.
     pub fn zoom_by(&mut self, factor: f64) {
         self.zoom_at(self.size * 0.5, factor);
     }
 
-    /// Centres an area, as large as fits but no larger than life.
+    /// Centres an area, as large as fits but at no more than 100%.
     pub fn fit(&mut self, area: Rect) {
         let free = self.size - Point::new(0.0, CONTROLS_HEIGHT);
         let room = free - Point::new(MARGIN, MARGIN) * 2.0;
         self.fitted = Some(area);
         self.zoom = (room.x / area.width())
             .min(room.y / area.height())
-            .clamp(LEAST_ZOOM, 1.0);
+            .clamp(MIN_ZOOM, 1.0);
         let offset = free * 0.5 - area.centre() * self.zoom;
         self.offset = Point::new(offset.x.round(), offset.y.round());
     }
 
-    /// Centres an area that was all of another view.
+    /// Fills the view with an area, without a margin. This restores someone else's view.
     pub fn fill(&mut self, area: Rect) {
         self.zoom = (self.size.x / area.width())
             .min(self.size.y / area.height())
-            .clamp(LEAST_ZOOM, MOST_ZOOM);
-        (self.offset, self.fitted) = (self.size * 0.5 - area.centre() * self.zoom, None);
+            .clamp(MIN_ZOOM, MAX_ZOOM);
+        self.offset = self.size * 0.5 - area.centre() * self.zoom;
+        self.fitted = None;
     }
 
-    /// Pans no further than it takes to show an area, or its top left corner if it is too large. From afar, it zooms in.
-    pub fn glimpse(&mut self, area: Rect) {
-        if self.zoom < SPECKS {
+    /// Pans no further than it takes to show an area, or its top left corner if it is too large. If the zoom is
+    /// too low for names to be read, this zooms in on the area.
+    pub fn reveal(&mut self, area: Rect) {
+        if self.zoom < MIN_LEGIBLE_ZOOM {
             return self.fit(area);
         }
         let (min, max) = (self.to_screen(area.min), self.to_screen(area.max));

@@ -1,4 +1,7 @@
 //! Pointer input on the canvas, as a state machine. It knows neither the browser nor the design.
+//!
+//! [`Gesture::next`] takes one input and gives the next state, and perhaps an effect for `panes/canvas` to carry out.
+//! `camera` converts between the screen and the canvas.
 
 mod camera;
 #[cfg(test)]
@@ -8,33 +11,35 @@ pub use camera::Camera;
 use tela_core::picture::{Hit, Point, Rect};
 use tela_core::{Origin, Subject};
 
-/// How many pixels a press may wander and still be a click.
-const SLACK: f64 = 4.0;
+/// How many pixels a press may move and still be a click.
+const CLICK_TOLERANCE: f64 = 4.0;
 
 /// Where the pointer is, and what is under it.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Pointer {
     /// In pixels from the corner of the canvas.
     pub screen: Point,
+    /// In the canvas's own coordinates, which do not depend on the camera.
     pub world: Point,
     pub hit: Hit,
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub enum Input {
-    Down(Pointer, Press),
+pub enum PointerInput {
+    Down(Pointer, PressKind),
     Move(Pointer),
     Up(Pointer),
     Cancel,
 }
 
+/// What a press is for, as told by its button and its modifier keys.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Press {
+pub enum PressKind {
     Plain,
-    /// Adds to the selection.
-    Shift,
+    /// Shift is held, so the press adds to the selection.
+    Extend,
     /// A click selects, and a drag pans.
-    Look,
+    SelectOrPan,
     /// The middle button, a press with Space held, or any press while the canvas is read-only.
     Pan,
 }
@@ -44,46 +49,52 @@ pub enum Press {
 pub enum Gesture {
     #[default]
     Idle,
-    Pressed(Pointer, Press),
+    /// The button is down, and it is not yet known whether this is a click or a drag.
+    Pressed(Pointer, PressKind),
     Panning {
+        /// The pointer's previous place on the screen.
         last: Point,
     },
     Moving {
         from: Point,
-        by: Point,
+        offset: Point,
     },
     Marquee {
         from: Point,
         to: Point,
+        /// What stays selected whatever the marquee covers.
         kept: Vec<Subject>,
     },
-    Wiring {
+    /// A line is being drawn.
+    Connecting {
         origin: Origin,
         to: Pointer,
     },
 }
 
+/// What the canvas is to do after an input.
 #[derive(Clone, Debug, PartialEq)]
-pub enum Outcome {
+pub enum GestureEffect {
     Select(Vec<Subject>),
     /// Selects the nodes in an area, besides some that were selected before.
     SelectArea(Rect, Vec<Subject>),
     Pan(Point),
+    /// Folds or unfolds the host of this name.
     Fold(String),
     MoveSelection(Point),
-    StartWire(Origin),
-    EndWire(Origin, Pointer),
+    StartLine(Origin),
+    EndLine(Origin, Pointer),
 }
 
 impl Gesture {
-    pub fn next(self, input: Input, selection: &[Subject]) -> (Self, Option<Outcome>) {
+    pub fn next(self, input: PointerInput, selection: &[Subject]) -> (Self, Option<GestureEffect>) {
         match (self, input) {
-            (_, Input::Cancel) => (Self::Idle, None),
-            (_, Input::Down(pointer, Press::Pan)) => (Self::Panning { last: pointer.screen }, None),
-            (_, Input::Down(pointer, press)) => (Self::Pressed(pointer, press), None),
+            (_, PointerInput::Cancel) => (Self::Idle, None),
+            (_, PointerInput::Down(pointer, PressKind::Pan)) => (Self::Panning { last: pointer.screen }, None),
+            (_, PointerInput::Down(pointer, press)) => (Self::Pressed(pointer, press), None),
 
-            (Self::Pressed(start, press), Input::Move(now)) if (now.screen - start.screen).length() > SLACK => {
-                Self::drag(start, press, now, selection)
+            (Self::Pressed(start, press), PointerInput::Move(now)) if (now.screen - start.screen).length() > CLICK_TOLERANCE => {
+                Self::start_drag(start, press, now, selection)
             }
             (
                 Self::Pressed(
@@ -92,25 +103,25 @@ impl Gesture {
                     },
                     _,
                 ),
-                Input::Up(_),
-            ) => (Self::Idle, Some(Outcome::Fold(host))),
-            (Self::Pressed(start, press), Input::Up(_)) => {
-                (Self::Idle, Some(Outcome::Select(clicked(&start.hit, press, selection))))
+                PointerInput::Up(_),
+            ) => (Self::Idle, Some(GestureEffect::Fold(host))),
+            (Self::Pressed(start, press), PointerInput::Up(_)) => {
+                (Self::Idle, Some(GestureEffect::Select(selection_after_click(&start.hit, press, selection))))
             }
 
-            (Self::Panning { last }, Input::Move(now)) => (
+            (Self::Panning { last }, PointerInput::Move(now)) => (
                 Self::Panning { last: now.screen },
-                Some(Outcome::Pan(now.screen - last)),
+                Some(GestureEffect::Pan(now.screen - last)),
             ),
-            (Self::Moving { from, .. }, Input::Move(now)) => (
+            (Self::Moving { from, .. }, PointerInput::Move(now)) => (
                 Self::Moving {
                     from,
-                    by: now.world - from,
+                    offset: now.world - from,
                 },
                 None,
             ),
-            (Self::Moving { from, .. }, Input::Up(now)) => (Self::Idle, Some(Outcome::MoveSelection(now.world - from))),
-            (Self::Marquee { from, kept, .. }, Input::Move(now)) => (
+            (Self::Moving { from, .. }, PointerInput::Up(now)) => (Self::Idle, Some(GestureEffect::MoveSelection(now.world - from))),
+            (Self::Marquee { from, kept, .. }, PointerInput::Move(now)) => (
                 Self::Marquee {
                     from,
                     to: now.world,
@@ -118,71 +129,60 @@ impl Gesture {
                 },
                 None,
             ),
-            (Self::Marquee { from, kept, .. }, Input::Up(now)) => (
+            (Self::Marquee { from, kept, .. }, PointerInput::Up(now)) => (
                 Self::Idle,
-                Some(Outcome::SelectArea(Rect::spanning(from, now.world), kept)),
+                Some(GestureEffect::SelectArea(Rect::spanning(from, now.world), kept)),
             ),
-            (Self::Wiring { origin, .. }, Input::Move(to)) => (Self::Wiring { origin, to }, None),
-            (Self::Wiring { origin, .. }, Input::Up(to)) => (Self::Idle, Some(Outcome::EndWire(origin, to))),
+            (Self::Connecting { origin, .. }, PointerInput::Move(to)) => (Self::Connecting { origin, to }, None),
+            (Self::Connecting { origin, .. }, PointerInput::Up(to)) => (Self::Idle, Some(GestureEffect::EndLine(origin, to))),
 
-            (_, Input::Up(_)) => (Self::Idle, None),
-            (gesture, Input::Move(_)) => (gesture, None),
+            (_, PointerInput::Up(_)) => (Self::Idle, None),
+            (gesture, PointerInput::Move(_)) => (gesture, None),
         }
     }
 
-    fn drag(start: Pointer, press: Press, now: Pointer, selection: &[Subject]) -> (Self, Option<Outcome>) {
-        if press == Press::Look {
+    /// Decides from what was pressed which kind of drag this is.
+    fn start_drag(start: Pointer, press: PressKind, now: Pointer, selection: &[Subject]) -> (Self, Option<GestureEffect>) {
+        if press == PressKind::SelectOrPan {
             return (
                 Self::Panning { last: now.screen },
-                Some(Outcome::Pan(now.screen - start.screen)),
+                Some(GestureEffect::Pan(now.screen - start.screen)),
             );
         }
-        let mut kept = if press == Press::Shift {
+        let mut kept = if press == PressKind::Extend {
             selection.to_vec()
         } else {
             Vec::new()
         };
-        let origin = match start.hit {
-            Hit::Port(origin) => origin,
-            Hit::Shape(Subject::Relationship { source, position }) => Origin::Relationship { source, position },
-            ref hit @ (Hit::Node(..) | Hit::Shape(Subject::Group(_))) => {
-                let select = subject(hit)
-                    .filter(|pointed| !selection.contains(pointed))
-                    .map(|pointed| {
-                        kept.push(pointed);
-                        Outcome::Select(kept)
-                    });
-                return (
-                    Self::Moving {
-                        from: start.world,
-                        by: now.world - start.world,
-                    },
-                    select,
-                );
+        let connect = |origin: Origin, to: Pointer| {
+            let effect = GestureEffect::StartLine(origin.clone());
+            (Self::Connecting { origin, to }, Some(effect))
+        };
+        match start.hit {
+            Hit::Port(origin) => connect(origin, now),
+            Hit::Shape(Subject::Relationship { source, position }) => {
+                connect(Origin::Relationship { source, position }, now)
+            }
+            Hit::Node(..) | Hit::Shape(Subject::Group(_)) => {
+                // Dragging something that is not selected selects it first.
+                let unselected = subject_of(&start.hit).filter(|pressed| !selection.contains(pressed));
+                let effect = unselected.map(|pressed| {
+                    kept.push(pressed);
+                    GestureEffect::Select(kept)
+                });
+                let (from, offset) = (start.world, now.world - start.world);
+                (Self::Moving { from, offset }, effect)
             }
             _ => {
-                return (
-                    Self::Marquee {
-                        from: start.world,
-                        to: now.world,
-                        kept,
-                    },
-                    None,
-                );
+                let (from, to) = (start.world, now.world);
+                (Self::Marquee { from, to, kept }, None)
             }
-        };
-        (
-            Self::Wiring {
-                origin: origin.clone(),
-                to: now,
-            },
-            Some(Outcome::StartWire(origin)),
-        )
+        }
     }
 }
 
 /// What a click on something selects.
-pub fn subject(hit: &Hit) -> Option<Subject> {
+pub fn subject_of(hit: &Hit) -> Option<Subject> {
     match hit {
         Hit::Node(name, _) | Hit::Fold(name) | Hit::Port(Origin::Requirement { node: name, .. }) => {
             Some(Subject::Node(name.clone()))
@@ -193,16 +193,12 @@ pub fn subject(hit: &Hit) -> Option<Subject> {
     }
 }
 
-fn clicked(hit: &Hit, press: Press, selection: &[Subject]) -> Vec<Subject> {
-    let subject = subject(hit);
-    if press != Press::Shift {
-        return Vec::from_iter(subject);
+fn selection_after_click(hit: &Hit, press: PressKind, selection: &[Subject]) -> Vec<Subject> {
+    let mut selected = if press == PressKind::Extend { selection.to_vec() } else { Vec::new() };
+    match subject_of(hit) {
+        Some(clicked) if selected.contains(&clicked) => selected.retain(|subject| *subject != clicked),
+        Some(clicked) => selected.push(clicked),
+        None => {}
     }
-    let others = selection
-        .iter()
-        .filter(|&other| Some(other) != subject.as_ref())
-        .cloned();
-    others
-        .chain(subject.clone().filter(|subject| !selection.contains(subject)))
-        .collect()
+    selected
 }

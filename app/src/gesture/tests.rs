@@ -18,51 +18,52 @@ fn node(name: &str) -> Subject {
     Subject::Node(name.into())
 }
 
-/// The outcomes of pressing on something, moving to `x`, and then `last`.
-fn outcomes(hit: Hit, press: Press, x: f64, last: Input, selection: &[Subject]) -> Vec<Outcome> {
-    let (mut gesture, mut all) = (Gesture::Idle, Vec::new());
-    for input in [Input::Down(at(0.0, hit), press), Input::Move(at(x, Hit::Nothing)), last] {
-        let outcome;
-        (gesture, outcome) = gesture.next(input, selection);
-        all.extend(outcome);
+/// The effects of pressing on something, moving to `x`, and then the input `last`.
+fn effects(hit: Hit, press: PressKind, x: f64, last: PointerInput, selection: &[Subject]) -> Vec<GestureEffect> {
+    let mut gesture = Gesture::Idle;
+    let mut all = Vec::new();
+    for input in [PointerInput::Down(at(0.0, hit), press), PointerInput::Move(at(x, Hit::Nothing)), last] {
+        let (next, effect) = gesture.next(input, selection);
+        gesture = next;
+        all.extend(effect);
     }
     assert_eq!(gesture, Gesture::Idle);
     all
 }
 
-fn up(x: f64) -> Input {
-    Input::Up(at(x, Hit::Nothing))
+fn up(x: f64) -> PointerInput {
+    PointerInput::Up(at(x, Hit::Nothing))
 }
 
 #[test]
 fn a_click_selects_and_a_shift_click_toggles() {
     let selection = [node("a"), node("b")];
     assert_eq!(
-        outcomes(on("a"), Press::Plain, 2.0, up(2.0), &selection),
-        [Outcome::Select(vec![node("a")])]
+        effects(on("a"), PressKind::Plain, 2.0, up(2.0), &selection),
+        [GestureEffect::Select(vec![node("a")])]
     );
     assert_eq!(
-        outcomes(on("a"), Press::Shift, 0.0, up(0.0), &selection),
-        [Outcome::Select(vec![node("b")])]
+        effects(on("a"), PressKind::Extend, 0.0, up(0.0), &selection),
+        [GestureEffect::Select(vec![node("b")])]
     );
     assert_eq!(
-        outcomes(Hit::Nothing, Press::Plain, 0.0, up(0.0), &selection),
-        [Outcome::Select(vec![])]
+        effects(Hit::Nothing, PressKind::Plain, 0.0, up(0.0), &selection),
+        [GestureEffect::Select(vec![])]
     );
 }
 
 #[test]
 fn a_drag_moves_the_selection_once_and_not_at_all_if_cancelled() {
-    let moved = Outcome::MoveSelection(Point::new(60.0, 0.0));
+    let moved = GestureEffect::MoveSelection(Point::new(60.0, 0.0));
     assert_eq!(
-        outcomes(on("a"), Press::Plain, 20.0, up(30.0), &[node("b")]),
-        [Outcome::Select(vec![node("a")]), moved.clone()]
+        effects(on("a"), PressKind::Plain, 20.0, up(30.0), &[node("b")]),
+        [GestureEffect::Select(vec![node("a")]), moved.clone()]
     );
     assert_eq!(
-        outcomes(on("a"), Press::Plain, 20.0, up(30.0), &[node("a"), node("b")]),
+        effects(on("a"), PressKind::Plain, 20.0, up(30.0), &[node("a"), node("b")]),
         [moved]
     );
-    assert_eq!(outcomes(on("a"), Press::Plain, 20.0, Input::Cancel, &[node("a")]), []);
+    assert_eq!(effects(on("a"), PressKind::Plain, 20.0, PointerInput::Cancel, &[node("a")]), []);
 }
 
 #[test]
@@ -76,11 +77,11 @@ fn dragging_a_line_retargets_it() {
         position: 1,
     };
     let expected = [
-        Outcome::StartWire(origin.clone()),
-        Outcome::EndWire(origin, at(50.0, on("b"))),
+        GestureEffect::StartLine(origin.clone()),
+        GestureEffect::EndLine(origin, at(50.0, on("b"))),
     ];
     assert_eq!(
-        outcomes(line, Press::Plain, 20.0, Input::Up(at(50.0, on("b"))), &[]),
+        effects(line, PressKind::Plain, 20.0, PointerInput::Up(at(50.0, on("b"))), &[]),
         expected
     );
 }
@@ -89,12 +90,12 @@ fn dragging_a_line_retargets_it() {
 fn the_bare_canvas_gives_a_marquee_or_pans() {
     let area = Rect::new(Point::default(), 40.0, 0.0);
     assert_eq!(
-        outcomes(Hit::Nothing, Press::Shift, 20.0, up(20.0), &[node("a")]),
-        [Outcome::SelectArea(area, vec![node("a")])]
+        effects(Hit::Nothing, PressKind::Extend, 20.0, up(20.0), &[node("a")]),
+        [GestureEffect::SelectArea(area, vec![node("a")])]
     );
     assert_eq!(
-        outcomes(on("a"), Press::Pan, 20.0, up(20.0), &[]),
-        [Outcome::Pan(Point::new(20.0, 0.0))]
+        effects(on("a"), PressKind::Pan, 20.0, up(20.0), &[]),
+        [GestureEffect::Pan(Point::new(20.0, 0.0))]
     );
 }
 

@@ -1,80 +1,77 @@
-//! Where a tab was in its project, kept in `sessionStorage` for as long as a reload takes.
+//! Where a tab was in its project. It is kept in `sessionStorage` for as long as a reload takes.
 
-use leptos::prelude::window;
 use serde::{Deserialize, Serialize};
 use tela_core::Design;
-use tela_worker::Visit;
-use web_sys::Storage;
+use tela_worker::DrillStep;
 
-use super::storage::ProjectId;
+use super::database::ProjectId;
+use super::web_storage::WebStorage;
 
 const KEY: &str = "tela.bookmark";
 
+/// What a reload keeps besides the project itself.
 #[derive(Serialize, Deserialize)]
 pub struct Bookmark {
     pub project: ProjectId,
-    pub trail: Vec<Visit>,
+    #[serde(rename = "trail")]
+    pub drill_path: Vec<DrillStep>,
     /// The project as it was when it was opened.
-    pub opened: Option<OtherVersion>,
-    /// What it is compared with, and the title of that.
-    pub baseline: Option<(String, OtherVersion)>,
+    pub opened: Option<CompactVersion>,
+    /// The title and the content of the version that the project is compared with.
+    pub baseline: Option<(String, CompactVersion)>,
     pub is_baseline_newer: bool,
 }
 
-/// A version of a project, without the texts that the present one has too. The storage holds only a few megabytes.
+impl Bookmark {
+    pub fn store(mut self) {
+        if !WebStorage::Session.set_json(KEY, &self) {
+            // There may still be room for the drill path.
+            self.opened = None;
+            self.baseline = None;
+            WebStorage::Session.set_json(KEY, &self);
+        }
+    }
+
+    /// Reads the stored bookmark and removes it.
+    pub fn take() -> Option<Self> {
+        let bookmark = WebStorage::Session.get_json(KEY);
+        WebStorage::Session.remove(KEY);
+        bookmark
+    }
+}
+
+/// Another version of a project, without the texts that the current version has too. The storage holds only a few
+/// megabytes.
 #[derive(Serialize, Deserialize)]
-pub struct OtherVersion {
-    /// In its stored form.
+pub struct CompactVersion {
+    /// The design in its stored form, with the unchanged files emptied.
     design: String,
+    /// The paths of the unchanged files.
     unchanged: Vec<String>,
 }
 
-impl OtherVersion {
-    pub fn new(mut other: Design, present: &Design) -> Self {
+impl CompactVersion {
+    pub fn new(mut version: Design, current: &Design) -> Self {
         let mut unchanged = Vec::new();
-        for (path, source) in &mut other.files {
-            if present.files.get(path) == Some(source) {
+        for (path, source) in &mut version.files {
+            if current.files.get(path) == Some(source) {
                 *source = "".into();
                 unchanged.push(path.clone());
             }
         }
         Self {
-            design: other.store(),
+            design: version.store(),
             unchanged,
         }
     }
 
-    pub fn restore(self, present: &Design) -> Option<Design> {
+    /// Returns `None` if the current version no longer has one of the unchanged files.
+    pub fn restore(self, current: &Design) -> Option<Design> {
         let mut design = Design::restore(self.design.as_bytes()).ok()?;
         for path in self.unchanged {
-            let source = present.files.get(&path)?.clone();
+            let source = current.files.get(&path)?.clone();
             design.files.insert(path, source);
         }
         Some(design)
-    }
-}
-
-fn storage() -> Option<Storage> {
-    window().session_storage().ok()?
-}
-
-impl Bookmark {
-    pub fn keep(self) {
-        let write = |bookmark: &Self| storage()?.set_item(KEY, &serde_json::to_string(bookmark).ok()?).ok();
-        if write(&self).is_none() {
-            // There may still be room for the trail.
-            write(&Self {
-                opened: None,
-                baseline: None,
-                ..self
-            });
-        }
-    }
-
-    /// It is given only once.
-    pub fn take() -> Option<Self> {
-        let text = storage()?.get_item(KEY).ok()??;
-        _ = storage()?.remove_item(KEY);
-        serde_json::from_str(&text).ok()
     }
 }

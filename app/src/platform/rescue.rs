@@ -1,108 +1,98 @@
-//! What must be written at once, because the page is about to end. IndexedDB would be too late; `localStorage` is not.
+//! What a page that is about to end must write at once. IndexedDB would be too late, so this uses `localStorage`.
 
-use leptos::prelude::window;
 use serde::{Deserialize, Serialize};
 use tela_core::Design;
-use web_sys::Storage;
 
-use super::storage::{ProjectId, Stamp, Unsaved};
+use super::database::{ProjectId, SaveStamp, UnsavedDesign};
+use super::web_storage::WebStorage;
 
-const UNSAVED: &str = "tela.unsaved.";
-const CRASHED: &str = "tela.crashed";
+const UNSAVED_PREFIX: &str = "tela.unsaved.";
+const CRASHED_KEY: &str = "tela.crashed";
 
-/// The designs are in their stored form.
+/// An edit that a tab has had no time to save. Another tab, or the next visit, saves it.
+pub struct RescuedEdit {
+    pub id: ProjectId,
+    pub stamp: SaveStamp,
+    pub unsaved: UnsavedDesign,
+}
+
+/// The JSON of a [`RescuedEdit`]. The designs are in their stored form.
 #[derive(Serialize, Deserialize)]
 struct Record {
     id: ProjectId,
-    stamp: Stamp,
+    stamp: SaveStamp,
     design: String,
     #[serde(default)]
     replaced: Vec<String>,
 }
 
-/// An edit that another tab had no time to save.
-pub struct Entry {
-    pub id: ProjectId,
-    pub stamp: Stamp,
-    pub unsaved: Unsaved,
-    key: String,
-}
+/// The key under which a [`RescuedEdit`] was found.
+pub struct RescueKey(String);
 
-impl Entry {
+impl RescueKey {
+    /// Each tab has a key of its own, so that no tab overwrites or removes what another has left.
+    pub fn new(id: &ProjectId, tab_id: &str) -> Self {
+        Self(format!("{UNSAVED_PREFIX}{id}.{tab_id}"))
+    }
+
+    /// Removes the rescued edit, once it has been saved properly.
     pub fn remove(&self) {
-        _ = storage().map(|storage| storage.remove_item(&self.key));
+        WebStorage::Local.remove(&self.0);
     }
 }
 
-fn storage() -> Option<Storage> {
-    window().local_storage().ok()?
-}
-
-/// Each tab has a key of its own, so that none overwrites or removes what another has left.
-fn key(id: &ProjectId, writer: &str) -> String {
-    format!("{UNSAVED}{id}.{writer}")
-}
-
-/// Leaves an edit for another tab, or the next visit, to save.
-pub fn leave(id: &ProjectId, stamp: Stamp, unsaved: &Unsaved) {
-    let Some(storage) = storage() else { return };
-    let key = key(id, &stamp.writer);
-    let replaced = unsaved.replaced.iter().map(Design::store).collect();
-    let mut record = Record {
-        id: id.clone(),
-        stamp,
-        design: unsaved.design.store(),
-        replaced,
-    };
-    let write = |record: &Record| serde_json::to_string(record).is_ok_and(|text| storage.set_item(&key, &text).is_ok());
-    if !write(&record) {
-        // There may still be room for the design alone.
-        record.replaced.clear();
-        write(&record);
+impl RescuedEdit {
+    pub fn store(&self) {
+        let key = RescueKey::new(&self.id, &self.stamp.writer).0;
+        let mut record = Record {
+            id: self.id.clone(),
+            stamp: self.stamp.clone(),
+            design: self.unsaved.design.store(),
+            replaced: self.unsaved.replaced.iter().map(Design::store).collect(),
+        };
+        if !WebStorage::Local.set_json(&key, &record) {
+            // There may still be room for the design alone.
+            record.replaced.clear();
+            WebStorage::Local.set_json(&key, &record);
+        }
     }
-}
 
-/// Takes back what a tab left as it was hidden, once it has come back and saved that itself.
-pub fn withdraw(id: &ProjectId, writer: &str) {
-    _ = storage().map(|storage| storage.remove_item(&key(id, writer)));
-}
-
-/// All that tabs other than `writer` have left.
-pub fn left_by_others(writer: &str) -> Vec<Entry> {
-    let Some(storage) = storage() else { return Vec::new() };
-    let keys = (0..storage.length().unwrap_or_default()).filter_map(|index| storage.key(index).ok()?);
-    let restore = |stored: &String| Design::restore(stored.as_bytes()).ok();
-    let read = |key: String| {
-        let Record {
-            id,
-            stamp,
-            design,
-            replaced,
-        } = serde_json::from_str(&storage.get_item(&key).ok()??).ok()?;
-        let replaced = replaced.iter().filter_map(restore).collect();
-        Some(Entry {
-            id,
-            stamp,
-            unsaved: Unsaved {
-                design: restore(&design)?,
-                is_edit: true,
-                replaced,
-            },
-            key,
+    fn load(key: &str) -> Option<Self> {
+        let record: Record = WebStorage::Local.get_json(key)?;
+        let restore = |stored: &String| Design::restore(stored.as_bytes()).ok();
+        let unsaved = UnsavedDesign {
+            design: restore(&record.design)?,
+            is_edit: true,
+            replaced: record.replaced.iter().filter_map(restore).collect(),
+        };
+        Some(Self {
+            id: record.id,
+            stamp: record.stamp,
+            unsaved,
         })
-    };
-    keys.filter(|key| key.starts_with(UNSAVED) && !key.ends_with(writer))
-        .filter_map(read)
-        .collect()
+    }
 }
 
-pub(super) fn note_crash(id: &ProjectId) {
-    _ = storage().map(|storage| storage.set_item(CRASHED, &id.to_string()));
+/// The edits that all tabs but the given one have left.
+pub fn left_by_other_tabs(tab_id: &str) -> Vec<(RescueKey, RescuedEdit)> {
+    let mut edits = Vec::new();
+    for key in WebStorage::Local.keys_with_prefix(UNSAVED_PREFIX) {
+        if !key.ends_with(tab_id)
+            && let Some(edit) = RescuedEdit::load(&key)
+        {
+            edits.push((RescueKey(key), edit));
+        }
+    }
+    edits
 }
 
-/// The project that was open when the page last crashed. It is told only once.
-pub fn take_crashed() -> Option<ProjectId> {
-    let id = storage()?.get_item(CRASHED).ok()??;
-    _ = storage()?.remove_item(CRASHED);
+pub(super) fn record_crash(id: &ProjectId) {
+    WebStorage::Local.set(CRASHED_KEY, &id.to_string());
+}
+
+/// The project that was open when the page last crashed. Reading the record removes it.
+pub fn take_crashed_project() -> Option<ProjectId> {
+    let id = WebStorage::Local.get(CRASHED_KEY)?;
+    WebStorage::Local.remove(CRASHED_KEY);
     Some(id.into())
 }

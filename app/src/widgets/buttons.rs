@@ -1,108 +1,40 @@
-//! Icons, and buttons that run an action or open a menu.
+//! Buttons that several panes have.
 
 use icondata_core::Icon;
 use icondata_lu as lucide;
 use leptos::prelude::*;
-use tela_core::Severity;
 use tela_core::picture::Point;
 use web_sys::MouseEvent;
 
-use super::counted;
-use crate::actions::Action;
+use super::glyph::Glyph;
 use crate::platform::page;
-use crate::state::{Item, Popup, use_state};
 
 #[component]
-pub fn Glyph(icon: Icon) -> impl IntoView {
-    // The markup is the icon set's, never the user's.
-    view! { <svg class="glyph" viewBox="0 0 24 24" width="16" height="16" aria-hidden="true" inner_html=icon.data></svg> }
-}
-
-/// A severity's icon, and its name, which is also its CSS class.
-pub fn severity_icon(severity: Severity) -> (Icon, &'static str) {
-    if severity == Severity::Error {
-        (lucide::LuCircleAlert, "error")
-    } else {
-        (lucide::LuTriangleAlert, "warning")
-    }
-}
-
-/// "3 errors" with its icon, unless there are none.
-pub fn severity_tally(severity: Severity, count: usize) -> Option<impl IntoView> {
-    let (icon, noun) = severity_icon(severity);
-    (count > 0).then(|| {
-        view! {
-            <span class=format!("tally {noun}")>
-                <Glyph icon />
-                {counted(count, noun)}
-            </span>
-        }
-    })
-}
-
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub enum Look {
-    #[default]
-    Icon,
-    Labelled,
-    Primary,
-}
-
-#[component]
-pub fn ActionButton(
-    action: &'static Action,
-    #[prop(optional)] look: Look,
-    /// For an action that switches something on and off.
-    #[prop(optional)]
-    is_pressed: Option<Signal<bool>>,
+pub fn MenuButton(
+    label: &'static str,
+    icon: Icon,
+    /// Opens the menu at the given point.
+    on_open: impl Fn(Point) + 'static,
 ) -> impl IntoView {
-    let state = use_state();
-    let key = action.key_label();
-    let title = if key.is_empty() {
-        action.label.to_owned()
-    } else {
-        format!("{} ({key})", action.label)
-    };
     view! {
         <button
             class="button"
-            class:primary=look == Look::Primary
-            title=title
-            aria-label=action.label
-            aria-pressed=move || is_pressed.map(|is_pressed| is_pressed.get().to_string())
-            disabled=move || !action.applies(state)
-            on:click=move |_| (action.run)(state)
+            aria-label=label
+            aria-haspopup="menu"
+            on:click=move |event| on_open(point_below_button(&event))
         >
-            <Glyph icon=action.icon />
-            {(look != Look::Icon).then(|| view! { <span class="label">{action.label}</span> })}
-        </button>
-    }
-}
-
-#[component]
-pub fn MenuButton(label: &'static str, icon: Icon, groups: impl Fn() -> Vec<Vec<Item>> + 'static) -> impl IntoView {
-    let screen = use_state().screen;
-    let open = move |event: MouseEvent| {
-        screen.popup.set(Some(Popup::Menu {
-            at: below(&event),
-            groups: groups(),
-        }))
-    };
-    view! {
-        <button class="button" aria-label=label aria-haspopup="menu" on:click=open>
             <Glyph icon />
             <span class="label">{label}</span>
         </button>
     }
 }
 
-/// It names the host that it would ask.
+/// A button that fetches a missing import. Its label names the host that would be asked.
 #[component]
-pub fn FetchButton(address: String) -> impl IntoView {
-    let state = use_state();
-    let label = format!("Fetch from {}", address.split('/').nth(2).unwrap_or_default());
+pub fn FetchButton(url: String, on_fetch: impl Fn(String) + 'static) -> impl IntoView {
+    let label = format!("Fetch from {}", url.split('/').nth(2).unwrap_or_default());
     view! {
-        <button class="button" title=address.clone() on:click=move |_| state.fetch(address.clone())>
+        <button class="button" title=url.clone() on:click=move |_| on_fetch(url.clone())>
             <Glyph icon=lucide::LuCloudDownload />
             <span class="label">{label}</span>
         </button>
@@ -110,8 +42,7 @@ pub fn FetchButton(address: String) -> impl IntoView {
 }
 
 /// The point under the button that was pressed, in the window's coordinates.
-pub fn below(event: &MouseEvent) -> Point {
+pub fn point_below_button(event: &MouseEvent) -> Point {
     let rect = page::closest(event, "button").map(|button| button.get_bounding_client_rect());
-    rect.map(|rect| Point::new(rect.left(), rect.bottom() + 4.0))
-        .unwrap_or_default()
+    rect.map(|rect| Point::new(rect.left(), rect.bottom() + 4.0)).unwrap_or_default()
 }

@@ -1,4 +1,4 @@
-//! A modal layer. The browser keeps the focus inside it, closes it on Escape, and gives the focus back.
+//! A modal layer. The browser keeps the focus inside it, cancels it on Escape, and gives the focus back afterwards.
 
 use leptos::html;
 use leptos::prelude::*;
@@ -6,40 +6,34 @@ use tela_core::picture::Point;
 use wasm_bindgen::JsCast;
 use web_sys::{Event, HtmlDialogElement, PointerEvent};
 
-use crate::state::{Item, Screen, use_state};
+use crate::platform::page;
 
 /// The pixels that stay free between a dialog and the edge of the window.
 const MARGIN: f64 = 8.0;
 
-/// Stands at a point of the window, as far as it fits there, or else in the middle.
 #[component]
 pub fn Dialog(
     #[prop(into)] label: String,
     class: &'static str,
-    #[prop(default = None)] at: Option<Point>,
+    /// The dialog stands as near to this point of the window as it fits, or else in the middle.
+    #[prop(default = None)]
+    at: Option<Point>,
+    /// Called on Escape, and on a click outside the dialog.
+    on_close: Callback<()>,
     children: Children,
 ) -> impl IntoView {
-    let screen = use_state().screen;
     let element = NodeRef::<html::Dialog>::new();
     element.on_load(move |dialog| {
         _ = dialog.show_modal();
         if let Some(at) = at {
-            let room = |size: i32, unit: &str| format!("100{unit} - {}px", f64::from(size) + MARGIN);
-            let (across, down) = (room(dialog.offset_width(), "vw"), room(dialog.offset_height(), "vh"));
-            _ = dialog.set_attribute(
-                "style",
-                &format!(
-                    "margin: 0; left: min({}px, {across}); top: min({}px, {down})",
-                    at.x, at.y
-                ),
-            );
+            _ = dialog.set_attribute("style", &position_style(&dialog, at));
         }
     });
-    // The content fills the dialog, so only the backdrop has the dialog itself as its target.
-    let on_backdrop = move |event: PointerEvent| {
+    // The content fills the dialog, so only a press on the backdrop has the dialog itself as its target.
+    let on_press = move |event: PointerEvent| {
         if event.target() == event.current_target() {
             event.prevent_default();
-            close(screen);
+            on_close.run(());
         }
     };
     view! {
@@ -47,23 +41,23 @@ pub fn Dialog(
             node_ref=element
             class=class
             aria-label=label
-            on:cancel=move |_: Event| close(screen)
-            on:pointerdown=on_backdrop
+            on:cancel=move |_: Event| on_close.run(())
+            on:pointerdown=on_press
         >
             <div>{children()}</div>
         </dialog>
     }
 }
 
-/// Closes the dialog before it is taken out of the page, which is what gives the focus back.
-pub fn close(screen: Screen) {
-    if let Some(dialog) = document().query_selector("dialog[open]").ok().flatten() {
-        dialog.unchecked_into::<HtmlDialogElement>().close();
-    }
-    screen.popup.set(None);
+fn position_style(dialog: &HtmlDialogElement, at: Point) -> String {
+    let width = f64::from(dialog.offset_width()) + MARGIN;
+    let height = f64::from(dialog.offset_height()) + MARGIN;
+    format!("margin: 0; left: min({}px, 100vw - {width}px); top: min({}px, 100vh - {height}px)", at.x, at.y)
 }
 
-pub(super) fn choose(screen: Screen, item: &Item) {
-    close(screen);
-    (item.run)();
+/// Call this before a dialog is taken out of the page. Only closing it gives the focus back.
+pub fn close_open_dialog() {
+    if let Some(dialog) = page::find("dialog[open]") {
+        dialog.unchecked_into::<HtmlDialogElement>().close();
+    }
 }

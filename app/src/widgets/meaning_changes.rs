@@ -1,26 +1,21 @@
-//! The list of what a rewrite would mean otherwise, each with its place.
+//! Lists the places at which a rewrite would change what the service means.
 
 use leptos::prelude::*;
 use tela_core::resolved::MeaningChange;
 
-use super::{More, Prose, counted};
-use crate::platform::files::file_name;
-use crate::state::capitalised;
+use super::text::{More, Prose};
+use crate::wording::{counted, file_and_line, sentence};
 
-const MOST_SHOWN: usize = 200;
+const MAX_ROWS: usize = 200;
 
 #[component]
 pub fn MeaningChanges(changes: Vec<MeaningChange>) -> impl IntoView {
     let count = changes.len();
     let row = |change: &MeaningChange| {
-        let place = change
-            .region
-            .as_ref()
-            .map(|region| format!("{}:{}", file_name(&region.file), region.start.line));
-        let text = capitalised(&format!("{change}."));
+        let text = sentence(&change.to_string());
         view! {
             <li>
-                <span class="detail">{place}</span>
+                <span class="detail">{change.region.as_ref().map(file_and_line)}</span>
                 <span class="message">
                     <Prose text />
                 </span>
@@ -31,8 +26,8 @@ pub fn MeaningChanges(changes: Vec<MeaningChange>) -> impl IntoView {
         view! {
             <details class="remarks meaning-changes" open>
                 <summary>{format!("{} of meaning", counted(count, "change"))}</summary>
-                <ul tabindex="0">{changes.iter().take(MOST_SHOWN).map(row).collect_view()}</ul>
-                <More count=count.saturating_sub(MOST_SHOWN) />
+                <ul tabindex="0">{changes.iter().take(MAX_ROWS).map(row).collect_view()}</ul>
+                <More count=count.saturating_sub(MAX_ROWS) />
             </details>
         }
     })

@@ -1,19 +1,19 @@
-//! A menu at a point.
+//! A menu at a point of the window.
 
 use leptos::prelude::*;
 use tela_core::picture::Point;
 use web_sys::KeyboardEvent;
 
-use super::dialog::choose;
-use super::{Dialog, Glyph};
-use crate::platform::page;
-use crate::state::{Item, use_state};
+use super::dialog::Dialog;
+use super::glyph::Glyph;
+use crate::menu_item::MenuItem;
+use crate::platform::focus;
 
+/// Choosing an item closes the menu first, and then runs the item.
 #[component]
-pub fn Menu(at: Point, groups: Vec<Vec<Item>>) -> impl IntoView {
-    let screen = use_state().screen;
+pub fn Menu(at: Point, groups: Vec<Vec<MenuItem>>, on_close: Callback<()>) -> impl IntoView {
     let count = groups.iter().flatten().count().max(1);
-    let current = StoredValue::new(0);
+    let focused_index = StoredValue::new(0);
     let on_key = move |event: KeyboardEvent| {
         let step = match event.key().as_str() {
             "ArrowDown" => 1,
@@ -21,38 +21,33 @@ pub fn Menu(at: Point, groups: Vec<Vec<Item>>) -> impl IntoView {
             _ => return,
         };
         event.prevent_default();
-        page::focus(&format!(
-            "[role=menuitem][data-index='{}']",
-            (current.get_value() + step) % count
-        ));
+        let next = (focused_index.get_value() + step) % count;
+        focus::move_to(&format!("[role=menuitem][data-index='{next}']"));
     };
-    let numbered = groups
-        .into_iter()
-        .flat_map(|group| group.into_iter().enumerate())
-        .enumerate();
-    let rows = numbered.map(|(index, (place_in_group, item))| {
-        let Item {
-            label, detail, icon, ..
-        } = item.clone();
+
+    let row = |(index, (index_in_group, item)): (usize, (usize, MenuItem))| {
+        let choose = move |_| {
+            on_close.run(());
+            (item.run)();
+        };
         view! {
-            {(place_in_group == 0 && index > 0).then(|| view! { <hr /> })}
+            {(index_in_group == 0 && index > 0).then(|| view! { <hr /> })}
             <button
                 class="item"
                 role="menuitem"
                 data-index=index
-
-                on:focus=move |_| current.set_value(index)
-                on:click=move |_| choose(screen, &item)
+                on:focus=move |_| focused_index.set_value(index)
+                on:click=choose
             >
-                {icon.map(|icon| view! { <Glyph icon /> })}
-                <span class="label">{label}</span>
-                <kbd>{detail}</kbd>
+                {item.icon.map(|icon| view! { <Glyph icon /> })}
+                <span class="label">{item.label}</span>
+                <kbd>{item.detail}</kbd>
             </button>
         }
-    });
-    let rows = rows.collect_view();
+    };
+    let rows = groups.into_iter().flat_map(|group| group.into_iter().enumerate()).enumerate().map(row).collect_view();
     view! {
-        <Dialog label="Menu" class="menu" at=Some(at)>
+        <Dialog label="Menu" class="menu" at=Some(at) on_close>
             <div role="menu" on:keydown=on_key>
                 {rows}
             </div>

@@ -1,9 +1,10 @@
-//! Small parts that the panes are built from.
+//! The small parts that panes and dialogs are built from. They know neither stores nor actions, and take signals and
+//! callbacks as props.
 
 mod buttons;
 mod dialog;
+mod glyph;
 mod keyed;
-mod marks;
 mod meaning_changes;
 mod menu;
 mod picker;
@@ -13,15 +14,15 @@ mod splitter;
 mod text;
 mod text_box;
 
-pub use buttons::{ActionButton, FetchButton, Glyph, Look, MenuButton, below, severity_icon, severity_tally};
-pub use dialog::{Dialog, close};
+pub use buttons::{FetchButton, MenuButton, point_below_button};
+pub use dialog::{Dialog, close_open_dialog};
+pub use glyph::{Glyph, severity_count, severity_glyph, severity_icon, severity_name};
 pub use keyed::keyed;
-pub use marks::MarkButtons;
 pub use meaning_changes::MeaningChanges;
 pub use menu::Menu;
-pub use picker::{Picker, matches};
-pub use search::SearchBox;
-pub use select::select;
+pub use picker::Picker;
+pub use search::{SearchBox, match_rank};
+pub use select::{Options, select};
 pub use splitter::{Edge, Splitter};
-pub use text::{More, Prose, counted};
+pub use text::{More, Prose, Warning};
 pub use text_box::TextBox;

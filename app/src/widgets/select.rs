@@ -1,28 +1,35 @@
-//! A list to choose from.
+//! A drop-down list.
 
 use leptos::prelude::*;
 use web_sys::{Event, HtmlSelectElement};
 
-/// A list whose options and chosen option change together. `chosen` is a position among the labels.
+/// The labels and the choice are one value, so that they always change together.
+#[derive(Default)]
+pub struct Options {
+    pub labels: Vec<String>,
+    /// An index into `labels`.
+    pub chosen: usize,
+}
+
+/// `on_choose` gets the index of the option that the user has chosen.
 pub fn select(
     name: impl Into<Signal<String>>,
-    content: impl Fn() -> (Vec<String>, usize) + Send + Sync + 'static,
+    options: impl Fn() -> Options + Send + Sync + 'static,
     on_choose: impl Fn(usize) + 'static,
 ) -> impl IntoView {
     let name: Signal<String> = name.into();
-    let options = move || {
-        let (labels, chosen) = content();
-        labels
-            .into_iter()
-            .enumerate()
-            .map(|(index, label)| view! { <option prop:selected=index == chosen>{label}</option> })
-            .collect_view()
+    let option_elements = move || {
+        let Options { labels, chosen } = options();
+        let option = |(index, label): (usize, String)| view! { <option prop:selected=index == chosen>{label}</option> };
+        labels.into_iter().enumerate().map(option).collect_view()
     };
-    let on_change =
-        move |event: Event| on_choose(event_target::<HtmlSelectElement>(&event).selected_index().max(0) as usize);
+    let on_change = move |event: Event| {
+        let index = event_target::<HtmlSelectElement>(&event).selected_index();
+        on_choose(index.max(0) as usize);
+    };
     view! {
         <select aria-label=name on:change=on_change>
-            {options}
+            {option_elements}
         </select>
     }
 }

@@ -1,9 +1,10 @@
-//! The handle at the edge of a pane that resizes it.
+//! The handle at the edge of a pane. Dragging it, or pressing an arrow key on it, resizes the pane.
 
 use leptos::prelude::*;
 use web_sys::{Element, KeyboardEvent, PointerEvent};
 
-const SIZES: (f64, f64) = (90.0, 1200.0);
+const MIN_SIZE: f64 = 90.0;
+const MAX_SIZE: f64 = 1200.0;
 const KEY_STEP: f64 = 24.0;
 
 /// The edge of the pane that the handle is on.
@@ -16,18 +17,24 @@ pub enum Edge {
 
 #[component]
 pub fn Splitter(label: &'static str, edge: Edge, size: RwSignal<f64>) -> impl IntoView {
+    // The pointer's coordinate along the direction in which the pane grows.
     let outward = move |event: &PointerEvent| match edge {
         Edge::Left => -f64::from(event.client_x()),
         Edge::Right => f64::from(event.client_x()),
         Edge::Top => -f64::from(event.client_y()),
     };
-    let resize = move |to: f64| size.set(to.clamp(SIZES.0, SIZES.1));
-    // The size that the pane would have with the pointer at zero.
-    let base = StoredValue::new(None::<f64>);
+    let resize = move |new_size: f64| size.set(new_size.clamp(MIN_SIZE, MAX_SIZE));
+    // During a drag, the pane's size minus the pointer's coordinate.
+    let drag_offset = StoredValue::new(None::<f64>);
     let on_down = move |event: PointerEvent| {
         event.prevent_default();
         _ = event_target::<Element>(&event).set_pointer_capture(event.pointer_id());
-        base.set_value(Some(size.get_untracked() - outward(&event)));
+        drag_offset.set_value(Some(size.get_untracked() - outward(&event)));
+    };
+    let on_move = move |event: PointerEvent| {
+        if let Some(offset) = drag_offset.get_value() {
+            resize(offset + outward(&event));
+        }
     };
     let on_key = move |event: KeyboardEvent| {
         let grows = match event.key().as_str() {
@@ -48,11 +55,11 @@ pub fn Splitter(label: &'static str, edge: Edge, size: RwSignal<f64>) -> impl In
             aria-label=label
             aria-orientation=if edge == Edge::Top { "horizontal" } else { "vertical" }
             aria-valuenow=move || size.get()
-            aria-valuemin=SIZES.0
-            aria-valuemax=SIZES.1
+            aria-valuemin=MIN_SIZE
+            aria-valuemax=MAX_SIZE
             on:pointerdown=on_down
-            on:pointermove=move |event| base.get_value().into_iter().for_each(|base| resize(base + outward(&event)))
-            on:lostpointercapture=move |_| base.set_value(None)
+            on:pointermove=on_move
+            on:lostpointercapture=move |_| drag_offset.set_value(None)
             on:keydown=on_key
         ></div>
     }

@@ -1,0 +1,76 @@
+//! An edit together with what the page does after it.
+//!
+//! The core only says how the text changes. Whoever asks for an edit also says where its new nodes go (`placement`), and
+//! what happens to the selection. `services/change_applier.rs` carries that out without looking at the kind of edit.
+
+mod placement;
+
+pub use placement::Placement;
+use tela_core::picture::Point;
+use tela_core::{Change, Edit, Reach};
+
+#[derive(Clone, Debug)]
+pub struct EditRequest {
+    pub edit: Edit,
+    /// How far the edit reaches if the value is shared through a YAML alias.
+    pub reach: Reach,
+    pub placement: Placement,
+    pub follow_up: FollowUp,
+}
+
+/// What the page does once the text has changed.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum FollowUp {
+    /// Selects what the edit has created, and switches between the canvas and the tree of types to show it.
+    ShowCreated,
+    /// Selects what the edit has created, but stays on the canvas or in the tree of types.
+    SelectCreated,
+    ClearSelection,
+    /// Enters the implementation that the edit has started for this node. Otherwise it is like `ShowCreated`.
+    EnterImplementationOf(String),
+}
+
+/// An edit whose result would change the meaning of the service, and which therefore waits for the user's consent.
+pub struct UnconfirmedEdit {
+    pub request: EditRequest,
+    pub change: Change,
+}
+
+impl From<Edit> for EditRequest {
+    fn from(edit: Edit) -> Self {
+        Self {
+            edit,
+            reach: Reach::Ask,
+            placement: Placement::InView,
+            follow_up: FollowUp::ShowCreated,
+        }
+    }
+}
+
+impl EditRequest {
+    pub fn with_reach(self, reach: Reach) -> Self {
+        Self { reach, ..self }
+    }
+
+    pub fn with_placement(self, placement: Placement) -> Self {
+        Self { placement, ..self }
+    }
+
+    pub fn with_follow_up(self, follow_up: FollowUp) -> Self {
+        Self { follow_up, ..self }
+    }
+
+    /// Adds a node that nothing leads to. `corner` is the top left corner of its card.
+    pub fn add_node(node_type: String, corner: Option<Point>) -> Self {
+        let edit = Edit::AddNode {
+            node_type,
+            target_of: None,
+        };
+        Self::from(edit).with_placement(Placement::at(corner))
+    }
+
+    /// Starts an implementation for a node, and enters it.
+    pub fn implement(node: String) -> Self {
+        Self::from(Edit::Implement(node.clone())).with_follow_up(FollowUp::EnterImplementationOf(node))
+    }
+}

@@ -1,0 +1,204 @@
+//! Feeds pointer input to the gesture, and carries out its effects as selections, moves and edits.
+
+use leptos::html;
+use leptos::prelude::*;
+use leptos::task::spawn_local;
+use tela_core::picture::{Block, Card, Hit, Point, Rect, Regrouping};
+use tela_core::{Edit, Origin, Side, Subject};
+use web_sys::MouseEvent;
+
+use super::drag::HostChange;
+use super::scene::Scene;
+use crate::actions::Actions;
+use crate::gesture::{Gesture, GestureEffect, Pointer, PointerInput};
+use crate::pickers::{NodeDrop, OpenLine, Pickers};
+use crate::services::assistance::Assistance;
+use crate::services::clipboard::Clipboard;
+use crate::services::editor::Editor;
+use crate::services::mode_switcher::ModeSwitcher;
+use crate::services::mover::Mover;
+use crate::services::nesting::Nesting;
+use crate::services::revealer::Revealer;
+use crate::stores::canvas::CanvasStore;
+use crate::stores::diagram::DiagramStore;
+use crate::stores::document::DocumentStore;
+use crate::stores::findings::FindingStore;
+use crate::stores::mode::ModeStore;
+use crate::stores::popups::PopupStore;
+use crate::stores::selection::SelectionStore;
+
+/// A finger that is on the screen.
+#[derive(Clone, Copy)]
+pub(super) struct Touch {
+    pub pointer_id: i32,
+    pub at: Point,
+}
+
+/// What the canvas's event handlers share: the state of the input devices, and the canvas's props.
+pub(super) struct Controller {
+    pub scene: &'static Scene,
+    pub element: NodeRef<html::Div>,
+    pub touches: StoredValue<Vec<Touch>>,
+    /// Whether the pointer was used more recently than the keyboard.
+    pub was_pointer_used_last: StoredValue<bool>,
+    pub is_space_held: RwSignal<bool>,
+
+    pub document: &'static DocumentStore,
+    pub findings: &'static FindingStore,
+    pub diagram: &'static DiagramStore,
+    pub selection: &'static SelectionStore,
+    pub mode: &'static ModeStore,
+    pub canvas: &'static CanvasStore,
+    pub popups: &'static PopupStore,
+    pub mode_switcher: &'static ModeSwitcher,
+    pub nesting: &'static Nesting,
+    pub revealer: &'static Revealer,
+    pub assistance: &'static Assistance,
+    pub editor: &'static Editor,
+    pub mover: &'static Mover,
+    pub clipboard: &'static Clipboard,
+    pub pickers: &'static Pickers,
+    pub actions: Actions,
+}
+
+/// What a drag had come to just before an input. The scene forgets it as soon as the gesture ends.
+struct DragResult {
+    snapped_offset: Option<Point>,
+    host_change: Option<HostChange>,
+    regrouping: Regrouping,
+}
+
+impl Controller {
+    /// The top left corner of the canvas in the window.
+    pub fn corner(&self) -> Point {
+        let rect = self.element.get_untracked().map(|element| element.get_bounding_client_rect());
+        rect.map(|rect| Point::new(rect.left(), rect.top())).unwrap_or_default()
+    }
+
+    pub fn pointer(&self, event: &MouseEvent) -> Pointer {
+        let screen = Point::new(event.client_x().into(), event.client_y().into()) - self.corner();
+        let world = self.canvas.camera.get_untracked().to_world(screen);
+        Pointer { screen, world, hit: self.scene.hit(world) }
+    }
+
+    /// The place of a new card that is centred on the pointer.
+    pub fn node_drop(&self, pointer: &Pointer) -> NodeDrop {
+        NodeDrop {
+            in_window: pointer.screen + self.corner(),
+            corner: pointer.world - Point::new(Card::MIN_WIDTH, Card::HEIGHT) * 0.5,
+        }
+    }
+
+    pub fn cancel_gesture(&'static self) {
+        self.touches.write_value().clear();
+        self.feed(PointerInput::Cancel);
+    }
+
+    pub fn feed(&'static self, input: PointerInput) {
+        let scene = self.scene;
+        let drag = DragResult {
+            snapped_offset: scene.drag.offset(),
+            host_change: scene.drag.host_change.get_untracked(),
+            regrouping: scene.drag.regrouping.get_untracked(),
+        };
+        let (gesture, effect) = scene.gesture.get_untracked().next(input, &self.selection.subjects());
+        let starts_moving = drag.snapped_offset.is_none() && matches!(gesture, Gesture::Moving { .. });
+        let shows_targets = matches!(gesture, Gesture::Connecting { .. } | Gesture::Moving { .. });
+        if !shows_targets && scene.targets.read_untracked().is_some() {
+            scene.targets.set(None);
+        }
+        scene.gesture.set(gesture);
+
+        match effect {
+            Some(GestureEffect::Select(subjects)) => self.selection.select(subjects),
+            Some(GestureEffect::SelectArea(area, kept)) => self.select_area(area, kept),
+            Some(GestureEffect::Pan(offset)) => self.canvas.camera.write().pan(offset),
+            Some(GestureEffect::Fold(host)) => self.nesting.toggle_folding(vec![host]),
+            Some(GestureEffect::MoveSelection(offset)) => self.finish_move(offset, drag),
+            Some(GestureEffect::StartLine(origin)) => spawn_local(self.show_line_targets(origin)),
+            Some(GestureEffect::EndLine(origin, end)) => spawn_local(self.finish_line(origin, end)),
+            None => {}
+        }
+        if starts_moving
+            && self.document.is_nested()
+            && let Some(node) = self.selection.single_node()
+            && let Some(origin) = self.diagram.hosting_origin(&node)
+        {
+            spawn_local(self.show_possible_hosts(origin));
+        }
+    }
+
+    fn select_area(&self, area: Rect, mut subjects: Vec<Subject>) {
+        // An unfolded host counts only if it lies wholly inside, or its guests could not be selected without it.
+        let is_inside = |block: &&Block| {
+            if block.holds > 0 && !block.is_folded { area.union(block.rect) == area } else { area.meets(block.rect) }
+        };
+        let sketch = self.diagram.sketch();
+        let inside = sketch.blocks().iter().filter(is_inside).map(|block| Subject::Node(sketch.node(block).name.clone()));
+        let added: Vec<Subject> = inside.filter(|subject| !subjects.contains(subject)).collect();
+        subjects.extend(added);
+        self.selection.select(subjects);
+    }
+
+    fn finish_move(&self, pointer_offset: Point, drag: DragResult) {
+        let offset = drag.snapped_offset.unwrap_or(pointer_offset);
+        if let Some((node, change)) = self.selection.single_node().zip(drag.host_change) {
+            let host = match change {
+                HostChange::Onto(host) => Some(host),
+                HostChange::OffItsHost => None,
+            };
+            return self.mover.move_to_host(node, host, offset);
+        }
+        self.mover.move_selection(offset);
+        if drag.regrouping != Regrouping::default() {
+            self.mover.regroup(drag.regrouping);
+        }
+    }
+
+    /// If the worker fails, nothing is highlighted. Releasing the line asks again, and reports the failure.
+    async fn show_line_targets(&self, origin: Origin) {
+        let targets = self.assistance.preview_targets(origin.clone()).await;
+        if self.scene.line_origin.get_untracked() == Some(origin) {
+            self.scene.targets.set(targets.ok());
+        }
+    }
+
+    async fn show_possible_hosts(&self, origin: Origin) {
+        let targets = self.assistance.preview_targets(origin).await;
+        let is_dragging = self.scene.drag.offset().is_some();
+        self.scene.targets.set(targets.ok().filter(|_| is_dragging));
+    }
+
+    async fn finish_line(&self, origin: Origin, end: Pointer) {
+        let Some(targets) = self.assistance.targets(origin.clone()).await else {
+            return;
+        };
+        let (node, port) = match (&end.hit, &origin) {
+            (Hit::Port(port), _) if *port == origin => return,
+            // A line from a node's requirement to one of the boundary is a mapping, which starts at the boundary.
+            (Hit::Port(outer @ Origin::Boundary(Side::Requirement, _)), Origin::Requirement { node, name }) => {
+                return self.editor.edit(Edit::Connect {
+                    origin: outer.clone(),
+                    node: node.clone(),
+                    port: Some(name.clone()),
+                });
+            }
+            (Hit::Node(node, port), _) => (node, port.as_ref()),
+            (Hit::Port(Origin::Requirement { node, name }), Origin::Boundary(Side::Requirement, _)) => (node, Some(name)),
+            (Hit::Port(Origin::Requirement { node, .. }), _) => (node, None),
+            (Hit::Port(_), _) => return,
+            _ => {
+                let line = OpenLine { origin, fitting_types: targets.node_types };
+                return self.pickers.pick_node_type(Some(self.node_drop(&end)), Some(line));
+            }
+        };
+
+        // Ports are small, so a line that ends on one that does not fit counts as ending on its node.
+        let fits = |port: &&String| matches!(targets.nodes.get(node), Some(Ok(ports)) if ports.contains(port));
+        self.editor.edit(Edit::Connect {
+            port: port.filter(fits).cloned(),
+            node: node.clone(),
+            origin,
+        });
+    }
+}

@@ -1,0 +1,116 @@
+//! What a drag of nodes looks like while it lasts, and what releasing it would do.
+
+use std::collections::HashSet;
+use std::sync::Arc;
+
+use leptos::prelude::*;
+use tela_core::picture::{Guide, Picture, Point, Regrouping, Sketch};
+
+use crate::gesture::{Camera, Gesture};
+use crate::stores::diagram::DiagramStore;
+use crate::stores::document::DocumentStore;
+use crate::stores::selection::SelectionStore;
+
+/// Within this many pixels, a card snaps to the edge of another, and the pointer counts as being on a line.
+pub(super) const SNAP_DISTANCE: f64 = 6.0;
+
+/// How far the dragged nodes have moved after snapping, with the lines that they have snapped to.
+#[derive(Clone, PartialEq)]
+pub(super) struct SnappedMove {
+    pub offset: Point,
+    pub guides: Vec<Guide>,
+}
+
+/// Where releasing the drag would put the dragged node in the nested view.
+#[derive(Clone, PartialEq)]
+pub(super) enum HostChange {
+    Onto(String),
+    OffItsHost,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Drag {
+    /// Whether Alt is held. The move then neither snaps nor changes groups and hosts.
+    pub is_move_only: RwSignal<bool>,
+    nodes: Memo<HashSet<String>>,
+    /// It is `None` while nothing is dragged.
+    pub snapped: Memo<Option<SnappedMove>>,
+    pub host_change: Memo<Option<HostChange>>,
+    /// The groups that the dragged nodes would join and leave.
+    pub regrouping: Memo<Regrouping>,
+}
+
+impl Drag {
+    /// `resting_picture` is the picture without the drag.
+    pub fn new(
+        gesture: RwSignal<Gesture>,
+        camera: RwSignal<Camera>,
+        resting_picture: Memo<Arc<Picture>>,
+        document: &'static DocumentStore,
+        diagram: &'static DiagramStore,
+        selection: &'static SelectionStore,
+    ) -> Self {
+        let is_move_only = RwSignal::new(false);
+        let nodes = Memo::new(move |_| selection.nodes_with_group_members());
+        let snapped = Memo::new(move |_| {
+            let Gesture::Moving { offset, .. } = gesture.get() else {
+                return None;
+            };
+            let camera = camera.get_untracked();
+            // Nothing is within a negative distance.
+            let distance = if is_move_only.get() { -1.0 } else { SNAP_DISTANCE / camera.zoom };
+            let (offset, guides) = diagram.sketch().snap(&nodes.read(), offset, distance, camera.view());
+            Some(SnappedMove { offset, guides })
+        });
+
+        // The offset of a drag that may change groups and hosts.
+        let editing_offset = move || {
+            let offset = snapped.read().as_ref()?.offset;
+            (!is_move_only.get() && diagram.is_editable()).then_some(offset)
+        };
+        let host_change = Memo::new(move |_| {
+            let offset = editing_offset().filter(|_| document.is_nested())?;
+            let Gesture::Moving { from, .. } = gesture.get() else {
+                return None;
+            };
+            let (sketch, name) = (diagram.sketch(), selection.single_node()?);
+            let new_host = sketch.block_at(from + offset, &nodes.read());
+            let old_host = sketch.block(&name)?.host.map(|host| &sketch.blocks()[host]);
+            if new_host == old_host || diagram.hosting_origin(&name).is_none() {
+                return None;
+            }
+            Some(new_host.map_or(HostChange::OffItsHost, |host| HostChange::Onto(sketch.node(host).name.clone())))
+        });
+        let regrouping = Memo::new(move |_| match editing_offset() {
+            Some(offset) if host_change.read().is_none() => resting_picture.read().regrouping(&nodes.read(), offset),
+            _ => Regrouping::default(),
+        });
+        Self { is_move_only, nodes, snapped, host_change, regrouping }
+    }
+
+    pub fn offset(self) -> Option<Point> {
+        self.snapped.read().as_ref().map(|snapped| snapped.offset)
+    }
+
+    /// A sketch with the dragged nodes where they are now.
+    pub fn moved_sketch(self, sketch: Arc<Sketch>) -> Arc<Sketch> {
+        match self.offset() {
+            Some(offset) => Arc::new(sketch.moved(&self.nodes.read(), offset)),
+            None => sketch,
+        }
+    }
+
+    /// A group's region stays where it was while only some of its cards are dragged, or they could never leave it.
+    pub fn keep_groups_in_place(self, picture: &mut Picture, resting: &Picture) {
+        if self.is_move_only.get() {
+            return;
+        }
+        for zone in &mut picture.zones {
+            if !zone.moves_with(&self.nodes.read())
+                && let Some(resting_zone) = resting.zone(&zone.name)
+            {
+                zone.clone_from(resting_zone);
+            }
+        }
+    }
+}

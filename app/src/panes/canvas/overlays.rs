@@ -1,0 +1,181 @@
+//! What lies over the picture for a moment, such as a marquee, a line that is being drawn, or a name that is being edited.
+
+use indexmap::IndexSet;
+use leptos::prelude::*;
+use tela_core::picture::{Card, Curve, Hit, Picture, Point, Rect};
+use tela_core::view::Targets;
+use tela_core::{Edit, NameKind, Origin, Side};
+
+use super::drag::HostChange;
+use super::scene::Scene;
+use crate::actions::{Actions, MarkButtons};
+use crate::gesture::Gesture;
+use crate::platform::focus;
+use crate::services::editor::Editor;
+use crate::stores::canvas::CanvasStore;
+use crate::stores::mode::{Mode, ModeStore};
+use crate::stores::selection::SelectionStore;
+use crate::widgets::{Prose, TextBox};
+
+/// What releasing the pointer would do, or why it would be refused. Names stand in backticks.
+type Tip = Result<String, String>;
+
+/// The marquee, the line that is being drawn, or the guides that a drag has snapped to.
+pub(super) fn gesture_preview(scene: &Scene) -> Option<AnyView> {
+    match &*scene.gesture.read() {
+        Gesture::Marquee { from, to, .. } => {
+            let area = Rect::spanning(*from, *to);
+            let marquee = view! { <rect class="marquee" x=area.min.x y=area.min.y width=area.width() height=area.height() /> };
+            Some(marquee.into_any())
+        }
+        Gesture::Connecting { origin, to } => {
+            let port = scene.picture.read().start(origin)?;
+            // The arrow of a requirement's mapping points at the boundary, from which it is drawn.
+            let is_reversed = matches!(origin, Origin::Boundary(Side::Requirement, _));
+            let (start, arrow_tip) = if is_reversed { (to.world, port) } else { (port, to.world) };
+            let end = arrow_tip - Point::new(0.0, Picture::ARROW);
+            Some(view! { <g class="line selected" inner_html=Curve::between(start, end).markup()></g> }.into_any())
+        }
+        Gesture::Moving { .. } => {
+            let guides = scene.drag.snapped.get()?.guides.into_iter();
+            let path: String = guides.map(|(from, to)| format!("M {} {} L {} {}", from.x, from.y, to.x, to.y)).collect();
+            Some(view! { <path class="guides" d=path /> }.into_any())
+        }
+        _ => None,
+    }
+}
+
+/// Says what releasing the line here would do.
+pub(super) fn line_tip(scene: &Scene) -> Option<impl IntoView + use<>> {
+    let (gesture, targets) = (scene.gesture.read(), scene.targets.read());
+    let (Gesture::Connecting { origin, to }, Some(targets)) = (&*gesture, &*targets) else {
+        return None;
+    };
+    Some(tip_at(scene, to.screen, describe_line_end(origin, &to.hit, targets)?))
+}
+
+fn describe_line_end(origin: &Origin, end: &Hit, targets: &Targets) -> Option<Tip> {
+    let (node, aimed_port) = match end {
+        Hit::Port(port) if port == origin => return None,
+        Hit::Port(Origin::Boundary(Side::Requirement, name)) if targets.outer_requirements.contains(name) => {
+            return Some(Ok(format!("Map to `{name}`")));
+        }
+        Hit::Port(Origin::Boundary(_, name)) => return Some(Err(format!("`{name}` cannot be mapped to this"))),
+        Hit::Node(node, port) => (node, port.as_ref()),
+        Hit::Port(Origin::Requirement { node, name }) => (node, Some(name)),
+        _ => return Some(Ok("Release to add a node that fits".to_owned())),
+    };
+    Some(targets.nodes.get(node)?.clone().map(|ports| {
+        match aimed_port.filter(|port| ports.contains(port)).or(ports.first()) {
+            Some(port) => format!("`{port}` of `{node}`"),
+            None => format!("`{node}`"),
+        }
+    }))
+}
+
+/// Says which host the dragged node would get, or which groups the dragged nodes would join and leave.
+pub(super) fn move_tip(scene: &Scene) -> Option<impl IntoView + use<>> {
+    let Gesture::Moving { from, offset } = *scene.gesture.read() else {
+        return None;
+    };
+    let regrouping = scene.drag.regrouping.get();
+    let group_changes = describe_groups("Leaves", &regrouping.leaves) + &describe_groups("Joins", &regrouping.joins);
+    let tip: Tip = match scene.drag.host_change.get() {
+        None if group_changes.is_empty() => return None,
+        None => Ok(group_changes),
+        Some(HostChange::OffItsHost) => Ok("Leaves its host. ".to_owned()),
+        Some(HostChange::Onto(host)) => {
+            let ports = scene.targets.read().as_ref()?.nodes.get(&host)?.clone();
+            ports.map(|_| format!("Host it on `{host}`. "))
+        }
+    };
+    let at = scene.camera.read_untracked().to_screen(from + offset + Point::new(0.0, Card::HEIGHT / 2.0));
+    Some(tip_at(scene, at, tip.map(|text| text + "Hold Alt to only move.")))
+}
+
+/// A sentence such as "Joins `web`, `front`. ", or nothing. Each membership is a group with a node.
+fn describe_groups(verb: &str, memberships: &[(String, String)]) -> String {
+    let groups: IndexSet<String> = memberships.iter().map(|(group, _)| format!("`{group}`")).collect();
+    let groups: Vec<String> = groups.into_iter().collect();
+    if groups.is_empty() { String::new() } else { format!("{verb} {}. ", groups.join(", ")) }
+}
+
+fn tip_at(scene: &Scene, at: Point, tip: Tip) -> impl IntoView + use<> {
+    let is_refusal = tip.is_err();
+    let size = scene.camera.read_untracked().size;
+    let left = (at.x + 14.0).min(size.x - 290.0).max(0.0);
+    let top = (at.y + 18.0).min(size.y - 60.0);
+    view! {
+        <div class="tip" class:refusal=is_refusal role="tooltip" style=format!("left: {left}px; top: {top}px")>
+            <Prose text=tip.unwrap_or_else(|reason| reason) />
+        </div>
+    }
+}
+
+/// The text box over the name of the node or the group that is being renamed.
+pub(super) fn rename_box(
+    scene: &Scene,
+    canvas: &'static CanvasStore,
+    editor: &'static Editor,
+    refusals: Trigger,
+) -> Option<impl IntoView + use<>> {
+    let subject = canvas.renaming.get()?;
+    let (kind, name) = subject.named()?;
+    let rect = name_rect(&scene.picture.read_untracked(), kind, name)?;
+    let old_name = StoredValue::new(name.to_owned());
+
+    let style = move || {
+        let camera = canvas.camera.get();
+        let corner = camera.to_screen(rect.min);
+        let width = (rect.width() * camera.zoom).max(140.0);
+        format!("left: {}px; top: {}px; width: {width}px", corner.x, corner.y)
+    };
+    let on_commit = move |text: String| {
+        editor.edit(Edit::Rename { kind, old: old_name.get_value(), new: text.trim().to_owned() });
+    };
+    let on_done = move |()| {
+        if canvas.renaming.write().take().is_some() && document().has_focus().unwrap_or_default() {
+            request_animation_frame(|| focus::move_to("body:not(:has(:focus)) .surface"));
+        }
+    };
+    Some(view! {
+        <div class="rename" style=style>
+            <TextBox label="New name" value=old_name.get_value() refusals autofocus=true on_commit on_done />
+        </div>
+    })
+}
+
+/// Where the name of a group or a node is written.
+fn name_rect(picture: &Picture, kind: NameKind, name: &str) -> Option<Rect> {
+    if kind == NameKind::Group {
+        return Some(picture.zone(name)?.islands.first()?.label.grown(4.0));
+    }
+    let card = picture.card(name)?.rect;
+    let far_corner = Point::new(card.width().min(300.0) - 6.0, Card::HEIGHT);
+    Some(Rect::spanning(card.min + Point::new(46.0, 8.0), card.min + far_corner))
+}
+
+/// The buttons beside the selected card that mark it for the rehearsal.
+pub(super) fn mark_bar(
+    scene: &'static Scene,
+    selection: &'static SelectionStore,
+    mode: &'static ModeStore,
+    actions: Actions,
+) -> impl IntoView {
+    let card_rect = Memo::new(move |_| {
+        let name = selection.single_node().filter(|_| mode.is(Mode::Rehearse))?;
+        scene.picture.read().card(&name).map(|card| card.rect)
+    });
+    let bar = move |rect: Rect| {
+        let style = move || {
+            let at = scene.camera.get().to_screen(Point::new(rect.max.x, rect.centre().y));
+            format!("left: {}px; top: {}px", at.x + 8.0, at.y)
+        };
+        view! {
+            <div class="mark-bar" style=style>
+                <MarkButtons actions />
+            </div>
+        }
+    };
+    move || card_rect.get().map(bar)
+}

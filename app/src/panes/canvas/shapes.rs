@@ -1,0 +1,115 @@
+//! Shows the core's shapes, with the CSS classes that the selection and the gesture add to them.
+
+use leptos::prelude::*;
+use tela_core::picture::{Flag, Looks, Shape};
+use tela_core::{Origin, Side, Subject};
+
+use super::drag::HostChange;
+use super::scene::Scene;
+
+/// A CSS class, and whether it applies.
+type Class = (&'static str, bool);
+
+fn node_classes(scene: &Scene, name: &String) -> [Class; 3] {
+    // Each of these is `None` while it says nothing about any node.
+    let is_target = scene.targets.read().as_ref().map(|targets| matches!(targets.nodes.get(name), Some(Ok(_))));
+    let is_policy_target = scene.is_policy_target(name);
+    let is_cause = scene.annotations.with(|all| (!all.causes.is_empty()).then(|| all.causes.contains(name)));
+
+    let is_connecting = scene.line_origin.read().is_some();
+    let is_new_host = || matches!(&*scene.drag.host_change.read(), Some(HostChange::Onto(host)) if host == name);
+    let is_relevant = is_target.filter(|_| is_connecting).or(is_policy_target).or(is_cause);
+    [
+        ("fits", is_target == Some(true) && (is_connecting || is_new_host())),
+        ("misfits", is_relevant == Some(false)),
+        ("reached", is_policy_target == Some(true)),
+    ]
+}
+
+fn group_classes(scene: &Scene, name: &String) -> [Class; 3] {
+    let regrouping = scene.drag.regrouping.read();
+    let is_in = |memberships: &[(String, String)]| memberships.iter().any(|(group, _)| group == name);
+    [
+        ("reached", scene.is_policy_target(name) == Some(true)),
+        ("joined", is_in(&regrouping.joins)),
+        ("left", is_in(&regrouping.leaves)),
+    ]
+}
+
+impl Looks for Scene {
+    fn classes(&self, subject: &Subject) -> String {
+        let mut candidates = vec![
+            ("selected", self.is_selected(subject)),
+            ("related", self.hovered_line.read().as_ref() == Some(subject)),
+        ];
+        match subject {
+            Subject::Node(name) => candidates.extend(node_classes(self, name)),
+            Subject::Group(name) => candidates.extend(group_classes(self, name)),
+            _ => {}
+        }
+
+        let mut classes = self.annotations.read().classes(subject);
+        for (class, applies) in candidates {
+            if applies {
+                classes.push(' ');
+                classes.push_str(class);
+            }
+        }
+        classes
+    }
+
+    fn is_selected(&self, subject: &Subject) -> bool {
+        self.selected.read().contains(subject)
+    }
+
+    fn flag(&self, node: &str) -> Option<Flag> {
+        self.annotations.read().flag(node)
+    }
+
+    fn shows_spare(&self, node: &str) -> bool {
+        self.expanded_node.read().as_deref() == Some(node)
+    }
+
+    fn fits(&self, node: Option<&str>, side: Side, port: &str) -> bool {
+        let (targets, origin) = (self.targets.read(), self.line_origin.read());
+        let Some((targets, origin)) = targets.as_ref().zip(origin.as_ref()) else {
+            return false;
+        };
+        // A line from a requirement of the boundary ends at a node's requirement. All others end at a capability.
+        let target_side = match origin {
+            Origin::Boundary(Side::Requirement, _) => Side::Requirement,
+            _ => Side::Capability,
+        };
+        let ports = match node {
+            None if side == Side::Requirement => Some(&targets.outer_requirements),
+            Some(node) if side == target_side => targets.nodes.get(node).and_then(|ports| ports.as_ref().ok()),
+            _ => None,
+        };
+        ports.is_some_and(|ports| ports.iter().any(|fitting| fitting == port))
+    }
+}
+
+/// The markup comes from the core, which has escaped the user's text. A card that only moves keeps its elements.
+pub(super) fn shape(shape: Memo<Shape>) -> AnyView {
+    let Shape { node, label, .. } = shape.get_untracked();
+    let is_card = node.is_some();
+    let markup = Memo::new(move |_| shape.read().markup.clone());
+    let is_selected = move || shape.read().class.split(' ').any(|class| class == "selected");
+    let translation = move || {
+        let at = shape.read().at;
+        format!("translate({} {})", at.x.round(), at.y.round())
+    };
+    view! {
+        <g
+            class=move || shape.read().class.clone()
+            data-node=node
+            role=label.map(|_| if is_card { "group" } else { "img" })
+            tabindex=is_card.then_some("0")
+            aria-label=move || shape.read().label.clone()
+            aria-current=move || is_card.then(|| is_selected().to_string())
+            transform=move || is_card.then(translation)
+            inner_html=markup
+        ></g>
+    }
+    .into_any()
+}

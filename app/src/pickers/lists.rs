@@ -1,0 +1,238 @@
+//! The searchable lists: node types to add, targets to connect, implementations to enter, and places to go to.
+
+use icondata_lu as lucide;
+use tela_core::picture::Point;
+use tela_core::view::{Fulfilment, NodeType, TypeEntry, Usage};
+use tela_core::{Cursor, Edit, Origin, Subject, TypeKind};
+
+use super::prompts::Prompts;
+use crate::actions::{Action, Actions};
+use crate::edit_request::{EditRequest, Placement};
+use crate::icons::{ALIGNMENTS, type_icon};
+use crate::menu_item::MenuItem;
+use crate::platform::focus;
+use crate::services::analyser::Analyser;
+use crate::services::assistance::Assistance;
+use crate::services::editor::Editor;
+use crate::services::locator::Locator;
+use crate::services::mover::Mover;
+use crate::services::navigator::Navigator;
+use crate::services::revealer::Revealer;
+use crate::services::service;
+use crate::stores::document::DocumentStore;
+use crate::stores::findings::FindingStore;
+use crate::stores::popups::PopupStore;
+use crate::stores::selection::SelectionStore;
+use crate::wording::{capitalised, counted, file_and_line};
+
+/// The place at which the user has asked for a new node.
+#[derive(Clone, Copy)]
+pub struct NodeDrop {
+    /// Where the picker opens, in the window's coordinates.
+    pub in_window: Point,
+    /// The top left corner of the new card on the canvas.
+    pub corner: Point,
+}
+
+/// A line that has no target yet.
+#[derive(Clone)]
+pub struct OpenLine {
+    pub origin: Origin,
+    /// The names of the node types that it could end at.
+    pub fitting_types: Vec<String>,
+}
+
+service! {
+    pub struct Pickers {
+        document: DocumentStore,
+        findings: FindingStore,
+        selection: SelectionStore,
+        popups: PopupStore,
+        analyser: Analyser,
+        revealer: Revealer,
+        navigator: Navigator,
+        locator: Locator,
+        assistance: Assistance,
+        editor: Editor,
+        mover: Mover,
+        prompts: Prompts,
+    }
+}
+
+impl Pickers {
+    /// Offers the types for a new node. With a line, it offers only the types that fit, and connects the new node.
+    pub fn pick_node_type(&'static self, place: Option<NodeDrop>, line: Option<OpenLine>) {
+        let mut items = Vec::new();
+        for node_type in self.findings.node_types().iter() {
+            if line.as_ref().is_none_or(|line| line.fitting_types.contains(&node_type.name)) {
+                let edit = Edit::AddNode {
+                    node_type: node_type.name.clone(),
+                    target_of: line.as_ref().map(|line| line.origin.clone()),
+                };
+                let request = EditRequest::from(edit).with_placement(Placement::at(place.map(|place| place.corner)));
+                items.push(self.node_type_item(node_type, request));
+            }
+        }
+        let placeholder = if line.is_some() { "Add a node that fits" } else { "Add a node" };
+        self.popups.open_picker(place.map(|place| place.in_window), placeholder, items);
+    }
+
+    /// Offers other types for the selected node.
+    pub fn pick_other_type(&'static self) {
+        let Some(node) = self.selection.single_node() else { return };
+        let item = |node_type: &NodeType| {
+            let edit = Edit::ChangeType {
+                node: node.clone(),
+                node_type: node_type.name.clone(),
+            };
+            self.node_type_item(node_type, edit.into())
+        };
+        let items = self.findings.node_types().iter().map(item).collect();
+        self.popups.open_picker(None, format!("Change the type of {node}"), items);
+    }
+
+    fn node_type_item(&'static self, node_type: &NodeType, request: EditRequest) -> MenuItem {
+        let (icon, _) = node_type.family.sign();
+        self.edit_item(&node_type.label, request).icon(icon).detail(&node_type.description)
+    }
+
+    fn edit_item(&'static self, label: &str, request: EditRequest) -> MenuItem {
+        MenuItem::new(label, move || self.editor.edit(request.clone()))
+    }
+
+    /// Enters the implementation of an abstract node. If it has several or none, this asks what to do.
+    pub fn enter_implementation(&'static self, node: String, at: Option<Point>, actions: Actions) {
+        let graph = self.findings.graph();
+        let graph_node = graph.nodes.iter().find(|candidate| candidate.name == node);
+        let paths = graph_node.and_then(|graph_node| graph_node.implementations.as_deref()).unwrap_or_default();
+        if let [only] = paths {
+            return self.navigator.enter(node, only.clone());
+        }
+
+        let mut items = Vec::new();
+        for path in paths {
+            let (node, chosen) = (node.clone(), path.clone());
+            let choose = move || self.navigator.choose_and_enter(node.clone(), chosen.clone());
+            items.push(MenuItem::new(path, choose).icon(lucide::LuFileText));
+        }
+        if !self.document.is_embedded() {
+            let start_new = self.edit_item("New implementation", EditRequest::implement(node.clone()));
+            items.push(start_new.icon(lucide::LuFilePlus).detail("with its boundary ready"));
+        }
+        items.extend(actions.menu_items(&[Action::AddFiles, Action::AddFolder]));
+
+        let placeholder = if paths.is_empty() {
+            format!("No implementation matches {node}")
+        } else {
+            format!("Choose the implementation of {node}")
+        };
+        self.popups.open_picker(at, placeholder, items);
+    }
+
+    /// The list of Ctrl+K.
+    pub fn pick_subject_or_action(&'static self, actions: Actions) {
+        self.selection.deselect_hidden();
+        let go_to = |name: &String, subject: fn(String) -> Subject| {
+            let subject = subject(name.clone());
+            MenuItem::new(name, move || {
+                self.revealer.reveal(subject.clone());
+                focus::move_to(".surface");
+            })
+        };
+
+        let graph = self.findings.graph();
+        let mut items = Vec::new();
+        for node in &graph.nodes {
+            let (icon, _) = node.family.sign();
+            items.push(go_to(&node.name, Subject::Node).icon(icon).detail(&node.type_label));
+        }
+        for group in &graph.groups {
+            items.push(go_to(&group.name, Subject::Group).icon(lucide::LuGroup).detail("group"));
+        }
+        for policy in &graph.policies {
+            items.push(go_to(&policy.name, Subject::Policy).icon(lucide::LuShield).detail("policy"));
+        }
+        items.extend(actions.menu_items(Action::ALL));
+        for entry in self.findings.types().iter().filter(|entry| entry.is_own) {
+            let subject = Subject::Type(entry.kind, entry.name.clone());
+            let item = MenuItem::new(&entry.name, move || self.revealer.reveal(subject.clone()));
+            items.push(item.icon(type_icon(entry.kind)).detail(entry.kind.noun()));
+        }
+        self.popups.open_picker(None, "Find a node or a command", items);
+    }
+
+    /// Connects without a pointer. The user picks a requirement of the selected node, and then its target.
+    pub fn pick_requirement(&'static self) {
+        let graph = self.findings.graph();
+        let selected = self.selection.single_node();
+        let Some(node) = graph.nodes.iter().find(|node| Some(&node.name) == selected.as_ref()) else {
+            return;
+        };
+
+        let mut items = Vec::new();
+        for port in node.requirements.iter().rev() {
+            let origin = Origin::Requirement {
+                node: node.name.clone(),
+                name: port.name.clone(),
+            };
+            let item = MenuItem::new(&port.name, move || self.analyser.when_settled(self.pick_target(origin.clone())));
+            let detail = if port.fulfilment == Fulfilment::Dangling { "needs a target" } else { "" };
+            items.push(item.icon(lucide::LuSpline).detail(detail));
+        }
+        self.popups.open_picker(None, format!("Connect which requirement of {}?", node.name), items);
+    }
+
+    async fn pick_target(&'static self, origin: Origin) {
+        let Some(targets) = self.assistance.targets(origin.clone()).await else {
+            return;
+        };
+        let mut items = Vec::new();
+        for node in &self.findings.graph().nodes {
+            if targets.nodes.get(&node.name).is_some_and(Result::is_ok) {
+                let edit = Edit::Connect {
+                    origin: origin.clone(),
+                    node: node.name.clone(),
+                    port: None,
+                };
+                let (icon, _) = node.family.sign();
+                items.push(self.edit_item(&node.name, edit.into()).icon(icon).detail(&node.type_label));
+            }
+        }
+
+        let line = OpenLine {
+            origin,
+            fitting_types: targets.node_types,
+        };
+        items.push(MenuItem::new("A new node…", move || self.pick_node_type(None, Some(line.clone()))).icon(lucide::LuPlus));
+        self.popups.open_picker(None, "Connect to", items);
+    }
+
+    pub fn pick_alignment(&'static self) {
+        let items = ALIGNMENTS
+            .map(|(alignment, label, icon)| MenuItem::new(label, move || self.mover.align_selection(alignment)).icon(icon));
+        self.popups.open_picker(None, "Align or distribute", items.into());
+    }
+
+    /// Asks for the kind of a new type, and then for its name.
+    pub fn pick_type_kind(&'static self) {
+        let item = |&kind: &TypeKind| {
+            MenuItem::new(capitalised(kind.noun()), move || self.prompts.ask_type_name(kind, None)).icon(type_icon(kind))
+        };
+        self.popups.open_picker(None, "What kind of type?", TypeEntry::KINDS.iter().map(item).collect());
+    }
+
+    /// Lists the places that have the name at the cursor.
+    pub fn pick_usage(&'static self, cursor: Cursor) {
+        let item = move |usage: Usage| {
+            let icon = if usage.is_definition { lucide::LuBookmark } else { lucide::LuCode };
+            let label = file_and_line(&usage.region);
+            MenuItem::new(label, move || self.locator.show_region(usage.region.clone())).icon(icon).detail(usage.line)
+        };
+        self.analyser.when_settled(async move {
+            if let Some(usages) = self.assistance.usages(cursor).await {
+                let placeholder = format!("Found in {}", counted(usages.len(), "place"));
+                self.popups.open_picker(None, placeholder, usages.into_iter().map(item).collect());
+            }
+        });
+    }
+}

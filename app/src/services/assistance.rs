@@ -1,0 +1,67 @@
+//! Asks the core what helps the user to write: completions, hovers, definitions, usages and the targets of a line.
+
+use tela_core::view::{Completion, Hover, Reference, Targets, Usage};
+use tela_core::{Cursor, Origin, Slot};
+use tela_worker::{WorkerError, request};
+
+use super::jobs::Jobs;
+use super::locator::Locator;
+use super::service;
+use super::worker::Worker;
+use crate::stores::notices::NoticeStore;
+
+const NO_KNOWN_NAME: &str = "There is no name here whose definition is known.";
+
+service! {
+    pub struct Assistance {
+        notices: NoticeStore,
+        worker: Worker,
+        jobs: Jobs,
+        locator: Locator,
+    }
+}
+
+impl Assistance {
+    pub async fn completions(&self, cursor: Cursor) -> Result<Vec<Completion>, WorkerError> {
+        self.worker.ask_detail(request::Completions { cursor }).await
+    }
+
+    pub async fn hover(&self, cursor: Cursor) -> Result<Option<Hover>, WorkerError> {
+        self.worker.ask_detail(request::Hover { cursor }).await
+    }
+
+    /// Where a line may end, for highlighting while it is drawn.
+    pub async fn preview_targets(&self, origin: Origin) -> Result<Targets, WorkerError> {
+        self.worker.ask_detail(request::Targets { origin }).await
+    }
+
+    /// Where a line may end, for connecting it. Returns `None` after telling the user that the worker has failed.
+    pub async fn targets(&self, origin: Origin) -> Option<Targets> {
+        self.jobs.ok_or_report(self.preview_targets(origin).await)
+    }
+
+    /// What a field could read with a function. Returns `None` after telling the user that the worker has failed.
+    pub async fn references(&self, slot: Slot) -> Option<Vec<Reference>> {
+        self.jobs.ok_or_report(self.worker.ask(request::References { slot }).await)
+    }
+
+    /// The places that have the name at the cursor. Returns `None` after telling the user why there are none.
+    pub async fn usages(&self, cursor: Cursor) -> Option<Vec<Usage>> {
+        let usages = self.jobs.ok_or_report(self.worker.ask(request::Usages { cursor }).await)?;
+        if usages.is_empty() {
+            self.notices.info(NO_KNOWN_NAME);
+            return None;
+        }
+        Some(usages)
+    }
+
+    pub fn go_to_definition(&'static self, cursor: Cursor) {
+        self.jobs.try_push(async move {
+            match self.worker.ask(request::Definition { cursor }).await? {
+                Some(location) => self.locator.show_location(location),
+                None => self.notices.info(NO_KNOWN_NAME),
+            }
+            Ok(())
+        });
+    }
+}

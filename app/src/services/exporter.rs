@@ -1,0 +1,176 @@
+//! Downloads the project's files, one at a time or as an archive.
+
+use std::sync::Arc;
+
+use futures::FutureExt;
+use tela_core::{Design, Edit, Extras, Reach};
+use tela_worker::{Blobs, ExportScope, request};
+
+use super::analyser::Analyser;
+use super::jobs::{JobResult, Jobs};
+use super::project_storage::ProjectStorage;
+use super::service;
+use super::worker::Worker;
+use crate::menu_item::MenuItem;
+use crate::platform::database::StorageError;
+use crate::platform::{blob, clipboard, focus};
+use crate::stores::document::DocumentStore;
+use crate::stores::findings::FindingStore;
+use crate::stores::notices::NoticeStore;
+use crate::stores::panes::{PaneStore, TextFile};
+use crate::stores::popups::ShareSnapshot;
+use crate::wording::{file_name, sentence};
+
+service! {
+    pub struct Exporter {
+        document: DocumentStore,
+        findings: FindingStore,
+        panes: PaneStore,
+        notices: NoticeStore,
+        worker: Worker,
+        jobs: Jobs,
+        analyser: Analyser,
+        storage: ProjectStorage,
+    }
+}
+
+impl Exporter {
+    /// Downloads what the text pane shows. This waits for the edits under way, but not for a worker that may be hung.
+    pub fn download_shown_file(&'static self) {
+        if self.findings.is_worker_slow() {
+            let TextFile { path, source } = self.panes.shown_file();
+            return blob::download_source(&path, &source);
+        }
+        focus::commit_text_box();
+        self.jobs.push(async move {
+            let TextFile { path, source } = self.panes.shown_file();
+            blob::download_source(&path, &source);
+            self.storage.record_export(self.document.snapshot(), Some(path));
+        });
+    }
+
+    pub fn download_file(&'static self, path: String) {
+        self.jobs.try_push(async move { self.download_file_now(path) });
+    }
+
+    fn download_file_now(&self, path: String) -> JobResult {
+        let design = self.document.snapshot();
+        if let Some(source) = design.files.get(&path) {
+            blob::download_source(&path, source);
+        } else {
+            let content = design.binaries.get(&path).and_then(|fingerprint| self.storage.blob(fingerprint));
+            let content = content.ok_or_else(|| format!("this browser no longer has the content of `{path}`"))?;
+            blob::download(file_name(&path), content);
+        }
+        self.storage.record_export(design, Some(path));
+        Ok(())
+    }
+
+    /// A project of one file is downloaded as that file, and any other as a zip of its files as they are.
+    pub fn download_all(&'static self) {
+        focus::commit_text_box();
+        self.jobs.try_push(async move {
+            let design = self.document.snapshot();
+            if design.paths().count() == 1 {
+                self.download_file_now(design.entry)
+            } else {
+                self.download_archive(design, ExportScope::Files).await
+            }
+        });
+    }
+
+    /// Tells the user that the browser cannot keep their work, and offers the way out.
+    pub fn offer_download_after(&'static self, cause: StorageError) {
+        let text = format!("This browser cannot keep your work: {cause}. It lasts only until you close the tab.");
+        self.notices.error_with_button(text, MenuItem::new("Download it", move || self.download_all()));
+    }
+
+    pub fn download_csar(&'static self) {
+        self.jobs.try_push(async move { self.download_archive(self.document.snapshot(), ExportScope::Csar).await });
+    }
+
+    /// Downloads a CSAR of what a link holds, together with the binaries that a link cannot hold.
+    pub fn download_shared(&'static self, snapshot: Arc<ShareSnapshot>, extras: Extras) {
+        self.jobs.try_push(self.download_archive(snapshot.design.clone(), ExportScope::Shared(extras)));
+    }
+
+    async fn download_archive(&self, design: Design, scope: ExportScope) -> JobResult {
+        let extension = if matches!(scope, ExportScope::Files) { "zip" } else { "csar" };
+        let name = format!("{}.{extension}", design.name);
+        // What is shared may be only a part of the work, so it does not count as a backup.
+        let backed_up = (!matches!(scope, ExportScope::Shared(_))).then(|| design.clone());
+
+        let blobs = self.read_binaries(&design).await?;
+        let archive = self.worker.ask(request::Export { design, blobs, scope }).await?;
+        blob::download(&name, blob::from_bytes(&archive.bytes));
+        if let Some(design) = backed_up {
+            self.storage.record_export(design, None);
+        }
+
+        let notes: String = archive.notes.iter().map(|note| format!(" {}", sentence(note))).collect();
+        if !archive.faults.is_empty() {
+            self.notices.error(format!("Exported `{name}`, but {}.{notes}", archive.faults.join("; ")));
+        } else if !notes.is_empty() {
+            self.notices.info(format!("Exported `{name}`.{notes}"));
+        }
+        Ok(())
+    }
+
+    /// The contents of the binaries that this browser has.
+    async fn read_binaries(&self, design: &Design) -> JobResult<Blobs> {
+        let mut blobs = Blobs::new();
+        for (path, fingerprint) in &design.binaries {
+            if let Some(content) = self.storage.blob(fingerprint) {
+                let bytes = blob::read(&content).await.map_err(|cause| format!("`{path}` cannot be read: {cause}"))?;
+                blobs.insert(fingerprint.clone(), bytes.into());
+            }
+        }
+        Ok(blobs)
+    }
+
+    /// Downloads the open file with the positions in the nodes' metadata. The project's own file stays as it is.
+    pub fn download_with_positions(&'static self) {
+        self.jobs.try_push(async move {
+            let request = request::PlanEdit {
+                edit: Edit::WritePositions(self.document.positions()),
+                reach: Reach::Here,
+            };
+            let mut change = self.worker.ask(request).await?.map_err(|error| error.to_string())?;
+            // The change is empty if the file has these positions already.
+            let (path, source) = change.files.pop().unwrap_or_else(|| (self.document.entry(), self.document.source()));
+            blob::download_source(&path, &source);
+            Ok(())
+        });
+    }
+
+    pub fn download_resolved(&'static self) {
+        focus::commit_text_box();
+        let download = async move {
+            self.analyser.analyse().await;
+            if !self.findings.is_readable() {
+                return Err("this file cannot be read as TOSCA, so there is no service to export".into());
+            }
+            let json = self.worker.ask(request::Resolve).await?;
+            blob::download(&with_extension(&self.document.entry(), "json"), blob::from_bytes(json.as_bytes()));
+            Ok(())
+        };
+        self.analyser.when_settled(self.jobs.reporting(download.boxed_local()));
+    }
+
+    pub fn copy_yaml(&'static self) {
+        self.jobs.push(async move {
+            if clipboard::write(self.document.source().text()).await {
+                self.notices.info("Copied the YAML.");
+            } else {
+                self.notices.error("The browser did not allow copying. Download the file instead.");
+            }
+        });
+    }
+}
+
+/// The name of a file with another extension, such as `shop.svg` for `services/shop.yaml`.
+pub(super) fn with_extension(path: &str, extension: &str) -> String {
+    let name = file_name(path);
+    let stem = name.rsplit_once('.').map_or(name, |(stem, _)| stem);
+    format!("{stem}.{extension}")
+}

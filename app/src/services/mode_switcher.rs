@@ -1,0 +1,110 @@
+//! Switches between designing, rehearsing and comparing, and changes what each of those modes is about.
+
+use leptos::prelude::*;
+use tela_core::rehearsal::Mark;
+
+use super::jobs::Jobs;
+use super::mode_results::ModeResults;
+use super::service;
+use crate::stores::comparison::{Baseline, ComparisonStore, OurSide};
+use crate::stores::mode::{Focus, Mode, ModeStore};
+use crate::stores::panes::{LeftTab, PaneStore, RightTab};
+use crate::stores::rehearsal::{RehearsalStore, ScenarioChoice};
+use crate::stores::selection::SelectionStore;
+
+service! {
+    pub struct ModeSwitcher {
+        mode: ModeStore,
+        rehearsal: RehearsalStore,
+        comparison: ComparisonStore,
+        selection: SelectionStore,
+        panes: PaneStore,
+        jobs: Jobs,
+        mode_results: ModeResults,
+    }
+}
+
+impl ModeSwitcher {
+    pub fn switch_to(&'static self, mode: Mode) {
+        self.jobs.push(async move {
+            self.mode.set(mode);
+            if mode != Mode::Design {
+                self.show_canvas();
+                self.show_result_tabs();
+            }
+            self.mode.set_focus(None);
+            self.panes.shows_welcome.set(false);
+            self.mode_results.refresh().await;
+        });
+    }
+
+    /// The results of a mode take the places of the palette and the inspector. Folded panes stay folded.
+    fn show_result_tabs(&self) {
+        if self.panes.right.get().is_some() {
+            self.panes.show_right(RightTab::Inspector);
+            self.panes.left.update(|tab| *tab = tab.and(Some(LeftTab::Types)));
+        }
+    }
+
+    /// Shows the canvas in place of the tree of types.
+    pub fn show_canvas(&self) {
+        self.set_shows_types(false);
+    }
+
+    /// Shows the tree of types in place of the canvas.
+    pub fn show_type_tree(&self) {
+        self.set_shows_types(true);
+    }
+
+    fn set_shows_types(&self, shows_types: bool) {
+        if self.panes.shows_types.get() != shows_types {
+            self.panes.shows_types.set(shows_types);
+            self.selection.deselect_hidden();
+        }
+    }
+
+    /// Limits the canvas to the surroundings of a node, or with `None` shows the whole design again.
+    pub fn set_focus(&'static self, focus: Option<Focus>) {
+        self.jobs.push(async move {
+            self.mode.set_focus(focus);
+            self.mode_results.refresh().await;
+            self.selection.deselect_hidden();
+        });
+    }
+
+    pub fn rehearse(&'static self, choice: ScenarioChoice) {
+        self.rehearsal.choose(choice);
+        self.switch_to(Mode::Rehearse);
+    }
+
+    /// Sets or clears a mark on the selected node.
+    pub fn toggle_mark(&self, mark: Mark) {
+        if let Some(node) = self.selection.single_node() {
+            self.rehearsal.toggle_mark(node, mark);
+            self.jobs.push(self.mode_results.refresh());
+        }
+    }
+
+    pub fn clear_marks(&self) {
+        self.rehearsal.clear_marks();
+        self.jobs.push(self.mode_results.refresh());
+    }
+
+    pub fn compare_with(&'static self, baseline: Baseline, our_side: OurSide) {
+        self.start_comparing(Some(baseline), our_side);
+    }
+
+    pub fn compare_with_opened_version(&'static self) {
+        self.start_comparing(self.comparison.opened_version(), OurSide::Newer);
+    }
+
+    pub fn swap_compared_sides(&'static self) {
+        self.start_comparing(self.comparison.baseline(), self.comparison.our_side().opposite());
+    }
+
+    fn start_comparing(&'static self, baseline: Option<Baseline>, our_side: OurSide) {
+        self.mode.set_has_result(false);
+        self.comparison.set_baseline(baseline, our_side);
+        self.switch_to(Mode::Compare);
+    }
+}

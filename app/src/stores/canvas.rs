@@ -1,0 +1,57 @@
+//! Which part of the canvas is in view, and the name that is being edited on it.
+
+use leptos::prelude::*;
+use tela_core::Subject;
+use tela_core::picture::Rect;
+
+use super::leak;
+use crate::gesture::Camera;
+
+/// What the camera is to show once the latest graph is drawn.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum CameraTarget {
+    FitAll,
+    FitSelection,
+    /// Brings the selection into view with as little movement as possible.
+    RevealSelection,
+    /// Fills the view with an area that a link names.
+    Area(Rect),
+}
+
+#[derive(Default)]
+pub struct CanvasStore {
+    pub camera: RwSignal<Camera>,
+    /// The canvas moves the camera and then clears this.
+    pub camera_target: RwSignal<Option<CameraTarget>>,
+    /// The node or the group whose name is being edited.
+    pub renaming: RwSignal<Option<Subject>>,
+}
+
+impl CanvasStore {
+    pub fn new() -> &'static Self {
+        leak(Self::default())
+    }
+
+    /// The part of the canvas that is in view.
+    pub fn view(&self) -> Rect {
+        self.camera.get().view()
+    }
+
+    pub fn aim_at(&self, target: CameraTarget) {
+        self.camera_target.set(Some(target));
+    }
+
+    pub fn fit_all(&self) {
+        self.aim_at(CameraTarget::FitAll);
+    }
+
+    /// Brings the selection into view, unless the camera has a target already.
+    pub fn reveal_selection(&self) {
+        self.camera_target.write().get_or_insert(CameraTarget::RevealSelection);
+    }
+
+    /// Stops the camera from fitting the same area again when the canvas is resized.
+    pub fn stop_fitting(&self) {
+        self.camera.write_untracked().fitted = None;
+    }
+}

@@ -1,0 +1,81 @@
+//! The inspector's form, and the requests that other panes make of it.
+
+use std::ops::Deref;
+
+use leptos::prelude::*;
+use tela_core::view::{Field, Form, Problem};
+
+use super::leak;
+use super::selection::SelectionId;
+
+/// Finds the fields that show a problem.
+///
+/// The core gives a field's mark no id of its problem, so this has to compare their messages. No other code does.
+#[derive(Clone)]
+pub struct ProblemKey(String);
+
+impl ProblemKey {
+    pub fn of(problem: &Problem) -> Self {
+        Self(problem.message.clone())
+    }
+
+    /// Whether the field itself shows the problem.
+    pub fn is_on(&self, field: &Field) -> bool {
+        field.marks.iter().any(|mark| mark.message == self.0)
+    }
+
+    /// Whether the field, or one inside it, shows the problem.
+    pub fn is_within(&self, field: &Field) -> bool {
+        self.is_on(field) || field.control.fields().iter().any(|inner| self.is_within(inner))
+    }
+}
+
+#[derive(Default)]
+pub struct FormStore {
+    form: RwSignal<Option<Form>>,
+    selection_id: RwSignal<SelectionId>,
+    /// Notified when an edit has changed nothing.
+    refused_edits: Trigger,
+    /// The inspector focuses the field that shows this problem, and then clears this.
+    pub problem_to_focus: RwSignal<Option<ProblemKey>>,
+    /// The name that the user has just given to an entry of the form, which therefore starts unfolded.
+    pub new_entry_name: StoredValue<Option<String>>,
+}
+
+impl FormStore {
+    pub fn new() -> &'static Self {
+        leak(Self::default())
+    }
+
+    /// `None` if several things are selected, or the form could not be made.
+    pub fn form(&self) -> impl Deref<Target = Option<Form>> + use<> {
+        self.form.read()
+    }
+
+    /// The selection that the form was made for.
+    pub fn selection_id(&self) -> SelectionId {
+        self.selection_id.get()
+    }
+
+    pub fn shows(&self, problem: &ProblemKey) -> bool {
+        self.form().iter().flat_map(|form| &form.sections).any(|section| problem.is_within(section))
+    }
+
+    /// A signal that fires after each refused edit. Text boxes and other controls then go back to their values.
+    pub fn refusals(&self) -> Trigger {
+        self.refused_edits
+    }
+
+    pub fn set(&self, form: Option<Form>, selection_id: SelectionId) {
+        self.selection_id.set(selection_id);
+        self.form.set(form);
+    }
+
+    pub fn clear(&self) {
+        self.form.set(None);
+    }
+
+    pub fn reset_controls(&self) {
+        self.refused_edits.notify();
+    }
+}

@@ -1,0 +1,42 @@
+//! Designs and graphs for the native tests.
+
+use tela_core::view::Graph;
+use tela_core::{Design, Subject};
+
+/// A service in which `web` is hosted on `vm`, and `spare` stands alone.
+pub const SERVICE: &str = "\
+tosca_definitions_version: tosca_simple_yaml_1_3
+topology_template:
+  node_templates:
+    vm:
+      type: tosca.nodes.Compute
+    web:
+      type: tosca.nodes.WebServer
+      requirements:
+        - host: vm
+    spare:
+      type: tosca.nodes.Compute
+";
+
+/// A design of some paths and texts. The first file is open.
+pub fn design(files: &[(&str, &str)]) -> Design {
+    let sources = files.iter().map(|&(path, text)| (path.to_owned(), text.into()));
+    Design::new(files[0].0, sources.collect())
+}
+
+/// The graph of a service in the file `main.yaml`.
+pub fn graph(text: &str) -> Graph {
+    design(&[("main.yaml", text)]).project().analyse("main.yaml").unwrap().graph().unwrap()
+}
+
+pub fn node(name: &str) -> Subject {
+    Subject::Node(name.to_owned())
+}
+
+/// The first relationship of a node.
+pub fn relationship(source: &str) -> Subject {
+    Subject::Relationship {
+        source: source.to_owned(),
+        position: 0,
+    }
+}

@@ -1,0 +1,57 @@
+//! Changes to the set of files of a design, and to its `tela.yaml`.
+
+use serde::{Deserialize, Serialize};
+use tela_core::{Design, EditError};
+
+/// One change. Files are named by their paths in the design.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum FileOperation {
+    Add(String),
+    /// Renames a file or a folder, and updates what names it.
+    Move {
+        old: String,
+        new: String,
+    },
+    Remove(String),
+    /// Makes a file the one that an archive names as its service.
+    MakeMain(String),
+    /// Creates the layout file of a service, or brings it up to date.
+    WriteLayout(String),
+    /// Takes the positions of a service's nodes from its layout file.
+    ReadLayout(String),
+    /// Turns the rule with this id off in the settings of the open file.
+    TurnRuleOff(String),
+    TurnRuleOn(String),
+    /// Names the dialect with this id in the settings. With `None`, the dialect of each file is detected.
+    ChooseDialect(Option<String>),
+}
+
+impl FileOperation {
+    pub(crate) fn apply(self, mut design: Design) -> Result<Design, EditError> {
+        match self {
+            Self::Add(path) => design.added(&path),
+            Self::Move { old, new } => design.moved(&old, &new),
+            Self::Remove(path) => design.removed(&path),
+            Self::TurnRuleOff(rule) => design.with_rule_off(&rule),
+            Self::TurnRuleOn(rule) => design.with_rule_on(&rule),
+            Self::ChooseDialect(id) => design.with_dialect(id.as_deref()),
+            Self::MakeMain(path) => {
+                design.set_main(&path);
+                Ok(design)
+            }
+            Self::ReadLayout(service) => {
+                let path = Design::layout_path(&service);
+                if let Some(source) = design.files.get(&path).cloned() {
+                    let unreadable = |error| EditError::Invalid(format!("`{path}` is not used, since {error}"));
+                    design.read_layout(&service, source.text()).map_err(unreadable)?;
+                }
+                Ok(design)
+            }
+            Self::WriteLayout(service) => {
+                let layout = design.layout_file(&service);
+                design.files.insert(Design::layout_path(&service), layout);
+                Ok(design)
+            }
+        }
+    }
+}

@@ -1,0 +1,77 @@
+//! The messages between the page and the worker. Both come from one build, so the format is free to change.
+//!
+//! The text lives in the page. Each [`RequestMessage`] first brings the worker's copy up to date (`file_changes`), and
+//! then asks one of the questions in [`request`]. Some of those have a reply type of their own (`replies`).
+
+mod file_changes;
+mod id;
+mod replies;
+pub mod request;
+
+pub(crate) use file_changes::{FileChange, Files, changes_between};
+pub use id::RequestId;
+pub use replies::{CopiedNodes, FileReport, Location, ProblemCounts, RehearsalResult};
+pub(crate) use request::AnyRequest;
+pub use request::Request;
+use serde::{Deserialize, Serialize};
+use tela_core::{Binaries, Choices, Design, Source};
+
+/// What the page posts. `R` is an [`AnyRequest`], which the page only borrows because it may have to send it again.
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) struct RequestMessage<R> {
+    pub id: RequestId,
+    /// How the files differ from those of the message before, by path.
+    pub file_changes: Vec<(String, FileChange)>,
+    pub options: AnalysisOptions,
+    pub request: R,
+}
+
+/// What the worker posts. The id comes first, so that it can be read before the type of the reply is known.
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) struct ReplyMessage<T> {
+    pub id: RequestId,
+    pub reply: Result<T, NoSuchFile>,
+}
+
+/// The request is about a file that the worker does not have.
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) struct NoSuchFile;
+
+/// Everything besides the files that an analysis depends on. It is small, so every message has all of it.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct AnalysisOptions {
+    /// The path of the open file.
+    pub entry: String,
+    /// The abstract nodes through which the open file was entered, the outermost first.
+    pub drill_path: Vec<DrillStep>,
+    /// The trial values for the inputs of the outermost file.
+    pub trial_values: Option<Source>,
+    pub choices: Choices,
+    pub is_strict: bool,
+    /// The files that are not text, if the design is a whole folder or archive.
+    pub binaries: Option<Binaries>,
+}
+
+impl AnalysisOptions {
+    pub fn new(design: &Design, drill_path: &[DrillStep]) -> Self {
+        let outermost = drill_path.first().map_or(&design.entry, |step| &step.file);
+        Self {
+            entry: design.entry.clone(),
+            drill_path: drill_path.to_vec(),
+            trial_values: design.trials.get(outermost).cloned(),
+            choices: design.choices.clone(),
+            is_strict: design.is_strict,
+            binaries: design.held(),
+        }
+    }
+}
+
+/// A step from an abstract node into the service that implements it.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct DrillStep {
+    /// The path of the file that has the abstract node.
+    pub file: String,
+    pub node: String,
+    /// The path of the implementation.
+    pub implementation: String,
+}

@@ -1,0 +1,65 @@
+//! The replies that are not simply a type of the core.
+
+use std::collections::BTreeSet;
+
+use serde::{Deserialize, Serialize};
+use tela_core::rehearsal::Rehearsal;
+use tela_core::view::{Dialects, Graph, NodeType, TypeEntry};
+use tela_core::{IncomingReferences, Missing, Positions, Region, Source};
+
+use super::id::RequestId;
+
+/// What the page shows of the open file, besides its problems and the form of the selection.
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub struct FileReport {
+    /// The page names this id when it asks for the next report.
+    pub id: RequestId,
+    /// `None` while the file cannot be parsed.
+    pub graph: Option<Graph>,
+    /// The node types for the palette. `None` if they are as in the previous report.
+    pub node_types: Option<Vec<NodeType>>,
+    /// The tree of types. `None` if it is as in the previous report.
+    pub types: Option<Vec<TypeEntry>>,
+    /// The imports that cannot be found.
+    pub missing: Vec<Missing>,
+    /// Whether the open file, or one that it imports, is TOSCA 1.x.
+    pub can_upgrade: bool,
+    pub dialects: Option<Dialects>,
+    /// The paths of the files that were checked: the open file, its companions, and all that they import.
+    pub checked_files: BTreeSet<String>,
+    /// The ids of the rules that `tela.yaml` turns off.
+    pub rules_off: Vec<String>,
+}
+
+/// How many problems a file and its imports have.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct ProblemCounts {
+    pub errors: usize,
+    pub warnings: usize,
+}
+
+/// A place in a file that the page may not have.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Location {
+    pub region: Region,
+    /// The content of the file, if it is one of the built-in profiles.
+    pub built_in_source: Option<Source>,
+}
+
+/// Nodes as they go onto the clipboard.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct CopiedNodes {
+    pub yaml: String,
+    /// What names the nodes from outside, so that pasting after a cut can restore it.
+    pub incoming: IncomingReferences,
+}
+
+/// A rehearsal, with what the canvas draws for it.
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub struct RehearsalResult {
+    pub rehearsal: Rehearsal,
+    /// The steps of a workflow, or the service with the nodes that an update removes. `None` for the plain service.
+    pub graph: Option<Graph>,
+    /// The positions of the steps of a workflow.
+    pub positions: Option<Positions>,
+}

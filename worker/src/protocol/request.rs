@@ -1,0 +1,323 @@
+//! One type for each thing that the page can ask. The table at the end gives the type of each reply.
+//!
+//! Unless it says otherwise, a request is about the open file. A reply that is itself a `Result` holds the core's
+//! refusal as a clause for the user. A failure of the worker is never part of a reply.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use tela_core::diff::Difference;
+use tela_core::rehearsal::Scenario;
+use tela_core::{
+    Change, Cursor, Design, Edit, EditError, EntryFile, Extras, FlattenError, Flattened, MergedDesign, Missing, Origin,
+    Places, Positions, Profiles, Reach, Region, SharedLink, Slot, Source, Subject, view,
+};
+
+use super::id::RequestId;
+use super::replies::{CopiedNodes, FileReport, Location, ProblemCounts, RehearsalResult};
+use crate::comparison::{Comparison, ComparisonResult};
+use crate::export::{Archive, ExportScope};
+use crate::file_operation::FileOperation;
+use crate::folder_sync::{FolderScan, SyncPlan};
+use crate::raw_files::{Blobs, RawFiles};
+use crate::upgrade_preview::UpgradePreview;
+use crate::upload::{UnpackedUpload, Upload, UploadPurpose};
+
+/// Something that the page can ask the worker.
+pub trait Request: Into<AnyRequest> {
+    type Reply: Serialize + DeserializeOwned;
+}
+
+/// Checks that the worker runs.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Ping;
+
+/// The problems of the open file, followed by those of the services that belong to it.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Problems;
+
+/// The graph, the types, and the rest of what the page shows.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Report {
+    /// The id of the last report that the page has received. Lists that have not changed since then are left out.
+    pub previous: Option<RequestId>,
+}
+
+/// The services of the whole project.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Inventory;
+
+/// Counts the problems of any file of the project.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct CountProblems {
+    pub file: EntryFile,
+    pub trial_values: Option<Source>,
+}
+
+/// The inspector's form.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Form {
+    pub subject: Subject,
+}
+
+/// Where a line that is being drawn may end.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Targets {
+    pub origin: Origin,
+}
+
+/// The properties and attributes that a field could read with a function.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct References {
+    pub slot: Slot,
+}
+
+/// Which values read which inputs, properties and attributes.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct DataFlow;
+
+/// Lays out the nodes. The reply is `None` while the file cannot be parsed.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Arrange {
+    /// The width of the canvas divided by its height.
+    pub aspect: f64,
+    /// The folded hosts of the nested view, or `None` for the flat view.
+    pub folded: Option<BTreeSet<String>>,
+    /// The nodes to lay out, or `None` for all.
+    pub only: Option<Vec<String>>,
+}
+
+/// Some nodes as YAML for the clipboard.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct CopyNodes {
+    pub nodes: Vec<String>,
+}
+
+/// The service with its abstract nodes replaced by their implementations.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Flatten;
+
+/// Simulates a deployment, an update, a removal or a workflow.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Rehearse {
+    pub scenario: Scenario,
+    /// The version that an update starts from. What differs from it counts as changed.
+    pub baseline: Option<Design>,
+}
+
+/// Lists the differences between two versions of the project.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Compare {
+    pub comparison: Box<Comparison>,
+}
+
+/// Our design, with one difference settled in favour of the other version.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct TakeDifference {
+    pub comparison: Box<Comparison>,
+    pub difference: Box<Difference>,
+}
+
+/// The resolved service, as JSON.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Resolve;
+
+/// Works out what an edit would change. Nothing changes until the page stores the result.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct PlanEdit {
+    pub edit: Edit,
+    pub reach: Reach,
+}
+
+/// Where the name at the cursor is defined.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Definition {
+    pub cursor: Cursor,
+}
+
+/// What the page needs in order to show a region, which may be in a built-in file.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Locate {
+    pub region: Region,
+}
+
+/// Every place that has the name at the cursor.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Usages {
+    pub cursor: Cursor,
+}
+
+/// Explains the word at the cursor.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Hover {
+    pub cursor: Cursor,
+}
+
+/// What could be typed at the cursor.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Completions {
+    pub cursor: Cursor,
+}
+
+/// Works out the upgrade to TOSCA 2.0 of some files and all that they import.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Upgrade {
+    pub paths: Vec<String>,
+}
+
+/// Decodes the files that are text. A YAML file that is not text is an error.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Decode {
+    pub files: RawFiles,
+}
+
+/// The paths that some files of a folder import or use as artifacts.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct NamedPaths {
+    pub files: RawFiles,
+}
+
+/// Turns what the user has picked or dropped into a new design, or into files for the open one.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct UnpackUpload {
+    pub upload: Upload,
+    pub purpose: UploadPurpose,
+}
+
+/// A design after a change to its set of files or to its settings.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct ApplyFileOperation {
+    pub design: Design,
+    pub operation: FileOperation,
+}
+
+/// Packs a design into a zip or a CSAR.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Export {
+    pub design: Design,
+    /// The contents of the design's binaries.
+    pub blobs: Blobs,
+    pub scope: ExportScope,
+}
+
+/// What is wrong with the checksums and signatures of a design.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct IntegrityNotes {
+    pub design: Design,
+}
+
+/// Works out what saving a design to its folder has to write there, and to take from there.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct PlanFolderSync {
+    pub design: Design,
+    pub scan: FolderScan,
+}
+
+/// The profiles that a design declares.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct DeclaredProfiles {
+    pub design: Design,
+}
+
+/// A design with missing imports copied in from a library. The reply is `Ok(None)` if the library has none of them.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct SupplyImports {
+    pub design: Design,
+    pub library: Box<Design>,
+    pub wanted: Vec<Missing>,
+}
+
+/// Packs a design into a link.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct MakeLink {
+    pub design: Design,
+    /// The address of the page, without a fragment.
+    pub base_address: String,
+    pub extras: Extras,
+}
+
+/// The design in a link.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct ReadLink {
+    pub link: String,
+}
+
+/// Merges two designs that have a common ancestor.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Merge {
+    pub base: Box<Design>,
+    pub ours: Box<Design>,
+    pub theirs: Box<Design>,
+}
+
+/// Implements [`Request`] for each type, and declares the enum in which requests are serialised.
+macro_rules! requests {
+    ($($request:ident => $reply:ty,)+) => {
+        /// Any request, as it is queued and serialised. Code that handles this enum is compiled only once.
+        #[derive(Debug, Serialize, Deserialize)]
+        pub enum AnyRequest {
+            $($request($request),)+
+        }
+
+        $(
+            impl Request for $request {
+                type Reply = $reply;
+            }
+
+            impl From<$request> for AnyRequest {
+                fn from(request: $request) -> Self {
+                    Self::$request(request)
+                }
+            }
+        )+
+    };
+}
+
+requests! {
+    Ping => (),
+    Problems => Vec<view::Problem>,
+    Report => FileReport,
+    Inventory => tela_core::Inventory,
+    CountProblems => ProblemCounts,
+    Form => Option<view::Form>,
+    Targets => view::Targets,
+    References => Vec<view::Reference>,
+    DataFlow => view::DataFlow,
+    Arrange => Option<Positions>,
+    CopyNodes => CopiedNodes,
+    Flatten => Result<Flattened, FlattenError>,
+    Rehearse => RehearsalResult,
+    Compare => ComparisonResult,
+    TakeDifference => Result<Design, String>,
+    Resolve => String,
+    PlanEdit => Result<Change, EditError>,
+    Definition => Option<Location>,
+    Locate => Location,
+    Usages => Vec<view::Usage>,
+    Hover => Option<view::Hover>,
+    Completions => Vec<view::Completion>,
+    Upgrade => UpgradePreview,
+    Decode => Result<BTreeMap<String, Source>, String>,
+    NamedPaths => Vec<Places>,
+    UnpackUpload => Result<UnpackedUpload, String>,
+    ApplyFileOperation => Result<Design, String>,
+    Export => Archive,
+    IntegrityNotes => Vec<String>,
+    PlanFolderSync => SyncPlan,
+    DeclaredProfiles => Profiles,
+    SupplyImports => Result<Option<Design>, String>,
+    MakeLink => SharedLink,
+    ReadLink => Result<Design, String>,
+    Merge => MergedDesign,
+}
+
+impl AnyRequest {
+    /// Whether nobody needs the reply to an earlier request once this one has been made.
+    pub(crate) fn supersedes(&self, earlier: &Self) -> bool {
+        matches!(
+            (self, earlier),
+            (Self::Hover(_), Self::Hover(_)) | (Self::Completions(_), Self::Completions(_))
+        )
+    }
+}

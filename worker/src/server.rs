@@ -1,0 +1,181 @@
+//! The worker's end of the protocol. It applies the file changes of a message, and dispatches its request.
+
+use tela_core::{Design, Project, Region, RestoreError, Source, SupplyError};
+
+use crate::protocol::{
+    AnyRequest, CopiedNodes, FileChange, Files, Location, NoSuchFile, ReplyMessage, Request, RequestId, RequestMessage,
+    request,
+};
+use crate::session::Session;
+use crate::upgrade_preview::UpgradePreview;
+
+/// A message that the worker cannot act on. The worker ends, and the page sends whole files to a new one.
+#[derive(Debug, thiserror::Error)]
+pub enum ProtocolError {
+    #[error("a message is malformed: {0}")]
+    Malformed(#[from] bincode::Error),
+    #[error("the copy of `{0}` is out of step")]
+    OutOfStep(String),
+}
+
+/// Answers the messages of one [`Client`](crate::Client), in order.
+#[derive(Debug, Default)]
+pub struct Server {
+    /// The files exactly as the page has sent them. Deltas apply to these.
+    files: Files,
+    session: Session,
+}
+
+impl Server {
+    /// Turns an encoded request into an encoded reply.
+    pub fn respond(&mut self, encoded: Vec<u8>) -> Result<Vec<u8>, ProtocolError> {
+        let message: RequestMessage<AnyRequest> = bincode::deserialize(&encoded)?;
+        // An upload can be hundreds of megabytes.
+        drop(encoded);
+
+        let mut changed_files = Vec::new();
+        for (path, change) in message.file_changes {
+            let source = self.apply_change(&path, change)?;
+            changed_files.push((path, source));
+        }
+        self.session.update(changed_files, message.options);
+        Ok(dispatch(&mut self.session, message.id, message.request)?)
+    }
+
+    /// Freeing a large analysis takes time, so the worker calls this after it has posted its reply.
+    pub fn free_outdated_analysis(&mut self) {
+        self.session.free_outdated_analysis();
+    }
+
+    /// Returns the new content of the file, or `None` if it was removed.
+    fn apply_change(&mut self, path: &str, change: FileChange) -> Result<Option<Source>, ProtocolError> {
+        let old = self.files.remove(path);
+        let new = match change {
+            FileChange::Removed => return Ok(None),
+            FileChange::Whole(source) => source,
+            FileChange::Edited(delta) => old
+                .and_then(|old| delta.apply(&old))
+                .ok_or_else(|| ProtocolError::OutOfStep(path.to_owned()))?,
+        };
+        self.files.insert(path.to_owned(), new.clone());
+        Ok(Some(new))
+    }
+}
+
+/// Runs a handler and encodes its reply. The signature ties the type of the reply to that of the request.
+fn reply<R: Request>(
+    id: RequestId,
+    request: R,
+    handler: impl FnOnce(R) -> Result<R::Reply, NoSuchFile>,
+) -> bincode::Result<Vec<u8>> {
+    let reply = handler(request);
+    bincode::serialize(&ReplyMessage { id, reply })
+}
+
+fn dispatch(session: &mut Session, id: RequestId, request: AnyRequest) -> bincode::Result<Vec<u8>> {
+    match request {
+        AnyRequest::Ping(request) => reply(id, request, |_| Ok(())),
+
+        // The analysis of the open file.
+        AnyRequest::Problems(request) => reply(id, request, |_| session.problems()),
+        AnyRequest::Report(request) => reply(id, request, |request| session.report(id, request.previous)),
+        AnyRequest::Form(request) => reply(id, request, |request| Ok(session.analysis()?.form(&request.subject))),
+        AnyRequest::Targets(request) => reply(id, request, |request| Ok(session.analysis()?.targets(&request.origin))),
+        AnyRequest::References(request) => {
+            reply(id, request, |request| Ok(session.analysis()?.references(&request.slot)))
+        }
+        AnyRequest::DataFlow(request) => reply(id, request, |_| Ok(session.analysis()?.data_flow())),
+        AnyRequest::Arrange(request) => reply(id, request, |request| {
+            let Some(mut graph) = session.analysis()?.graph() else {
+                return Ok(None);
+            };
+            if let Some(names) = &request.only {
+                graph = graph.only(names);
+            }
+            Ok(Some(graph.arrange(request.aspect, request.folded.as_ref())))
+        }),
+        AnyRequest::CopyNodes(request) => reply(id, request, |request| {
+            let analysis = session.analysis()?;
+            Ok(CopiedNodes {
+                yaml: analysis.copy(&request.nodes),
+                incoming: analysis.incoming_references(&request.nodes),
+            })
+        }),
+        AnyRequest::Flatten(request) => reply(id, request, |_| Ok(session.analysis()?.flatten_standalone())),
+        AnyRequest::Resolve(request) => reply(id, request, |_| Ok(session.analysis()?.resolve().to_json())),
+        AnyRequest::Rehearse(request) => {
+            reply(id, request, |request| session.rehearse(&request.scenario, request.baseline))
+        }
+        AnyRequest::Compare(request) => reply(id, request, |request| Ok(request.comparison.run(session.analysis()?))),
+        AnyRequest::PlanEdit(request) => reply(id, request, |request| session.plan_edit(&request.edit, request.reach)),
+
+        // Assistance in the text pane.
+        AnyRequest::Definition(request) => reply(id, request, |request| {
+            Ok(session.analysis()?.definition(request.cursor).map(locate))
+        }),
+        AnyRequest::Locate(request) => reply(id, request, |request| Ok(locate(request.region))),
+        AnyRequest::Usages(request) => reply(id, request, |request| Ok(session.analysis()?.usages(request.cursor))),
+        AnyRequest::Hover(request) => reply(id, request, |request| Ok(session.analysis()?.hover(request.cursor))),
+        AnyRequest::Completions(request) => {
+            reply(id, request, |request| Ok(session.analysis()?.completions(request.cursor)))
+        }
+
+        // The whole project.
+        AnyRequest::Inventory(request) => reply(id, request, |_| Ok(session.project().inventory(""))),
+        AnyRequest::CountProblems(request) => {
+            reply(id, request, |request| session.count_problems(&request.file, request.trial_values))
+        }
+        AnyRequest::Upgrade(request) => {
+            reply(id, request, |request| Ok(UpgradePreview::new(session.project(), &request.paths)))
+        }
+        AnyRequest::UnpackUpload(request) => reply(id, request, |request| {
+            Ok(request.upload.unpack(request.purpose, session.project(), &session.services()))
+        }),
+
+        // Requests that bring all their data with them.
+        AnyRequest::Decode(request) => reply(id, request, |request| Ok(request.files.into_texts())),
+        AnyRequest::NamedPaths(request) => reply(id, request, |request| Ok(request.files.into_package().named_paths())),
+        AnyRequest::ApplyFileOperation(request) => reply(id, request, |request| {
+            Ok(request.operation.apply(request.design).map_err(|error| error.to_string()))
+        }),
+        AnyRequest::TakeDifference(request) => {
+            reply(id, request, |request| Ok(request.comparison.take(&request.difference)))
+        }
+        AnyRequest::Export(request) => {
+            reply(id, request, |request| Ok(request.scope.export(request.design, &request.blobs)))
+        }
+        AnyRequest::IntegrityNotes(request) => reply(id, request, |request| Ok(request.design.integrity_notes())),
+        AnyRequest::PlanFolderSync(request) => reply(id, request, |request| Ok(request.scan.plan(request.design))),
+        AnyRequest::DeclaredProfiles(request) => reply(id, request, |request| Ok(request.design.profiles())),
+        AnyRequest::SupplyImports(request) => reply(id, request, |request| Ok(supply_imports(request))),
+        AnyRequest::MakeLink(request) => reply(id, request, |request| {
+            Ok(request.design.share(&request.base_address, &request.extras))
+        }),
+        AnyRequest::ReadLink(request) => reply(id, request, |request| {
+            Ok(read_link(&request.link).map_err(|error| error.to_string()))
+        }),
+        AnyRequest::Merge(request) => {
+            reply(id, request, |request| Ok(request.ours.merge(&request.base, &request.theirs)))
+        }
+    }
+}
+
+fn locate(region: Region) -> Location {
+    // An empty project has only the built-in files.
+    let built_in_source = Project::new().source(&region.file).cloned();
+    Location { region, built_in_source }
+}
+
+fn supply_imports(request: request::SupplyImports) -> Result<Option<Design>, String> {
+    match request.design.supplied(&request.library, &request.wanted) {
+        Ok(design) => Ok(Some(design)),
+        Err(SupplyError::Lacking) => Ok(None),
+        Err(error) => Err(error.to_string()),
+    }
+}
+
+fn read_link(link: &str) -> Result<Design, RestoreError> {
+    let mut design = Design::from_link(link).ok_or(RestoreError::Damaged)??;
+    design.note_received();
+    Ok(design)
+}
