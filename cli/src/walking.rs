@@ -94,7 +94,7 @@ pub fn list(root: &str) -> Result<Listing> {
                 }
             }
         }
-        if listing.files.len() > Package::MOST_FILES {
+        if listing.files.len() > Package::MAX_FILES {
             bail!(BadInput::package(root, &PackageError::TooLarge));
         }
     }

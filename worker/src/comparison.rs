@@ -5,8 +5,9 @@ use std::collections::HashMap;
 use serde::{Deserialize, Serialize};
 use tela_core::diff::{Diff, Difference, Item, Revision, Status};
 use tela_core::resolved::Section;
-use tela_core::view::{Graph, Problem};
-use tela_core::{Analysis, Design};
+use tela_core::view::Problem;
+use tela_core::diagram::Graph;
+use tela_core::{Analysis, Design, Project, merge};
 
 /// Two versions of a project.
 #[derive(Debug, Serialize, Deserialize)]
@@ -30,7 +31,7 @@ pub struct ComparisonResult {
 impl Comparison {
     /// Compares the versions. `open_file` is the analysis of our open file.
     pub(crate) fn run(mut self, open_file: &Analysis) -> ComparisonResult {
-        if self.other.files.contains_key(&self.ours.entry) {
+        if self.other.contents.texts.contains_key(&self.ours.entry) {
             self.other.entry.clone_from(&self.ours.entry);
         }
         let ours = Revision::of_design(&self.ours);
@@ -41,10 +42,10 @@ impl Comparison {
         };
 
         let other_path = self.other_path_of_open_file(&result.diff);
-        let Some(other_file) = other_path.and_then(|path| self.other.project().analyse(path)) else {
+        let Some(other_file) = other_path.and_then(|path| Project::from(&self.other).analyse(path)) else {
             return result;
         };
-        match other_file.graph() {
+        match other_file.graph().filter(|_| other_file.is_readable()) {
             Some(other_graph) => {
                 let other_graph = other_graph.with_nodes_renamed(&self.renamed_nodes(&result.diff));
                 result.graph = open_file.graph().map(|graph| graph.with_remains_of(other_graph));
@@ -56,7 +57,7 @@ impl Comparison {
 
     /// Our design, with one difference settled in favour of the other version.
     pub(crate) fn take(&self, difference: &Difference) -> Result<Design, String> {
-        let taken = self.ours.take(&self.other, difference, self.is_other_newer);
+        let taken = merge::take_difference(&self.ours, &self.other, difference, self.is_other_newer);
         taken.map_err(|error| error.to_string())
     }
 
@@ -73,7 +74,7 @@ impl Comparison {
 
     /// The path of our open file in the other version, where it may have another name.
     fn other_path_of_open_file<'a>(&'a self, diff: &'a Diff) -> Option<&'a str> {
-        if self.other.files.contains_key(&self.ours.entry) {
+        if self.other.contents.texts.contains_key(&self.ours.entry) {
             return Some(&self.ours.entry);
         }
         diff.differences.iter().find_map(|difference| self.other_path(difference))

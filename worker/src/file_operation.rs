@@ -1,7 +1,7 @@
 //! Changes to the set of files of a design, and to its `tela.yaml`.
 
 use serde::{Deserialize, Serialize};
-use tela_core::{Design, EditError};
+use tela_core::{Design, EditError, files, settings};
 
 /// One change. Files are named by their paths in the design.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -29,19 +29,19 @@ pub enum FileOperation {
 impl FileOperation {
     pub(crate) fn apply(self, mut design: Design) -> Result<Design, EditError> {
         match self {
-            Self::Add(path) => design.added(&path),
-            Self::Move { old, new } => design.moved(&old, &new),
-            Self::Remove(path) => design.removed(&path),
-            Self::TurnRuleOff(rule) => design.with_rule_off(&rule),
-            Self::TurnRuleOn(rule) => design.with_rule_on(&rule),
-            Self::ChooseDialect(id) => design.with_dialect(id.as_deref()),
+            Self::Add(path) => files::add(&design, &path),
+            Self::Move { old, new } => files::rename(&design, &old, &new),
+            Self::Remove(path) => files::remove(&design, &path),
+            Self::TurnRuleOff(rule) => settings::turn_rule_off(&design, &rule),
+            Self::TurnRuleOn(rule) => settings::turn_rule_on(&design, &rule),
+            Self::ChooseDialect(id) => settings::set_dialect(&design, id.as_deref()),
             Self::MakeMain(path) => {
                 design.set_main(&path);
                 Ok(design)
             }
             Self::ReadLayout(service) => {
                 let path = Design::layout_path(&service);
-                if let Some(source) = design.files.get(&path).cloned() {
+                if let Some(source) = design.contents.texts.get(&path).cloned() {
                     let unreadable = |error| EditError::Invalid(format!("`{path}` is not used, since {error}"));
                     design.read_layout(&service, source.text()).map_err(unreadable)?;
                 }
@@ -49,7 +49,7 @@ impl FileOperation {
             }
             Self::WriteLayout(service) => {
                 let layout = design.layout_file(&service);
-                design.files.insert(Design::layout_path(&service), layout);
+                design.contents.texts.insert(Design::layout_path(&service), layout);
                 Ok(design)
             }
         }

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
-use tela_core::{Design, Fingerprint, Package, Project, Source};
+use tela_core::{Design, Fingerprint, Package, ProjectFiles, Source};
 
 use crate::raw_files::{Blobs, RawFiles, extract_blobs};
 
@@ -66,8 +66,8 @@ pub struct SyncPlan {
 
 /// The fingerprints of all the files of a design.
 pub fn fingerprints(design: &Design) -> Fingerprints {
-    let mut fingerprints = text_fingerprints(&design.files);
-    fingerprints.extend(design.binaries.clone());
+    let mut fingerprints = text_fingerprints(&design.contents.texts);
+    fingerprints.extend(design.contents.binaries.clone());
     fingerprints
 }
 
@@ -77,7 +77,7 @@ fn text_fingerprints(texts: &BTreeMap<String, Source>) -> Fingerprints {
 
 impl FolderScan {
     pub(crate) fn plan(self, mut design: Design) -> SyncPlan {
-        design.files = design.package().texts().clone();
+        design.contents.texts = design.package().texts().clone();
         let in_design = fingerprints(&design);
 
         let folder = self.files.into_package();
@@ -120,9 +120,9 @@ impl FolderScan {
 impl SyncPlan {
     /// Plans to make a file on disk as the design has it. Removing one needs the user's consent.
     fn add_write(&mut self, path: String, decisions: &SyncDecisions) {
-        if let Some(source) = self.design.files.get(&path) {
+        if let Some(source) = self.design.contents.texts.get(&path) {
             self.writes.push((path, FileWrite::Text(source.clone())));
-        } else if let Some(fingerprint) = self.design.binaries.get(&path) {
+        } else if let Some(fingerprint) = self.design.contents.binaries.get(&path) {
             self.writes.push((path, FileWrite::Binary(fingerprint.clone())));
         } else {
             match decisions.removals.get(&path) {
@@ -136,24 +136,24 @@ impl SyncPlan {
     /// Puts the files of `taken_from_disk` into the design.
     fn take_changes_from(&mut self, folder: Package) {
         let design = &mut self.design;
-        let open_source = design.files.get(&design.entry).cloned();
+        let open_source = design.contents.texts.get(&design.entry).cloned();
         for path in &self.taken_from_disk {
-            design.files.remove(path);
-            design.binaries.remove(path);
+            design.contents.texts.remove(path);
+            design.contents.binaries.remove(path);
             if let Some(source) = folder.texts().get(path) {
-                design.files.insert(path.clone(), source.clone());
+                design.contents.texts.insert(path.clone(), source.clone());
             } else if let Some(fingerprint) = self.base.get(path) {
-                design.binaries.insert(path.clone(), fingerprint.clone());
+                design.contents.binaries.insert(path.clone(), fingerprint.clone());
             }
         }
         // A design needs a file to open, even if the last one was removed on disk.
         if design.reopen().is_none()
             && let Some(source) = open_source
         {
-            design.files.insert(design.entry.clone(), source);
+            design.contents.texts.insert(design.entry.clone(), source);
         }
         design.read_layouts();
-        self.blobs = extract_blobs(folder, &design.binaries);
+        self.blobs = extract_blobs(folder, &design.contents.binaries);
     }
 }
 
@@ -163,7 +163,7 @@ fn sort_writes(writes: &mut [(String, FileWrite)]) {
     let written = writes.iter().filter(|(_, write)| *write != FileWrite::Remove);
     let written_paths: Vec<String> = written.map(|(path, _)| path.clone()).collect();
     writes.sort_by_cached_key(|(path, write)| match write {
-        FileWrite::Remove if written_paths.iter().any(|written| Project::are_alike(path, written)) => 0,
+        FileWrite::Remove if written_paths.iter().any(|written| ProjectFiles::are_alike(path, written)) => 0,
         FileWrite::Text(_) | FileWrite::Binary(_) => 1,
         FileWrite::Remove => 2,
     });
@@ -202,7 +202,7 @@ mod tests {
         assert_eq!(plan.conflicts, ["both.yaml"]);
         assert_eq!(plan.removals, ["dropped.yaml"]);
         assert_eq!(plan.taken_from_disk, ["new.yaml", "theirs.yaml"]);
-        assert_eq!(plan.design.files["theirs.yaml"].text(), "2");
+        assert_eq!(plan.design.contents.texts["theirs.yaml"].text(), "2");
         assert_eq!(plan.writes, [("mine.yaml".into(), FileWrite::Text("1".into()))]);
     }
 
@@ -214,7 +214,7 @@ mod tests {
                 ..SyncDecisions::default()
             })
         };
-        assert_eq!(decide("both.yaml", SyncSide::Disk).design.files["both.yaml"].text(), "2");
+        assert_eq!(decide("both.yaml", SyncSide::Disk).design.contents.texts["both.yaml"].text(), "2");
         assert_eq!(decide("both.yaml", SyncSide::Design).writes[0], ("both.yaml".into(), FileWrite::Text("1".into())));
         assert_eq!(decide("another.yaml", SyncSide::Design).conflicts, ["both.yaml"]);
     }
@@ -229,7 +229,7 @@ mod tests {
         };
         assert_eq!(decide(SyncSide::Design).writes.last(), Some(&("dropped.yaml".into(), FileWrite::Remove)));
         let kept = decide(SyncSide::Disk);
-        assert_eq!(kept.design.files["dropped.yaml"].text(), "0");
+        assert_eq!(kept.design.contents.texts["dropped.yaml"].text(), "0");
         assert_eq!(kept.writes.len(), 1);
     }
 

@@ -2,7 +2,7 @@
 //!
 //! - `protocol` has the messages. Each type in [`request`] names the type of its reply.
 //! - [`Client`] is the page's end. It numbers requests, keeps the worker's files in step, and retries after a crash.
-//! - [`Server`] is the worker's end. It decodes a request and hands it to the `session`, which keeps the analyses.
+//! - [`Server`] is the worker's end. It decodes a request and hands it to the `session`, which asks the core's `Workspace`.
 //! - The other modules each hold the data and the logic of one kind of request.
 //!
 //! Only `main.rs` touches the browser, so both ends are tested natively.
@@ -25,7 +25,7 @@ pub use export::{Archive, ExportScope};
 pub use file_operation::FileOperation;
 pub use folder_sync::{FileWrite, Fingerprints, FolderScan, SyncDecisions, SyncPlan, SyncSide, fingerprints};
 pub use protocol::{
-    CopiedNodes, DrillStep, FileReport, Location, ProblemCounts, RehearsalResult, Request, RequestId, request,
+    CopiedNodes, FileReport, Location, RehearsalResult, Request, RequestId, request,
 };
 pub use raw_files::{Blobs, RawFiles};
 pub use server::{ProtocolError, Server};

@@ -1,9 +1,9 @@
 //! The worker's end of the protocol. It applies the file changes of a message, and dispatches its request.
 
-use tela_core::{Design, Project, Region, RestoreError, Source, SupplyError};
+use tela_core::{Design, Project, Region, RestoreError, Source, SupplyError, merge};
 
 use crate::protocol::{
-    AnyRequest, CopiedNodes, FileChange, Files, Location, NoSuchFile, ReplyMessage, Request, RequestId, RequestMessage,
+    AnyRequest, CopiedNodes, FileChange, Files, apply_edit, Location, NoSuchFile, ReplyMessage, Request, RequestId, RequestMessage,
     request,
 };
 use crate::session::Session;
@@ -21,7 +21,7 @@ pub enum ProtocolError {
 /// Answers the messages of one [`Client`](crate::Client), in order.
 #[derive(Debug, Default)]
 pub struct Server {
-    /// The files exactly as the page has sent them. Deltas apply to these.
+    /// The files exactly as the page has sent them. Text edits apply to these.
     files: Files,
     session: Session,
 }
@@ -53,8 +53,8 @@ impl Server {
         let new = match change {
             FileChange::Removed => return Ok(None),
             FileChange::Whole(source) => source,
-            FileChange::Edited(delta) => old
-                .and_then(|old| delta.apply(&old))
+            FileChange::Edited(edit) => old
+                .and_then(|old| apply_edit(&old, edit))
                 .ok_or_else(|| ProtocolError::OutOfStep(path.to_owned()))?,
         };
         self.files.insert(path.to_owned(), new.clone());
@@ -77,7 +77,7 @@ fn dispatch(session: &mut Session, id: RequestId, request: AnyRequest) -> bincod
         AnyRequest::Ping(request) => reply(id, request, |_| Ok(())),
 
         // The analysis of the open file.
-        AnyRequest::Problems(request) => reply(id, request, |_| session.problems()),
+        AnyRequest::Problems(request) => reply(id, request, |_| Ok(session.check()?.problems)),
         AnyRequest::Report(request) => reply(id, request, |request| session.report(id, request.previous)),
         AnyRequest::Form(request) => reply(id, request, |request| Ok(session.analysis()?.form(&request.subject))),
         AnyRequest::Targets(request) => reply(id, request, |request| Ok(session.analysis()?.targets(&request.origin))),
@@ -106,18 +106,18 @@ fn dispatch(session: &mut Session, id: RequestId, request: AnyRequest) -> bincod
         AnyRequest::Rehearse(request) => {
             reply(id, request, |request| session.rehearse(&request.scenario, request.baseline))
         }
-        AnyRequest::Compare(request) => reply(id, request, |request| Ok(request.comparison.run(session.analysis()?))),
+        AnyRequest::Compare(request) => reply(id, request, |request| Ok(request.comparison.run(&*session.analysis()?))),
         AnyRequest::PlanEdit(request) => reply(id, request, |request| session.plan_edit(&request.edit, request.reach)),
 
         // Assistance in the text pane.
         AnyRequest::Definition(request) => reply(id, request, |request| {
-            Ok(session.analysis()?.definition(request.cursor).map(locate))
+            Ok(session.analysis()?.definition(&request.cursor).map(locate))
         }),
         AnyRequest::Locate(request) => reply(id, request, |request| Ok(locate(request.region))),
-        AnyRequest::Usages(request) => reply(id, request, |request| Ok(session.analysis()?.usages(request.cursor))),
-        AnyRequest::Hover(request) => reply(id, request, |request| Ok(session.analysis()?.hover(request.cursor))),
+        AnyRequest::Usages(request) => reply(id, request, |request| Ok(session.analysis()?.usages(&request.cursor))),
+        AnyRequest::Hover(request) => reply(id, request, |request| Ok(session.analysis()?.hover(&request.cursor))),
         AnyRequest::Completions(request) => {
-            reply(id, request, |request| Ok(session.analysis()?.completions(request.cursor)))
+            reply(id, request, |request| Ok(session.analysis()?.completions(&request.cursor)))
         }
 
         // The whole project.
@@ -129,7 +129,8 @@ fn dispatch(session: &mut Session, id: RequestId, request: AnyRequest) -> bincod
             reply(id, request, |request| Ok(UpgradePreview::new(session.project(), &request.paths)))
         }
         AnyRequest::UnpackUpload(request) => reply(id, request, |request| {
-            Ok(request.upload.unpack(request.purpose, session.project(), &session.services()))
+            let services = session.services();
+            Ok(request.upload.unpack(request.purpose, session.project(), &services))
         }),
 
         // Requests that bring all their data with them.
@@ -155,7 +156,7 @@ fn dispatch(session: &mut Session, id: RequestId, request: AnyRequest) -> bincod
             Ok(read_link(&request.link).map_err(|error| error.to_string()))
         }),
         AnyRequest::Merge(request) => {
-            reply(id, request, |request| Ok(request.ours.merge(&request.base, &request.theirs)))
+            reply(id, request, |request| Ok(merge::merge_designs(&request.ours, &request.base, &request.theirs)))
         }
     }
 }

@@ -55,7 +55,7 @@ pub enum UploadContent {
 }
 
 impl Upload {
-    /// Decodes the upload. `services` has the path of the open file, followed by those of its companions.
+    /// Decodes the upload. `services` has the path of the open file, followed by those of its related services.
     pub(crate) fn unpack(
         self,
         purpose: UploadPurpose,
@@ -90,7 +90,7 @@ impl Upload {
         };
 
         let binaries = match &content {
-            UploadContent::NewDesign(design) => &design.binaries,
+            UploadContent::NewDesign(design) => &design.contents.binaries,
             UploadContent::Files { binaries, .. } => binaries,
         };
         Ok(UnpackedUpload {
@@ -142,7 +142,7 @@ fn new_design(package: &mut Package, archive_name: Option<&str>, warnings: &mut 
         }
         None => {
             let mut design = package.intake().into_design()?;
-            design.binaries = non_yaml_binaries(package);
+            design.contents.binaries = non_yaml_binaries(package);
             design
         }
     };
@@ -193,16 +193,16 @@ mod tests {
         let files = [("shop/main.yaml", SERVICE), ("shop/types.yaml", b"{}"), ("shop/logo.png", b"\0\xff")];
         let (design, blobs, _) = open(Upload::Files(raw_files(&files)));
         assert_eq!(design.name, "shop");
-        assert!(design.is_whole);
-        assert_eq!(design.files.keys().collect::<Vec<_>>(), ["main.yaml", "types.yaml"]);
-        assert_eq!(blobs[&design.binaries["logo.png"]].as_slice(), b"\0\xff");
+        assert!(design.contents.is_whole);
+        assert_eq!(design.contents.texts.keys().collect::<Vec<_>>(), ["main.yaml", "types.yaml"]);
+        assert_eq!(blobs[&design.contents.binaries["logo.png"]].as_slice(), b"\0\xff");
     }
 
     #[test]
     fn loose_files_go_where_imports_look() {
         let (design, ..) = open(Upload::Files(raw_files(&[("main.yaml", SERVICE), ("types.yaml", b"{}")])));
-        assert_eq!(design.files.keys().collect::<Vec<_>>(), ["lib/types.yaml", "main.yaml"]);
-        assert!(!design.is_whole);
+        assert_eq!(design.contents.texts.keys().collect::<Vec<_>>(), ["lib/types.yaml", "main.yaml"]);
+        assert!(!design.contents.is_whole);
     }
 
     #[test]

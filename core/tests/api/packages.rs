@@ -60,7 +60,7 @@ fn an_entry_that_leaves_the_archive_or_is_past_the_limit_is_refused() {
         Err(PackageError::TooLarge)
     );
     assert_eq!(
-        Package::unpack(&tar(&vec![("a", 0, ""); Package::MOST_FILES + 1])),
+        Package::unpack(&tar(&vec![("a", 0, ""); Package::MAX_FILES + 1])),
         Err(PackageError::TooLarge)
     );
 }

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::HashSet;
 
-use tela_core::resolved::ResolvedService;
+use tela_core::resolved::{ResolvedService, Type};
 use tela_core::{Analysis, Change, Edit, EditError, MemberKind, NameKind, Project, Reach};
 
 use crate::cases::errors;

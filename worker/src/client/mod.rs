@@ -20,10 +20,10 @@ use std::time::Duration;
 pub use error::WorkerError;
 pub use reply::ReplyFuture;
 use reply::{RawReplyReceiver, ReplySender};
-use tela_core::Design;
+use tela_core::{Design, SubstitutionStep};
 
 use crate::protocol::{
-    AnalysisOptions, AnyRequest, DrillStep, Files, Request, RequestId, RequestMessage, changes_between,
+    AnalysisOptions, AnyRequest, Files, Request, RequestId, RequestMessage, changes_between,
 };
 
 /// How often the worker is loaded, or a request is sent, before those who wait are told that it failed.
@@ -130,11 +130,11 @@ impl Client {
     }
 
     /// Asks about a design as it is now. The request is queued at once, and dropping the future withdraws it.
-    pub fn ask<R: Request>(&mut self, design: &Design, drill_path: &[DrillStep], request: R) -> ReplyFuture<R::Reply> {
-        ReplyFuture::new(self.enqueue(design, drill_path, request.into()))
+    pub fn ask<R: Request>(&mut self, design: &Design, substitutions: &[SubstitutionStep], request: R) -> ReplyFuture<R::Reply> {
+        ReplyFuture::new(self.enqueue(design, substitutions, request.into()))
     }
 
-    fn enqueue(&mut self, design: &Design, drill_path: &[DrillStep], request: AnyRequest) -> RawReplyReceiver {
+    fn enqueue(&mut self, design: &Design, substitutions: &[SubstitutionStep], request: AnyRequest) -> RawReplyReceiver {
         let (mut reply, receiver) = reply::channel();
         if let Some(error) = &self.unavailable {
             reply.send(Err(error.clone()));
@@ -150,8 +150,8 @@ impl Client {
         self.queue.push_back(Outstanding {
             id: self.last_id,
             request,
-            files: self.share_files(&design.files),
-            options: AnalysisOptions::new(design, drill_path),
+            files: self.share_files(&design.contents.texts),
+            options: AnalysisOptions::new(design, substitutions),
             message_bytes: 0,
             failed_attempts: 0,
             reply,

@@ -69,7 +69,7 @@ impl Fixture {
     }
 
     fn append(&mut self, line: &str) {
-        let source = self.design.files.get_mut("main.yaml").unwrap();
+        let source = self.design.contents.texts.get_mut("main.yaml").unwrap();
         *source = format!("{}{line}\n", source.text()).as_str().into();
     }
 
@@ -118,7 +118,7 @@ fn outcome<T: DeserializeOwned>(future: ReplyFuture<T>) -> Result<T, WorkerError
 
 fn hover() -> request::Hover {
     request::Hover {
-        cursor: Cursor::new(2, 1),
+        cursor: Cursor::new("main.yaml", 2, 1),
     }
 }
 
@@ -139,10 +139,10 @@ fn each_request_is_about_the_text_at_the_time_of_asking() {
 fn a_removed_file_is_removed_in_the_worker() {
     let mut fixture = Fixture::running();
     let types = "tosca_definitions_version: tosca_2_0";
-    fixture.design.files.insert("types.yaml".to_owned(), types.into());
+    fixture.design.contents.texts.insert("types.yaml".to_owned(), types.into());
     fixture.append("imports: [types.yaml]");
     let with_import = fixture.ask(request::Problems);
-    fixture.design.files.remove("types.yaml");
+    fixture.design.contents.texts.remove("types.yaml");
     let without_import = fixture.ask(request::Problems);
 
     fixture.answer_all();

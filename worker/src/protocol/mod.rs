@@ -8,13 +8,13 @@ mod id;
 mod replies;
 pub mod request;
 
-pub(crate) use file_changes::{FileChange, Files, changes_between};
+pub(crate) use file_changes::{FileChange, Files, apply_edit, changes_between};
 pub use id::RequestId;
-pub use replies::{CopiedNodes, FileReport, Location, ProblemCounts, RehearsalResult};
+pub use replies::{CopiedNodes, FileReport, Location, RehearsalResult};
 pub(crate) use request::AnyRequest;
 pub use request::Request;
 use serde::{Deserialize, Serialize};
-use tela_core::{Binaries, Choices, Design, Source};
+use tela_core::{Binaries, Choices, Design, OpenService, Source, SubstitutionStep};
 
 /// What the page posts. `R` is an [`AnyRequest`], which the page only borrows because it may have to send it again.
 #[derive(Debug, Serialize, Deserialize)]
@@ -40,10 +40,7 @@ pub(crate) struct NoSuchFile;
 /// Everything besides the files that an analysis depends on. It is small, so every message has all of it.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct AnalysisOptions {
-    /// The path of the open file.
-    pub entry: String,
-    /// The abstract nodes through which the open file was entered, the outermost first.
-    pub drill_path: Vec<DrillStep>,
+    pub open: OpenService,
     /// The trial values for the inputs of the outermost file.
     pub trial_values: Option<Source>,
     pub choices: Choices,
@@ -53,25 +50,18 @@ pub(crate) struct AnalysisOptions {
 }
 
 impl AnalysisOptions {
-    pub fn new(design: &Design, drill_path: &[DrillStep]) -> Self {
-        let outermost = drill_path.first().map_or(&design.entry, |step| &step.file);
-        Self {
+    pub fn new(design: &Design, substitutions: &[SubstitutionStep]) -> Self {
+        let open = OpenService {
             entry: design.entry.clone(),
-            drill_path: drill_path.to_vec(),
-            trial_values: design.trials.get(outermost).cloned(),
-            choices: design.choices.clone(),
-            is_strict: design.is_strict,
-            binaries: design.held(),
+            substitutions: substitutions.to_vec(),
+        };
+        Self {
+            trial_values: design.options.trials.get(open.outermost()).cloned(),
+            open,
+            choices: design.options.choices.clone(),
+            is_strict: design.options.is_strict,
+            binaries: design.contents.held(),
         }
     }
 }
 
-/// A step from an abstract node into the service that implements it.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct DrillStep {
-    /// The path of the file that has the abstract node.
-    pub file: String,
-    pub node: String,
-    /// The path of the implementation.
-    pub implementation: String,
-}

@@ -4,7 +4,8 @@ use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 use tela_core::rehearsal::Rehearsal;
-use tela_core::view::{Dialects, Graph, NodeType, TypeEntry};
+use tela_core::diagram::Graph;
+use tela_core::view::{Dialects, NodeType, TypeEntry};
 use tela_core::{IncomingReferences, Missing, Positions, Region, Source};
 
 use super::id::RequestId;
@@ -14,7 +15,9 @@ use super::id::RequestId;
 pub struct FileReport {
     /// The page names this id when it asks for the next report.
     pub id: RequestId,
-    /// `None` while the file cannot be parsed.
+    /// False while the file has a syntax error. It cannot be edited on the canvas or in a form then.
+    pub is_readable: bool,
+    /// The entries with a syntax error are left out. It is `None` if nothing of the file can be read.
     pub graph: Option<Graph>,
     /// The node types for the palette. `None` if they are as in the previous report.
     pub node_types: Option<Vec<NodeType>>,
@@ -25,17 +28,10 @@ pub struct FileReport {
     /// Whether the open file, or one that it imports, is TOSCA 1.x.
     pub can_upgrade: bool,
     pub dialects: Option<Dialects>,
-    /// The paths of the files that were checked: the open file, its companions, and all that they import.
+    /// The paths of the files that were checked: the open file, its related services, and all that they import.
     pub checked_files: BTreeSet<String>,
     /// The ids of the rules that `tela.yaml` turns off.
     pub rules_off: Vec<String>,
-}
-
-/// How many problems a file and its imports have.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct ProblemCounts {
-    pub errors: usize,
-    pub warnings: usize,
 }
 
 /// A place in a file that the page may not have.

@@ -8,14 +8,15 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use tela_core::diff::Difference;
+use tela_core::merge::MergedDesign;
 use tela_core::rehearsal::Scenario;
 use tela_core::{
-    Change, Cursor, Design, Edit, EditError, EntryFile, Extras, FlattenError, Flattened, MergedDesign, Missing, Origin,
-    Places, Positions, Profiles, Reach, Region, SharedLink, Slot, Source, Subject, view,
+    Change, Cursor, Design, Edit, EditError, EntryFile, Extras, FlattenError, Flattened, Missing, Origin,
+    Places, ProblemCounts, Positions, Profiles, Reach, Region, SharedLink, Slot, Source, Subject, TextEdit, diagram, view,
 };
 
 use super::id::RequestId;
-use super::replies::{CopiedNodes, FileReport, Location, ProblemCounts, RehearsalResult};
+use super::replies::{CopiedNodes, FileReport, Location, RehearsalResult};
 use crate::comparison::{Comparison, ComparisonResult};
 use crate::export::{Archive, ExportScope};
 use crate::file_operation::FileOperation;
@@ -77,7 +78,7 @@ pub struct References {
 #[derive(Debug, Serialize, Deserialize)]
 pub struct DataFlow;
 
-/// Lays out the nodes. The reply is `None` while the file cannot be parsed.
+/// Lays out the nodes. The reply is `None` if nothing of the file can be read.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Arrange {
     /// The width of the canvas divided by its height.
@@ -283,7 +284,7 @@ requests! {
     Form => Option<view::Form>,
     Targets => view::Targets,
     References => Vec<view::Reference>,
-    DataFlow => view::DataFlow,
+    DataFlow => diagram::DataFlow,
     Arrange => Option<Positions>,
     CopyNodes => CopiedNodes,
     Flatten => Result<Flattened, FlattenError>,
@@ -291,7 +292,7 @@ requests! {
     Compare => ComparisonResult,
     TakeDifference => Result<Design, String>,
     Resolve => String,
-    PlanEdit => Result<Change, EditError>,
+    PlanEdit => Result<Change<Vec<TextEdit>>, EditError>,
     Definition => Option<Location>,
     Locate => Location,
     Usages => Vec<view::Usage>,

@@ -4,7 +4,7 @@ use super::Version;
 
 /// The kind of YAML that a keyname takes as its value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-// RENAME: ValueShape
+// RENAME: KeynameShape
 pub enum Shape {
     /// A string.
     Text,
