@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::{Value, json};
-use tela_core::{Inventory, Role};
+use tela_core::{EntryRole, Inventory};
 
 use crate::disk::display;
 use crate::loading::Input;
@@ -26,7 +26,7 @@ pub struct Coverage {
 }
 
 impl Coverage {
-    pub fn count(&mut self, entry: &str, role: Role, input: &Input) {
+    pub fn count(&mut self, entry: &str, role: EntryRole, input: &Input) {
         if !input.is_settings(entry) {
             let files = if role.is_service() {
                 &mut self.services

@@ -112,8 +112,9 @@ fn find(path: &str) -> Option<PathBuf> {
     }
     let mut found = PathBuf::new();
     for part in Path::new(&path.replace('\\', "/")) {
-        let is_alike =
-            |name: &OsString| tela_core::ProjectFiles::are_alike(&name.to_string_lossy(), &part.to_string_lossy());
+        let is_alike = |name: &OsString| {
+            tela_core::ProjectFiles::are_similar_paths(&name.to_string_lossy(), &part.to_string_lossy())
+        };
         let name = match found.join(part).exists() {
             true => part.to_owned(),
             false => fs::read_dir(&found)
@@ -149,7 +150,7 @@ fn read_as(path: &Path, key: &str) -> Result<Source> {
 fn beginning(path: &Path) -> std::io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
     fs::File::open(path)?
-        .take(Source::LIMIT as u64 + 1)
+        .take(Source::MAX_BYTES as u64 + 1)
         .read_to_end(&mut bytes)?;
     Ok(bytes)
 }

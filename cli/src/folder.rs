@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use anyhow::{Context, Result};
-use tela_core::{EntryKind, FolderAccess, FolderContents, FolderEntry, FolderOptions, Package, PackageError};
+use tela_core::{FolderAccess, FolderContents, FolderEntry, FolderEntryKind, FolderOptions, Package, PackageError};
 
 use crate::disk::{BadInput, display};
 use crate::walking::slashed;
@@ -129,31 +129,31 @@ impl DiskFolder {
     }
 
     /// What is at a path, and where it really lies if that is elsewhere. None for what has no content of its own.
-    fn inspect(&self, path: &Path) -> Option<(EntryKind, Option<String>)> {
+    fn inspect(&self, path: &Path) -> Option<(FolderEntryKind, Option<String>)> {
         let Ok((real, metadata)) = fs::canonicalize(path).and_then(|real| Ok((real, fs::metadata(path)?))) else {
             // Reading it will tell what is wrong with a file.
             return Some((
                 if path.is_symlink() {
-                    EntryKind::BrokenLink
+                    FolderEntryKind::BrokenLink
                 } else {
-                    EntryKind::File(0)
+                    FolderEntryKind::File(0)
                 },
                 None,
             ));
         };
         let Ok(within) = real.strip_prefix(&self.root) else {
-            return Some((EntryKind::LinkToOutside, None));
+            return Some((FolderEntryKind::LinkToOutside, None));
         };
         let target = (real != path).then(|| slashed(within));
         let is_around = |folder: &Path| fs::canonicalize(folder).is_ok_and(|folder| folder.starts_with(&real));
         if metadata.is_dir() {
             let is_loop = target.is_some() && path.ancestors().skip(1).any(is_around);
-            (!is_loop).then_some((EntryKind::Folder, target))
+            (!is_loop).then_some((FolderEntryKind::Folder, target))
         } else {
             let is_wanted = metadata.is_file() && self.output.as_ref() != Some(&real);
             is_wanted.then(|| {
                 (
-                    EntryKind::File(if self.is_skipped(path) { 0 } else { metadata.len() }),
+                    FolderEntryKind::File(if self.is_skipped(path) { 0 } else { metadata.len() }),
                     target,
                 )
             })

@@ -5,7 +5,9 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
-use tela_core::{Analysis, Binaries, Design, Fingerprint, Inventory, Missing, Package, Project, Settings, Source};
+use tela_core::{
+    Analysis, Binaries, Design, Fingerprint, Inventory, MissingImport, Package, Project, Settings, Source,
+};
 
 use crate::disk::{self, BadInput, display, key, read};
 use crate::folder::DiskFolder;
@@ -64,7 +66,7 @@ impl Input {
         } else {
             Project::new()
         };
-        project.check_style(options.is_strict);
+        project.set_strict(options.is_strict);
         let mut input = Self {
             project,
             root,
@@ -109,7 +111,7 @@ impl Input {
 
     /// Reads the settings above the path and within it, and the profiles that they name.
     fn read_settings(&mut self) -> Result<()> {
-        for place in Settings::places(&self.root).filter(|place| Path::new(place).is_file()) {
+        for place in Settings::candidate_paths(&self.root).filter(|place| Path::new(place).is_file()) {
             match read(&place) {
                 Ok(source) => self.project.insert(&place, source),
                 Err(error) => self.unread.push(Unread::because(&place, &error)),
@@ -121,7 +123,7 @@ impl Input {
             self.root.clone()
         }];
         for (path, source) in self.package.iter().flat_map(Package::texts) {
-            if Settings::is_file(path, source.text()) {
+            if Settings::is_settings_file(path, source.text()) {
                 let path = self.within(path);
                 self.project.insert(&path, source.clone());
                 governed.push(path);
@@ -178,7 +180,7 @@ impl Input {
     pub fn is_settings(&self, file: &str) -> bool {
         self.project
             .source(file)
-            .is_some_and(|source| Settings::is_file(file, source.text()))
+            .is_some_and(|source| Settings::is_settings_file(file, source.text()))
     }
 
     /// Whether a file is among the profiles, which no command changes. A folder that is itself asked about is not.
@@ -200,7 +202,7 @@ impl Input {
         if let Some(Err(error)) = (self.is_archive || package.has_meta()).then(|| package.entry()) {
             faults.push(BadInput::package(&self.root, &error));
         }
-        for (path, error) in package.tosca_faults() {
+        for (path, error) in package.undecodable_tosca_files() {
             let path = self.within(path);
             if !self.project.is_excluded(&path) && !self.is_library(&path) {
                 faults.push(BadInput::text(&path, &error));
@@ -222,7 +224,7 @@ impl Input {
             }
             let unread_repository = self
                 .project
-                .repository(entry)
+                .type_repository(entry)
                 .filter(|root| self.repositories.insert(root.clone()));
             if let Some(root) = unread_repository {
                 self.unread.extend(disk::add_definitions(&mut self.project, &root)?);
@@ -240,7 +242,7 @@ impl Input {
         {
             binaries.insert(self.within(path), Some(Fingerprint::of(bytes)));
         }
-        project.hold(Some(binaries));
+        project.set_binaries(Some(binaries));
         let analysis = project.analyse(entry).context("the entry file was not loaded")?;
         let mut loaded = Loaded {
             project,
@@ -259,7 +261,7 @@ impl Input {
         }
         loaded
             .project
-            .hold(Some(found.into_iter().map(|path| (path, None)).collect()));
+            .set_binaries(Some(found.into_iter().map(|path| (path, None)).collect()));
         loaded.analysed()
     }
 
@@ -327,7 +329,7 @@ impl Input {
         let binaries = on_disk
             .binaries()
             .chain(self.package.iter().flat_map(Package::binaries));
-        loaded.project.hold(Some(
+        loaded.project.set_binaries(Some(
             binaries
                 .map(|(path, bytes)| (self.within(path), Some(Fingerprint::of(bytes))))
                 .collect(),
@@ -372,7 +374,7 @@ impl Input {
         let undecodable = self
             .package
             .iter()
-            .flat_map(Package::tosca_faults)
+            .flat_map(Package::undecodable_tosca_files)
             .map(|(path, _)| self.within(path));
         undecodable
             .chain(self.unread.iter().map(|unread| unread.path.clone()))
@@ -382,7 +384,7 @@ impl Input {
     /// Tells the project of those, so that no rewrite passes over them.
     fn note_unreadable(&mut self) {
         let Some(package) = &self.package else { return };
-        for (path, error) in package.tosca_faults() {
+        for (path, error) in package.undecodable_tosca_files() {
             let bytes = package
                 .binaries()
                 .find(|(other, _)| *other == path)
@@ -402,9 +404,14 @@ impl Input {
 
     /// Fails if the entry file, or one that it imports, is no text.
     fn refuse_undecodable(&self, entry: &str) -> Result<()> {
-        for (path, error) in self.package.iter().flat_map(Package::faults) {
+        for (path, error) in self.package.iter().flat_map(Package::undecodable_yaml_files) {
             let path = self.within(path);
-            if path == entry || self.project.missing(entry).contains(&Missing::File(path.clone())) {
+            if path == entry
+                || self
+                    .project
+                    .missing_imports(entry)
+                    .contains(&MissingImport::File(path.clone()))
+            {
                 bail!(BadInput::text(&path, &error));
             }
         }
@@ -450,7 +457,7 @@ impl Loaded {
         if binaries.is_empty() {
             return Ok(self);
         }
-        self.project.hold(Some(binaries));
+        self.project.set_binaries(Some(binaries));
         self.analysed()
     }
 }
@@ -463,10 +470,10 @@ fn read_layout(project: &mut Project, entry: &str, inputs: Option<&Path>) -> Res
     if let Some(Err(error)) = source.map(|source| layout.read_layout(entry, source.text())) {
         messages::note(format_args!("{} is not used, since {error}", display(&path)));
     }
-    project.choose(layout.options.choices.clone());
-    match (inputs.map(key).transpose()?, layout.options.trials.get(entry)) {
-        (Some(inputs), _) => project.give_inputs(&inputs, read(&inputs)?),
-        (None, Some(values)) => project.try_inputs(&path, values.clone()),
+    project.set_choices(layout.options.choices.clone());
+    match (inputs.map(key).transpose()?, layout.options.trial_values.get(entry)) {
+        (Some(inputs), _) => project.set_deployment_inputs(&inputs, read(&inputs)?),
+        (None, Some(values)) => project.set_trial_values(&path, values.clone()),
         (None, None) => {}
     }
     Ok(layout)

@@ -11,7 +11,7 @@ use crate::walking::{self, Listing, Unread};
 pub fn archive(path: &str) -> Result<Package> {
     let unreadable = || format!("cannot read {}", display(path));
     // An archive of files that do not shrink is a little larger than they are.
-    if fs::metadata(path).with_context(unreadable)?.len() > Package::MOST_BYTES + Package::MOST_BYTES / 8 {
+    if fs::metadata(path).with_context(unreadable)?.len() > Package::MAX_BYTES + Package::MAX_BYTES / 8 {
         bail!(BadInput::package(path, &PackageError::TooLarge));
     }
     Ok(Package::unpack(&fs::read(path).with_context(unreadable)?).map_err(|error| BadInput::package(path, &error))?)
@@ -25,7 +25,7 @@ pub fn folder(root: &str) -> Result<(Package, Vec<Unread>)> {
         .filter_map(|(_, path)| fs::metadata(path).ok())
         .map(|file| file.len())
         .sum();
-    if bytes > Package::MOST_BYTES {
+    if bytes > Package::MAX_BYTES {
         bail!(BadInput::package(root, &PackageError::TooLarge));
     }
     let mut package = Package::default();
@@ -43,7 +43,7 @@ pub fn entry(root: &str, package: &Package, is_archive: bool) -> Result<String> 
     if is_archive || package.has_meta() {
         return Ok(package.entry().map_err(|error| BadInput::package(root, &error))?);
     }
-    let undecodable = || package.faults().next().map(|(path, _)| path.clone());
+    let undecodable = || package.undecodable_yaml_files().next().map(|(path, _)| path.clone());
     package
         .likely_entry()
         .or_else(undecodable)

@@ -6,7 +6,7 @@ use std::io::{self, Write};
 use serde_json::{Map, Value, json};
 use tela_core::Positions;
 use tela_core::diagram::{Graph, Sketch};
-use tela_core::rehearsal::{NodeOutcome, Rehearsal, Step};
+use tela_core::rehearsal::{NodeOutcome, PlanStep, Rehearsal};
 
 pub fn graph(graph: &Graph) -> Value {
     let nodes: Vec<_> = graph
@@ -30,27 +30,27 @@ pub fn svg(graph: Graph, stored: Option<&Positions>, is_nested: bool) -> String 
         Sketch::nested(graph.into(), &positions, &BTreeSet::new())
     } else {
         let mut positions = stored.cloned().unwrap_or_default();
-        if graph.adopt_positions(&mut positions) {
-            graph.place_newcomers(&mut positions)
+        if graph.adopt_metadata_positions(&mut positions) {
+            graph.place_new_nodes(&mut positions)
         } else {
             positions = graph.arrange(ASPECT, None)
         }
         Sketch::flat(graph.into(), &positions)
     };
-    sketch.picture(None).svg(None, &(), false)
+    sketch.picture(None).to_svg(None, &(), false)
 }
 
 pub fn json(rehearsal: &Rehearsal) -> Value {
     let node = |node_outcome: &NodeOutcome| {
-        let mut node = json!({ "outcome": node_outcome.outcome, "because": node_outcome.because });
+        let mut node = json!({ "outcome": node_outcome.outcome, "because": node_outcome.caused_by });
         node_outcome
             .change
             .iter()
             .for_each(|change| node["change"] = json!(change));
         (node_outcome.name.clone(), node)
     };
-    let step = |step: &Step| {
-        let Step {
+    let step = |step: &PlanStep| {
+        let PlanStep {
             round,
             node,
             host,

@@ -3,21 +3,21 @@
 use std::collections::BTreeSet;
 use std::sync::OnceLock;
 
-use tela_checks::findings::Findings;
+use tela_checks::findings::ServiceDiagnostics;
 use tela_checks::summary;
-use tela_diagram::{DataFlow, Graph, Origin};
+use tela_diagram::{ConnectionStart, DataFlow, Graph};
 use tela_rehearsal::{Rehearsal, Scenario};
 use tela_rewrite::diff::{Diff, Revision};
 use tela_rewrite::edit::{self, Change, Edit, EditError, Slot, Subject};
 use tela_rewrite::flatten::{self, FlattenError, Flattened};
 use tela_text::{Cursor, Region, Severity};
 use tela_tosca::diagnostic::Diagnostic;
-use tela_tosca::project::{Missing, Role, Settings};
+use tela_tosca::project::{EntryRole, MissingImport, Settings};
 use tela_tosca::resolved::ResolvedService;
 use tela_tosca::service::LoadedService;
 use tela_tosca::topology::SemanticModel;
-use tela_view::assist::{self, Completion, Hover, Usage};
-use tela_view::{self as view, Dialects, Form, NodeType, Problem, Reference, Targets, TypeEntry};
+use tela_view::assist::{self, Completion, Hover, NameOccurrence};
+use tela_view::{self as view, ConnectionTargets, Dialects, Form, PaletteEntry, Problem, ReadableValue, TypeEntry};
 use tela_yaml::Reach;
 
 /// What is known about one entry file. It is a snapshot: later changes to the project do not reach it.
@@ -28,7 +28,7 @@ pub struct Analysis {
     /// What is shown in place of that empty service: the entries that do parse.
     recovered: Option<LoadedService>,
     /// The checks run when their results are first needed.
-    findings: OnceLock<Findings>,
+    findings: OnceLock<ServiceDiagnostics>,
 }
 
 impl From<LoadedService> for Analysis {
@@ -48,7 +48,7 @@ impl Analysis {
         let causes = summary::summarise(self.model(), self.diagnostics());
         causes
             .iter()
-            .map(|cause| view::problem_of_cause(self.model(), cause))
+            .map(|cause| view::problem_of_group(self.model(), cause))
             .collect()
     }
 
@@ -66,9 +66,9 @@ impl Analysis {
     }
 
     /// The problems as they count in a check of the whole folder, in which the entry file has a role.
-    pub fn problems_as(&self, role: Role) -> Vec<Problem> {
+    pub fn problems_as(&self, role: EntryRole) -> Vec<Problem> {
         let mut problems = self.problems();
-        if role == Role::UnusedDefinitions {
+        if role == EntryRole::UnusedDefinitions {
             let entry = &self.model().entry().path;
             let is_settings = |problem: &Problem| Some(problem.region.file.as_str()) == self.settings().path();
             for problem in problems.iter_mut().filter(|problem| !is_settings(problem)) {
@@ -82,8 +82,8 @@ impl Analysis {
     }
 
     /// What the entry file imports, directly or not, that the project lacks.
-    pub fn missing(&self) -> Vec<Missing> {
-        self.model().types.scope.missing()
+    pub fn missing(&self) -> Vec<MissingImport> {
+        self.model().types.scope.missing_imports()
     }
 
     /// The settings of the entry file.
@@ -134,7 +134,7 @@ impl Analysis {
     }
 
     /// The node types that the entry file can use, its own first.
-    pub fn node_types(&self) -> Vec<NodeType> {
+    pub fn node_types(&self) -> Vec<PaletteEntry> {
         view::node_types(self.model())
     }
 
@@ -144,8 +144,8 @@ impl Analysis {
     }
 
     /// The properties and attributes that a field could read.
-    pub fn references(&self, slot: &Slot) -> Vec<Reference> {
-        view::references(self.model(), slot)
+    pub fn references(&self, slot: &Slot) -> Vec<ReadableValue> {
+        view::readable_values(self.model(), slot)
     }
 
     /// The types that the entry file can name, as a tree of derivation for each kind.
@@ -160,7 +160,7 @@ impl Analysis {
     }
 
     /// Every place in the project at which the name at a place stands for the same thing.
-    pub fn usages(&self, cursor: &Cursor) -> Vec<Usage> {
+    pub fn usages(&self, cursor: &Cursor) -> Vec<NameOccurrence> {
         assist::usages(self.model(), cursor).unwrap_or_default()
     }
 
@@ -181,7 +181,7 @@ impl Analysis {
 
     /// The YAML of some nodes, with their comments.
     pub fn copy(&self, nodes: &[String]) -> String {
-        edit::copy(self.model(), nodes)
+        edit::copy_nodes(self.model(), nodes)
     }
 
     /// What the rest of the service says of some nodes, and would lose with them.
@@ -195,7 +195,7 @@ impl Analysis {
     }
 
     /// Where a line that starts at `origin` may end.
-    pub fn targets(&self, origin: &Origin) -> Targets {
+    pub fn targets(&self, origin: &ConnectionStart) -> ConnectionTargets {
         view::targets(self.model(), origin)
     }
 
@@ -204,13 +204,13 @@ impl Analysis {
         if self.recovered.is_some() {
             return Err(EditError::Unreadable);
         }
-        edit::apply(self.model(), &self.findings().found, edit, reach)
+        edit::apply(self.model(), &self.findings().unadjusted, edit, reach)
     }
 
     /// The analysis of an implementation, with the values that a node of this service passes to its inputs. None if
     /// there is no such node or file.
     pub fn enter(&self, node: &str, implementation: &str) -> Option<Analysis> {
-        self.service.enter(node, implementation).map(Self::from)
+        self.service.load_implementation(node, implementation).map(Self::from)
     }
 
     /// The service with each abstract node replaced by the nodes of its implementation, to any depth.
@@ -261,8 +261,8 @@ impl Analysis {
         self.findings().shown()
     }
 
-    fn findings(&self) -> &Findings {
-        self.findings.get_or_init(|| Findings::of(self.model()))
+    fn findings(&self) -> &ServiceDiagnostics {
+        self.findings.get_or_init(|| ServiceDiagnostics::of(self.model()))
     }
 
     /// The loaded service, which gives its resolved form and its related services.

@@ -35,31 +35,33 @@ mod workspace;
 pub use analysis::Analysis;
 pub use project::Project;
 pub use tela_diagram as diagram;
-pub use tela_diagram::{Origin, Positions, Side};
+pub use tela_diagram::{ConnectionStart, PortSide, Positions};
 pub use tela_formats::design::{
-    Canvas, CheckOptions, Contents, Design, Intake, Namesakes, Nesting, Profiles, RestoreError, SupplyError, VersionId,
+    Canvas, CheckOptions, Contents, Design, LibraryCopyError, NestedView, PickedFiles, PossibleDestinations, Profiles,
+    RestoreError, VersionId,
 };
 pub use tela_formats::package::{
-    ArchiveFormat, EntryKind, ExportKind, Exported, Extras, FolderAccess, FolderContents, FolderEntry, FolderOptions,
-    IntegrityNote, IntegrityNoteKind, LeftOut, LeftOutReason, Package, PackageError, Places, PossibleSecret,
-    SecretKind, SharedLink,
+    ArchiveFormat, CandidatePaths, ExportKind, ExportedArchive, FolderAccess, FolderContents, FolderEntry,
+    FolderEntryKind, FolderOptions, IntegrityNote, IntegrityNoteKind, LeftOut, LeftOutReason, Package, PackageError,
+    PossibleSecret, SecretKind, SharedLink, SharingExtras,
 };
 pub use tela_rehearsal as rehearsal;
 pub use tela_rewrite::edit::{
-    Change, Edit, EditError, Fix, Given, IncomingReferences, MemberKind, NameKind, Part, Slot, Subject, files, settings,
+    Change, Edit, EditError, Fix, FormValue, IncomingReferences, MemberKind, NameKind, NodePart, Slot, Subject, files,
+    settings,
 };
 pub use tela_rewrite::flatten::{FlattenError, Flattened};
 pub use tela_rewrite::upgrade::{Remark, Upgrade};
 pub use tela_rewrite::{diff, merge};
 pub use tela_text::{
-    Conflict, ConflictSide, Cursor, DecodeError, FileEdit, Fingerprint, Position, Region, Resolution, Severity, Source,
-    TextEdit,
+    Conflict, ConflictResolution, ConflictSide, Cursor, DecodeError, FileEdit, Fingerprint, Position, Region, Severity,
+    Source, TextEdit,
 };
 pub use tela_tosca as tosca;
 pub use tela_tosca::ast::TypeKind;
 pub use tela_tosca::diagnostic::Topic;
 pub use tela_tosca::project::{
-    Binaries, Choices, EntryFile, Inventory, Missing, ProjectFiles, Role, Settings, UnreadableFile,
+    Binaries, Choices, EntryFile, EntryRole, Inventory, MissingImport, ProjectFiles, Settings, UnreadableFile,
 };
 pub use tela_tosca::resolved;
 pub use tela_view as view;

@@ -3,10 +3,10 @@
 use std::collections::HashMap;
 
 use serde::{Deserialize, Serialize};
-use tela_core::diff::{Diff, Difference, Item, Revision, Status};
-use tela_core::resolved::Section;
-use tela_core::view::Problem;
 use tela_core::diagram::Graph;
+use tela_core::diff::{ChangeStatus, Diff, DiffItem, Difference, Revision};
+use tela_core::resolved::DefinitionKind;
+use tela_core::view::Problem;
 use tela_core::{Analysis, Design, Project, merge};
 
 /// Two versions of a project.
@@ -37,7 +37,11 @@ impl Comparison {
         let ours = Revision::of_design(&self.ours);
         let other = Revision::of_design(&self.other);
         let mut result = ComparisonResult {
-            diff: if self.is_other_newer { other.diff(&ours) } else { ours.diff(&other) },
+            diff: if self.is_other_newer {
+                other.diff(&ours)
+            } else {
+                ours.diff(&other)
+            },
             ..ComparisonResult::default()
         };
 
@@ -48,7 +52,7 @@ impl Comparison {
         match other_file.graph().filter(|_| other_file.is_readable()) {
             Some(other_graph) => {
                 let other_graph = other_graph.with_nodes_renamed(&self.renamed_nodes(&result.diff));
-                result.graph = open_file.graph().map(|graph| graph.with_remains_of(other_graph));
+                result.graph = open_file.graph().map(|graph| graph.with_removed_parts_of(other_graph));
             }
             None => result.parse_error = other_file.problems().into_iter().next(),
         }
@@ -77,7 +81,9 @@ impl Comparison {
         if self.other.contents.texts.contains_key(&self.ours.entry) {
             return Some(&self.ours.entry);
         }
-        diff.differences.iter().find_map(|difference| self.other_path(difference))
+        diff.differences
+            .iter()
+            .find_map(|difference| self.other_path(difference))
     }
 
     /// Maps the other version's name to ours, for each renamed node of the open file.
@@ -85,8 +91,8 @@ impl Comparison {
         let mut names = HashMap::new();
         for difference in &diff.differences {
             if self.other_path(difference).is_some()
-                && difference.item == Item::Definition(Section::Node)
-                && difference.status == Status::Renamed
+                && difference.item == DiffItem::Definition(DefinitionKind::Node)
+                && difference.status == ChangeStatus::Renamed
                 && let Some(old_name) = &difference.old_name
             {
                 let (ours, other) = self.ours_and_other(old_name.as_str(), difference.name.as_str());

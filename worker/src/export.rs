@@ -1,7 +1,7 @@
 //! Packs a design into an archive.
 
 use serde::{Deserialize, Serialize};
-use tela_core::{Design, ExportKind, Extras};
+use tela_core::{Design, ExportKind, SharingExtras};
 
 use crate::raw_files::Blobs;
 
@@ -12,7 +12,7 @@ pub enum ExportScope {
     Files,
     Csar,
     /// A CSAR of the files that a link would share, including the binaries that a link cannot hold.
-    Shared(Extras),
+    Shared(SharingExtras),
 }
 
 /// A finished archive.
@@ -32,13 +32,13 @@ impl ExportScope {
             Self::Files => (design, ExportKind::Files),
             Self::Csar => (design, ExportKind::Csar),
             // The shared design has trial values only if the user has asked for them.
-            Self::Shared(extras) => (design.shared(&extras), ExportKind::CsarWithTrialValues),
+            Self::Shared(extras) => (design.shared_part(&extras), ExportKind::CsarWithTrialValues),
         };
         let exported = design.export(kind, |fingerprint| Some(blobs.get(fingerprint)?.as_slice()));
         Archive {
             bytes: exported.bytes,
             notes: exported.notes,
-            faults: exported.faults,
+            faults: exported.problems,
         }
     }
 }

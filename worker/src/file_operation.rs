@@ -36,7 +36,7 @@ impl FileOperation {
             Self::TurnRuleOn(rule) => settings::turn_rule_on(&design, &rule),
             Self::ChooseDialect(id) => settings::set_dialect(&design, id.as_deref()),
             Self::MakeMain(path) => {
-                design.set_main(&path);
+                design.set_main_service(&path);
                 Ok(design)
             }
             Self::ReadLayout(service) => {

@@ -72,17 +72,24 @@ pub fn fingerprints(design: &Design) -> Fingerprints {
 }
 
 fn text_fingerprints(texts: &BTreeMap<String, Source>) -> Fingerprints {
-    texts.iter().map(|(path, source)| (path.clone(), Fingerprint::of(&source.encode()))).collect()
+    texts
+        .iter()
+        .map(|(path, source)| (path.clone(), Fingerprint::of(&source.encode())))
+        .collect()
 }
 
 impl FolderScan {
     pub(crate) fn plan(self, mut design: Design) -> SyncPlan {
-        design.contents.texts = design.package().texts().clone();
+        design.contents.texts = design.to_package().texts().clone();
         let in_design = fingerprints(&design);
 
         let folder = self.files.into_package();
         let mut on_disk = text_fingerprints(folder.texts());
-        on_disk.extend(folder.binaries().map(|(path, bytes)| (path.clone(), Fingerprint::of(bytes))));
+        on_disk.extend(
+            folder
+                .binaries()
+                .map(|(path, bytes)| (path.clone(), Fingerprint::of(bytes))),
+        );
         for path in self.unread {
             if let Some(fingerprint) = self.base.get(&path) {
                 on_disk.insert(path, fingerprint.clone());
@@ -99,7 +106,10 @@ impl FolderScan {
             base: on_disk.clone(),
         };
         let paths: BTreeSet<&String> = in_design.keys().chain(on_disk.keys()).collect();
-        for path in paths.into_iter().filter(|&path| in_design.get(path) != on_disk.get(path)) {
+        for path in paths
+            .into_iter()
+            .filter(|&path| in_design.get(path) != on_disk.get(path))
+        {
             let kept_side = match self.base.get(path) {
                 base if base == on_disk.get(path) => Some(SyncSide::Design),
                 base if base == in_design.get(path) => Some(SyncSide::Disk),
@@ -147,7 +157,7 @@ impl SyncPlan {
             }
         }
         // A design needs a file to open, even if the last one was removed on disk.
-        if design.reopen().is_none()
+        if design.reopen_if_removed().is_none()
             && let Some(source) = open_source
         {
             design.contents.texts.insert(design.entry.clone(), source);
@@ -163,7 +173,13 @@ fn sort_writes(writes: &mut [(String, FileWrite)]) {
     let written = writes.iter().filter(|(_, write)| *write != FileWrite::Remove);
     let written_paths: Vec<String> = written.map(|(path, _)| path.clone()).collect();
     writes.sort_by_cached_key(|(path, write)| match write {
-        FileWrite::Remove if written_paths.iter().any(|written| ProjectFiles::are_alike(path, written)) => 0,
+        FileWrite::Remove
+            if written_paths
+                .iter()
+                .any(|written| ProjectFiles::are_similar_paths(path, written)) =>
+        {
+            0
+        }
         FileWrite::Text(_) | FileWrite::Binary(_) => 1,
         FileWrite::Remove => 2,
     });
@@ -183,17 +199,29 @@ mod tests {
 
     /// Each file is named after the side that changes it.
     fn plan(decisions: SyncDecisions) -> SyncPlan {
-        let base = package(&[("both", "0"), ("dropped", "0"), ("mine", "0"), ("same", "0"), ("theirs", "0")]);
+        let base = package(&[
+            ("both", "0"),
+            ("dropped", "0"),
+            ("mine", "0"),
+            ("same", "0"),
+            ("theirs", "0"),
+        ]);
         let ours = package(&[("both", "1"), ("mine", "1"), ("same", "1"), ("theirs", "0")]);
-        let on_disk =
-            package(&[("both", "2"), ("dropped", "0"), ("mine", "0"), ("new", "2"), ("same", "1"), ("theirs", "2")]);
+        let on_disk = package(&[
+            ("both", "2"),
+            ("dropped", "0"),
+            ("mine", "0"),
+            ("new", "2"),
+            ("same", "1"),
+            ("theirs", "2"),
+        ]);
         let scan = FolderScan {
             base: text_fingerprints(base.texts()),
             files: on_disk.into_files().into_iter().collect(),
             unread: BTreeSet::new(),
             decisions,
         };
-        scan.plan(ours.design("", "mine.yaml"))
+        scan.plan(ours.to_design("", "mine.yaml"))
     }
 
     #[test]
@@ -214,8 +242,14 @@ mod tests {
                 ..SyncDecisions::default()
             })
         };
-        assert_eq!(decide("both.yaml", SyncSide::Disk).design.contents.texts["both.yaml"].text(), "2");
-        assert_eq!(decide("both.yaml", SyncSide::Design).writes[0], ("both.yaml".into(), FileWrite::Text("1".into())));
+        assert_eq!(
+            decide("both.yaml", SyncSide::Disk).design.contents.texts["both.yaml"].text(),
+            "2"
+        );
+        assert_eq!(
+            decide("both.yaml", SyncSide::Design).writes[0],
+            ("both.yaml".into(), FileWrite::Text("1".into()))
+        );
         assert_eq!(decide("another.yaml", SyncSide::Design).conflicts, ["both.yaml"]);
     }
 
@@ -227,7 +261,10 @@ mod tests {
                 ..SyncDecisions::default()
             })
         };
-        assert_eq!(decide(SyncSide::Design).writes.last(), Some(&("dropped.yaml".into(), FileWrite::Remove)));
+        assert_eq!(
+            decide(SyncSide::Design).writes.last(),
+            Some(&("dropped.yaml".into(), FileWrite::Remove))
+        );
         let kept = decide(SyncSide::Disk);
         assert_eq!(kept.design.contents.texts["dropped.yaml"].text(), "0");
         assert_eq!(kept.writes.len(), 1);

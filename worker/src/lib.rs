@@ -24,9 +24,7 @@ pub use comparison::{Comparison, ComparisonResult};
 pub use export::{Archive, ExportScope};
 pub use file_operation::FileOperation;
 pub use folder_sync::{FileWrite, Fingerprints, FolderScan, SyncDecisions, SyncPlan, SyncSide, fingerprints};
-pub use protocol::{
-    CopiedNodes, FileReport, Location, RehearsalResult, Request, RequestId, request,
-};
+pub use protocol::{CopiedNodes, FileReport, Location, RehearsalResult, Request, RequestId, request};
 pub use raw_files::{Blobs, RawFiles};
 pub use server::{ProtocolError, Server};
 pub use upgrade_preview::{DiffLine, UpgradePreview};

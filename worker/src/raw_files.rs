@@ -40,7 +40,10 @@ impl RawFiles {
 
 /// A message for each YAML file of a package that is not text.
 pub(crate) fn decoding_errors(package: &Package) -> Vec<String> {
-    package.faults().map(|(path, error)| format!("`{path}` was not opened: {error}")).collect()
+    package
+        .undecodable_yaml_files()
+        .map(|(path, error)| format!("`{path}` was not opened: {error}"))
+        .collect()
 }
 
 /// Takes the bytes of the files in `binaries` out of a package.

@@ -1,10 +1,10 @@
 //! The worker's end of the protocol. It applies the file changes of a message, and dispatches its request.
 
-use tela_core::{Design, Project, Region, RestoreError, Source, SupplyError, merge};
+use tela_core::{Design, LibraryCopyError, Project, Region, RestoreError, Source, merge};
 
 use crate::protocol::{
-    AnyRequest, CopiedNodes, FileChange, Files, apply_edit, Location, NoSuchFile, ReplyMessage, Request, RequestId, RequestMessage,
-    request,
+    AnyRequest, CopiedNodes, FileChange, Files, Location, NoSuchFile, ReplyMessage, Request, RequestId, RequestMessage,
+    apply_edit, request,
 };
 use crate::session::Session;
 use crate::upgrade_preview::UpgradePreview;
@@ -90,7 +90,7 @@ fn dispatch(session: &mut Session, id: RequestId, request: AnyRequest) -> bincod
                 return Ok(None);
             };
             if let Some(names) = &request.only {
-                graph = graph.only(names);
+                graph = graph.subgraph(names);
             }
             Ok(Some(graph.arrange(request.aspect, request.folded.as_ref())))
         }),
@@ -103,9 +103,9 @@ fn dispatch(session: &mut Session, id: RequestId, request: AnyRequest) -> bincod
         }),
         AnyRequest::Flatten(request) => reply(id, request, |_| Ok(session.analysis()?.flatten_standalone())),
         AnyRequest::Resolve(request) => reply(id, request, |_| Ok(session.analysis()?.resolve().to_json())),
-        AnyRequest::Rehearse(request) => {
-            reply(id, request, |request| session.rehearse(&request.scenario, request.baseline))
-        }
+        AnyRequest::Rehearse(request) => reply(id, request, |request| {
+            session.rehearse(&request.scenario, request.baseline)
+        }),
         AnyRequest::Compare(request) => reply(id, request, |request| Ok(request.comparison.run(&*session.analysis()?))),
         AnyRequest::PlanEdit(request) => reply(id, request, |request| session.plan_edit(&request.edit, request.reach)),
 
@@ -116,18 +116,18 @@ fn dispatch(session: &mut Session, id: RequestId, request: AnyRequest) -> bincod
         AnyRequest::Locate(request) => reply(id, request, |request| Ok(locate(request.region))),
         AnyRequest::Usages(request) => reply(id, request, |request| Ok(session.analysis()?.usages(&request.cursor))),
         AnyRequest::Hover(request) => reply(id, request, |request| Ok(session.analysis()?.hover(&request.cursor))),
-        AnyRequest::Completions(request) => {
-            reply(id, request, |request| Ok(session.analysis()?.completions(&request.cursor)))
-        }
+        AnyRequest::Completions(request) => reply(id, request, |request| {
+            Ok(session.analysis()?.completions(&request.cursor))
+        }),
 
         // The whole project.
         AnyRequest::Inventory(request) => reply(id, request, |_| Ok(session.project().inventory(""))),
-        AnyRequest::CountProblems(request) => {
-            reply(id, request, |request| session.count_problems(&request.file, request.trial_values))
-        }
-        AnyRequest::Upgrade(request) => {
-            reply(id, request, |request| Ok(UpgradePreview::new(session.project(), &request.paths)))
-        }
+        AnyRequest::CountProblems(request) => reply(id, request, |request| {
+            session.count_problems(&request.file, request.trial_values)
+        }),
+        AnyRequest::Upgrade(request) => reply(id, request, |request| {
+            Ok(UpgradePreview::new(session.project(), &request.paths))
+        }),
         AnyRequest::UnpackUpload(request) => reply(id, request, |request| {
             let services = session.services();
             Ok(request.upload.unpack(request.purpose, session.project(), &services))
@@ -137,14 +137,17 @@ fn dispatch(session: &mut Session, id: RequestId, request: AnyRequest) -> bincod
         AnyRequest::Decode(request) => reply(id, request, |request| Ok(request.files.into_texts())),
         AnyRequest::NamedPaths(request) => reply(id, request, |request| Ok(request.files.into_package().named_paths())),
         AnyRequest::ApplyFileOperation(request) => reply(id, request, |request| {
-            Ok(request.operation.apply(request.design).map_err(|error| error.to_string()))
+            Ok(request
+                .operation
+                .apply(request.design)
+                .map_err(|error| error.to_string()))
         }),
         AnyRequest::TakeDifference(request) => {
             reply(id, request, |request| Ok(request.comparison.take(&request.difference)))
         }
-        AnyRequest::Export(request) => {
-            reply(id, request, |request| Ok(request.scope.export(request.design, &request.blobs)))
-        }
+        AnyRequest::Export(request) => reply(id, request, |request| {
+            Ok(request.scope.export(request.design, &request.blobs))
+        }),
         AnyRequest::IntegrityNotes(request) => reply(id, request, |request| Ok(request.design.integrity_notes())),
         AnyRequest::PlanFolderSync(request) => reply(id, request, |request| Ok(request.scan.plan(request.design))),
         AnyRequest::DeclaredProfiles(request) => reply(id, request, |request| Ok(request.design.profiles())),
@@ -155,28 +158,31 @@ fn dispatch(session: &mut Session, id: RequestId, request: AnyRequest) -> bincod
         AnyRequest::ReadLink(request) => reply(id, request, |request| {
             Ok(read_link(&request.link).map_err(|error| error.to_string()))
         }),
-        AnyRequest::Merge(request) => {
-            reply(id, request, |request| Ok(merge::merge_designs(&request.ours, &request.base, &request.theirs)))
-        }
+        AnyRequest::Merge(request) => reply(id, request, |request| {
+            Ok(merge::merge_designs(&request.ours, &request.base, &request.theirs))
+        }),
     }
 }
 
 fn locate(region: Region) -> Location {
     // An empty project has only the built-in files.
     let built_in_source = Project::new().source(&region.file).cloned();
-    Location { region, built_in_source }
+    Location {
+        region,
+        built_in_source,
+    }
 }
 
 fn supply_imports(request: request::SupplyImports) -> Result<Option<Design>, String> {
-    match request.design.supplied(&request.library, &request.wanted) {
+    match request.design.with_copies_from(&request.library, &request.wanted) {
         Ok(design) => Ok(Some(design)),
-        Err(SupplyError::Lacking) => Ok(None),
+        Err(LibraryCopyError::NothingToCopy) => Ok(None),
         Err(error) => Err(error.to_string()),
     }
 }
 
 fn read_link(link: &str) -> Result<Design, RestoreError> {
     let mut design = Design::from_link(link).ok_or(RestoreError::Damaged)??;
-    design.note_received();
+    design.record_link_received();
     Ok(design)
 }

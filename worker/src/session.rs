@@ -1,11 +1,12 @@
 //! The project as the worker has it: a [`Workspace`], and which of its services the page has open.
 
-use tela_core::rehearsal::{Course, Scenario};
-use tela_core::view::{NodeType, TypeEntry};
 use std::sync::Arc;
+
+use tela_core::rehearsal::{Scenario, ScenarioKind};
+use tela_core::view::{PaletteEntry, TypeEntry};
 use tela_core::{
-    Analysis, Change, Design, Edit, EditError, EntryFile, OpenService, ProblemCounts, Project, Reach, ServiceReport, Source, TextEdit,
-    TrialValues, Workspace,
+    Analysis, Change, Design, Edit, EditError, EntryFile, OpenService, ProblemCounts, Project, Reach, ServiceReport,
+    Source, TextEdit, TrialValues, Workspace,
 };
 
 use crate::protocol::{AnalysisOptions, FileReport, NoSuchFile, RehearsalResult, RequestId};
@@ -26,7 +27,7 @@ pub(crate) struct Session {
 #[derive(Debug, Default)]
 struct ReportedLists {
     id: Option<RequestId>,
-    node_types: Option<Vec<NodeType>>,
+    node_types: Option<Vec<PaletteEntry>>,
     types: Option<Vec<TypeEntry>>,
 }
 
@@ -54,9 +55,9 @@ impl Session {
         let old = &self.options;
         if options.choices != old.choices || options.is_strict != old.is_strict || options.binaries != old.binaries {
             self.workspace.change_project(|project| {
-                project.choose(options.choices.clone());
-                project.check_style(options.is_strict);
-                project.hold(options.binaries.clone());
+                project.set_choices(options.choices.clone());
+                project.set_strict(options.is_strict);
+                project.set_binaries(options.binaries.clone());
             });
         }
 
@@ -93,14 +94,21 @@ impl Session {
     }
 
     /// Counts the problems of any file, with its own trial values.
-    pub fn count_problems(&mut self, file: &EntryFile, trial_values: Option<Source>) -> Result<ProblemCounts, NoSuchFile> {
-        self.workspace.set_trial_values(&file.path, TrialValues::in_design(trial_values));
+    pub fn count_problems(
+        &mut self,
+        file: &EntryFile,
+        trial_values: Option<Source>,
+    ) -> Result<ProblemCounts, NoSuchFile> {
+        self.workspace
+            .set_trial_values(&file.path, TrialValues::in_design(trial_values));
         self.workspace.count_problems(file).ok_or(NoSuchFile)
     }
 
     /// Makes the report with the id `id`, for a page whose last report was `previous`.
     pub fn report(&mut self, id: RequestId, previous: Option<RequestId>) -> Result<FileReport, NoSuchFile> {
-        let ServiceReport { missing, checked_files, .. } = self.check()?;
+        let ServiceReport {
+            missing, checked_files, ..
+        } = self.check()?;
         let analysis = self.analysis()?;
         let graph = analysis.graph();
         let mut report = FileReport {
@@ -127,7 +135,11 @@ impl Session {
     }
 
     /// Works out an edit. The page has the texts, so it gets only the ranges that change.
-    pub fn plan_edit(&mut self, edit: &Edit, reach: Reach) -> Result<Result<Change<Vec<TextEdit>>, EditError>, NoSuchFile> {
+    pub fn plan_edit(
+        &mut self,
+        edit: &Edit,
+        reach: Reach,
+    ) -> Result<Result<Change<Vec<TextEdit>>, EditError>, NoSuchFile> {
         let result = self.workspace.edit(&self.options.open, edit, reach).ok_or(NoSuchFile)?;
         Ok(result.map(|change| change.map_files(|_, file| file.edits)))
     }
@@ -142,10 +154,10 @@ impl Session {
         let new = self.analysis()?;
         let mut result = RehearsalResult {
             rehearsal: new.rehearse(scenario, old.as_deref()),
-            graph: old.and_then(|old| Some(new.graph()?.with_remains_of(old.graph()?))),
+            graph: old.and_then(|old| Some(new.graph()?.with_removed_parts_of(old.graph()?))),
             positions: None,
         };
-        if let Course::Workflow(name) = &scenario.course {
+        if let ScenarioKind::Workflow(name) = &scenario.kind {
             result.graph = new.workflow_graph(name);
             result.positions = result.graph.as_ref().map(|graph| graph.arrange(WORKFLOW_ASPECT, None));
         }

@@ -55,7 +55,11 @@ fn diff_lines(old: &str, new: &str) -> Vec<DiffLine> {
         if index > 0 {
             lines.push(DiffLine::Gap);
         }
-        lines.extend(hunk.iter().flat_map(|operation| operation.iter_changes(&old, &new)).map(diff_line));
+        lines.extend(
+            hunk.iter()
+                .flat_map(|operation| operation.iter_changes(&old, &new))
+                .map(diff_line),
+        );
     }
     if is_truncated {
         lines.push(DiffLine::Gap);

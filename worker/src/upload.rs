@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
-use tela_core::{Design, Fingerprint, Intake, Package, Project, Source};
+use tela_core::{Design, Fingerprint, Package, PickedFiles, Project, Source};
 
 use crate::raw_files::{Blobs, RawFiles, decoding_errors, extract_blobs};
 
@@ -85,7 +85,11 @@ impl Upload {
             };
             UploadContent::NewDesign(Box::new(design))
         } else {
-            let binaries = if purpose == UploadPurpose::Add { non_yaml_binaries(&package) } else { BTreeMap::new() };
+            let binaries = if purpose == UploadPurpose::Add {
+                non_yaml_binaries(&package)
+            } else {
+                BTreeMap::new()
+            };
             UploadContent::Files { texts, binaries }
         };
 
@@ -115,20 +119,26 @@ fn texts_to_add(package: &Package, project: &Project, entry: &str) -> BTreeMap<S
             None => additions.push((path, source)),
         }
     }
-    replacements.extend(additions.into_iter().collect::<Intake>().add_to(project, entry));
+    replacements.extend(additions.into_iter().collect::<PickedFiles>().place_all(project, entry));
     replacements
 }
 
 /// The texts of a package that some services import and the project lacks.
 fn missing_texts(package: &Package, project: &Project, services: &[String]) -> BTreeMap<String, Source> {
-    let incomplete = services.iter().filter(|service| !project.missing(service).is_empty());
-    incomplete.flat_map(|service| package.intake().supply(project, service)).collect()
+    let incomplete = services
+        .iter()
+        .filter(|service| !project.missing_imports(service).is_empty());
+    incomplete
+        .flat_map(|service| package.to_picked_files().place_needed(project, service))
+        .collect()
 }
 
 /// A YAML file that is not text is kept only as a part of a whole folder or archive, so loose files leave it out.
 fn non_yaml_binaries(package: &Package) -> BTreeMap<String, Fingerprint> {
     let binaries = package.binaries().filter(|(path, _)| !Package::is_yaml(path));
-    binaries.map(|(path, bytes)| (path.clone(), Fingerprint::of(bytes))).collect()
+    binaries
+        .map(|(path, bytes)| (path.clone(), Fingerprint::of(bytes)))
+        .collect()
 }
 
 /// Returns `None` if the package has no file to open.
@@ -137,11 +147,15 @@ fn new_design(package: &mut Package, archive_name: Option<&str>, warnings: &mut 
     let mut design = match name {
         Some(name) => {
             let is_csar = archive_name.is_some() || package.has_meta();
-            let entry = if is_csar { csar_entry(package, &name, warnings)? } else { package.likely_entry()? };
-            package.design(&name, &entry)
+            let entry = if is_csar {
+                csar_entry(package, &name, warnings)?
+            } else {
+                package.likely_entry()?
+            };
+            package.to_design(&name, &entry)
         }
         None => {
-            let mut design = package.intake().into_design()?;
+            let mut design = package.to_picked_files().into_design()?;
             design.contents.binaries = non_yaml_binaries(package);
             design
         }
@@ -176,12 +190,17 @@ mod tests {
     const SERVICE: &[u8] = b"tosca_definitions_version: tosca_2_0\nimports: [lib/types.yaml]";
 
     fn raw_files(files: &[(&str, &[u8])]) -> RawFiles {
-        files.iter().map(|(path, bytes)| (path.to_string(), bytes.to_vec())).collect()
+        files
+            .iter()
+            .map(|(path, bytes)| (path.to_string(), bytes.to_vec()))
+            .collect()
     }
 
     /// Returns the design, its blobs and the warnings.
     fn open(upload: Upload) -> (Design, Blobs, Vec<String>) {
-        let unpacked = upload.unpack(UploadPurpose::SupplyOrOpen, &Project::new(), &[]).unwrap();
+        let unpacked = upload
+            .unpack(UploadPurpose::SupplyOrOpen, &Project::new(), &[])
+            .unwrap();
         let UploadContent::NewDesign(design) = unpacked.content else {
             panic!("{unpacked:?}");
         };
@@ -190,24 +209,39 @@ mod tests {
 
     #[test]
     fn a_folder_keeps_its_files_where_they_lie() {
-        let files = [("shop/main.yaml", SERVICE), ("shop/types.yaml", b"{}"), ("shop/logo.png", b"\0\xff")];
+        let files = [
+            ("shop/main.yaml", SERVICE),
+            ("shop/types.yaml", b"{}"),
+            ("shop/logo.png", b"\0\xff"),
+        ];
         let (design, blobs, _) = open(Upload::Files(raw_files(&files)));
         assert_eq!(design.name, "shop");
-        assert!(design.contents.is_whole);
-        assert_eq!(design.contents.texts.keys().collect::<Vec<_>>(), ["main.yaml", "types.yaml"]);
+        assert!(design.contents.has_all_files);
+        assert_eq!(
+            design.contents.texts.keys().collect::<Vec<_>>(),
+            ["main.yaml", "types.yaml"]
+        );
         assert_eq!(blobs[&design.contents.binaries["logo.png"]].as_slice(), b"\0\xff");
     }
 
     #[test]
     fn loose_files_go_where_imports_look() {
-        let (design, ..) = open(Upload::Files(raw_files(&[("main.yaml", SERVICE), ("types.yaml", b"{}")])));
-        assert_eq!(design.contents.texts.keys().collect::<Vec<_>>(), ["lib/types.yaml", "main.yaml"]);
-        assert!(!design.contents.is_whole);
+        let (design, ..) = open(Upload::Files(raw_files(&[
+            ("main.yaml", SERVICE),
+            ("types.yaml", b"{}"),
+        ])));
+        assert_eq!(
+            design.contents.texts.keys().collect::<Vec<_>>(),
+            ["lib/types.yaml", "main.yaml"]
+        );
+        assert!(!design.contents.has_all_files);
     }
 
     #[test]
     fn an_archive_that_names_no_service_opens_and_says_so() {
-        let bytes = raw_files(&[("a.yaml", SERVICE), ("b.yaml", SERVICE)]).into_package().zip();
+        let bytes = raw_files(&[("a.yaml", SERVICE), ("b.yaml", SERVICE)])
+            .into_package()
+            .into_zip();
         let (design, _, warnings) = open(Upload::Archive {
             name: "two.csar".into(),
             bytes,

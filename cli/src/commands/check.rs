@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 use serde_json::json;
-use tela_core::{Missing, Region, Role, Severity};
+use tela_core::{EntryRole, MissingImport, Region, Severity};
 
 use super::Outcome;
 use crate::arguments::Format;
@@ -60,7 +60,7 @@ impl Checker {
         self.coverage.unread.extend(input.unread.iter().cloned());
         let Some(inventory) = input.inventory() else {
             let file = input.entry()?;
-            return self.check_entry(&mut input, &file, Role::Service, options.inputs);
+            return self.check_entry(&mut input, &file, EntryRole::Service, options.inputs);
         };
         let faults = input.faults();
         if inventory.entries.is_empty() && inventory.excluded.is_empty() && faults.is_empty() {
@@ -76,14 +76,14 @@ impl Checker {
             self.check_entry(&mut input, &entry.path, entry.role, inputs)?;
         }
         for settings in &inventory.settings {
-            self.check_entry(&mut input, settings, Role::Definitions, None)?;
+            self.check_entry(&mut input, settings, EntryRole::Definitions, None)?;
         }
         self.coverage.tried.extend(main.filter(|_| inventory.is_collection()));
         self.coverage.add_folder(&inventory);
         Ok(())
     }
 
-    fn check_entry(&mut self, input: &mut Input, entry: &str, role: Role, inputs: Option<&Path>) -> Result<()> {
+    fn check_entry(&mut self, input: &mut Input, entry: &str, role: EntryRole, inputs: Option<&Path>) -> Result<()> {
         self.coverage.count(entry, role, input);
         let loaded = match input.load(entry, inputs) {
             Ok(loaded) => loaded,
@@ -111,7 +111,7 @@ impl Checker {
             .analysis
             .missing()
             .iter()
-            .any(|missing| matches!(missing, Missing::Profile(_)));
+            .any(|missing| matches!(missing, MissingImport::Profile(_)));
         self.last = Some(loaded);
         Ok(())
     }

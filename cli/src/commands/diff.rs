@@ -3,7 +3,7 @@
 use std::io::{self, BufWriter, Write};
 
 use anyhow::Result;
-use tela_core::diff::{Detail, Diff, Difference, Item, Revision, Status};
+use tela_core::diff::{ChangeStatus, Detail, Diff, DiffItem, Difference, Revision};
 
 use super::outcome::{Outcome, report_errors};
 use crate::loading::{Input, Loaded, Options};
@@ -30,7 +30,7 @@ fn print(out: &mut impl Write, diff: &Diff, new: &Loaded, old: &Loaded) -> io::R
     for differences in diff.differences.chunk_by(|a, b| a.file() == b.file()) {
         let first = &differences[0];
         let is_main = first.new_file.as_ref() == Some(&new.entry) && first.old_file.as_ref() == Some(&old.entry);
-        if !is_main && first.item != Item::File {
+        if !is_main && first.item != DiffItem::File {
             writeln!(out, "In {}:", crate::disk::display(first.file()))?;
         }
         for difference in differences {
@@ -54,8 +54,8 @@ fn print_difference(out: &mut impl Write, difference: &Difference) -> io::Result
         ..
     } = difference;
     let sign = match status {
-        Status::Added => '+',
-        Status::Removed => '-',
+        ChangeStatus::Added => '+',
+        ChangeStatus::Removed => '-',
         _ => '~',
     };
     let name = old_name

@@ -6,7 +6,7 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
-use tela_core::{Design, Extras, Package, PossibleSecret, Project, SharedLink};
+use tela_core::{Design, Package, PossibleSecret, Project, SharedLink, SharingExtras};
 
 use super::outcome::{Outcome, report_errors};
 use crate::arguments::Link;
@@ -48,7 +48,7 @@ pub(super) fn link(mut input: Input, options: Options, arguments: &Link) -> Resu
     let design = candidates.into_design(&loaded)?;
 
     let folder = &loaded.entry[..loaded.entry.len() - design.entry.len()];
-    let mut extras = Extras::default();
+    let mut extras = SharingExtras::default();
     extras.trial_values = arguments.trial_values;
     for path in &included {
         let within = relative(folder, &format!("{path}/")).trim_end_matches('/').to_owned();
@@ -78,7 +78,7 @@ fn included_paths(paths: &[PathBuf], archive: Option<&String>) -> Result<Vec<Str
     paths.iter().map(absolute).collect()
 }
 
-fn tell(shared: &SharedLink, extras: &Extras, folder: &str) {
+fn tell(shared: &SharedLink, extras: &SharingExtras, folder: &str) {
     let shown = |path: &str| {
         let slash = if path.ends_with('/') { "/" } else { "" };
         display(&disk::key(&Path::new(folder).join(path)).unwrap_or_default()) + slash
@@ -114,7 +114,7 @@ fn tell(shared: &SharedLink, extras: &Extras, folder: &str) {
 impl Candidates {
     fn add_archive(&mut self, root: &str) -> Result<()> {
         let archive = packages::archive(root)?;
-        for (path, mode) in archive.design("", "").contents.modes {
+        for (path, mode) in archive.to_design("", "").contents.modes {
             self.package.set_mode(&format!("{root}/{path}"), mode);
         }
         for (path, bytes) in archive.into_files() {
@@ -189,7 +189,7 @@ impl Candidates {
         let (real_home, real_bound) = (fs::canonicalize(home)?, fs::canonicalize(&bound)?);
 
         let is_file = |path: &str| Path::new(path).is_file();
-        for path in project.named_by(&[entry.to_owned()], is_file, |path| Path::new(path).is_dir()) {
+        for path in project.paths_in_use(&[entry.to_owned()], is_file, |path| Path::new(path).is_dir()) {
             let is_home = Path::new(&path).starts_with(home);
             if project.source(&path).is_some() || (is_home && root != entry) {
                 continue;
@@ -210,7 +210,7 @@ impl Candidates {
     }
 
     fn into_design(self, loaded: &Loaded) -> Result<Design> {
-        let all = self.package.design("", &loaded.entry);
+        let all = self.package.to_design("", &loaded.entry);
         let mut design = Design::new(&loaded.entry, all.contents.texts);
         let folder = &loaded.entry[..loaded.entry.len() - design.entry.len()];
         fn within<T>(folder: &str, map: impl IntoIterator<Item = (String, T)>) -> BTreeMap<String, T> {
@@ -223,14 +223,14 @@ impl Candidates {
             within(folder, all.contents.modes),
         );
         design.contents.left_out = within(folder, self.unread.into_iter().map(|path| (path, None)));
-        design.contents.is_whole = true;
+        design.contents.has_all_files = true;
         design.read_layouts();
         let entry = design.entry.clone();
         design.read_layout(&entry, loaded.layout.layout_file(&loaded.entry).text())?;
         design
             .options
-            .trials
-            .extend(loaded.project.tried_inputs().map(|values| (entry, values.clone())));
+            .trial_values
+            .extend(loaded.project.trial_values().map(|values| (entry, values.clone())));
         Ok(design)
     }
 }

@@ -17,7 +17,7 @@ use anyhow::{Context, Result, bail};
 pub use outcome::Outcome;
 use outcome::{print_errors, report_errors, report_errors_in};
 use tela_core::Region;
-use tela_core::rehearsal::{Course, Mark, Scenario};
+use tela_core::rehearsal::{Mark, Scenario, ScenarioKind};
 use writing::{fix, rename, writable};
 
 use crate::arguments::{Arguments, Command, ExportForm, Format, GraphFormat, Implementations, Rehearse};
@@ -107,8 +107,8 @@ fn implement(loaded: &mut Loaded, Implementations { with, choose }: &Implementat
     let mut choices = loaded.project.choices().clone();
     chosen
         .iter()
-        .for_each(|(node, file)| choices.implement(&loaded.entry, node, file));
-    loaded.project.choose(choices);
+        .for_each(|(node, file)| choices.set_implementation(&loaded.entry, node, file));
+    loaded.project.set_choices(choices);
     loaded.analysis = loaded
         .project
         .analyse(&loaded.entry)
@@ -143,12 +143,12 @@ fn rehearse(arguments: &Rehearse, load: impl Fn(&Path) -> Result<Loaded>) -> Res
         return report_errors(&loaded).map(|_| Outcome::InputHasErrors);
     };
     let mut scenario = Scenario::default();
-    scenario.course = match workflow {
+    scenario.kind = match workflow {
         Some(name) if !graph.workflows.contains(name) => bail!("there is no workflow `{name}`"),
-        Some(name) => Course::Workflow(name.clone()),
-        None if *remove => Course::Removal,
-        None if changed.is_empty() && old.is_none() => Course::Deployment,
-        None => Course::Update,
+        Some(name) => ScenarioKind::Workflow(name.clone()),
+        None if *remove => ScenarioKind::Removal,
+        None if changed.is_empty() && old.is_none() => ScenarioKind::Deployment,
+        None => ScenarioKind::Update,
     };
     let marks = [
         (changed, Mark::Changed),
@@ -222,7 +222,7 @@ fn flatten(mut loaded: Loaded, implementations: &Implementations, standalone: bo
     for note in &flat.notes {
         messages::note(note);
     }
-    for file in flat.needs.iter().filter(|_| standalone) {
+    for file in flat.needed_files.iter().filter(|_| standalone) {
         messages::note(format_args!("the result still needs {}", disk::display(file)));
     }
     if let Some((node, file)) = chosen.iter().find(|choice| !flat.substitutions.contains(choice)) {
@@ -246,7 +246,7 @@ fn flatten(mut loaded: Loaded, implementations: &Implementations, standalone: bo
     };
     // The trial values are those of the entry file alone.
     let mut untried = project.clone();
-    untried.try_inputs("", "");
+    untried.set_trial_values("", "");
     let implementations: BTreeSet<&String> = flat.substitutions.iter().map(|(_, file)| file).collect();
     let sources = project
         .analyse(&entry)
@@ -272,8 +272,8 @@ fn graph(loaded: &Loaded, format: GraphFormat, is_nested: bool) -> Result<Outcom
     let graph = loaded.analysis.graph().unwrap_or_default();
     let text = match format {
         GraphFormat::Json => format!("{:#}\n", results::graph(&graph)),
-        GraphFormat::Dot => graph.dot(),
-        GraphFormat::Mermaid => graph.mermaid(),
+        GraphFormat::Dot => graph.to_dot(),
+        GraphFormat::Mermaid => graph.to_mermaid(),
         GraphFormat::Svg => results::svg(graph, loaded.layout.canvas.layout.get(&loaded.entry), is_nested),
     };
     std::io::stdout().write_all(text.as_bytes())?;

@@ -44,8 +44,8 @@ pub(super) fn pack(
         messages::note(format_args!("in the archive, {note}"));
     }
     let archive = package
-        .with_entry(&entry)
-        .archive(format)
+        .with_csar_metadata(&entry)
+        .into_archive(format)
         .context("cannot make the archive")?;
 
     let is_stream = fs::metadata(&target).is_ok_and(|present| !present.is_file());

@@ -29,7 +29,7 @@ pub(super) fn upgrade(
 ) -> Result<Outcome> {
     if writes {
         // A service that is named by its file may still be the entry of a package.
-        for (_, place) in tela_core::ProjectFiles::meta_places(&input.entry()?) {
+        for (_, place) in tela_core::ProjectFiles::meta_candidates(&input.entry()?) {
             if let Some(Ok(source)) = Path::new(&place).is_file().then(|| read(&place)) {
                 input.add(&place, source);
             }
@@ -72,11 +72,11 @@ pub(super) fn upgrade(
     for remark in &upgrade.remarks {
         messages::note(placed(remark));
     }
-    for path in &upgrade.left {
+    for path in &upgrade.skipped_imports {
         let hint = if writes { "" } else { "; `--write` upgrades imports too" };
         messages::note(format_args!("{} is still 1.x{hint}", display(path)));
     }
-    for change in &upgrade.changes {
+    for change in &upgrade.meaning_changes {
         if accepts_changes {
             messages::note(placed(change))
         } else {

@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashSet};
 
 use anyhow::{Context, Result, bail};
-use tela_core::{Change, Design, Edit, EditError, MemberKind, NameKind, Reach, Role, Severity};
+use tela_core::{Change, Design, Edit, EditError, EntryRole, MemberKind, NameKind, Reach, Severity};
 
 use super::outcome::{Outcome, print_errors, report_errors};
 use crate::arguments::Kind;
@@ -28,7 +28,7 @@ pub(super) fn fix(mut input: Input, options: Options, guesses: bool) -> Result<O
             .into_iter()
             .map(|entry| (entry.path, entry.role))
             .collect(),
-        None => vec![(main.clone(), Role::Service)],
+        None => vec![(main.clone(), EntryRole::Service)],
     };
     if entries.is_empty() && input.faults().is_empty() {
         bail!("there is no TOSCA file to fix");
@@ -211,7 +211,7 @@ fn follow_in_layout(input: &mut Input, loaded: &Loaded, edit: &Edit, change: &Ch
     }
     match (&change.trial, options.inputs) {
         (Some(_), Some(file)) => messages::note(format_args!("{} still has the old name", file.display())),
-        (Some(values), None) => _ = layout.options.trials.insert(entry.clone(), values.clone()),
+        (Some(values), None) => _ = layout.options.trial_values.insert(entry.clone(), values.clone()),
         (None, _) => {}
     }
     let text = layout.layout_file(entry);

@@ -96,16 +96,16 @@ fn flags_add_files_and_trial_values() {
     let folder = shop_with_secrets();
     let (design, _) = link(&folder, "shop --include shop/.env");
     assert_eq!(
-        (design.contents.texts[".env"].text(), design.options.trials.len()),
+        (design.contents.texts[".env"].text(), design.options.trial_values.len()),
         ("FAKE-env\n", 0)
     );
     assert_eq!(
-        design.contents.lacking().collect::<Vec<_>>(),
+        design.contents.still_left_out().collect::<Vec<_>>(),
         ["disk.img", "inputs.yaml"]
     );
 
     let trial_values = |arguments: &str| {
-        link(&folder, arguments).0.options.trials["main.yaml"]
+        link(&folder, arguments).0.options.trial_values["main.yaml"]
             .text()
             .trim()
             .to_owned()
@@ -142,7 +142,7 @@ fn a_link_keeps_executable_bits_and_takes_no_file_from_outside_the_project() {
         let (design, _) = link(&folder, path);
         assert!(!design.store().contains("FAKE"), "{path}");
         assert_eq!(
-            design.contents.lacking().collect::<Vec<_>>(),
+            design.contents.still_left_out().collect::<Vec<_>>(),
             ["../far.txt", "d/out.sh"]
         );
         assert_eq!(design.contents.modes["run.sh"], 0o755);

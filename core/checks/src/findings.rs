@@ -2,24 +2,22 @@
 
 use tela_text::path;
 use tela_tosca::diagnostic::{Diagnostic, Rule};
-use tela_tosca::project::{Level, Settings};
+use tela_tosca::project::{RuleLevel, Settings};
 use tela_tosca::topology::SemanticModel;
 
 use crate::rules;
 
 /// The diagnostics of a service, both before and after its settings are applied.
 #[derive(Debug)]
-// RENAME: ServiceDiagnostics
-pub struct Findings {
+pub struct ServiceDiagnostics {
     /// The diagnostics as the rules gave them. An edit compares these before and after its change, so that it also
     /// notices the errors of a rule that is turned off.
-    // RENAME: unadjusted
-    pub found: Vec<Diagnostic>,
+    pub unadjusted: Vec<Diagnostic>,
     /// The diagnostics at the levels that the settings give. It is `None` if the settings affect none of them.
     adjusted: Option<Vec<Diagnostic>>,
 }
 
-impl Findings {
+impl ServiceDiagnostics {
     /// Checks a service and its settings file.
     pub fn of(model: SemanticModel) -> Self {
         let settings = model.types.scope.project.settings(&model.entry().path);
@@ -38,14 +36,14 @@ impl Findings {
 
         let adjusted = apply_levels(model, settings, &diagnostics);
         Self {
-            found: diagnostics,
+            unadjusted: diagnostics,
             adjusted,
         }
     }
 
     /// The diagnostics that the user sees, sorted by place.
     pub fn shown(&self) -> &[Diagnostic] {
-        self.adjusted.as_ref().unwrap_or(&self.found)
+        self.adjusted.as_ref().unwrap_or(&self.unadjusted)
     }
 }
 
@@ -71,11 +69,11 @@ fn apply_levels(model: SemanticModel, settings: &Settings, diagnostics: &[Diagno
     for diagnostic in diagnostics {
         match level_of(diagnostic) {
             None => adjusted.push(diagnostic.clone()),
-            Some(Level::On(severity)) => adjusted.push(Diagnostic {
+            Some(RuleLevel::On(severity)) => adjusted.push(Diagnostic {
                 severity,
                 ..diagnostic.clone()
             }),
-            Some(Level::Off) => {}
+            Some(RuleLevel::Off) => {}
         }
     }
     Some(adjusted)
@@ -96,7 +94,7 @@ fn missing_profiles(model: SemanticModel, settings: &Settings) -> Vec<Diagnostic
         // A shared link contains only the files that are needed, and a browser cannot see outside the folder that it
         // has opened. In those cases the profiles may exist, so they are reported only if an import is missing.
         let is_certainly_missing = scope.project.binaries.is_some() && !profile_path.starts_with("..");
-        if is_certainly_missing || !scope.missing().is_empty() {
+        if is_certainly_missing || !scope.missing_imports().is_empty() {
             let message = format!("there are no profiles at `{written}`");
             let help = "the path starts from the folder of this file";
             warnings.push(Diagnostic::warning(Rule::Settings, written.span(), message).help(help));

@@ -11,7 +11,7 @@ use tela_text::{Severity, path};
 
 use crate::geometry::sort_by_number;
 use crate::text_width::{label_width, shortened, shortened_width, text_width};
-use crate::{Family, Fulfilment, GraphNode, Point, Rect, RequirementPort, Side};
+use crate::{Fulfilment, GraphNode, NodeFamily, Point, PortSide, Rect, RequirementPort};
 
 pub(crate) const REQUIREMENT_HEIGHT: f64 = 18.0;
 /// The space between the labels of two requirements.
@@ -43,7 +43,7 @@ pub struct Card {
     /// The name of the node's type, shortened to fit.
     pub(crate) subtitle: String,
     /// The broad kind of node, which gives its icon and its colour.
-    pub family: Family,
+    pub family: NodeFamily,
     pub(crate) capabilities: Vec<CapabilityDot>,
     /// The requirements on the bottom edge.
     pub(crate) requirements: Vec<RequirementLabel>,
@@ -60,8 +60,7 @@ pub struct Card {
     /// The severity of each problem in the node.
     pub problems: Vec<Severity>,
     /// How many nodes are nested in this one, at any depth.
-    // RENAME: nested_count
-    pub holds: usize,
+    pub nested_count: usize,
     /// Whether the nested nodes are hidden.
     pub is_folded: bool,
 }
@@ -156,7 +155,7 @@ impl Card {
             implementations: node.implementations.clone(),
             policies: node.policies.clone(),
             problems: node.problems.clone(),
-            holds: nested_count,
+            nested_count: nested_count,
             is_folded,
         }
     }
@@ -215,20 +214,20 @@ impl Card {
 
     /// Whether other cards are drawn inside this one.
     pub(crate) fn shows_nested_cards(&self) -> bool {
-        self.holds > 0 && !self.is_folded
+        self.nested_count > 0 && !self.is_folded
     }
 
     /// The button that folds and unfolds a host, relative to the card's top left corner.
     pub(crate) fn fold_button(&self) -> Option<Rect> {
         let top_left = Point::new(self.rect.width() - FOLD_BUTTON_WIDTH - 6.0, 15.0);
-        (self.holds > 0).then(|| Rect::new(top_left, FOLD_BUTTON_WIDTH, 20.0))
+        (self.nested_count > 0).then(|| Rect::new(top_left, FOLD_BUTTON_WIDTH, 20.0))
     }
 
     /// The point on the canvas where a line meets a port of either kind.
-    pub(crate) fn port_point(&self, side: Side, name: Option<&str>) -> Point {
+    pub(crate) fn port_point(&self, side: PortSide, name: Option<&str>) -> Point {
         match side {
-            Side::Capability => self.capability_point(name),
-            Side::Requirement => self.requirement_point(name),
+            PortSide::Capability => self.capability_point(name),
+            PortSide::Requirement => self.requirement_point(name),
         }
     }
 

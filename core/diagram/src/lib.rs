@@ -40,10 +40,12 @@ mod text_width;
 pub use card::Card;
 pub use geometry::{Curve, Point, Rect};
 pub use graph::{
-    DataFlow, DataRead, Direction, Edge, Element, Family, Fulfilment, Graph, GraphBoundary, GraphGrouping, GraphNode,
-    Origin, OuterPort, OuterValue, Positions, RequirementPort, Side, Stroke, Wire,
+    BoundaryPort, BoundaryValue, ConnectionStart, DataFlow, DataRead, EdgeKind, Element, Fulfilment, Graph,
+    GraphBoundary, GraphEdge, GraphGrouping, GraphNode, NodeFamily, PortMapping, PortSide, Positions, RequirementPort,
+    ValueDirection,
 };
 pub use picture::{
-    DrawnGroup, Flag, FlowPicture, Frame, FramePort, GroupBox, Hit, Line, Looks, Picture, Regrouping, Shape,
+    Appearance, DrawnGroup, FlowPicture, Frame, FramePort, GroupBox, Hit, Line, MembershipChanges, Picture,
+    StatusLabel, SvgShape,
 };
-pub use sketch::{Alignment, Block, Guide, Sketch, SketchEdge};
+pub use sketch::{Alignment, Block, Sketch, SketchEdge, SnapGuide};

@@ -54,43 +54,43 @@ mod schedule;
 mod wording;
 mod workflow;
 
-use tela_tosca::resolved::Status;
-use tela_tosca::substitution::Tree;
+use tela_tosca::resolved::ChangeStatus;
+use tela_tosca::substitution::SubstitutionTree;
 use tela_tosca::topology::SemanticModel;
 
 use self::differences::Difference;
 use self::graph::{AbstractNodes, Direction, NodeGraph};
-pub use self::report::{NodeOutcome, Outcome, Rehearsal, Step};
-pub use self::scenario::{Course, Mark, Scenario};
+pub use self::report::{NodeOutcome, Outcome, PlanStep, Rehearsal};
+pub use self::scenario::{Mark, Scenario, ScenarioKind};
 use self::schedule::{PendingOutcome, Schedule};
 
 /// Simulates a scenario.
 ///
 /// `since` is the version of the service that is running. In an update, the nodes that differ from it count as changed.
 pub fn rehearse(model: SemanticModel, scenario: &Scenario, since: Option<SemanticModel>) -> Rehearsal {
-    if let Course::Workflow(name) = &scenario.course {
+    if let ScenarioKind::Workflow(name) = &scenario.kind {
         return workflow::rehearse(model, scenario, name);
     }
 
     let mut schedule = Schedule::default();
     let mut differences = Vec::new();
     let mut removed_nodes = Vec::new();
-    let tree = Tree::grow(model);
-    if scenario.course == Course::Update
+    let tree = SubstitutionTree::build(model);
+    if scenario.kind == ScenarioKind::Update
         && let Some(old_model) = since
     {
-        let old_tree = Tree::grow(old_model);
+        let old_tree = SubstitutionTree::build(old_model);
         differences = differences::between(&old_tree, &tree);
         removed_nodes = schedule_deleted_nodes(&old_tree, &differences, &mut schedule);
     }
 
-    let graph = NodeGraph::new(&tree, AbstractNodes::Expand, direction_of(&scenario.course));
+    let graph = NodeGraph::new(&tree, AbstractNodes::Expand, direction_of(&scenario.kind));
     let mut node_outcomes = schedule.add_nodes(&graph, &outcomes::decide(&graph, scenario, &differences));
     node_outcomes.extend(removed_nodes);
     Rehearsal {
         cycles: graph.cycles(),
         notes: tree
-            .gaps
+            .unimplemented_nodes
             .iter()
             .map(|unimplemented| unimplemented.reason.clone())
             .collect(),
@@ -102,12 +102,12 @@ pub fn rehearse(model: SemanticModel, scenario: &Scenario, since: Option<Semanti
 ///
 /// The nodes in `unscheduled` are left out, and so is every node that waits for one of them. An abstract node is
 /// planned as a whole, and is left out if one of its inner nodes is.
-pub fn plan(model: SemanticModel, kind: Course, unscheduled: &[String]) -> Rehearsal {
-    let tree = Tree::grow(model);
+pub fn plan(model: SemanticModel, kind: ScenarioKind, unscheduled: &[String]) -> Rehearsal {
+    let tree = SubstitutionTree::build(model);
     let simulate = |abstract_nodes: AbstractNodes, unscheduled: Vec<String>| {
         let marks = unscheduled.into_iter().map(|name| (name, Mark::Unscheduled)).collect();
         let scenario = Scenario {
-            course: kind.clone(),
+            kind: kind.clone(),
             marks,
         };
         let graph = NodeGraph::new(&tree, abstract_nodes, direction_of(&kind));
@@ -133,15 +133,19 @@ pub fn plan(model: SemanticModel, kind: Course, unscheduled: &[String]) -> Rehea
 }
 
 /// Schedules the removal of the nodes that only the old version has, and returns their outcomes.
-fn schedule_deleted_nodes(old_tree: &Tree, differences: &[Difference], schedule: &mut Schedule) -> Vec<PendingOutcome> {
+fn schedule_deleted_nodes(
+    old_tree: &SubstitutionTree,
+    differences: &[Difference],
+    schedule: &mut Schedule,
+) -> Vec<PendingOutcome> {
     let graph = NodeGraph::new(old_tree, AbstractNodes::Expand, Direction::DependentsFirst);
     let mut node_outcomes = schedule.add_nodes(&graph, &outcomes::decide_for_old_version(&graph, differences));
-    node_outcomes.retain(|pending| pending.outcome.change == Some(Status::Removed));
+    node_outcomes.retain(|pending| pending.outcome.change == Some(ChangeStatus::Removed));
     node_outcomes
 }
 
-fn direction_of(kind: &Course) -> Direction {
-    if *kind == Course::Removal {
+fn direction_of(kind: &ScenarioKind) -> Direction {
+    if *kind == ScenarioKind::Removal {
         Direction::DependentsFirst
     } else {
         Direction::DependenciesFirst

@@ -3,13 +3,13 @@
 
 use tela_tosca::ast::implementation_parts;
 use tela_tosca::substitution::is_abstract;
-use tela_tosca::topology::{Binding, Owner};
+use tela_tosca::topology::{BoundOperation, Owner};
 use tela_yaml::{Name, Node};
 
 use self::SequenceEntry::{Incoming, Lifecycle, Outgoing};
 use crate::graph::{Dependency, GraphIndex, NodeGraph, SimulatedNode, TARGET_CHANGED, implements_target_changed};
 use crate::outcomes::{Decision, Task};
-use crate::{Outcome, Step};
+use crate::{Outcome, PlanStep};
 
 /// An operation in the sequence for a task, by its name.
 #[derive(Clone, Copy)]
@@ -64,7 +64,7 @@ pub(crate) fn is_in_sequence_of_target(operation: &str) -> bool {
 }
 
 /// The steps for one node, with no rounds yet. A node that fails does so at its first step.
-pub(crate) fn steps_for_node(graph: &NodeGraph, index: GraphIndex, decision: &Decision) -> Vec<Step> {
+pub(crate) fn steps_for_node(graph: &NodeGraph, index: GraphIndex, decision: &Decision) -> Vec<PlanStep> {
     let Some(task) = decision.task else {
         return Vec::new();
     };
@@ -100,7 +100,7 @@ struct StepBuilder<'b> {
 impl<'b> StepBuilder<'b> {
     /// If every relationship that carries a signal implements `target_changed`, calling that is enough. Otherwise the
     /// node is restarted.
-    fn refresh(&self, senders: &[GraphIndex]) -> Vec<Step> {
+    fn refresh(&self, senders: &[GraphIndex]) -> Vec<PlanStep> {
         let carries_signal = |dependency: &&Dependency| dependency.subscribes && senders.contains(&dependency.target);
         let handles_signal =
             |dependency: &&Dependency| implements_target_changed(self.node.model, dependency.relationship);
@@ -114,8 +114,11 @@ impl<'b> StepBuilder<'b> {
     }
 
     /// The steps for those operations in a sequence that the node and its relationships have.
-    fn expand(&self, sequence: &[SequenceEntry]) -> Vec<Step> {
-        let operations = self.node.model.bindings(Owner::Node(self.node.node_instance.node));
+    fn expand(&self, sequence: &[SequenceEntry]) -> Vec<PlanStep> {
+        let operations = self
+            .node
+            .model
+            .bound_operations(Owner::Node(self.node.node_instance.node));
         let lifecycle = self.lifecycle_interface(&operations);
 
         // A node with no lifecycle gets a single step in place of its first operation. It needs none if its inner nodes
@@ -130,7 +133,7 @@ impl<'b> StepBuilder<'b> {
         for &entry in sequence {
             match entry {
                 Lifecycle(name) => {
-                    let is_named = |operation: &&Binding| {
+                    let is_named = |operation: &&BoundOperation| {
                         Some(operation.interface) == lifecycle && operation.name.as_str() == name
                     };
                     match operations.iter().find(is_named) {
@@ -147,7 +150,7 @@ impl<'b> StepBuilder<'b> {
 
     /// The interface that has the operation `create`, preferring `Standard`. A node that is selected or abstract is not
     /// created by its own operations, and so has none.
-    fn lifecycle_interface(&self, operations: &[Binding<'b>]) -> Option<&'b Name> {
+    fn lifecycle_interface(&self, operations: &[BoundOperation<'b>]) -> Option<&'b Name> {
         if self.is_selected() || is_abstract(self.node.model, self.node.node_instance.node) {
             return None;
         }
@@ -166,32 +169,38 @@ impl<'b> StepBuilder<'b> {
     }
 
     /// One step for the whole task.
-    fn single_step(&self) -> Step {
+    fn single_step(&self) -> PlanStep {
         let word = match self.task {
             Task::Deploy if self.is_selected() => "select",
             Task::Deploy => "deploy",
             Task::Change | Task::Refresh => "update",
             Task::Remove => "remove",
         };
-        Step {
+        PlanStep {
             operation: word.to_owned(),
             ..self.empty_step(self.node)
         }
     }
 
     /// A step for each of some relationships that implements an operation.
-    fn relationship_steps(&self, dependencies: impl IntoIterator<Item = &'b Dependency<'b>>, name: &str) -> Vec<Step> {
+    fn relationship_steps(
+        &self,
+        dependencies: impl IntoIterator<Item = &'b Dependency<'b>>,
+        name: &str,
+    ) -> Vec<PlanStep> {
         dependencies
             .into_iter()
             .filter_map(|dependency| self.relationship_step(dependency, name))
             .collect()
     }
 
-    fn relationship_step(&self, dependency: &Dependency, name: &str) -> Option<Step> {
+    fn relationship_step(&self, dependency: &Dependency, name: &str) -> Option<PlanStep> {
         let source = &self.graph.nodes[dependency.source];
-        let operations = source.model.bindings(Owner::Relationship(dependency.relationship.id));
+        let operations = source
+            .model
+            .bound_operations(Owner::Relationship(dependency.relationship.id));
         let is_implemented =
-            |operation: &Binding| operation.name.as_str() == name && operation.implementation().is_some();
+            |operation: &BoundOperation| operation.name.as_str() == name && operation.implementation().is_some();
         let operation = operations.into_iter().find(is_implemented)?;
 
         let runs_on = match operation.implementation()?.get("operation_host").and_then(Node::text) {
@@ -199,7 +208,7 @@ impl<'b> StepBuilder<'b> {
             None if RUN_ON_TARGET.contains(&name) => dependency.target,
             _ => dependency.source,
         };
-        Some(Step {
+        Some(PlanStep {
             relationship: Some((
                 source.name.to_owned(),
                 dependency.relationship.assignment.name.to_string(),
@@ -210,10 +219,15 @@ impl<'b> StepBuilder<'b> {
     }
 
     /// A step that calls an operation. Its implementation may name the artifacts of `owner`.
-    fn operation_step(&self, operation: Binding<'b>, owner: &SimulatedNode<'b>, runs_on: &SimulatedNode) -> Step {
+    fn operation_step(
+        &self,
+        operation: BoundOperation<'b>,
+        owner: &SimulatedNode<'b>,
+        runs_on: &SimulatedNode,
+    ) -> PlanStep {
         let parts = operation.implementation().into_iter().flat_map(implementation_parts);
-        let files = parts.filter_map(|part| owner.model.artifact_file(Some(owner.node_instance.node), part));
-        Step {
+        let files = parts.filter_map(|part| owner.model.implementation_file(Some(owner.node_instance.node), part));
+        PlanStep {
             operation: operation.name.to_string(),
             interface: Some(operation.interface.to_string()),
             artifacts: files.map(str::to_owned).collect(),
@@ -221,11 +235,11 @@ impl<'b> StepBuilder<'b> {
         }
     }
 
-    fn empty_step(&self, runs_on: &SimulatedNode) -> Step {
-        Step {
+    fn empty_step(&self, runs_on: &SimulatedNode) -> PlanStep {
+        PlanStep {
             node: self.node.name.to_owned(),
             host: self.graph.nodes[runs_on.host].name.to_owned(),
-            ..Step::default()
+            ..PlanStep::default()
         }
     }
 }

@@ -2,12 +2,12 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use tela_tosca::resolved::Status;
+use tela_tosca::resolved::ChangeStatus;
 
 use crate::differences::{Difference, Element};
 use crate::graph::{Direction, GraphIndex, NodeGraph, SimulatedNode};
 use crate::wording::{list_names, past_tense};
-use crate::{Course, Mark, Outcome, Scenario};
+use crate::{Mark, Outcome, Scenario, ScenarioKind};
 
 /// The outcomes that an abstract node can take from its inner nodes, the most severe first.
 const BY_SEVERITY: [Outcome; 5] = [
@@ -26,7 +26,7 @@ pub(crate) struct Decision {
     /// The nodes whose outcomes directly cause this one.
     pub causes: Vec<GraphIndex>,
     /// How the node differs from the version that is running.
-    pub change: Option<Status>,
+    pub change: Option<ChangeStatus>,
     /// What is attempted on the node, whether or not that fails.
     pub task: Option<Task>,
     /// Whether the nodes that wait for this one are skipped.
@@ -98,13 +98,13 @@ pub(crate) fn decide(graph: &NodeGraph, scenario: &Scenario, differences: &[Diff
 /// and nothing is done to the others.
 pub(crate) fn decide_for_old_version(graph: &NodeGraph, differences: &[Difference]) -> Vec<Decision> {
     let scenario = Scenario {
-        course: Course::Update,
+        kind: ScenarioKind::Update,
         marks: BTreeSet::new(),
     };
     let mut simulation = Simulation::new(graph, &scenario, differences);
     simulation
         .differences
-        .retain(|_, difference| difference.status_of_node() == Status::Removed);
+        .retain(|_, difference| difference.status_of_node() == ChangeStatus::Removed);
     simulation.run()
 }
 
@@ -173,7 +173,7 @@ impl<'s> Simulation<'s> {
 
     /// The rows of the table. The first that applies decides.
     fn apply_rules(&self, node: &SimulatedNode, parent: Option<&Decision>, signals: &[GraphIndex]) -> Decision {
-        let has_mark = |mark: Mark| self.scenario.has(node.name, mark);
+        let has_mark = |mark: Mark| self.scenario.has_mark(node.name, mark);
 
         if let Some(decision) = self.decide_if_blocked(node, parent) {
             return decision;
@@ -256,15 +256,15 @@ impl<'s> Simulation<'s> {
 
     /// The decision for a node that counts as changed, assuming that it does not fail.
     fn decide_if_changed(&self, node: &SimulatedNode, parent: Option<&Decision>) -> Option<Decision> {
-        match self.scenario.course {
-            Course::Deployment => return Some(Decision::perform(Task::Deploy, "this is its first deployment")),
-            Course::Removal => return Some(Decision::perform(Task::Remove, "the service is taken down")),
-            Course::Update | Course::Workflow(_) => {}
+        match self.scenario.kind {
+            ScenarioKind::Deployment => return Some(Decision::perform(Task::Deploy, "this is its first deployment")),
+            ScenarioKind::Removal => return Some(Decision::perform(Task::Remove, "the service is taken down")),
+            ScenarioKind::Update | ScenarioKind::Workflow(_) => {}
         }
         if let Some(difference) = self.differences.get(node.name) {
             return Some(decide_for_difference(difference));
         }
-        if self.scenario.has(node.name, Mark::Changed) {
+        if self.scenario.has_mark(node.name, Mark::Changed) {
             return Some(Decision::perform(Task::Change, "it is marked as changed"));
         }
         if parent.is_some_and(|parent| parent.outcome == Outcome::Applied) {
@@ -305,7 +305,7 @@ impl<'s> Simulation<'s> {
 
     /// Whether leaving a node out affects the others. In an update it does not, since the node goes on running.
     fn needs_every_node(&self) -> bool {
-        self.scenario.course != Course::Update
+        self.scenario.kind != ScenarioKind::Update
     }
 
     /// The nodes that have been decided, and whose decisions pass a test.
@@ -331,8 +331,8 @@ fn decide_for_difference(difference: &Difference) -> Decision {
             Task::Change,
             format!("its relationship `{element}` was {}", status.word()),
         ),
-        (Element::Node(_), Status::Added) => Decision::perform(Task::Deploy, "it was added"),
-        (Element::Node(_), Status::Removed) => Decision::perform(Task::Remove, "the service no longer has it"),
+        (Element::Node(_), ChangeStatus::Added) => Decision::perform(Task::Deploy, "it was added"),
+        (Element::Node(_), ChangeStatus::Removed) => Decision::perform(Task::Remove, "the service no longer has it"),
         (Element::Node(_), _) => {
             let labels = changed_values.iter().map(ToString::to_string);
             Decision::perform(Task::Change, format!("{} changed", list_names(labels)))

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use serde::{Deserialize, Serialize};
 use tela_text::collections::IndexSet;
-use tela_tosca::resolved::Status;
+use tela_tosca::resolved::ChangeStatus;
 
 /// The result of a simulation.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -13,7 +13,7 @@ pub struct Rehearsal {
     /// outcome of each step.
     pub node_outcomes: Vec<NodeOutcome>,
     /// The operations that run, ordered by round.
-    pub steps: Vec<Step>,
+    pub steps: Vec<PlanStep>,
     /// For each set of nodes that wait for each other, the names of the nodes along one cycle.
     pub cycles: Vec<Vec<String>>,
     /// For each abstract node that has no implementation, a sentence that says why. Names in it are in backticks.
@@ -27,18 +27,16 @@ pub struct NodeOutcome {
     pub name: String,
     /// The abstract node whose implementation has this node.
     #[serde(rename = "whole")]
-    // RENAME: abstract_node
-    pub whole: Option<String>,
+    pub abstract_node: Option<String>,
     /// What happens to the node.
     pub outcome: Outcome,
     /// Why, as a clause such as "it depends on `db`, which failed".
     pub reason: String,
     /// The names of the nodes whose outcomes directly cause this one.
     #[serde(rename = "because")]
-    // RENAME: caused_by
-    pub because: Vec<String>,
+    pub caused_by: Vec<String>,
     /// How the node differs from the version that is running, if one was given.
-    pub change: Option<Status>,
+    pub change: Option<ChangeStatus>,
     /// The round at whose end the outcome is settled. It is 0 if that is so before anything runs.
     pub round: usize,
 }
@@ -63,8 +61,7 @@ pub enum Outcome {
 
 /// One operation in the plan. Each takes one round, and a host runs one at a time.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-// RENAME: PlanStep
-pub struct Step {
+pub struct PlanStep {
     /// The node whose sequence of operations has this one. For a workflow, it is the name of the step.
     pub node: String,
     /// The name of the operation. For a node that has no lifecycle operations, it is a word such as `deploy`.
@@ -114,7 +111,7 @@ impl Rehearsal {
         let mut names = IndexSet::from_iter([name]);
         let mut causes = Vec::new();
         while let Some(&node) = names.get_index(causes.len()).and_then(|name| by_name.get(name)) {
-            names.extend(node.because.iter().map(String::as_str));
+            names.extend(node.caused_by.iter().map(String::as_str));
             causes.push(node);
         }
         causes
@@ -135,7 +132,7 @@ impl Outcome {
     }
 }
 
-impl Step {
+impl PlanStep {
     /// The step in words: `start`, or for a relationship `add_target of app › database`.
     pub fn title(&self) -> String {
         match &self.relationship {

@@ -9,8 +9,7 @@ use serde::{Deserialize, Serialize};
 pub struct Scenario {
     /// What is done to the service.
     #[serde(rename = "course")]
-    // RENAME: kind
-    pub course: Course,
+    pub kind: ScenarioKind,
     /// The marks on nodes, or on the steps of a workflow, each with the name of the node or the step. A node inside an
     /// abstract node has the name that it has in the flattened service, such as `db_server`.
     pub marks: BTreeSet<(String, Mark)>,
@@ -18,8 +17,7 @@ pub struct Scenario {
 
 /// What is done to a service.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-// RENAME: ScenarioKind
-pub enum Course {
+pub enum ScenarioKind {
     /// The service is deployed for the first time, so every node counts as changed.
     #[default]
     Deployment,
@@ -46,8 +44,7 @@ pub enum Mark {
 
 impl Scenario {
     /// Whether a node or a step has a mark.
-    // RENAME: has_mark
-    pub fn has(&self, name: &str, mark: Mark) -> bool {
+    pub fn has_mark(&self, name: &str, mark: Mark) -> bool {
         // Most scenarios have no marks, and then the name need not be copied.
         !self.marks.is_empty() && self.marks.contains(&(name.to_owned(), mark))
     }
@@ -56,7 +53,7 @@ impl Scenario {
     /// the nodes after the rename.
     pub fn follow_rename(&mut self, old: &str, new: &str, nodes: &[&str]) {
         // In a workflow, a name such as `db_start` is that of a step, and not that of a node inside `db`.
-        let has_inner_nodes = !matches!(self.course, Course::Workflow(_));
+        let has_inner_nodes = !matches!(self.kind, ScenarioKind::Workflow(_));
         let renamed = |name: String| match name.strip_prefix(old) {
             Some("") => new.to_owned(),
             Some(suffix) if suffix.starts_with('_') && has_inner_nodes && !nodes.contains(&name.as_str()) => {

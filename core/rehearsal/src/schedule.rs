@@ -9,7 +9,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use crate::graph::{Direction, GraphIndex, NodeGraph};
 use crate::lifecycle::steps_for_node;
 use crate::outcomes::Decision;
-use crate::{NodeOutcome, Rehearsal, Step};
+use crate::{NodeOutcome, PlanStep, Rehearsal};
 
 /// A position in [`Schedule::jobs`].
 type JobIndex = usize;
@@ -20,7 +20,7 @@ const FIRST_JOB: JobIndex = 0;
 /// A step, or a *barrier*, which takes no time and only waits for other jobs.
 struct Job {
     /// A barrier has no step.
-    step: Option<Step>,
+    step: Option<PlanStep>,
     /// The jobs that must be done first. All of them have a lower index.
     predecessors: Vec<JobIndex>,
 }
@@ -85,7 +85,7 @@ impl Schedule {
         self.jobs.len() - 1
     }
 
-    fn add_step(&mut self, step: Step, predecessor: JobIndex) -> JobIndex {
+    fn add_step(&mut self, step: PlanStep, predecessor: JobIndex) -> JobIndex {
         self.jobs.push(Job {
             step: Some(step),
             predecessors: vec![predecessor],
@@ -102,7 +102,7 @@ impl Schedule {
 
         let mut steps = Vec::new();
         for (job, &round) in self.jobs.into_iter().zip(&rounds) {
-            steps.extend(job.step.map(|step| Step { round, ..step }));
+            steps.extend(job.step.map(|step| PlanStep { round, ..step }));
         }
         steps.sort_by(|a, b| (a.round, &a.host).cmp(&(b.round, &b.host)));
 
@@ -263,10 +263,10 @@ fn node_outcome(graph: &NodeGraph, index: GraphIndex, decision: &Decision) -> No
     let causes: BTreeSet<String> = decision.causes.iter().copied().map(name).collect();
     NodeOutcome {
         name: name(index),
-        whole: graph.nodes[index].parent.map(name),
+        abstract_node: graph.nodes[index].parent.map(name),
         outcome: decision.outcome,
         reason: decision.reason.clone(),
-        because: causes.into_iter().collect(),
+        caused_by: causes.into_iter().collect(),
         change: decision.change,
         round: 0,
     }

@@ -6,12 +6,12 @@
 use std::collections::{BTreeSet, HashMap};
 
 use tela_tosca::ast::{ActivityKind, WorkflowStep, implementation_parts};
-use tela_tosca::topology::{Block, Memberships, Owner, Relationship, SemanticModel, StepGraph};
+use tela_tosca::topology::{Memberships, Owner, Relationship, SemanticModel, StepGraph, UnreachableReason};
 use tela_yaml::Name;
 
 use crate::lifecycle::is_in_sequence_of_target;
 use crate::wording::list_names;
-use crate::{Mark, NodeOutcome, Outcome, Rehearsal, Scenario, Step};
+use crate::{Mark, NodeOutcome, Outcome, PlanStep, Rehearsal, Scenario};
 
 /// A workflow that is inlined deeper than this is assumed to succeed.
 const MAX_INLINE_DEPTH: usize = 32;
@@ -51,7 +51,7 @@ impl<'a> WorkflowSimulator<'a> {
             let mut outcomes = Vec::new();
             for &step in &due {
                 let failure = self.why_step_fails(graph.steps[step], depth);
-                plan.push(Step {
+                plan.push(PlanStep {
                     round,
                     fails: failure.is_some(),
                     ..self.plan_step(graph.steps[step])
@@ -75,7 +75,7 @@ impl<'a> WorkflowSimulator<'a> {
 
     /// The reason for the failure of a step, or `None` if it succeeds.
     fn why_step_fails(&mut self, step: &'a WorkflowStep, depth: usize) -> Option<String> {
-        let is_marked = |name: &str| self.scenario.has(name, Mark::Failing);
+        let is_marked = |name: &str| self.scenario.has_mark(name, Mark::Failing);
         // Only the steps of the outermost workflow can be marked.
         if depth == 0 && step.name.as_deref().is_some_and(is_marked) {
             return Some("it is set to fail".to_owned());
@@ -125,7 +125,9 @@ impl<'a> WorkflowSimulator<'a> {
             return Vec::new();
         };
         if let Some(group) = self.memberships.group(target) {
-            return std::iter::once(target).chain(self.memberships.reach(group)).collect();
+            return std::iter::once(target)
+                .chain(self.memberships.transitive_members(group))
+                .collect();
         }
 
         let configures_its_target = |relationship: &Relationship| {
@@ -156,7 +158,7 @@ impl<'a> WorkflowSimulator<'a> {
     }
 
     /// Describes a step of the workflow for the plan, with no round yet.
-    fn plan_step(&self, step: &WorkflowStep) -> Step {
+    fn plan_step(&self, step: &WorkflowStep) -> PlanStep {
         let model = self.model;
         let node = step.target.as_ref().and_then(|name| model.topology.node_id(name));
         let owners: Vec<Owner> = if step.target_relationship.is_some() {
@@ -174,13 +176,13 @@ impl<'a> WorkflowSimulator<'a> {
             .flat_map(|owner| model.operations_called_by(step, owner))
             .filter_map(|operation| operation.implementation())
             .flat_map(implementation_parts)
-            .filter_map(|part| model.artifact_file(node, part));
-        Step {
+            .filter_map(|part| model.implementation_file(node, part));
+        PlanStep {
             node: step.name.as_deref().unwrap_or_default().to_owned(),
             operation: step.summary(),
             host: step.target.as_deref().unwrap_or_default().to_owned(),
             artifacts: files.map(str::to_owned).collect(),
-            ..Step::default()
+            ..PlanStep::default()
         }
     }
 }
@@ -252,7 +254,7 @@ impl<'g> Progress<'g> {
 
     /// The outcome of every step once the workflow has ended. The steps that have not run are skipped.
     fn all_outcomes(&self, last_round: usize) -> Vec<NodeOutcome> {
-        let unreachable_reasons = self.graph.blocks();
+        let unreachable_reasons = self.graph.unreachable_reasons();
         let outcome_of = |step: usize| match &self.outcomes[step] {
             Some(outcome) => outcome.clone(),
             None => self.skipped_outcome(step, unreachable_reasons[step], last_round),
@@ -260,10 +262,14 @@ impl<'g> Progress<'g> {
         (0..self.outcomes.len()).map(outcome_of).collect()
     }
 
-    fn skipped_outcome(&self, step: usize, unreachable: Option<Block>, round: usize) -> NodeOutcome {
+    fn skipped_outcome(&self, step: usize, unreachable: Option<UnreachableReason>, round: usize) -> NodeOutcome {
         let missing = self.missing_successes(step);
         let (reason, causes) = match unreachable {
-            Some(reason @ (Block::Loop(cause) | Block::Contradiction(cause) | Block::After(cause))) => (
+            Some(
+                reason @ (UnreachableReason::Cycle(cause)
+                | UnreachableReason::Contradiction(cause)
+                | UnreachableReason::AfterUnreachable(cause)),
+            ) => (
                 format!("it can never run, since it {}", self.graph.explain(step, reason)),
                 vec![cause],
             ),
@@ -286,10 +292,10 @@ impl<'g> Progress<'g> {
     ) -> NodeOutcome {
         NodeOutcome {
             name: self.graph.name(step).to_string(),
-            whole: None,
+            abstract_node: None,
             outcome,
             reason,
-            because: causes.iter().map(|&cause| self.graph.name(cause).to_string()).collect(),
+            caused_by: causes.iter().map(|&cause| self.graph.name(cause).to_string()).collect(),
             change: None,
             round,
         }

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use tela_text::path;
-use tela_tosca::project::Missing;
+use tela_tosca::project::MissingImport;
 use tela_tosca::substitution;
 use tela_view::Problem;
 
@@ -13,7 +13,7 @@ use crate::Analysis;
 #[derive(Debug)]
 pub(super) struct CheckedService {
     pub problems: Vec<Problem>,
-    pub missing: Vec<Missing>,
+    pub missing: Vec<MissingImport>,
     /// The paths of the entry file and of all that it imports.
     pub files: BTreeSet<String>,
     /// Whether any file of the project could come to matter: by declaring a profile that is missing, or by

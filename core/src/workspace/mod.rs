@@ -17,7 +17,7 @@ use serde::{Deserialize, Serialize};
 use tela_formats::design::Design;
 use tela_rewrite::edit::{Change, Edit, EditError};
 use tela_text::Source;
-use tela_tosca::project::{EntryFile, Inventory, Missing, ProjectFiles};
+use tela_tosca::project::{EntryFile, Inventory, MissingImport, ProjectFiles};
 use tela_view::Problem;
 use tela_yaml::Reach;
 
@@ -113,7 +113,7 @@ pub struct ServiceReport {
     /// The problems of the open service come first.
     pub problems: Vec<Problem>,
     /// What any of the services imports and the project lacks.
-    pub missing: Vec<Missing>,
+    pub missing: Vec<MissingImport>,
     /// The paths of the files that were checked for this report.
     pub checked_files: BTreeSet<String>,
 }
@@ -258,8 +258,8 @@ impl Workspace {
     fn analyse(&self, open: &OpenService) -> Option<Analysis> {
         let mut project = self.project.clone();
         match self.trial_values.get(open.outermost()) {
-            Some(values) if values.is_complete => project.give_inputs(&values.path, values.source.clone()),
-            Some(values) => project.try_inputs(&values.path, values.source.clone()),
+            Some(values) if values.is_complete => project.set_deployment_inputs(&values.path, values.source.clone()),
+            Some(values) => project.set_trial_values(&values.path, values.source.clone()),
             None => {}
         }
         let enter = |outer: Analysis, step: &SubstitutionStep| outer.enter(&step.node, &step.implementation);
@@ -279,9 +279,9 @@ impl Workspace {
 impl From<&Design> for Workspace {
     fn from(design: &Design) -> Self {
         let mut project = Project::from(design);
-        project.check_style(design.options.is_strict);
+        project.set_strict(design.options.is_strict);
         let mut workspace = Self::new(project);
-        for (service, source) in &design.options.trials {
+        for (service, source) in &design.options.trial_values {
             workspace.set_trial_values(service, TrialValues::in_design(Some(source.clone())));
         }
         workspace

@@ -63,7 +63,7 @@ fn the_problems_of_an_implementation_follow_the_files_that_it_imports() {
     workspace.change_project(|project| project.remove("types.yaml"));
     assert_eq!(
         workspace.report(&main).unwrap().missing,
-        [Missing::File("types.yaml".into())]
+        [MissingImport::File("types.yaml".into())]
     );
 }
 

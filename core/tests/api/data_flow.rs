@@ -2,7 +2,7 @@
 //! before the value exists.
 
 use indoc::indoc;
-use tela_core::Given;
+use tela_core::FormValue;
 
 use crate::harness::{NONE, TestProject, analyse_text, assert_contains, indent, node, problem_messages, service_file};
 
@@ -108,7 +108,7 @@ fn reading_an_attribute_that_a_later_operation_sets_is_reported() {
 fn a_new_input_takes_the_default_of_the_type_or_the_value_with_its_comments() {
     let mut project = TestProject::with_main(PROCESS);
     for name in ["port", "tags"] {
-        project.set(&node("p"), &["Properties", name], Given::NewInput);
+        project.set(&node("p"), &["Properties", name], FormValue::NewInput);
     }
     let inputs = indoc! {"
         port:

@@ -56,7 +56,7 @@ fn a_long_chain_takes_the_shape_of_the_window_with_hosts_below() {
         assert_eq!(blocks.len(), 360);
         for (index, block) in blocks.iter().enumerate() {
             assert!(
-                !blocks[..index].iter().any(|other| other.rect.meets(block.rect)),
+                !blocks[..index].iter().any(|other| other.rect.intersects(block.rect)),
                 "an overlap at {:?}",
                 block.rect
             );
@@ -70,7 +70,7 @@ fn the_members_of_a_group_stand_together_and_their_hosts_stay_below() {
                   apart: { type: tosca.groups.Root, members: [app1, vm1] } }";
     let graph = stacks(4, groups);
     let sketch = Sketch::flat(graph.clone(), &graph.arrange(1.6, None));
-    assert_eq!(sketch.picture(None).zone("ends").unwrap().islands.len(), 1);
+    assert_eq!(sketch.picture(None).group("ends").unwrap().boxes.len(), 1);
     assert!(
         ["app1", "web1", "vm1"]
             .map(|name| rect(&sketch, name).min.y)
@@ -91,7 +91,7 @@ fn during_a_drag_only_the_lines_of_the_moving_card_change() {
     let before = sketch.picture(None);
     // This puts `app0` in the way of the line between the other two.
     let dragged = sketch.moved(&["app0".to_owned()].into(), Point::new(-600.0, 400.0));
-    let during = dragged.picture_after(&before, None);
+    let during = dragged.picture_reusing_routes(&before, None);
     let after = dragged.picture(None);
 
     assert_eq!(before.lines[0].nodes, ["web0", "vm0"]);
@@ -106,7 +106,7 @@ fn in_the_nested_view_a_host_contains_its_guests_and_takes_their_lines_when_fold
     let positions = [("vm0".to_owned(), (0, 0)), ("vm1".to_owned(), (10, 0))].into();
     let open = Sketch::nested(graph.clone(), &positions, &BTreeSet::new());
     assert_eq!(rect(&open, "vm0").union(rect(&open, "app0")), rect(&open, "vm0"));
-    assert!(!rect(&open, "vm0").meets(rect(&open, "vm1")));
+    assert!(!rect(&open, "vm0").intersects(rect(&open, "vm1")));
     assert_eq!(
         open.picture(None)
             .lines
@@ -116,7 +116,7 @@ fn in_the_nested_view_a_host_contains_its_guests_and_takes_their_lines_when_fold
         [["app1", "app0"]]
     );
     let folded = Sketch::nested(graph, &positions, &["vm0".to_owned()].into()).picture(None);
-    assert_eq!((folded.cards.len(), folded.card("vm0").unwrap().holds), (4, 2));
+    assert_eq!((folded.cards.len(), folded.card("vm0").unwrap().nested_count), (4, 2));
     assert_eq!(folded.lines[0].nodes, ["app1", "vm0"]);
 }
 
@@ -161,7 +161,10 @@ fn cards_snap_align_and_spread() {
             .map(|(_, corner)| corner.rounded())
             .collect::<Vec<_>>()
     };
-    assert_eq!(corners(Alignment::Across), [(0, 0), (400, 100), (800, 300)]);
+    assert_eq!(
+        corners(Alignment::DistributeHorizontally),
+        [(0, 0), (400, 100), (800, 300)]
+    );
     assert_eq!(corners(Alignment::Bottom), [(0, 300), (200, 300), (800, 300)]);
 }
 
@@ -173,15 +176,15 @@ fn markup_in_a_name_is_escaped_in_every_export() {
     );
     let svg = Sketch::flat(graph.clone(), &graph.arrange(1.6, None))
         .picture(None)
-        .svg(None, &(), true);
+        .to_svg(None, &(), true);
     assert_contains(&svg, &[">&#60;b&#62;&#34;&#38;\\N %%{x}\u{FFFD}</text>"]);
     assert_lacks(&svg, &["<b>", "var("]);
     assert_ends_with(
-        &graph.dot(),
+        &graph.to_dot(),
         "  n0 [label=\"<b>\\\"&amp;\\\\N %%{x} \\nCompute\"]\n  n1 [label=\"my_db\\nDBMS\"]\n  n1 -> n0 [label=\"host\", style=bold]\n}\n",
     );
     assert_eq!(
-        graph.mermaid(),
+        graph.to_mermaid(),
         "flowchart TB\n  n0(\"#60;b#62;#34;#38;#92;N #37;#37;#123;x#125;#0;<br>Compute\")\n  n1(\"my_db<br>DBMS\")\n  n1 ==>|\"host\"| n0\n"
     );
 }

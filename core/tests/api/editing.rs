@@ -5,7 +5,7 @@
 
 use indoc::indoc;
 use tela_core::view::Control;
-use tela_core::{Analysis, Change, Edit, EditError, Given, NameKind, Origin, Reach, Side, Subject};
+use tela_core::{Analysis, Change, ConnectionStart, Edit, EditError, FormValue, NameKind, PortSide, Reach, Subject};
 
 use crate::harness::{analyse_text, connect, find_field, indent, node, relationship, rename, strings};
 
@@ -50,7 +50,7 @@ fn assert_edit(start: &str, edit: Edit, diff: &str) -> Change {
 }
 
 /// Makes the edit that gives a field of a form a value.
-fn set(subject: Subject, labels: &[&str], given: Given) -> impl Fn(&Analysis) -> Edit {
+fn set(subject: Subject, labels: &[&str], given: FormValue) -> impl Fn(&Analysis) -> Edit {
     move |analysis| Edit::Set(find_field(analysis, &subject, labels).slot, given.clone())
 }
 
@@ -105,7 +105,7 @@ fn a_target_that_does_not_fit_or_closes_a_cycle_is_refused() {
 
 #[test]
 fn a_new_target_is_added_and_connected_in_one_step() {
-    let origin = Origin::Requirement {
+    let origin = ConnectionStart::Requirement {
         node: "app".into(),
         name: "host".into(),
     };
@@ -210,7 +210,11 @@ fn a_relationship_with_properties_takes_the_long_notation() {
     assert_edit_with(
         START_1_3,
         Reach::Ask,
-        set(relationship, &["Properties", "location"], Given::Text("/data".into())),
+        set(
+            relationship,
+            &["Properties", "location"],
+            FormValue::Text("/data".into()),
+        ),
         indoc! {"
          node_templates:
            disk: { type: BlockStorage }
@@ -233,7 +237,7 @@ fn a_literal_becomes_the_default_of_a_new_input() {
     assert_edit_with(
         START_2_0,
         Reach::Ask,
-        set(node("dbms"), &["Properties", "port"], Given::NewInput),
+        set(node("dbms"), &["Properties", "port"], FormValue::NewInput),
         indoc! {"
         +inputs:
         +  port:
@@ -255,7 +259,7 @@ fn text_that_looks_like_a_function_stays_text() {
     let change = assert_edit_with(
         START_2_0,
         Reach::Ask,
-        set(node("app"), &labels, Given::Text("$root".into())),
+        set(node("app"), &labels, FormValue::Text("$root".into())),
         indoc! {"
          node_templates:
            app:
@@ -272,7 +276,7 @@ fn text_that_looks_like_a_function_stays_text() {
 
 #[test]
 fn a_value_that_comes_from_copy_changes_in_one_node_or_in_all_as_asked() {
-    let edit = set(node("twin"), &["Properties", "port"], Given::Yaml("2".into()));
+    let edit = set(node("twin"), &["Properties", "port"], FormValue::Yaml("2".into()));
     let here = indoc! {"
          node_templates:
            dbms: { type: DBMS, properties: { port: 1 } }
@@ -301,7 +305,7 @@ fn a_value_that_comes_from_copy_changes_in_one_node_or_in_all_as_asked() {
 #[test]
 fn a_second_mapping_of_a_requirement_is_added_in_2_0_and_replaces_the_first_in_1_3() {
     let edit = Edit::Connect {
-        origin: Origin::Boundary(Side::Requirement, "host".into()),
+        origin: ConnectionStart::Boundary(PortSide::Requirement, "host".into()),
         node: "b".into(),
         port: None,
     };

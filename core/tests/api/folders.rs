@@ -3,7 +3,9 @@
 use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};
 
-use tela_core::{EntryKind, FolderAccess, FolderContents, FolderEntry, FolderOptions, LeftOut, Package, PackageError};
+use tela_core::{
+    FolderAccess, FolderContents, FolderEntry, FolderEntryKind, FolderOptions, LeftOut, Package, PackageError,
+};
 
 use crate::harness::{HEADER_2_0, keys};
 
@@ -34,13 +36,13 @@ impl FolderAccess for FakeFolder {
                 continue;
             };
             let size = if text == HUGE {
-                Package::MOST_BYTES + 1
+                Package::MAX_BYTES + 1
             } else {
                 text.len() as u64
             };
             let (name, kind) = match rest.split_once('/') {
-                Some((subfolder, _)) => (subfolder, EntryKind::Folder),
-                None => (rest, EntryKind::File(size)),
+                Some((subfolder, _)) => (subfolder, FolderEntryKind::Folder),
+                None => (rest, FolderEntryKind::File(size)),
             };
             entries.push(FolderEntry {
                 name: name.to_owned(),

@@ -36,17 +36,17 @@ fn picture(corners: [(i32, i32); 4]) -> Picture {
 #[test]
 fn a_zone_surrounds_its_inner_zone_and_avoids_the_cards_of_other_nodes() {
     let row = picture([(0, 0), (300, 0), (600, 0), (900, 0)]);
-    let [inner, outer] = ["inner", "outer"].map(|name| row.zone(name).unwrap().islands[0].rect);
+    let [inner, outer] = ["inner", "outer"].map(|name| row.group(name).unwrap().boxes[0].rect);
     assert_eq!(outer.union(inner.grown(1.0)), outer);
 
     // `d` stands between the two members of `inner`, which splits its zone.
     let interrupted = picture([(0, 0), (600, 0), (900, 0), (300, 0)]);
-    let islands = &interrupted.zone("inner").unwrap().islands;
+    let islands = &interrupted.group("inner").unwrap().boxes;
     assert_eq!(islands.len(), 2);
     assert!(
         islands
             .iter()
-            .all(|island| !island.rect.meets(interrupted.card("d").unwrap().rect))
+            .all(|island| !island.rect.intersects(interrupted.card("d").unwrap().rect))
     );
 }
 
@@ -55,7 +55,7 @@ fn a_dragged_card_joins_the_innermost_group_under_it_and_leaves_its_old_one() {
     let row = picture([(0, 0), (400, 0), (800, 0), (1200, 0)]);
     // The groups that a card joins, and those that it leaves, when it is dragged by some distance.
     let joined_and_left = |name: &str, x: f64, y: f64| {
-        let change = row.regrouping(&HashSet::from([name.to_owned()]), Point::new(x, y));
+        let change = row.membership_changes(&HashSet::from([name.to_owned()]), Point::new(x, y));
         [change.joins, change.leaves]
             .map(|pairs| pairs.into_iter().map(|(group, _)| group).collect::<Vec<_>>().join(" "))
     };

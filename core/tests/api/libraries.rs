@@ -1,7 +1,7 @@
 //! Finding what a service imports, and telling the problems of the service from those of its libraries.
 
 use indoc::{formatdoc, indoc};
-use tela_core::{Edit, Missing, Project, Reach, Severity};
+use tela_core::{Edit, MissingImport, Project, Reach, Severity};
 
 use crate::harness::{NONE, project_of};
 
@@ -184,16 +184,16 @@ fn an_import_by_url_gets_the_file_whose_path_ends_most_like_it() {
     let only_cloud = project_of(&[("a.yaml", &entry), ("cloud/base.yaml", &vm)]);
     assert_eq!(imported_paths(&only_cloud, "a.yaml"), ["cloud/base.yaml"]);
     assert_eq!(
-        only_cloud.missing("a.yaml"),
-        [Missing::Url("https://a.example/main/pods/base.yaml".into())]
+        only_cloud.missing_imports("a.yaml"),
+        [MissingImport::Url("https://a.example/main/pods/base.yaml".into())]
     );
 
     // A file that is imported by its path does not also serve for a URL.
     let beside = one_node_service("'https://a.example/base.yaml', base.yaml", "{ type: Vm }");
     let project = project_of(&[("a.yaml", &beside), ("base.yaml", &vm)]);
     assert_eq!(
-        project.missing("a.yaml"),
-        [Missing::Url("https://a.example/base.yaml".into())]
+        project.missing_imports("a.yaml"),
+        [MissingImport::Url("https://a.example/base.yaml".into())]
     );
 }
 

@@ -108,11 +108,11 @@ fn saving_renews_the_checksums_of_edited_files_and_a_csar_renews_all() {
         ("wrong", "abc"),
     ];
     let mut design = design_of(&contents);
-    assert_eq!(design.package(), package_of(&contents));
+    assert_eq!(design.to_package(), package_of(&contents));
 
     design.contents.texts.insert("edited".into(), "abc".into());
     design = Design::restore(design.store().as_bytes()).unwrap();
-    assert_eq!(design.package().texts()["a.mf"].text(), manifest(MD5_OF_ABC, "00"));
+    assert_eq!(design.to_package().texts()["a.mf"].text(), manifest(MD5_OF_ABC, "00"));
     assert_eq!(
         exported_text(&design, ExportKind::Files, "a.mf"),
         manifest(MD5_OF_ABC, "00")
@@ -138,7 +138,7 @@ fn a_signature_is_void_once_its_file_has_changed_also_after_a_move() {
         ("b.sig.cms", ""),
     ]);
     design.positions_mut().insert("vm".into(), (1, 1));
-    assert_eq!(design.export(ExportKind::Csar, |_| None).faults, NONE);
+    assert_eq!(design.export(ExportKind::Csar, |_| None).problems, NONE);
 
     design
         .contents
@@ -146,7 +146,7 @@ fn a_signature_is_void_once_its_file_has_changed_also_after_a_move() {
         .extend(["run.sh", "b"].map(|path| (path.into(), "abc".into())));
     let moved = files::rename(&design, "b.sig.cms", "c.sig.cms").unwrap();
     assert_eq!(
-        moved.export(ExportKind::Csar, |_| None).faults,
+        moved.export(ExportKind::Csar, |_| None).problems,
         [
             "the signature in `a.mf` is void, since `run.sh` changed; sign it again",
             "the signature in `c.sig.cms` is void, since `b` changed; sign it again"

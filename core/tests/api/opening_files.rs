@@ -1,12 +1,12 @@
 //! Opening the files that a user picks or drops: where they go in the project, and how they are decoded.
 
 use indoc::indoc;
-use tela_core::{Intake, Project, Source};
+use tela_core::{PickedFiles, Project, Source};
 
 use crate::harness::{HEADER_1_3, HEADER_2_0, NONE, design_of, keys, node_names, problem_messages};
 
 /// Files as the user has picked them. Each text gets the first line of a 2.0 file.
-fn picked_files(files: &[(&str, &str)]) -> Intake {
+fn picked_files(files: &[(&str, &str)]) -> PickedFiles {
     files
         .iter()
         .map(|(path, text)| (path.to_string(), Source::from(format!("{HEADER_2_0}{text}").as_str())))
@@ -39,7 +39,7 @@ fn supplying_a_library_takes_what_is_needed_and_overwrites_nothing() {
         format!("{HEADER_2_0}imports: [profile: wanted]").as_str(),
     );
     let added = picked_files(&[("profile.yaml", "profile: wanted"), ("other.yaml", "profile: other")])
-        .supply(&project, "profile.yaml");
+        .place_needed(&project, "profile.yaml");
     assert_eq!(keys(&added), ["added-2/profile.yaml"]);
 }
 
@@ -113,7 +113,7 @@ fn an_added_file_or_folder_is_matched_with_the_existing_and_missing_ones_of_its_
     ]);
     // For each added file or folder that has a match, the paths that it may be meant for.
     let places = |added: &[&str]| {
-        let matches = design.namesakes(added, &["lib/lost.yaml"]);
+        let matches = design.possible_destinations(added, &["lib/lost.yaml"]);
         matches
             .into_iter()
             .map(|matched| matched.places.join(" or "))

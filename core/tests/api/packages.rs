@@ -41,7 +41,7 @@ fn zip_tar_and_tgz_of_the_enclosing_folder_give_the_same_files() {
         ("shop\\bin\\a", "\0"),
         ("__MACOSX/shop/x", ""),
     ])
-    .zip();
+    .into_zip();
     for bytes in [gzip(&tar), tar, zip] {
         assert_eq!(Package::unpack(&bytes).as_ref(), Ok(&expected));
     }
@@ -56,7 +56,7 @@ fn an_entry_that_leaves_the_archive_or_is_past_the_limit_is_refused() {
         );
     }
     assert_eq!(
-        Package::unpack(&gzip(&tar(&[("a", Package::MOST_BYTES + 1, "")]))),
+        Package::unpack(&gzip(&tar(&[("a", Package::MAX_BYTES + 1, "")]))),
         Err(PackageError::TooLarge)
     );
     assert_eq!(
@@ -67,7 +67,7 @@ fn an_entry_that_leaves_the_archive_or_is_past_the_limit_is_refused() {
 
 #[test]
 fn an_archive_that_is_cut_short_anywhere_is_refused_as_damaged() {
-    let zip = package_of(&[("main.yaml", HEADER_2_0), ("types.yaml", HEADER_2_0)]).zip();
+    let zip = package_of(&[("main.yaml", HEADER_2_0), ("types.yaml", HEADER_2_0)]).into_zip();
     assert_eq!(
         keys(Package::unpack(&zip).unwrap().texts()),
         ["main.yaml", "types.yaml"]
@@ -118,7 +118,7 @@ fn the_entry_is_the_one_that_the_meta_file_names_or_the_only_one_at_the_root() {
 fn a_csar_gets_a_meta_file_only_if_it_needs_one() {
     // Each file that the CSAR has besides the given ones, as `PATH: TEXT`.
     let added = |files: &[(&str, &str)]| -> Vec<String> {
-        let mut unpacked = Package::unpack(&package_of(files).csar(files[0].0))
+        let mut unpacked = Package::unpack(&package_of(files).into_csar(files[0].0))
             .unwrap()
             .into_files();
         for (path, text) in files {
@@ -162,7 +162,7 @@ fn a_binary_implementation_with_a_space_in_its_path_is_compared_and_moved() {
          operations: {{ start: {{ implementation: {{ primary: my bin/run, timeout: 30 }} }} }}\n"
     );
     let design =
-        |main: &str, run: &str| package_of(&[("main.yaml", main), ("my bin/run", run)]).design("", "main.yaml");
+        |main: &str, run: &str| package_of(&[("main.yaml", main), ("my bin/run", run)]).to_design("", "main.yaml");
     let old = design(&main, "\0");
     let changed_since_old = |new: Design| -> Vec<String> {
         let differences = analyse_design(&new).diff(&analyse_design(&old)).differences;

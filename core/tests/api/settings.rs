@@ -2,7 +2,7 @@
 
 use indoc::indoc;
 use tela_core::settings::{turn_rule_off, turn_rule_on};
-use tela_core::{Edit, Intake, Project, Reach, Source};
+use tela_core::{Edit, PickedFiles, Project, Reach, Source};
 
 use crate::harness::{NONE, design_of, project_of};
 
@@ -155,7 +155,14 @@ fn a_misspelt_setting_has_a_fix() {
 
 #[test]
 fn the_settings_are_never_the_entry_file() {
-    let entry_among = |files: &[(&str, &str)]| design_of(files).contents.texts.into_iter().collect::<Intake>().entry();
+    let entry_among = |files: &[(&str, &str)]| {
+        design_of(files)
+            .contents
+            .texts
+            .into_iter()
+            .collect::<PickedFiles>()
+            .likely_entry()
+    };
     assert_eq!(
         entry_among(&[("tela.yaml", "tela: 1 # tosca_definitions_version")]),
         None

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use indoc::indoc;
-use tela_core::{Design, ExportKind, Extras, Package, SecretKind};
+use tela_core::{Design, ExportKind, Package, SecretKind, SharingExtras};
 
 use crate::harness::{
     HEADER_1_3, NONE, analyse_design, assert_contains, assert_lacks, design_of, keys, problem_messages, strings,
@@ -54,13 +54,16 @@ fn design_with_secrets() -> Design {
     design.contents.modes.insert("scripts/create.sh".into(), 0o755);
     design
         .options
-        .trials
+        .trial_values
         .insert("removed.yaml".into(), "password: FAKE-leftover".into());
     design
         .canvas
         .layout
         .insert("removed.yaml".into(), BTreeMap::from([("FAKE".into(), (0, 0))]));
-    design.options.choices.implement("removed.yaml", "FAKE", "other.yaml");
+    design
+        .options
+        .choices
+        .set_implementation("removed.yaml", "FAKE", "other.yaml");
     design
 }
 
@@ -69,8 +72,8 @@ fn open_link(link: &str) -> Design {
 }
 
 /// Asks for some files to be shared besides those that the service needs.
-fn extra_files(paths: &[&str]) -> Extras {
-    Extras {
+fn extra_files(paths: &[&str]) -> SharingExtras {
+    SharingExtras {
         files: strings(paths).into_iter().collect(),
         trial_values: false,
     }
@@ -106,7 +109,7 @@ fn a_link_holds_the_service_and_only_the_names_of_the_rest() {
             "types.inc"
         ]
     );
-    assert_eq!(received.contents.lacking().collect::<Vec<_>>(), LEFT_OUT);
+    assert_eq!(received.contents.still_left_out().collect::<Vec<_>>(), LEFT_OUT);
     assert_contains(&design_with_secrets().store(), &["FAKE"]);
     assert_lacks(&received.store(), &["FAKE"]);
     assert_eq!(
@@ -127,7 +130,10 @@ fn a_link_holds_the_service_and_only_the_names_of_the_rest() {
 
     // A recipient who shares the design again passes the names on.
     assert_eq!(
-        open_link(&received.link("")).contents.lacking().collect::<Vec<_>>(),
+        open_link(&received.link(""))
+            .contents
+            .still_left_out()
+            .collect::<Vec<_>>(),
         LEFT_OUT
     );
 }
@@ -148,19 +154,19 @@ fn the_recipient_has_the_problems_of_the_sender() {
     let mut received = open_link(&design_with_secrets().link(""));
     assert_eq!(messages(&received), ["the file `lost.zip` is missing"]);
     assert_eq!(messages(&received), messages(&design_with_secrets()));
-    let faults = received.export(ExportKind::Csar, |_| None).faults;
+    let faults = received.export(ExportKind::Csar, |_| None).problems;
     assert_eq!(
         faults,
         ["it lacks `disk.img`, `roles/deploy`, which did not come with the project"]
     );
 
     received.contents.texts.insert(".env".into(), "".into());
-    assert_eq!(received.contents.lacking().collect::<Vec<_>>(), LEFT_OUT[1..]);
+    assert_eq!(received.contents.still_left_out().collect::<Vec<_>>(), LEFT_OUT[1..]);
 }
 
 #[test]
 fn files_and_trial_values_are_shared_on_request_and_their_secrets_are_pointed_out() {
-    let plain = design_with_secrets().share("", &Extras::default());
+    let plain = design_with_secrets().share("", &SharingExtras::default());
     assert_eq!((plain.secrets.len(), plain.has_trial_values), (0, true));
     assert_eq!(plain.binaries, ["disk.img"]);
     assert_eq!(
@@ -192,13 +198,13 @@ fn files_and_trial_values_are_shared_on_request_and_their_secrets_are_pointed_ou
 
     let with_values = design_with_secrets().share(
         "",
-        &Extras {
+        &SharingExtras {
             trial_values: true,
-            ..Extras::default()
+            ..SharingExtras::default()
         },
     );
     assert_eq!(
-        open_link(&with_values.link).options.trials,
+        open_link(&with_values.link).options.trial_values,
         BTreeMap::from([("main.yaml".into(), "password: FAKE-trial".into())])
     );
     assert!(matches!(with_values.secrets.as_slice(), [secret] if secret.is_trial_value));
@@ -207,15 +213,15 @@ fn files_and_trial_values_are_shared_on_request_and_their_secrets_are_pointed_ou
 #[test]
 fn the_archive_to_share_holds_what_the_link_does_and_its_binaries() {
     let exported = design_with_secrets()
-        .shared(&Extras::default())
+        .shared_part(&SharingExtras::default())
         .export(ExportKind::CsarWithTrialValues, |_| Some(b"\0"));
     let package = Package::unpack(&exported.bytes).unwrap();
-    let mut received = package.design("", &package.entry().unwrap());
+    let mut received = package.to_design("", &package.entry().unwrap());
     received.read_layouts();
     assert_lacks(&received.store(), &["FAKE"]);
     assert_eq!(keys(&received.contents.binaries), ["disk.img"]);
     assert_eq!(
-        received.contents.lacking().collect::<Vec<_>>(),
+        received.contents.still_left_out().collect::<Vec<_>>(),
         LEFT_OUT
             .into_iter()
             .filter(|path| *path != "disk.img")
@@ -238,7 +244,7 @@ fn a_shared_manifest_loses_the_checksums_of_the_files_that_are_left_out() {
 fn a_link_of_an_earlier_release_opens_with_all_that_it_holds() {
     let received = open_link(include_str!("../stored/link-1-whole.txt"));
     assert_eq!(keys(&received.contents.texts), ["inputs.yaml", "main.yaml"]);
-    assert_eq!(received.options.trials["main.yaml"].text(), "port: 80\n");
+    assert_eq!(received.options.trial_values["main.yaml"].text(), "port: 80\n");
 }
 
 #[test]
@@ -252,13 +258,16 @@ fn a_csar_opens_with_the_layout_of_each_service_and_without_trial_values() {
     nesting.is_on = true;
     nesting.positions = BTreeMap::from([("vm".into(), (5, 6))]);
     nesting.folded.insert("vm".into());
-    before.options.choices.implement("lib/b.yaml", "vm", "c.yaml");
-    before.options.trials.insert("a.yaml".into(), "password: FAKE".into());
+    before.options.choices.set_implementation("lib/b.yaml", "vm", "c.yaml");
+    before
+        .options
+        .trial_values
+        .insert("a.yaml".into(), "password: FAKE".into());
 
     let exported = before.export(ExportKind::Csar, |_| None);
     assert_eq!(exported.notes, ["the trial values are not in it"]);
     let package = Package::unpack(&exported.bytes).unwrap();
-    let mut after = package.design("", &package.entry().unwrap());
+    let mut after = package.to_design("", &package.entry().unwrap());
     assert_eq!(after.read_layouts(), NONE);
     assert_lacks(&after.store(), &["FAKE"]);
     assert_eq!(
@@ -275,7 +284,7 @@ fn a_service_gets_a_layout_file_only_once_the_user_has_moved_a_node() {
     };
     let mut design = design_of(&[("a.yaml", SERVICE)]);
     design.positions_mut().insert("vm".into(), (0, 0));
-    design.note_first_arrangement();
+    design.record_automatic_layout();
     assert!(!has_layout(&design));
     design.positions_mut().insert("vm".into(), (10, 0));
     assert!(has_layout(&design));

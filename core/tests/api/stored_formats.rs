@@ -35,8 +35,14 @@ fn a_stored_design_and_a_stored_link_open() {
 #[test]
 fn stored_trial_values_and_choices_open() {
     let mut design = sample();
-    design.options.trials.insert("main.yaml".into(), "port: 80\n".into());
-    design.options.choices.implement("main.yaml", "web", "lib/types.yaml");
+    design
+        .options
+        .trial_values
+        .insert("main.yaml".into(), "port: 80\n".into());
+    design
+        .options
+        .choices
+        .set_implementation("main.yaml", "web", "lib/types.yaml");
     assert_eq!(
         Design::restore(include_bytes!("../stored/design-1-choices.json")).as_ref(),
         Ok(&design)

@@ -26,7 +26,7 @@ fn style_rules_are_off_unless_asked_for_and_their_fixes_leave_no_problem() {
     "};
     let mut project = TestProject::with_main(text);
     assert_eq!(project.analyse().problems(), []);
-    project.files.check_style(true);
+    project.files.set_strict(true);
     for rule in ["input-in-operation", "reference-by-name"] {
         let problem = project.analyse().problems().remove(0);
         assert_eq!(problem.rule, rule);
@@ -59,7 +59,7 @@ fn a_read_that_nodes_share_through_copy_or_an_alias_is_reported_for_each_and_has
     assert_starts_with(&messages[0], "`a` reads `lone.ip`");
     assert_starts_with(&messages[1], "`b` reads `lone.ip`");
 
-    project.files.check_style(true);
+    project.files.set_strict(true);
     let by_name = project
         .analyse()
         .problems()

@@ -1,6 +1,6 @@
 //! Supplying the missing imports of a design, by copying profiles and files of types from a library.
 
-use tela_core::{Design, Missing, SupplyError};
+use tela_core::{Design, LibraryCopyError, MissingImport};
 
 use crate::harness::{HEADER_1_3, HEADER_2_0, borrowed, package_of};
 
@@ -9,7 +9,7 @@ const TYPE_WITH_SCRIPT: &str =
 
 /// A design whose first file is its entry file. The name of a library decides the folder that it is copied to.
 fn named_design(name: &str, files: &[(&str, String)]) -> Design {
-    package_of(&borrowed(files)).design(name, files[0].0)
+    package_of(&borrowed(files)).to_design(name, files[0].0)
 }
 
 fn design_with_main(text: String) -> Design {
@@ -36,9 +36,9 @@ fn acme_library() -> Design {
 }
 
 /// Copies from the library what the entry file of the design lacks.
-fn supply(design: Design, library: &Design) -> Result<Design, SupplyError> {
-    let missing = design.project().missing(&design.entry);
-    design.supplied(library, &missing)
+fn supply(design: Design, library: &Design) -> Result<Design, LibraryCopyError> {
+    let missing = design.project().missing_imports(&design.entry);
+    design.with_copies_from(library, &missing)
 }
 
 /// The paths of the text files, and then those of the binary files.
@@ -69,9 +69,15 @@ fn a_profile_comes_with_its_imports_and_its_folder_of_scripts_and_nothing_else()
             "profiles/Acme--types/run/files/logo.png"
         ]
     );
-    assert_eq!(once.project().missing("main.yaml"), [Missing::Profile("base".into())]);
     assert_eq!(
-        supply(once, &acme_library()).unwrap().project().missing("main.yaml"),
+        once.project().missing_imports("main.yaml"),
+        [MissingImport::Profile("base".into())]
+    );
+    assert_eq!(
+        supply(once, &acme_library())
+            .unwrap()
+            .project()
+            .missing_imports("main.yaml"),
         []
     );
 }
@@ -90,7 +96,9 @@ fn a_newer_release_takes_the_place_of_the_whole_older_copy() {
             format!("{HEADER_2_0}profile: acme\nnode_types: {{ Chore: {{}} }}"),
         )],
     );
-    let new = old.supplied(&release, &[Missing::Profile("acme".into())]).unwrap();
+    let new = old
+        .with_copies_from(&release, &[MissingImport::Profile("acme".into())])
+        .unwrap();
     assert_eq!(paths(&new), ["main.yaml", "profiles/acme-2/acme.yaml"]);
 }
 
@@ -103,7 +111,7 @@ fn libraries_of_one_name_do_not_overwrite_each_other() {
         paths(&both),
         ["main.yaml", "profiles/types-2/types.yaml", "profiles/types/types.yaml"]
     );
-    assert_eq!(both.project().missing("main.yaml"), []);
+    assert_eq!(both.project().missing_imports("main.yaml"), []);
 }
 
 #[test]
@@ -135,11 +143,11 @@ fn a_file_goes_where_its_import_looks_and_the_files_that_it_names_keep_their_rel
     let crowded = named_design("shop", &[("main.yaml", main), ("lib/run/play.yml", "mine".into())]);
     assert_eq!(
         supply(crowded, &library),
-        Err(SupplyError::Occupied("lib/run/play.yml".into()))
+        Err(LibraryCopyError::WouldOverwrite("lib/run/play.yml".into()))
     );
     assert_eq!(
         supply(design_with_main(format!("{HEADER_1_3}imports: [other.yaml]")), &library),
-        Err(SupplyError::Lacking)
+        Err(LibraryCopyError::NothingToCopy)
     );
 }
 
@@ -151,7 +159,7 @@ fn an_import_by_url_is_supplied_too() {
         &library,
     )
     .unwrap();
-    assert_eq!(supplied.project().missing("main.yaml"), []);
+    assert_eq!(supplied.project().missing_imports("main.yaml"), []);
 }
 
 #[test]

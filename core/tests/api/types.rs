@@ -2,7 +2,7 @@
 
 use indoc::indoc;
 use tela_core::view::{Control, TypeEntry};
-use tela_core::{Edit, Given, Subject, TypeKind};
+use tela_core::{Edit, FormValue, Subject, TypeKind};
 
 use crate::harness::{
     HEADER_1_3, HEADER_2_0, TYPES, TestProject, assert_contains, assert_ends_with, assert_lacks, node_type,
@@ -36,7 +36,7 @@ fn define_shop(header: &str) -> TestProject {
     project.set(
         &shop,
         &["Properties", "size", "constraints", "at most"],
-        Given::Yaml("9".into()),
+        FormValue::Yaml("9".into()),
     );
     assert_eq!(
         project.add_entry(&shop, &["Capabilities"], "front_door"),
@@ -111,7 +111,7 @@ fn every_kind_of_type_can_be_made_and_filled_in() {
         let mut project = TestProject::with_main(header);
         for &kind in TypeEntry::KINDS {
             let subject = add_type(&mut project, kind, "Mine");
-            project.set(&subject, &["Type", "description"], Given::Yaml("Mine.".into()));
+            project.set(&subject, &["Type", "description"], FormValue::Yaml("Mine.".into()));
             let section = if kind == TypeKind::Interface {
                 "Operations"
             } else {
@@ -124,7 +124,7 @@ fn every_kind_of_type_can_be_made_and_filled_in() {
         project.set(
             &mine,
             &["Interfaces", "mine", "operations", "first", "implementation"],
-            Given::Yaml("first.sh".into()),
+            FormValue::Yaml("first.sh".into()),
         );
         project.add_entry(&mine, &["Interfaces", "mine", "operations", "first", "inputs"], "level");
         project.pick(
@@ -150,7 +150,7 @@ fn an_imported_type_is_changed_in_its_own_file_and_takes_the_long_notation_when_
     project.set(
         &node_type("Machine"),
         &["Capabilities", "host", "description"],
-        Given::Yaml("Room".into()),
+        FormValue::Yaml("Room".into()),
     );
     assert_eq!(
         project.text("types.yaml"),

@@ -78,7 +78,7 @@ fn a_yaml_file_that_cannot_be_decoded_stops_a_rename() {
     );
     package.insert("latin.yaml", b"# caf\xE9".to_vec());
     assert_eq!(
-        file_that_stops_rename(&Project::from(&package.design("", "types.yaml"))).unwrap(),
+        file_that_stops_rename(&Project::from(&package.to_design("", "types.yaml"))).unwrap(),
         "latin.yaml"
     );
 }

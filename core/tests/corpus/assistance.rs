@@ -133,7 +133,10 @@ fn each_type_has_a_form_that_shows_its_problems() {
                 .iter()
                 .filter(|problem| problem.subject.as_ref() == Some(&subject))
             {
-                let is_shown = form.sections.iter().any(|section| section.shows(&problem.message));
+                let is_shown = form
+                    .sections
+                    .iter()
+                    .any(|section| section.shows_message(&problem.message));
                 assert!(is_shown, "{}: {}", case.path, problem.message);
                 shown += 1;
             }

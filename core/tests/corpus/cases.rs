@@ -8,7 +8,7 @@ use std::sync::LazyLock;
 use proptest::test_runner::{RngAlgorithm, TestRng};
 use tela_core::diagram::Graph;
 use tela_core::view::Problem;
-use tela_core::{Analysis, Change, Missing, Project, Severity, Source, Subject};
+use tela_core::{Analysis, Change, MissingImport, Project, Severity, Source, Subject};
 use walkdir::WalkDir;
 
 /// Whether a file is valid, according to its suite or its own project.
@@ -135,10 +135,10 @@ fn load_with_imports(root: &Path, entry: &str, project: &mut Project) {
             project.insert(path, read(root, path));
         }
         let on_disk = |missing| match missing {
-            Missing::File(path) if root.join(&path).is_file() => Some(path),
+            MissingImport::File(path) if root.join(&path).is_file() => Some(path),
             _ => None,
         };
-        wanted = project.missing(entry).into_iter().filter_map(on_disk).collect();
+        wanted = project.missing_imports(entry).into_iter().filter_map(on_disk).collect();
     }
 }
 

@@ -3,17 +3,17 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use tela_core::diagram::{Card, Picture, Rect, Sketch, Stroke};
+use tela_core::diagram::{Card, EdgeKind, Picture, Rect, Sketch};
 
 use crate::cases;
 
 fn is_nested_in(guest: &Card, host: &Card) -> bool {
-    host.holds > guest.holds && host.rect.union(guest.rect.grown(10.0)) == host.rect
+    host.nested_count > guest.nested_count && host.rect.union(guest.rect.grown(10.0)) == host.rect
 }
 
 /// The part of a card that nothing may cover. For a card with others inside it, that is only its title.
 fn area_to_keep_clear(card: &Card) -> Rect {
-    if card.holds > 0 {
+    if card.nested_count > 0 {
         Rect::new(card.rect.min, 110.0, 44.0).grown(-11.0)
     } else {
         card.rect.grown(-2.0)
@@ -22,13 +22,13 @@ fn area_to_keep_clear(card: &Card) -> Rect {
 
 /// A sentence for each place where cards, lines or the labels of groups cover each other.
 fn overlaps(picture: &Picture) -> Vec<String> {
-    let islands = picture.zones.iter().flat_map(|zone| &zone.islands);
+    let islands = picture.groups.iter().flat_map(|zone| &zone.boxes);
     let labels: Vec<Rect> = islands.map(|island| island.label).collect();
 
     let mut faults = Vec::new();
     for (index, card) in picture.cards.iter().enumerate() {
         for other in &picture.cards[..index] {
-            if other.rect.meets(card.rect) && !is_nested_in(card, other) {
+            if other.rect.intersects(card.rect) && !is_nested_in(card, other) {
                 faults.push(format!("{} overlaps {}", card.name, other.name));
             }
         }
@@ -36,12 +36,12 @@ fn overlaps(picture: &Picture) -> Vec<String> {
         for line in picture.lines.iter().filter(|line| line.curve.crosses(area)) {
             faults.push(format!("{} runs through {}", line.title, card.name));
         }
-        if labels.iter().any(|label| label.meets(area)) {
+        if labels.iter().any(|label| label.intersects(area)) {
             faults.push(format!("a label covers {}", card.name));
         }
     }
     for (index, label) in labels.iter().enumerate() {
-        if labels[..index].iter().any(|other| other.meets(*label)) {
+        if labels[..index].iter().any(|other| other.intersects(*label)) {
             faults.push("two labels collide".to_owned());
         }
     }
@@ -69,7 +69,7 @@ fn nothing_overlaps_no_line_runs_through_a_card_and_hosts_stand_below() {
 
             let top = |name: &str| flat.block(name).unwrap().rect.min.y;
             for edge in &graph.edges {
-                if edge.stroke == Stroke::Hosting && edge.problem.is_none() && edge.source != edge.target {
+                if edge.kind == EdgeKind::Hosting && edge.problem.is_none() && edge.source != edge.target {
                     checked_hosts += 1;
                     if top(&edge.target) <= top(&edge.source) {
                         faults.push(format!("{}: {} is not below {}", case.path, edge.target, edge.source));

@@ -32,7 +32,7 @@ fn summary(analysis: &Analysis) -> Vec<String> {
         .boundary
         .iter()
         .flat_map(|boundary| &boundary.ports)
-        .flat_map(|port| &port.wires)
+        .flat_map(|port| &port.mappings)
         .map(|wire| wire.node.clone());
     let problems = analysis
         .problems()

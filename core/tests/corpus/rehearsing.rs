@@ -1,6 +1,6 @@
 //! Rehearsing the deployment of real services, and of the workflows that Tela writes from their plans.
 
-use tela_core::rehearsal::{Course, Outcome, Rehearsal, Scenario};
+use tela_core::rehearsal::{Outcome, Rehearsal, Scenario, ScenarioKind};
 use tela_core::{Edit, Reach};
 
 use crate::cases;
@@ -42,7 +42,7 @@ fn each_valid_service_deploys_completely_and_so_does_its_written_plan() {
 
         let workflow = written.graph().unwrap().workflows.pop().unwrap();
         let scenario = Scenario {
-            course: Course::Workflow(workflow),
+            kind: ScenarioKind::Workflow(workflow),
             ..Scenario::default()
         };
         let applied_steps = count_applied(&written.rehearse(&scenario, None), &case.path);

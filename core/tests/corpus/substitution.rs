@@ -61,7 +61,7 @@ fn the_etsi_package_takes_the_flavour_that_its_input_names() {
     let package = find_case("practical_vnf_package/Definitions/Node.yaml");
     for flavour in ["ha", "scalable"] {
         let mut project = package.project.clone();
-        project.try_inputs("trial", format!("selected_flavour: {flavour}").as_str());
+        project.set_trial_values("trial", format!("selected_flavour: {flavour}").as_str());
         let outer = project.analyse(&package.path).unwrap();
         let path = package.path.replace("Node", &format!("df_{flavour}"));
         assert_eq!(

@@ -44,7 +44,7 @@ fn upgrade_and_check(project: &Project, path: &str) -> Option<bool> {
         comments(old_text),
         "{path}"
     );
-    if upgrade.changes.is_empty() {
+    if upgrade.meaning_changes.is_empty() {
         let differences = independent_check::unexpected_differences(project, &upgraded, path);
         assert!(differences.is_empty(), "{path}: {differences:#?}");
     }
@@ -54,7 +54,7 @@ fn upgrade_and_check(project: &Project, path: &str) -> Option<bool> {
     if !errors(&before).is_empty() {
         return None;
     }
-    for remark in upgrade.changes.iter().chain(&upgrade.errors) {
+    for remark in upgrade.meaning_changes.iter().chain(&upgrade.errors) {
         println!(
             "{path}: {}:{}: {}",
             remark.region.file, remark.region.start.line, remark.message

@@ -14,11 +14,10 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Lines, Source, TextEdit};
+use crate::{LineIndex, Source, TextEdit};
 
 /// The lines that a merge writes before, between and after the two sides of a conflict.
-// RENAME: CONFLICT_MARKERS
-pub const MARKERS: [&str; 3] = ["<<<<<<< ours", "=======", ">>>>>>> theirs"];
+pub const CONFLICT_MARKERS: [&str; 3] = ["<<<<<<< ours", "=======", ">>>>>>> theirs"];
 
 const MIN_MARKER_LENGTH: usize = 7;
 const MAX_HEADING_LENGTH: usize = 80;
@@ -51,8 +50,7 @@ pub struct ConflictSide {
 
 /// Which lines of a conflict to keep.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-// RENAME: ConflictResolution
-pub enum Resolution {
+pub enum ConflictResolution {
     /// Our lines.
     Ours,
     /// Their lines.
@@ -69,24 +67,23 @@ impl Source {
 
     /// Returns the file with some of its [conflicts](Self::conflicts) resolved. `choose` is called with the index of
     /// each conflict, and returns `None` to leave that one as it is.
-    // RENAME: with_conflicts_resolved
-    pub fn resolved(&self, choose: impl Fn(usize) -> Option<Resolution>) -> Self {
+    pub fn with_conflicts_resolved(&self, choose: impl Fn(usize) -> Option<ConflictResolution>) -> Self {
         let mut edits = Vec::new();
         for (index, conflict) in self.conflicts().into_iter().enumerate() {
             let kept = match choose(index) {
-                Some(Resolution::Ours) => conflict.ours.text,
-                Some(Resolution::Theirs) => conflict.theirs.text,
-                Some(Resolution::Both) => conflict.ours.text + &conflict.theirs.text,
+                Some(ConflictResolution::Ours) => conflict.ours.text,
+                Some(ConflictResolution::Theirs) => conflict.theirs.text,
+                Some(ConflictResolution::Both) => conflict.ours.text + &conflict.theirs.text,
                 None => continue,
             };
             edits.push(TextEdit::replace(conflict.range, kept));
         }
-        self.edited(&TextEdit::apply(self.text(), edits))
+        self.with_text(&TextEdit::apply(self.text(), edits))
     }
 }
 
 fn find_conflicts(text: &str) -> Vec<Conflict> {
-    if !text.contains(&MARKERS[0][..MIN_MARKER_LENGTH]) {
+    if !text.contains(&CONFLICT_MARKERS[0][..MIN_MARKER_LENGTH]) {
         return Vec::new();
     }
 
@@ -94,7 +91,7 @@ fn find_conflicts(text: &str) -> Vec<Conflict> {
     let mut current: Option<OpenConflict> = None;
     let mut headings = HeadingStack::default();
     let mut end = 0;
-    for (index, line) in Lines::new(text).split(text).enumerate() {
+    for (index, line) in LineIndex::new(text).split(text).enumerate() {
         let start = end;
         end += line.len();
 
@@ -256,10 +253,15 @@ mod tests {
                 (2, "HEAD", "topic")
             );
             assert_eq!((first.base, second.base), (Some(format!("c{line_break}")), None));
-            let resolved = |resolution| source.resolved(|_| Some(resolution)).text().replace(line_break, " ");
-            assert_eq!(resolved(Resolution::Ours), "a b f ");
-            assert_eq!(resolved(Resolution::Theirs), "a d e f g ");
-            assert_eq!(resolved(Resolution::Both), "a b d e f g ");
+            let resolved = |resolution| {
+                source
+                    .with_conflicts_resolved(|_| Some(resolution))
+                    .text()
+                    .replace(line_break, " ")
+            };
+            assert_eq!(resolved(ConflictResolution::Ours), "a b f ");
+            assert_eq!(resolved(ConflictResolution::Theirs), "a d e f g ");
+            assert_eq!(resolved(ConflictResolution::Both), "a b d e f g ");
         }
     }
 

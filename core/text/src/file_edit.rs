@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use similar::{Algorithm, DiffTag};
 
-use crate::{Lines, Source, TextEdit};
+use crate::{LineIndex, Source, TextEdit};
 
 /// Finding the shortest diff takes time in the square of the number of changed lines. Past this many, one edit
 /// replaces everything from the first change to the last.
@@ -34,7 +34,7 @@ impl FileEdit {
 
     /// The file after the edits.
     pub fn source(&self) -> Source {
-        self.original.edited(&self.text())
+        self.original.with_text(&self.text())
     }
 }
 
@@ -46,8 +46,8 @@ impl From<FileEdit> for Source {
 
 /// Compares two texts by lines, and then narrows each changed run of lines to the characters that differ.
 fn diff(old: &str, new: &str) -> Vec<TextEdit> {
-    let old_lines: Vec<&str> = Lines::new(old).split(old).collect();
-    let new_lines: Vec<&str> = Lines::new(new).split(new).collect();
+    let old_lines: Vec<&str> = LineIndex::new(old).split(old).collect();
+    let new_lines: Vec<&str> = LineIndex::new(new).split(new).collect();
     let old_starts = line_starts(&old_lines);
     let new_starts = line_starts(&new_lines);
 

@@ -26,11 +26,11 @@ mod source;
 mod span;
 mod text_edit;
 
-pub use conflicts::{Conflict, ConflictSide, MARKERS, Resolution};
+pub use conflicts::{CONFLICT_MARKERS, Conflict, ConflictResolution, ConflictSide};
 pub use file_edit::FileEdit;
 pub use fingerprint::Fingerprint;
 pub use free_name::free_name;
-pub use line_index::{Cursor, Lines, Position, Region};
+pub use line_index::{Cursor, LineIndex, Position, Region};
 pub use lines::{column, leading_spaces, line_break, line_end, line_start, next_line, starts_line};
 pub use severity::Severity;
 pub use source::{DecodeError, Source};

@@ -54,12 +54,11 @@ pub struct Region {
 ///
 /// The index does not keep the text. Each method must be given the text that the index was built from.
 #[derive(Debug)]
-// RENAME: LineIndex
-pub struct Lines {
+pub struct LineIndex {
     starts: Vec<u32>,
 }
 
-impl Lines {
+impl LineIndex {
     /// Finds the lines of a text.
     pub fn new(text: &str) -> Self {
         let bytes = text.as_bytes();
@@ -136,15 +135,15 @@ mod tests {
 
     #[test]
     fn counts_characters_and_utf16_units_after_any_line_break() {
-        let position = Lines::new(TEXT).position(TEXT, TEXT.len() - 1);
+        let position = LineIndex::new(TEXT).position(TEXT, TEXT.len() - 1);
         assert_eq!((position.line, position.column, position.utf16), (4, 3, 3));
-        let position = Lines::new(TEXT).position(TEXT, TEXT.len());
+        let position = LineIndex::new(TEXT).position(TEXT, TEXT.len());
         assert_eq!((position.column, position.utf16), (4, 4));
     }
 
     #[test]
     fn a_cursor_stays_within_its_line_and_between_characters() {
-        let offset = |line, utf16| Lines::new(TEXT).offset(TEXT, &Cursor::new("a.yaml", line, utf16));
+        let offset = |line, utf16| LineIndex::new(TEXT).offset(TEXT, &Cursor::new("a.yaml", line, utf16));
         assert_eq!(offset(1, 9), Some(1));
         assert_eq!(offset(4, 2), TEXT.find('😀'));
         assert_eq!(offset(4, 3), TEXT.find('x'));

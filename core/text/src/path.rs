@@ -49,8 +49,7 @@ pub fn stem(path: &str) -> &str {
 }
 
 /// Whether a path has one of the extensions, in upper or lower case. The extensions are given without a dot.
-// RENAME: has_extension
-pub fn has_ending(path: &str, extensions: &[&str]) -> bool {
+pub fn has_extension(path: &str, extensions: &[&str]) -> bool {
     path.rsplit_once('.').is_some_and(|(_, actual)| {
         extensions
             .iter()
@@ -60,14 +59,13 @@ pub fn has_ending(path: &str, extensions: &[&str]) -> bool {
 
 /// Whether a path has the extension of a YAML file. That includes `.tosca`, which Winery gives its YAML files.
 pub fn is_yaml(path: &str) -> bool {
-    has_ending(path, &["yaml", "yml", "tosca"])
+    has_extension(path, &["yaml", "yml", "tosca"])
 }
 
 /// Whether the name of an artifact is recognisably that of a file, such as `create.sh` or `scripts/setup.x`.
 ///
 /// An artifact may also name something in a registry, such as the role `acme.nginx` or the image `docker.io/nginx`.
-// RENAME: looks_like_file
-pub fn names_a_file(name: &str) -> bool {
+pub fn looks_like_file(name: &str) -> bool {
     let Some((_, extension)) = file_name(name).rsplit_once('.') else {
         return false;
     };
@@ -81,12 +79,11 @@ pub fn names_a_file(name: &str) -> bool {
 ///
 /// Two kinds of name are clearly not: a command line, which some tools accept as an implementation, and the name of
 /// something in a registry, such as `docker.io/nginx`.
-// RENAME: may_be_local_path
-pub fn may_be_local(name: &str) -> bool {
+pub fn may_be_local_path(name: &str) -> bool {
     let starts_with_domain = name
         .split_once('/')
         .is_some_and(|(first, _)| first.trim_start_matches('.').contains('.'));
-    !is_command_line(name) && (names_a_file(name) || !starts_with_domain)
+    !is_command_line(name) && (looks_like_file(name) || !starts_with_domain)
 }
 
 /// Whether a string is a command such as `bash run.sh`, as opposed to a path with a space such as `my scripts/run.sh`.
@@ -140,21 +137,18 @@ pub fn common_folder<'a>(paths: impl IntoIterator<Item = &'a str>) -> &'a str {
 /// Whether two paths are equal after Unicode normalisation.
 ///
 /// macOS stores `é` in a file name as `e` and an accent, while a keyboard types it as one character.
-// RENAME: eq_normalised
-pub fn is_same(a: &str, b: &str) -> bool {
+pub fn eq_normalised(a: &str, b: &str) -> bool {
     a.nfd().eq(b.nfd())
 }
 
 /// Whether two paths would be the same file on Windows, which ignores case and accepts `\` for `/`.
-// RENAME: eq_on_windows
-pub fn is_alike(a: &str, b: &str) -> bool {
+pub fn eq_on_windows(a: &str, b: &str) -> bool {
     let fold = |path: &str| path.to_lowercase().replace('\\', "/");
-    is_same(&fold(a), &fold(b))
+    eq_normalised(&fold(a), &fold(b))
 }
 
 /// How many parts two paths have in common at their ends: 2 for `a/types/db.yaml` and `b/types/db.yaml`.
-// RENAME: common_suffix_length
-pub fn shared_tail(a: &str, b: &str) -> usize {
+pub fn common_suffix_length(a: &str, b: &str) -> usize {
     a.rsplit('/').zip(b.rsplit('/')).take_while(|(a, b)| a == b).count()
 }
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 use serde::{Deserialize, Serialize};
 
-use crate::{Lines, line_break};
+use crate::{LineIndex, line_break};
 
 /// The content of one text file. Cloning it is cheap, because clones share the text.
 #[derive(Clone, Debug, Eq, Serialize, Deserialize)]
@@ -54,12 +54,11 @@ pub enum DecodeError {
 
 impl Source {
     /// The size limit for one file.
-    // RENAME: MAX_BYTES
-    pub const LIMIT: usize = 32 * 1024 * 1024;
+    pub const MAX_BYTES: usize = 32 * 1024 * 1024;
 
     /// Reads UTF-8, or UTF-16 with a byte-order mark.
     pub fn decode(bytes: &[u8]) -> Result<Self, DecodeError> {
-        if bytes.len() > Self::LIMIT {
+        if bytes.len() > Self::MAX_BYTES {
             return Err(DecodeError::TooLarge);
         }
 
@@ -67,7 +66,7 @@ impl Source {
         if is_malformed {
             let valid_start = text.split(char::REPLACEMENT_CHARACTER).next().unwrap_or_default();
             return Err(DecodeError::Malformed {
-                line: Lines::new(valid_start).count(),
+                line: LineIndex::new(valid_start).count(),
                 encoding: encoding.name(),
             });
         }
@@ -94,8 +93,7 @@ impl Source {
     }
 
     /// Returns this file with a new text. An edited file is always UTF-8, and keeps a UTF-8 byte-order mark.
-    // RENAME: with_text
-    pub fn edited(&self, text: &str) -> Self {
+    pub fn with_text(&self, text: &str) -> Self {
         Self {
             text: text.into(),
             mark: self.mark.filter(|&mark| mark == ByteOrderMark::Utf8),
@@ -106,15 +104,14 @@ impl Source {
     ///
     /// The lines before and after the change keep their own line breaks. The changed lines get the kind of line break
     /// that the file's first line has.
-    // RENAME: with_typed_text
-    pub fn retyped(&self, typed: &str) -> Self {
+    pub fn with_typed_text(&self, typed: &str) -> Self {
         let old = self.text();
         if !old.contains('\r') {
-            return self.edited(typed);
+            return self.with_text(typed);
         }
 
-        let old_lines: Vec<&str> = Lines::new(old).split(old).collect();
-        let new_lines: Vec<&str> = Lines::new(typed).split(typed).collect();
+        let old_lines: Vec<&str> = LineIndex::new(old).split(old).collect();
+        let new_lines: Vec<&str> = LineIndex::new(typed).split(typed).collect();
         let same_at_start = count_same_lines(old_lines.iter(), new_lines.iter());
         let same_at_end = count_same_lines(
             old_lines[same_at_start..].iter().rev(),
@@ -124,7 +121,7 @@ impl Source {
         let before = old_lines[..same_at_start].concat();
         let changed = new_lines[same_at_start..new_lines.len() - same_at_end].concat();
         let after = old_lines[old_lines.len() - same_at_end..].concat();
-        self.edited(&[before, changed.replace('\n', line_break(old)), after].concat())
+        self.with_text(&[before, changed.replace('\n', line_break(old)), after].concat())
     }
 }
 
@@ -192,15 +189,27 @@ mod tests {
 
     #[test]
     fn an_edited_file_is_utf8() {
-        assert_eq!(Source::decode(b"\xFF\xFEa\0").unwrap().retyped("b").encode(), b"b");
-        assert_eq!(Source::from("\u{FEFF}a").retyped("b").encode(), "\u{FEFF}b".as_bytes());
+        assert_eq!(
+            Source::decode(b"\xFF\xFEa\0").unwrap().with_typed_text("b").encode(),
+            b"b"
+        );
+        assert_eq!(
+            Source::from("\u{FEFF}a").with_typed_text("b").encode(),
+            "\u{FEFF}b".as_bytes()
+        );
     }
 
     #[test]
     fn typing_keeps_the_line_breaks() {
         let source = Source::from("a\r\nb\nc\r\nd\ne");
-        assert_eq!(source.retyped("a\nb\nc\nnew\nd\ne").text(), "a\r\nb\nc\r\nnew\r\nd\ne");
-        assert_eq!(source.retyped("a\nb\nc\nd\ne\n").text(), "a\r\nb\nc\r\nd\ne\r\n");
-        assert_eq!(source.retyped("").text(), "");
+        assert_eq!(
+            source.with_typed_text("a\nb\nc\nnew\nd\ne").text(),
+            "a\r\nb\nc\r\nnew\r\nd\ne"
+        );
+        assert_eq!(
+            source.with_typed_text("a\nb\nc\nd\ne\n").text(),
+            "a\r\nb\nc\r\nd\ne\r\n"
+        );
+        assert_eq!(source.with_typed_text("").text(), "");
     }
 }

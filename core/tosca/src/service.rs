@@ -5,17 +5,17 @@ use std::sync::Arc;
 
 use crate::project::ProjectFiles;
 use crate::resolved::{self, ResolvedService};
-use crate::substitution::{self, Caller};
-use crate::topology::{Catalog, SemanticModel, Service};
+use crate::substitution::{self, ImplementedNode};
+use crate::topology::{SemanticModel, ServiceCatalog, ServiceData};
 
 /// An entry file and all that it imports, with its types and its topology resolved.
 ///
 /// It is a snapshot: later changes to the project do not affect it.
 #[derive(Debug)]
 pub struct LoadedService {
-    service: Service,
-    catalog: Arc<Catalog>,
-    caller: Option<Caller>,
+    service: ServiceData,
+    catalog: Arc<ServiceCatalog>,
+    caller: Option<ImplementedNode>,
 }
 
 impl ProjectFiles {
@@ -24,8 +24,8 @@ impl ProjectFiles {
     /// Any text can be loaded. What cannot be read or resolved is unknown in the model.
     pub fn load_service(&self, entry: &str) -> Option<LoadedService> {
         Some(LoadedService {
-            service: Service::new(self, self.file(entry)?),
-            catalog: Arc::new(Catalog::new(self)),
+            service: ServiceData::new(self, self.file(entry)?),
+            catalog: Arc::new(ServiceCatalog::new(self)),
             caller: None,
         })
     }
@@ -55,7 +55,7 @@ impl LoadedService {
     }
 
     /// The abstract node that this service implements, if it was loaded by [`Self::load_implementation`].
-    pub fn caller(&self) -> Option<&Caller> {
+    pub fn caller(&self) -> Option<&ImplementedNode> {
         self.caller.as_ref()
     }
 
@@ -68,7 +68,9 @@ impl LoadedService {
     pub fn artifact_paths(&self) -> BTreeSet<String> {
         let model = self.model();
         let names = model.topology.artifact_files.iter();
-        names.flat_map(|name| model.places(name.node())).collect()
+        names
+            .flat_map(|name| model.artifact_path_candidates(name.node()))
+            .collect()
     }
 
     /// The paths of the other services that belong with this one: those that it imports, those that may implement its
@@ -84,7 +86,7 @@ impl LoadedService {
         }
         for node in model.topology.node_ids() {
             if substitution::is_abstract(model, node) {
-                for candidate in substitution::implementations(model, node).remaining() {
+                for candidate in substitution::rank_implementations(model, node).remaining() {
                     paths.insert(candidate.pick.file.clone());
                 }
             }
@@ -97,18 +99,17 @@ impl LoadedService {
 
     /// Loads the file `implementation` as the implementation of one of this service's nodes, with the values that the
     /// node passes to its inputs. Returns `None` if there is no such node or file.
-    // RENAME: load_implementation
-    pub fn enter(&self, node: &str, implementation: &str) -> Option<Self> {
+    pub fn load_implementation(&self, node: &str, implementation: &str) -> Option<Self> {
         let outer = self.model();
         let node_id = outer.topology.node_id(node)?;
-        let service = Service::new(self.project(), self.project().file(implementation)?);
+        let service = ServiceData::new(self.project(), self.project().file(implementation)?);
 
         let mut implementations = self.catalog.implementations();
         let catalog_entry = implementations.find(|entry| entry.file.path == implementation);
-        let caller = Caller {
+        let caller = ImplementedNode {
             node: node.to_owned(),
-            arguments: substitution::arguments(outer, node_id, service.model(&self.catalog)),
-            match_result: catalog_entry.map(|entry| substitution::judge(outer, node_id, entry)),
+            arguments: substitution::passed_arguments(outer, node_id, service.model(&self.catalog)),
+            match_result: catalog_entry.map(|entry| substitution::match_implementation(outer, node_id, entry)),
         };
         Some(Self {
             service,
@@ -119,9 +120,9 @@ impl LoadedService {
 
     /// What the service means, with inherited values filled in and the path of each function resolved.
     pub fn resolve(&self) -> ResolvedService {
-        let options = resolved::Options {
+        let options = resolved::ResolveOptions {
             annotations: true,
-            ..resolved::Options::default()
+            ..resolved::ResolveOptions::default()
         };
         resolved::resolve(self.model(), &options)
     }
@@ -129,6 +130,6 @@ impl LoadedService {
     /// Like [`Self::resolve`], but without descriptions, metadata and all else that no deployment acts on. This is what
     /// a rewrite must preserve.
     pub fn resolve_meaning(&self) -> ResolvedService {
-        resolved::resolve(self.model(), &resolved::Options::default())
+        resolved::resolve(self.model(), &resolved::ResolveOptions::default())
     }
 }

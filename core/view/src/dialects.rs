@@ -8,8 +8,7 @@ use tela_tosca::topology::SemanticModel;
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Dialects {
     /// The dialect that the file is read in.
-    // RENAME: current
-    pub taken: DialectName,
+    pub current: DialectName,
     /// Whether the settings name that dialect. Otherwise it was detected from the file.
     pub is_chosen: bool,
     /// Every dialect that the settings can name, sorted by label.
@@ -45,7 +44,7 @@ pub fn dialects(model: SemanticModel) -> Option<Dialects> {
     let mut all: Vec<DialectName> = Dialect::all().map(DialectName::of).collect();
     all.sort_by(|first, second| first.label.cmp(&second.label));
     Some(Dialects {
-        taken: DialectName::of(current),
+        current: DialectName::of(current),
         is_chosen: settings.dialect() == Some(current.id),
         all,
     })

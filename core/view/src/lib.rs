@@ -35,12 +35,12 @@ mod targets;
 mod type_labels;
 mod type_tree;
 
-pub use assist::{Completion, Hover, Role, Usage};
+pub use assist::{Completion, CompletionKind, Hover, NameOccurrence};
 pub use dialects::{DialectName, Dialects, dialects};
-pub use form::{Candidate, Choice, Control, Field, Form, Mark, Reference, form, references};
+pub use form::{CandidateRow, Control, Field, FieldOption, FieldProblem, Form, ReadableValue, form, readable_values};
 pub use graph::{data_flow, graph, workflow_graph};
-pub use palette::{NodeType, node_types};
-pub use problem::{Problem, problem, problem_of_cause};
-pub use targets::{Targets, Verdict, targets};
-pub use tela_tosca::substitution::Fit;
+pub use palette::{PaletteEntry, node_types};
+pub use problem::{Problem, problem, problem_of_group};
+pub use targets::{ConnectionTargets, FittingPorts, targets};
+pub use tela_tosca::substitution::MatchLevel;
 pub use type_tree::{TypeEntry, type_tree};

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use serde::{Deserialize, Serialize};
-use tela_diagram::Family;
+use tela_diagram::NodeFamily;
 use tela_text::path;
 use tela_tosca::ast::TypeKind;
 use tela_tosca::project::TypeId;
@@ -14,8 +14,7 @@ use crate::type_labels::{family_of, short_name, type_description, type_origin};
 
 /// A node type that the entry file can use.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-// RENAME: PaletteEntry
-pub struct NodeType {
+pub struct PaletteEntry {
     /// The name to write in the entry file.
     pub name: String,
     /// The name without its namespace and qualifiers, unless an earlier entry has that label.
@@ -25,13 +24,13 @@ pub struct NodeType {
     /// The description of the type, or else that of its nearest ancestor.
     pub description: String,
     /// The broad kind of node, such as a database or a network.
-    pub family: Family,
+    pub family: NodeFamily,
     /// The path of the type's picture, if the project has one.
     pub icon: Option<String>,
 }
 
 /// The entries of the palette. The entry file's own types come first.
-pub fn node_types(model: SemanticModel) -> Vec<NodeType> {
+pub fn node_types(model: SemanticModel) -> Vec<PaletteEntry> {
     let types = model.types;
     let mut used_labels = HashSet::new();
     let mut entries = Vec::new();
@@ -42,7 +41,7 @@ pub fn node_types(model: SemanticModel) -> Vec<NodeType> {
         } else {
             name.trim_start_matches("tosca.nodes.")
         };
-        entries.push(NodeType {
+        entries.push(PaletteEntry {
             label: label.to_owned(),
             name,
             origin: type_origin(types, id).to_owned(),
@@ -59,7 +58,7 @@ pub fn node_types(model: SemanticModel) -> Vec<NodeType> {
 /// Most tools lack the non-normative types, so such a type is offered only if the service already uses it.
 pub(crate) fn offered_node_types(model: SemanticModel) -> impl Iterator<Item = (TypeId, String)> {
     let is_used = move |id: TypeId| model.topology.nodes.values().any(|node| node.type_id == Some(id));
-    let visible = model.visible(TypeKind::Node).into_iter();
+    let visible = model.visible_types(TypeKind::Node).into_iter();
     visible.filter(move |&(id, _)| !model.types.scope.is_non_normative_type(id) || is_used(id))
 }
 
@@ -78,5 +77,5 @@ fn icon_path(types: &Types, id: TypeId) -> Option<String> {
     let relative_paths = declared.map(str::to_owned).into_iter().chain(conventional);
     relative_paths
         .map(|relative| path::join(path::folder(&file.path), &relative))
-        .find(|icon| types.scope.project.has(icon))
+        .find(|icon| types.scope.project.contains(icon))
 }

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 use tela_checks::findings;
-use tela_checks::summary::Cause;
+use tela_checks::summary::DiagnosticGroup;
 use tela_rewrite::edit::{Fix, Subject};
 use tela_text::{Region, Severity};
 use tela_tosca::diagnostic::{Diagnostic, Rule, Topic};
@@ -71,8 +71,7 @@ pub fn problem(model: SemanticModel, diagnostic: &Diagnostic) -> Problem {
 }
 
 /// One problem for a group of diagnostics that have the same cause. Its fix also covers the repeats in the same file.
-// RENAME: problem_of_group
-pub fn problem_of_cause(model: SemanticModel, group: &Cause) -> Problem {
+pub fn problem_of_group(model: SemanticModel, group: &DiagnosticGroup) -> Problem {
     Problem {
         repeats: group.repeats.iter().map(|repeat| model.region(repeat.span)).collect(),
         fix: Fix::of_cause(model, group),

@@ -65,14 +65,14 @@ fn subject_in_node(model: SemanticModel, node: NodeId, span: Span) -> Subject {
 
 /// The subject for a type. Returns `None` for a primitive type, and for a type that the entry file cannot name.
 pub(crate) fn type_subject(model: SemanticModel, id: TypeId) -> Option<Subject> {
-    if model.types.scope.is_language_type(id) {
+    if model.types.scope.is_primitive_type(id) {
         return None;
     }
     let definition = model.types.scope.definition(id);
     let name = if model.type_named(definition.kind, &definition.name) == Some(id) {
         definition.name.to_string()
     } else {
-        model.visible(definition.kind).swap_remove(&id)?
+        model.visible_types(definition.kind).swap_remove(&id)?
     };
     Some(Subject::Type(definition.kind, name))
 }

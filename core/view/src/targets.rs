@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
-use tela_diagram::{Origin, Side};
-use tela_rewrite::edit::Matcher;
+use tela_diagram::{ConnectionStart, PortSide};
+use tela_rewrite::edit::TargetMatcher;
 use tela_tosca::topology::SemanticModel;
 
 use crate::palette::offered_node_types;
@@ -12,15 +12,13 @@ use crate::palette::offered_node_types;
 /// The ports of a node at which a line may end, or else the reason why it cannot end at that node.
 ///
 /// If a type is unknown, the line may end at the node although the list of ports is empty.
-// RENAME: FittingPorts
-pub type Verdict = Result<Vec<String>, String>;
+pub type FittingPorts = Result<Vec<String>, String>;
 
 /// Everything at which one line may end.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-// RENAME: ConnectionTargets
-pub struct Targets {
+pub struct ConnectionTargets {
     /// Whether the line may end at each node, by the name of the node.
-    pub nodes: BTreeMap<String, Verdict>,
+    pub nodes: BTreeMap<String, FittingPorts>,
     /// The node types of which a new node would fit, by their names in the entry file.
     pub node_types: Vec<String>,
     /// The requirements of the substituted type that could be mapped to the requirement at which the line starts.
@@ -28,31 +26,31 @@ pub struct Targets {
 }
 
 /// Where a line that starts at `origin` may end. The result is empty if the origin does not exist.
-pub fn targets(model: SemanticModel, origin: &Origin) -> Targets {
-    let Some(matcher) = Matcher::new(model, origin) else {
-        return Targets::default();
+pub fn targets(model: SemanticModel, origin: &ConnectionStart) -> ConnectionTargets {
+    let Some(matcher) = TargetMatcher::new(model, origin) else {
+        return ConnectionTargets::default();
     };
 
     let mut nodes = BTreeMap::new();
     for node in model.topology.node_ids() {
         let ports = matcher
-            .node(node)
+            .ports_of_node(node)
             .map(|ports| ports.iter().map(ToString::to_string).collect());
         nodes.insert(model.topology.name(node).to_string(), ports);
     }
     let node_types = offered_node_types(model)
-        .filter(|&(id, _)| matcher.node_type(Some(id)).is_ok())
+        .filter(|&(id, _)| matcher.ports_of_type(Some(id)).is_ok())
         .map(|(_, name)| name)
         .collect();
-    Targets {
+    ConnectionTargets {
         nodes,
         node_types,
         outer_requirements: mappable_requirements(model, origin).unwrap_or_default(),
     }
 }
 
-fn mappable_requirements(model: SemanticModel, origin: &Origin) -> Option<Vec<String>> {
-    let Origin::Requirement {
+fn mappable_requirements(model: SemanticModel, origin: &ConnectionStart) -> Option<Vec<String>> {
+    let ConnectionStart::Requirement {
         node,
         name: inner_requirement,
     } = origin
@@ -62,10 +60,10 @@ fn mappable_requirements(model: SemanticModel, origin: &Origin) -> Option<Vec<St
     let node = model.topology.node_id(node)?;
 
     let mut mappable = Vec::new();
-    for requirement in model.substituted()?.requirements.keys() {
-        let boundary_port = Origin::Boundary(Side::Requirement, requirement.to_string());
-        if let Some(matcher) = Matcher::new(model, &boundary_port)
-            && let Ok(ports) = matcher.node(node)
+    for requirement in model.substituted_type()?.requirements.keys() {
+        let boundary_port = ConnectionStart::Boundary(PortSide::Requirement, requirement.to_string());
+        if let Some(matcher) = TargetMatcher::new(model, &boundary_port)
+            && let Ok(ports) = matcher.ports_of_node(node)
             && ports.iter().any(|port| port.as_str() == inner_requirement)
         {
             mappable.push(requirement.to_string());

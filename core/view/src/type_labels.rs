@@ -1,7 +1,7 @@
 //! How a type is presented: its short name, its description, where it comes from, and the family that picks its icon.
 
-use tela_diagram::Family;
-use tela_tosca::dialect::Habit;
+use tela_diagram::NodeFamily;
+use tela_tosca::dialect::Quirk;
 use tela_tosca::project::TypeId;
 use tela_tosca::types::Types;
 
@@ -9,26 +9,26 @@ use tela_tosca::types::Types;
 const GENERAL_WORDS: [&str; 5] = ["Application", "Runtime", "Compute", "Storage", "Root"];
 
 /// A type belongs to the first family that has a word which is part of the type's name.
-const FAMILY_WORDS: [(Family, &[&str]); 7] = [
-    (Family::Database, &["database", "dbms", "sql", "redis", "mongo"]),
+const FAMILY_WORDS: [(NodeFamily, &[&str]); 7] = [
+    (NodeFamily::Database, &["database", "dbms", "sql", "redis", "mongo"]),
     (
-        Family::Storage,
+        NodeFamily::Storage,
         &["storage", "volume", "disk", "bucket", "configmap", "secret"],
     ),
-    (Family::Application, &["application", "microservice", "vnf", "app"]),
-    (Family::Software, &["software", "webserver", "runtime"]),
+    (NodeFamily::Application, &["application", "microservice", "vnf", "app"]),
+    (NodeFamily::Software, &["software", "webserver", "runtime"]),
     (
-        Family::Network,
+        NodeFamily::Network,
         &[
             "network", "port", "balancer", "link", "subnet", "router", "ingress", "gateway",
         ],
     ),
     (
-        Family::Container,
+        NodeFamily::Container,
         &["container", "pod", "docker", "deployment", "cluster"],
     ),
     (
-        Family::Compute,
+        NodeFamily::Compute,
         &["compute", "server", "machine", "vdu", "host", "platform"],
     ),
 ];
@@ -69,26 +69,26 @@ pub(crate) fn type_origin(types: &Types, id: TypeId) -> &str {
         _ if types.scope.is_normative_type(id) => "Normative types",
         _ if file.is_builtin() => "Non-normative types",
         // In such a dialect each type has a file of its own, so the paths would group nothing.
-        _ if document.dialect.has(Habit::OneNamespace) => match types.name(id).rsplit_once('.') {
+        _ if document.dialect.has(Quirk::OneNamespace) => match types.name(id).rsplit_once('.') {
             Some((namespace, _)) => namespace,
             None => &file.path,
         },
         // In such a dialect the files of all archives have the same name.
-        (_, Some(archive)) if document.dialect.has(Habit::ImportsByArchiveName) => &archive.name,
+        (_, Some(archive)) if document.dialect.has(Quirk::ImportsByArchiveName) => &archive.name,
         _ => &file.path,
     }
 }
 
 /// The family of a node type, guessed from its name or else from the names of its ancestors.
-pub(crate) fn family_of(types: &Types, id: Option<TypeId>) -> Family {
-    let Some(id) = id else { return Family::Other };
+pub(crate) fn family_of(types: &Types, id: Option<TypeId>) -> NodeFamily {
+    let Some(id) = id else { return NodeFamily::Other };
     let family = types
         .ancestry(id)
         .find_map(|ancestor| family_from_name(types.name(ancestor)));
-    family.unwrap_or(Family::Other)
+    family.unwrap_or(NodeFamily::Other)
 }
 
-fn family_from_name(type_name: &str) -> Option<Family> {
+fn family_from_name(type_name: &str) -> Option<NodeFamily> {
     let last_word = type_name.rsplit('.').next()?.to_lowercase();
     let (family, _) = FAMILY_WORDS
         .iter()

@@ -3,14 +3,14 @@
 use std::collections::{HashMap, HashSet};
 
 use serde::{Deserialize, Serialize};
-use tela_diagram::Family;
+use tela_diagram::NodeFamily;
 use tela_text::collections::IndexMap;
 use tela_text::{FileId, Region, Severity, Span};
 use tela_tosca::ast::TypeKind;
 use tela_tosca::diagnostic::Diagnostic;
 use tela_tosca::project::TypeId;
 use tela_tosca::topology::SemanticModel;
-use tela_tosca::types::{Meaning, Types};
+use tela_tosca::types::{NameResolution, Types};
 
 use crate::diagnostics::worst_severity;
 use crate::type_labels::{family_of, type_origin};
@@ -33,7 +33,7 @@ pub struct TypeEntry {
     /// The first line of the type's own description.
     pub summary: String,
     /// The broad kind of node, if it is a node type.
-    pub family: Family,
+    pub family: NodeFamily,
     /// How often the entry file and its imports name the type.
     pub uses: usize,
     /// The highest severity among the problems in its definition.
@@ -57,13 +57,13 @@ pub fn type_tree(model: SemanticModel, diagnostics: &[Diagnostic]) -> Vec<TypeEn
     let use_counts = count_uses(model);
     let file_ids = scope.files().map(|file| file.id);
     let own_files: HashSet<FileId> = file_ids
-        .filter(|&id| id == model.entry().id || scope.is_own(id))
+        .filter(|&id| id == model.entry().id || scope.is_editable(id))
         .collect();
 
     let mut tree = Vec::new();
     for &kind in TypeEntry::KINDS {
-        let mut names = model.visible(kind);
-        names.retain(|&id, _| !scope.is_language_type(id));
+        let mut names = model.visible_types(kind);
+        names.retain(|&id, _| !scope.is_primitive_type(id));
 
         for (id, depth) in depth_first_order(types, &names) {
             let definition = scope.definition(id);
@@ -96,7 +96,7 @@ fn count_uses(model: SemanticModel) -> HashMap<Span, usize> {
         let place = reference.name.span();
         if !model.types.scope.file(place.file).is_builtin()
             && seen.insert(place)
-            && let Meaning::Defined(definition) = reference.meaning
+            && let NameResolution::Defined(definition) = reference.resolution
         {
             *counts.entry(definition).or_default() += 1;
         }

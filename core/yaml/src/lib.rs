@@ -37,8 +37,10 @@ mod trivia;
 mod value;
 mod writer;
 
-pub use draft::{AnchoredComment, Draft, DraftError, Insertion, Reach, Removal, anchored_comments};
+pub use draft::{AttachedComment, Draft, DraftError, ItemInsertion, Reach, Removal, attached_comments};
 pub use parse::{Recovery, SkippedEntry, Tree, YamlError, YamlErrorKind, parse, recover};
-pub use tree::{Address, Entry, Name, Node, Path, ScalarKind, Step, Style, number, portable_number};
-pub use trivia::{comments_in, comments_start, first_node_property, skip_properties, skip_trivia};
+pub use tree::{
+    CollectionStyle, Entry, Name, Node, Path, PositionalPath, ScalarKind, Step, parse_number, portable_number,
+};
+pub use trivia::{comments_in, first_tag_or_anchor, skip_tag_and_anchor, skip_trivia, start_of_comments_above};
 pub use value::Value;

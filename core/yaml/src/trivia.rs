@@ -19,8 +19,7 @@ pub fn skip_trivia(text: &str, mut offset: usize) -> usize {
 
 /// Returns the end of the tag and the anchor, such as `!!str &name`, that follow `offset` on the same line. If none
 /// follows, the result is `offset`.
-// RENAME: skip_tag_and_anchor
-pub fn skip_properties(text: &str, mut offset: usize) -> usize {
+pub fn skip_tag_and_anchor(text: &str, mut offset: usize) -> usize {
     loop {
         let rest = text[offset..].trim_start_matches([' ', '\t']);
         if !rest.starts_with(['&', '!']) {
@@ -34,8 +33,7 @@ pub fn skip_properties(text: &str, mut offset: usize) -> usize {
 /// The first tag or anchor in a text, which must have no comments. `root` is the tree of that text.
 ///
 /// The tags of YAML's own types, such as `!!str`, do not count, since they are part of the data.
-// RENAME: first_tag_or_anchor
-pub fn first_node_property<'t>(text: &'t str, root: &Node) -> Option<&'t str> {
+pub fn first_tag_or_anchor<'t>(text: &'t str, root: &Node) -> Option<&'t str> {
     let is_start = |&offset: &usize| {
         let is_core_tag = text[..offset].ends_with('!') || text[offset..].starts_with("!!");
         !is_core_tag && !is_in_scalar(text, root, offset)
@@ -71,8 +69,7 @@ pub(crate) fn comment_ranges(text: &str, root: &Node, range: Range<usize>) -> Ve
 }
 
 /// The start of the comment lines that are directly above a line. If there are none, the result is `line_start`.
-// RENAME: start_of_comments_above
-pub fn comments_start(text: &str, line_start: usize) -> usize {
+pub fn start_of_comments_above(text: &str, line_start: usize) -> usize {
     let lines_above = text[..line_start].split_inclusive('\n').rev();
     let comments = lines_above.take_while(|line| line.trim_start().starts_with('#'));
     line_start - comments.map(str::len).sum::<usize>()

@@ -59,26 +59,24 @@ impl Value {
     }
 
     /// A list of strings on one line, such as `[web, db]`.
-    // RENAME: list_of_names
-    pub fn names<'a>(names: impl IntoIterator<Item = &'a str>) -> Self {
+    pub fn list_of_names<'a>(names: impl IntoIterator<Item = &'a str>) -> Self {
         Self::list(names.into_iter().map(Self::text)).in_flow()
     }
 
     /// The data of a node, with its aliases and merge keys expanded.
     pub fn of(node: &Node) -> Self {
-        Self::substituted(node, &|_| None)
+        Self::with_replacements(node, &|_| None)
     }
 
     /// The data of a node, with other values in place of some nodes inside it.
     ///
     /// `replacement` is called for each key, value and item from the outside in, and returns `None` to keep it.
-    // RENAME: with_replacements
-    pub fn substituted(node: &Node, replacement: &dyn Fn(&Node) -> Option<Value>) -> Self {
+    pub fn with_replacements(node: &Node, replacement: &dyn Fn(&Node) -> Option<Value>) -> Self {
         if let Some(value) = replacement(node) {
             return value;
         }
 
-        let convert = |child: &Node| Self::substituted(child, replacement);
+        let convert = |child: &Node| Self::with_replacements(child, replacement);
         let flow = node.is_flow();
         match (node.scalar(), node.as_list()) {
             (Some((_, ScalarKind::Null)), _) => Self::Null,
@@ -105,13 +103,15 @@ impl Value {
     ///
     /// `change` returns `None` to keep a node, `Some(Some(value))` to replace it, and `Some(None)` to remove it. A map
     /// or a list that loses all its children is removed too. The result is `None` if that happens to `node` itself.
-    // RENAME: with_replacements_and_removals
-    pub fn edited(node: &Node, change: &dyn Fn(&Node) -> Option<Option<Value>>) -> Option<Self> {
+    pub fn with_replacements_and_removals(
+        node: &Node,
+        change: &dyn Fn(&Node) -> Option<Option<Value>>,
+    ) -> Option<Self> {
         if let Some(changed) = change(node) {
             return changed;
         }
 
-        let convert = |child: &Node| Self::edited(child, change);
+        let convert = |child: &Node| Self::with_replacements_and_removals(child, change);
         let flow = node.is_flow();
         let value = match (node.items(), node.entries()) {
             ([], []) => return Some(Self::of(node)),
@@ -129,7 +129,7 @@ impl Value {
                 }
             }
         };
-        (!value.is_hollow()).then_some(value)
+        (!value.is_null_or_empty()).then_some(value)
     }
 
     /// The same data, to be written on one line.
@@ -149,8 +149,7 @@ impl Value {
     }
 
     /// The same map with its keys in the given order. Keys that `order` does not list come last.
-    // RENAME: with_key_order
-    pub fn ordered(mut self, order: &[&str]) -> Self {
+    pub fn with_key_order(mut self, order: &[&str]) -> Self {
         if let Self::Map { entries, .. } = &mut self {
             let rank = |key: &Value| order.iter().position(|&listed| Some(listed) == key.as_text());
             entries.sort_by_key(|(key, _)| rank(key).unwrap_or(usize::MAX));
@@ -200,8 +199,7 @@ impl Value {
     }
 
     /// Whether the value is null, an empty map or an empty list. An empty string does not count.
-    // RENAME: is_null_or_empty
-    pub fn is_hollow(&self) -> bool {
+    pub fn is_null_or_empty(&self) -> bool {
         self.as_text().is_none() && self.items().is_empty() && self.entries().is_empty()
     }
 
@@ -243,8 +241,7 @@ impl Value {
     }
 
     /// Like [`Self::set`], for a path that has only keys.
-    // RENAME: set_at_keys
-    pub fn put(&mut self, keys: &[&str], new: Value) {
+    pub fn set_at_keys(&mut self, keys: &[&str], new: Value) {
         self.set(&Path::of(keys).0, new);
     }
 
@@ -255,11 +252,10 @@ impl Value {
 
     /// Adds an entry to the map that some keys lead to, and creates the map if it is missing. The new key may be any
     /// value.
-    // RENAME: push_entry
-    pub fn add(&mut self, keys: &[&str], key: Value, value: Value) {
+    pub fn push_entry(&mut self, keys: &[&str], key: Value, value: Value) {
         match self.at_mut(&Path::of(keys)) {
             Some(Self::Map { entries, .. }) if !entries.is_empty() => entries.push((key, value)),
-            _ => self.put(
+            _ => self.set_at_keys(
                 keys,
                 Self::Map {
                     entries: vec![(key, value)],

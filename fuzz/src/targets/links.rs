@@ -1,6 +1,6 @@
 //! The bytes are a link, a stored design, or a layout file.
 
-use tela_core::{Design, Extras};
+use tela_core::{Design, SharingExtras};
 
 pub fn run(bytes: &[u8]) {
     let text = String::from_utf8_lossy(bytes);
@@ -24,7 +24,7 @@ pub fn run(bytes: &[u8]) {
 
 fn assert_round_trips(design: &Design) {
     assert_eq!(Design::restore(design.store().as_bytes()).as_ref(), Ok(design));
-    let link = design.share("https://example.com/", &Extras::default()).link;
+    let link = design.share("https://example.com/", &SharingExtras::default()).link;
     let opened = Design::from_link(&link).unwrap().unwrap();
     assert_eq!(opened.entry, design.entry);
 }

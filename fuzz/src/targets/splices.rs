@@ -29,8 +29,8 @@ pub fn run(bytes: &[u8]) {
     let values = [
         Value::text("two\nlines: # here\n"),
         Value::literal(7),
-        Value::names(["a", "b: c"]),
-        Value::map([("key", Value::names(["x"]).in_block())]),
+        Value::list_of_names(["a", "b: c"]),
+        Value::map([("key", Value::list_of_names(["x"]).in_block())]),
     ];
     let value = &values[usize::from(*value_choice) % values.len()];
 
@@ -48,7 +48,7 @@ pub fn run(bytes: &[u8]) {
         draft
             .remove(vec![Removal {
                 path: path.clone(),
-                keep: 0,
+                keep_depth: 0,
             }])
             .ok()
     });
@@ -86,8 +86,8 @@ fn try_edit(text: &str, tree: &Tree, edit: impl FnOnce(&mut Draft) -> Option<()>
     assert_eq!(FileEdit::between(text.into(), new_text).text(), new_text);
 
     let parsed = parse(FILE, new_text).unwrap();
-    if tree.is_plain()
-        && let Some(revised) = Tree::revised(text, &tree.root, new_text)
+    if tree.allows_reparse()
+        && let Some(revised) = Tree::reparse(text, &tree.root, new_text)
     {
         assert_eq!(
             format!("{:?}", revised.root),

@@ -22,9 +22,7 @@ pub use reply::ReplyFuture;
 use reply::{RawReplyReceiver, ReplySender};
 use tela_core::{Design, SubstitutionStep};
 
-use crate::protocol::{
-    AnalysisOptions, AnyRequest, Files, Request, RequestId, RequestMessage, changes_between,
-};
+use crate::protocol::{AnalysisOptions, AnyRequest, Files, Request, RequestId, RequestMessage, changes_between};
 
 /// How often the worker is loaded, or a request is sent, before those who wait are told that it failed.
 const ATTEMPTS: u32 = 2;
@@ -130,11 +128,21 @@ impl Client {
     }
 
     /// Asks about a design as it is now. The request is queued at once, and dropping the future withdraws it.
-    pub fn ask<R: Request>(&mut self, design: &Design, substitutions: &[SubstitutionStep], request: R) -> ReplyFuture<R::Reply> {
+    pub fn ask<R: Request>(
+        &mut self,
+        design: &Design,
+        substitutions: &[SubstitutionStep],
+        request: R,
+    ) -> ReplyFuture<R::Reply> {
         ReplyFuture::new(self.enqueue(design, substitutions, request.into()))
     }
 
-    fn enqueue(&mut self, design: &Design, substitutions: &[SubstitutionStep], request: AnyRequest) -> RawReplyReceiver {
+    fn enqueue(
+        &mut self,
+        design: &Design,
+        substitutions: &[SubstitutionStep],
+        request: AnyRequest,
+    ) -> RawReplyReceiver {
         let (mut reply, receiver) = reply::channel();
         if let Some(error) = &self.unavailable {
             reply.send(Err(error.clone()));
@@ -168,7 +176,11 @@ impl Client {
     /// Most requests are about the same files as the one before, and need no copy of them.
     fn share_files(&self, files: &Files) -> Rc<Files> {
         let latest = self.queue.back().map_or(&self.worker_files, |request| &request.files);
-        if **latest == *files { latest.clone() } else { Rc::new(files.clone()) }
+        if **latest == *files {
+            latest.clone()
+        } else {
+            Rc::new(files.clone())
+        }
     }
 
     /// Forgets the unsent requests that nobody waits for, and sends the oldest of the rest if the worker is free.

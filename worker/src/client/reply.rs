@@ -71,7 +71,9 @@ impl<T: DeserializeOwned> Future for ReplyFuture<T> {
 }
 
 fn poll_raw_reply(receiver: &mut RawReplyReceiver, context: &mut Context) -> Poll<RawReply> {
-    Pin::new(receiver).poll(context).map(|received| received.unwrap_or(Err(WorkerError::Stopped)))
+    Pin::new(receiver)
+        .poll(context)
+        .map(|received| received.unwrap_or(Err(WorkerError::Stopped)))
 }
 
 fn undecodable(error: bincode::Error) -> WorkerError {

@@ -139,7 +139,11 @@ fn each_request_is_about_the_text_at_the_time_of_asking() {
 fn a_removed_file_is_removed_in_the_worker() {
     let mut fixture = Fixture::running();
     let types = "tosca_definitions_version: tosca_2_0";
-    fixture.design.contents.texts.insert("types.yaml".to_owned(), types.into());
+    fixture
+        .design
+        .contents
+        .texts
+        .insert("types.yaml".to_owned(), types.into());
     fixture.append("imports: [types.yaml]");
     let with_import = fixture.ask(request::Problems);
     fixture.design.contents.texts.remove("types.yaml");
@@ -207,10 +211,16 @@ fn a_restarted_worker_gets_whole_files_and_the_same_request() {
     let mut fixture = Fixture::running();
     fixture.append("unknown: 1");
     let problems = fixture.ask(request::Problems);
-    assert!(matches!(fixture.message_in_flight().file_changes[..], [(_, FileChange::Edited(_))]));
+    assert!(matches!(
+        fixture.message_in_flight().file_changes[..],
+        [(_, FileChange::Edited(_))]
+    ));
 
     fixture.crash_and_reload();
-    assert!(matches!(fixture.message_in_flight().file_changes[..], [(_, FileChange::Whole(_))]));
+    assert!(matches!(
+        fixture.message_in_flight().file_changes[..],
+        [(_, FileChange::Whole(_))]
+    ));
     fixture.answer_all();
     assert_eq!(outcome(problems).unwrap().len(), 1);
 }

@@ -37,13 +37,13 @@ pub(crate) fn changes_between(old: &Files, new: &Files) -> Vec<(String, FileChan
 /// The smallest single edit that turns `old` into `new`. Returns `None` if they differ in their encoding, which an edit
 /// does not carry.
 fn edit_between(old: &Source, new: &Source) -> Option<TextEdit> {
-    TextEdit::between(old.text(), new.text()).filter(|_| old.edited(new.text()) == *new)
+    TextEdit::between(old.text(), new.text()).filter(|_| old.with_text(new.text()) == *new)
 }
 
 /// Returns `None` if the range does not fit the text, which means that page and worker are out of step.
 pub(crate) fn apply_edit(old: &Source, edit: TextEdit) -> Option<Source> {
     old.text().get(edit.range.clone())?;
-    Some(old.edited(&TextEdit::apply(old.text(), vec![edit])))
+    Some(old.with_text(&TextEdit::apply(old.text(), vec![edit])))
 }
 
 #[cfg(test)]
@@ -51,7 +51,10 @@ mod tests {
     use super::*;
 
     fn files(entries: &[(&str, &str)]) -> Files {
-        entries.iter().map(|&(path, text)| (path.to_owned(), text.into())).collect()
+        entries
+            .iter()
+            .map(|&(path, text)| (path.to_owned(), text.into()))
+            .collect()
     }
 
     #[test]

@@ -56,12 +56,11 @@ impl AnalysisOptions {
             substitutions: substitutions.to_vec(),
         };
         Self {
-            trial_values: design.options.trials.get(open.outermost()).cloned(),
+            trial_values: design.options.trial_values.get(open.outermost()).cloned(),
             open,
             choices: design.options.choices.clone(),
             is_strict: design.options.is_strict,
-            binaries: design.contents.held(),
+            binaries: design.contents.unread_files(),
         }
     }
 }
-

@@ -3,10 +3,10 @@
 use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
-use tela_core::rehearsal::Rehearsal;
 use tela_core::diagram::Graph;
-use tela_core::view::{Dialects, NodeType, TypeEntry};
-use tela_core::{IncomingReferences, Missing, Positions, Region, Source};
+use tela_core::rehearsal::Rehearsal;
+use tela_core::view::{Dialects, PaletteEntry, TypeEntry};
+use tela_core::{IncomingReferences, MissingImport, Positions, Region, Source};
 
 use super::id::RequestId;
 
@@ -20,11 +20,11 @@ pub struct FileReport {
     /// The entries with a syntax error are left out. It is `None` if nothing of the file can be read.
     pub graph: Option<Graph>,
     /// The node types for the palette. `None` if they are as in the previous report.
-    pub node_types: Option<Vec<NodeType>>,
+    pub node_types: Option<Vec<PaletteEntry>>,
     /// The tree of types. `None` if it is as in the previous report.
     pub types: Option<Vec<TypeEntry>>,
     /// The imports that cannot be found.
-    pub missing: Vec<Missing>,
+    pub missing: Vec<MissingImport>,
     /// Whether the open file, or one that it imports, is TOSCA 1.x.
     pub can_upgrade: bool,
     pub dialects: Option<Dialects>,

@@ -11,8 +11,9 @@ use tela_core::diff::Difference;
 use tela_core::merge::MergedDesign;
 use tela_core::rehearsal::Scenario;
 use tela_core::{
-    Change, Cursor, Design, Edit, EditError, EntryFile, Extras, FlattenError, Flattened, Missing, Origin,
-    Places, ProblemCounts, Positions, Profiles, Reach, Region, SharedLink, Slot, Source, Subject, TextEdit, diagram, view,
+    CandidatePaths, Change, ConnectionStart, Cursor, Design, Edit, EditError, EntryFile, FlattenError, Flattened,
+    MissingImport, Positions, ProblemCounts, Profiles, Reach, Region, SharedLink, SharingExtras, Slot, Source, Subject,
+    TextEdit, diagram, view,
 };
 
 use super::id::RequestId;
@@ -65,7 +66,7 @@ pub struct Form {
 /// Where a line that is being drawn may end.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Targets {
-    pub origin: Origin,
+    pub origin: ConnectionStart,
 }
 
 /// The properties and attributes that a field could read with a function.
@@ -226,7 +227,7 @@ pub struct DeclaredProfiles {
 pub struct SupplyImports {
     pub design: Design,
     pub library: Box<Design>,
-    pub wanted: Vec<Missing>,
+    pub wanted: Vec<MissingImport>,
 }
 
 /// Packs a design into a link.
@@ -235,7 +236,7 @@ pub struct MakeLink {
     pub design: Design,
     /// The address of the page, without a fragment.
     pub base_address: String,
-    pub extras: Extras,
+    pub extras: SharingExtras,
 }
 
 /// The design in a link.
@@ -282,8 +283,8 @@ requests! {
     Inventory => tela_core::Inventory,
     CountProblems => ProblemCounts,
     Form => Option<view::Form>,
-    Targets => view::Targets,
-    References => Vec<view::Reference>,
+    Targets => view::ConnectionTargets,
+    References => Vec<view::ReadableValue>,
     DataFlow => diagram::DataFlow,
     Arrange => Option<Positions>,
     CopyNodes => CopiedNodes,
@@ -295,12 +296,12 @@ requests! {
     PlanEdit => Result<Change<Vec<TextEdit>>, EditError>,
     Definition => Option<Location>,
     Locate => Location,
-    Usages => Vec<view::Usage>,
+    Usages => Vec<view::NameOccurrence>,
     Hover => Option<view::Hover>,
     Completions => Vec<view::Completion>,
     Upgrade => UpgradePreview,
     Decode => Result<BTreeMap<String, Source>, String>,
-    NamedPaths => Vec<Places>,
+    NamedPaths => Vec<CandidatePaths>,
     UnpackUpload => Result<UnpackedUpload, String>,
     ApplyFileOperation => Result<Design, String>,
     Export => Archive,

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use tela_tosca::types::{Form, Kinds, Schema, Types};
+use tela_tosca::types::{Schema, Types, ValueKinds, ValueShape};
 
 /// What is known about the type of an expression.
 ///
@@ -11,7 +11,7 @@ use tela_tosca::types::{Form, Kinds, Schema, Types};
 #[derive(Clone, Debug)]
 pub(crate) struct ExpressionType {
     /// The kinds of value that the expression may give.
-    pub kinds: Kinds,
+    pub kinds: ValueKinds,
     /// The declared type, or else the unknown schema.
     pub schema: Arc<Schema>,
     /// The type of the entries of a list or a map whose type is not declared.
@@ -21,11 +21,11 @@ pub(crate) struct ExpressionType {
 impl ExpressionType {
     /// The type of an expression that may give any value.
     pub fn unknown() -> Self {
-        Self::of_kinds(Kinds::ANY)
+        Self::of_kinds(ValueKinds::ANY)
     }
 
     /// The type of an expression of which only the kinds are known.
-    pub fn of_kinds(kinds: Kinds) -> Self {
+    pub fn of_kinds(kinds: ValueKinds) -> Self {
         Self {
             kinds,
             schema: Schema::unknown().clone(),
@@ -43,7 +43,7 @@ impl ExpressionType {
     }
 
     /// The type of a list or a map with entries of the given types.
-    pub(super) fn collection(kinds: Kinds, entry_types: impl Iterator<Item = Self>) -> Self {
+    pub(super) fn collection(kinds: ValueKinds, entry_types: impl Iterator<Item = Self>) -> Self {
         Self {
             inferred_entry: entry_types.reduce(Self::union).map(Box::new),
             ..Self::of_kinds(kinds)
@@ -77,17 +77,17 @@ impl ExpressionType {
     pub fn entry_type(&self, types: &Types) -> Self {
         match &self.inferred_entry {
             Some(entry) => Self::clone(entry),
-            None => Self::declared(types, types.form(&self.schema).entry(None)),
+            None => Self::declared(types, types.shape(&self.schema).entry_schema(None)),
         }
     }
 
     /// Whether a value of this type may be used where a schema is expected.
     pub fn fits(&self, types: &Types, expected: &Schema) -> bool {
-        let entries_fit = match (&self.inferred_entry, types.form(expected)) {
+        let entries_fit = match (&self.inferred_entry, types.shape(expected)) {
             (
                 Some(entry),
-                Form::List(expected_entry)
-                | Form::Map {
+                ValueShape::List(expected_entry)
+                | ValueShape::Map {
                     entry: expected_entry, ..
                 },
             ) => entry.fits(types, expected_entry),
@@ -99,8 +99,8 @@ impl ExpressionType {
     /// Whether values of two types can be compared or combined.
     pub fn is_compatible_with(&self, other: &Self, types: &Types) -> bool {
         // Versions are among the special kinds, and may be written as numbers.
-        let may_be = |first: Kinds, second: Kinds| {
-            first.may_be(second) || (first == Kinds::SPECIAL && second.may_be(Kinds::NUMBER))
+        let may_be = |first: ValueKinds, second: ValueKinds| {
+            first.may_be(second) || (first == ValueKinds::FORMATTED_STRING && second.may_be(ValueKinds::NUMBER))
         };
         if !may_be(self.kinds, other.kinds) && !may_be(other.kinds, self.kinds) {
             return false;
@@ -116,7 +116,7 @@ impl ExpressionType {
     /// The type as a message names it: "a string", "a list with an integer in it" or "a `Port`".
     pub fn describe(&self, types: &Types) -> String {
         if let Some(entry) = &self.inferred_entry
-            && entry.kinds != Kinds::ANY
+            && entry.kinds != ValueKinds::ANY
         {
             let is_nested = entry.inferred_entry.is_some();
             let entry = if is_nested {
@@ -128,12 +128,12 @@ impl ExpressionType {
         }
 
         let is_primitive = self.schema.entry.is_none()
-            && self.kinds != Kinds::SPECIAL
-            && self.schema.data_type.is_none_or(|id| types.scope.is_language_type(id));
+            && self.kinds != ValueKinds::FORMATTED_STRING
+            && self.schema.data_type.is_none_or(|id| types.scope.is_primitive_type(id));
         if is_primitive || !self.is_declared() {
             self.kinds.describe()
         } else {
-            format!("a `{}`", types.describe(&self.schema))
+            format!("a `{}`", types.describe_schema(&self.schema))
         }
     }
 }

@@ -6,8 +6,7 @@ use tela_text::{FileId, Severity};
 use tela_tosca::diagnostic::{Diagnostic, Rule};
 
 /// The diagnostics that have one cause. The list of problems shows them as one entry.
-// RENAME: DiagnosticGroup
-pub struct Cause {
+pub struct DiagnosticGroup {
     /// The diagnostic that represents the group.
     pub first: Diagnostic,
     /// The other diagnostics, which say the same about other places.
@@ -50,8 +49,8 @@ impl RepetitionKey {
 }
 
 /// Groups diagnostics by their cause. The groups are in the order of their first diagnostics.
-pub(super) fn by_cause(diagnostics: Vec<Diagnostic>) -> Vec<Cause> {
-    let mut groups: Vec<Cause> = Vec::new();
+pub(super) fn by_cause(diagnostics: Vec<Diagnostic>) -> Vec<DiagnosticGroup> {
+    let mut groups: Vec<DiagnosticGroup> = Vec::new();
     let mut positions: HashMap<RepetitionKey, usize> = HashMap::new();
     for diagnostic in diagnostics {
         if let Some(key) = RepetitionKey::of(&diagnostic) {
@@ -61,7 +60,7 @@ pub(super) fn by_cause(diagnostics: Vec<Diagnostic>) -> Vec<Cause> {
             }
             positions.insert(key, groups.len());
         }
-        groups.push(Cause {
+        groups.push(DiagnosticGroup {
             first: diagnostic,
             repeats: Vec::new(),
         });

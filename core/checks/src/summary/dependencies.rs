@@ -9,8 +9,8 @@ use std::sync::Arc;
 
 use tela_text::Span;
 use tela_tosca::project::TypeId;
-use tela_tosca::topology::{Entity, Owner, Read, SemanticModel};
-use tela_tosca::types::{Form, Members, Property, Schema};
+use tela_tosca::topology::{Entity, Owner, PathResolution, SemanticModel};
+use tela_tosca::types::{Members, Property, Schema, ValueShape};
 use tela_yaml::{Name, Node};
 
 /// The places in type definitions that a service depends on.
@@ -72,7 +72,7 @@ impl UseCollector<'_> {
         }
         for relationship in &topology.relationships {
             self.add_capability_or_requirement(topology[relationship.source].type_id, &relationship.assignment.name);
-            if let Some(capability) = model.capabilities_for(relationship).first() {
+            if let Some(capability) = model.target_capabilities(relationship).first() {
                 self.add_capability_or_requirement(topology.target_type(relationship.target), capability);
             }
         }
@@ -82,16 +82,16 @@ impl UseCollector<'_> {
             }
             self.add_value(&site.value, &site.schema);
             for call in site.calls(model.types) {
-                if let Read::Value { schema, .. } = topology.read(model.types, &call, site.owner) {
+                if let PathResolution::Value { schema, .. } = topology.resolve_call(model.types, &call, site.owner) {
                     self.add_type(schema.data_type);
                 }
             }
         }
-        self.add_type(topology.boundary.as_ref().and_then(|boundary| boundary.node_type));
+        self.add_type(topology.mapping_table.as_ref().and_then(|boundary| boundary.node_type));
     }
 
     fn add_entity(&mut self, entity: &Entity) {
-        self.add_type(entity.members.of);
+        self.add_type(entity.members.type_id);
         self.add_properties(&entity.members, |name| entity.assignments.property(name).is_some());
         for (name, _) in &entity.assignments.attributes {
             if let Some(attribute) = entity.members.attribute(name) {
@@ -121,7 +121,7 @@ impl UseCollector<'_> {
         for (name, property) in &members.properties {
             if is_assigned(name) {
                 self.add_property_definition(property);
-            } else if let Some(value) = property.given() {
+            } else if let Some(value) = property.fixed_or_default() {
                 self.used.subtrees.insert(value.span());
             }
         }
@@ -168,15 +168,15 @@ impl UseCollector<'_> {
     /// Adds the data types of a value and of all its parts.
     fn add_value(&mut self, value: &Node, schema: &Schema) {
         self.add_type(schema.data_type);
-        let form = self.model.types.form(schema);
-        if let Form::Record(members) = form {
+        let form = self.model.types.shape(schema);
+        if let ValueShape::Record(members) = form {
             self.add_properties(members, |name| value.get(name).is_some());
         }
         for item in value.items() {
-            self.add_value(item, form.entry(None));
+            self.add_value(item, form.entry_schema(None));
         }
         for entry in value.entries() {
-            self.add_value(&entry.value, form.entry(entry.key.text()));
+            self.add_value(&entry.value, form.entry_schema(entry.key.text()));
         }
     }
 }

@@ -10,7 +10,7 @@ use tela_text::collections::IndexMap;
 use tela_text::{FileId, Severity, Span, path};
 use tela_tosca::ast::{Import, ImportSource};
 use tela_tosca::diagnostic::{Diagnostic, Rule};
-use tela_tosca::project::{File, Level};
+use tela_tosca::project::{File, RuleLevel};
 use tela_tosca::topology::SemanticModel;
 
 use super::causes::by_cause;
@@ -55,8 +55,8 @@ pub(super) fn collapse(model: SemanticModel, diagnostics: &[Diagnostic]) -> Vec<
     }
 
     let severity = match scope.project.settings(&entry.path).level(Rule::Library) {
-        Some(Level::Off) => return kept,
-        Some(Level::On(severity)) => severity,
+        Some(RuleLevel::Off) => return kept,
+        Some(RuleLevel::On(severity)) => severity,
         None => Severity::Warning,
     };
     for (library, problems) in harmless {
@@ -131,7 +131,7 @@ fn stops_service(
         _ if diagnostic.severity == Severity::Warning => false,
         Rule::ToscaVersion | Rule::UnknownRepository if is_in_header() => true,
         // Nothing can depend on an unknown keyname, unless it is a misspelling of a known one.
-        Rule::UnknownKeyname if diagnostic.remedy.is_none() => false,
+        Rule::UnknownKeyname if diagnostic.fix.is_none() => false,
         _ => used.contains(root, diagnostic.span),
     }
 }

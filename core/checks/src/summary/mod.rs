@@ -9,16 +9,16 @@ mod causes;
 mod dependencies;
 mod libraries;
 
-pub use causes::Cause;
+pub use causes::DiagnosticGroup;
 use tela_tosca::diagnostic::Diagnostic;
 use tela_tosca::topology::SemanticModel;
 
-use crate::findings::Findings;
+use crate::findings::ServiceDiagnostics;
 
 /// Groups the diagnostics of a service into problems.
 ///
 /// The problems of the entry file come first. Within a file, they are in the order of the text.
-pub fn summarise(model: SemanticModel, diagnostics: &[Diagnostic]) -> Vec<Cause> {
+pub fn summarise(model: SemanticModel, diagnostics: &[Diagnostic]) -> Vec<DiagnosticGroup> {
     let mut diagnostics = libraries::collapse(model, diagnostics);
     let entry_file = model.entry().id;
     diagnostics.sort_by_key(|diagnostic| (diagnostic.span.file != entry_file, diagnostic.span));
@@ -27,7 +27,7 @@ pub fn summarise(model: SemanticModel, diagnostics: &[Diagnostic]) -> Vec<Cause>
 
 /// Checks a service, and returns the first diagnostic of each problem, as the list of problems shows them.
 pub fn check(model: SemanticModel) -> Vec<Diagnostic> {
-    let diagnostics = Findings::of(model);
+    let diagnostics = ServiceDiagnostics::of(model);
     let groups = summarise(model, diagnostics.shown());
     groups.into_iter().map(|group| group.first).collect()
 }

@@ -2,12 +2,12 @@
 //!
 //! The arguments of a call are checked by the rules in `rules::functions`.
 
-use tela_tosca::ast::{Call, FUNCTIONS_1};
-use tela_tosca::diagnostic::{Diagnostic, Remedy, Rule, closest};
-use tela_tosca::dialect::Habit;
+use tela_tosca::ast::{Call, SIMPLE_PROFILE_FUNCTIONS};
+use tela_tosca::diagnostic::{Diagnostic, Rule, SuggestedFix, closest};
+use tela_tosca::dialect::Quirk;
 use tela_tosca::project::Lookup;
-use tela_tosca::topology::{Owner, Read, SemanticModel};
-use tela_tosca::types::{Form, Kinds, Schema};
+use tela_tosca::topology::{Owner, PathResolution, SemanticModel};
+use tela_tosca::types::{Schema, ValueKinds, ValueShape};
 use tela_yaml::{Name, Node};
 
 use super::ValueChecker;
@@ -28,24 +28,26 @@ impl ValueChecker<'_> {
 
         let actual_kinds = TypeInference::new(self.model, self.owner).kinds_of(value);
         let expected_kinds = types.kinds(expected);
-        let actual = match self.model.topology.read(types, call, self.owner) {
-            Read::Value { may_be_list: true, .. } if matches!(types.form(expected), Form::List(_)) => return,
-            Read::Value { schema, .. } if !types.is_assignable(&schema, expected) => {
-                format!("`{}`", types.describe(&schema))
+        let actual = match self.model.topology.resolve_call(types, call, self.owner) {
+            PathResolution::Value { may_be_list: true, .. } if matches!(types.shape(expected), ValueShape::List(_)) => {
+                return;
             }
-            Read::Unknown if !actual_kinds.may_be(expected_kinds) => actual_kinds.describe(),
+            PathResolution::Value { schema, .. } if !types.is_assignable(&schema, expected) => {
+                format!("`{}`", types.describe_schema(&schema))
+            }
+            PathResolution::Unknown if !actual_kinds.may_be(expected_kinds) => actual_kinds.describe(),
             _ => return self.check_inferred_result(name, call, expected),
         };
 
         // Lenient tools convert between strings and other simple values.
-        let is_simple = |kinds: Kinds| !kinds.may_be(Kinds::LIST.or(Kinds::MAP));
+        let is_simple = |kinds: ValueKinds| !kinds.may_be(ValueKinds::LIST.or(ValueKinds::MAP));
         let is_converted = language.is_lenient
             && is_simple(actual_kinds)
             && is_simple(expected_kinds)
-            && actual_kinds.or(expected_kinds).may_be(Kinds::STRING);
-        let is_tolerated = is_converted || self.dialect_has(value, Habit::UncheckedFunctionResults);
+            && actual_kinds.or(expected_kinds).may_be(ValueKinds::STRING);
+        let is_tolerated = is_converted || self.dialect_has(value, Quirk::UncheckedFunctionResults);
         let diagnostic = self.wrong_result(name, value, expected, &actual);
-        self.report.push(diagnostic.tolerated_if(is_tolerated));
+        self.report.push(diagnostic.warning_if(is_tolerated));
     }
 
     /// Compares the full inferred type of a call with the expected type, in the versions that specify result types.
@@ -72,10 +74,12 @@ impl ValueChecker<'_> {
         }
 
         // The arguments of some functions become part of the result, so they must be values of the expected type too.
-        let kinds_in_result = match (call.bare_name(), types.form(expected)) {
-            ("concat" | "union", Form::List(_)) => Kinds::LIST,
-            ("sum" | "difference" | "product" | "quotient" | "remainder", Form::Scalar(_)) if !actual.is_declared() => {
-                Kinds::WRITTEN
+        let kinds_in_result = match (call.bare_name(), types.shape(expected)) {
+            ("concat" | "union", ValueShape::List(_)) => ValueKinds::LIST,
+            ("sum" | "difference" | "product" | "quotient" | "remainder", ValueShape::Scalar(_))
+                if !actual.is_declared() =>
+            {
+                ValueKinds::STRING_LIKE
             }
             _ => return,
         };
@@ -89,37 +93,47 @@ impl ValueChecker<'_> {
     }
 
     fn wrong_result(&self, name: &Name, call: &Node, expected: &Schema, actual: &str) -> Diagnostic {
-        let expected = self.model.types.describe(expected);
+        let expected = self.model.types.describe_schema(expected);
         let message = format!("`{name}` is of type `{expected}`, but this gives {actual}");
         Diagnostic::error(Rule::ValueType, call.span(), message)
     }
 }
 
 /// Reports a map that was meant as a call, such as `{ get_inptu: port }`, or `{ get_input: port }` in TOSCA 2.0.
-pub(super) fn misspelt_function(model: SemanticModel, value: &Node, expected: Form) -> Option<Diagnostic> {
+pub(super) fn misspelt_function(model: SemanticModel, value: &Node, expected: ValueShape) -> Option<Diagnostic> {
     let [entry] = value.entries() else { return None };
     let key = entry.key.text().unwrap_or_default();
     let bare_key = key.trim_start_matches('$');
-    let exact_match = FUNCTIONS_1.iter().copied().find(|&function| function == bare_key);
-    let function = exact_match.or_else(|| closest(bare_key, FUNCTIONS_1.iter().copied()))?;
+    let exact_match = SIMPLE_PROFILE_FUNCTIONS
+        .iter()
+        .copied()
+        .find(|&function| function == bare_key);
+    let function = exact_match.or_else(|| closest(bare_key, SIMPLE_PROFILE_FUNCTIONS.iter().copied()))?;
 
     // Where a map is allowed, a key such as `token` or `join` is more likely data than a function.
-    let may_be_data = matches!(expected, Form::Unknown | Form::Map { .. } | Form::Record(_));
+    let may_be_data = matches!(
+        expected,
+        ValueShape::Unknown | ValueShape::Map { .. } | ValueShape::Record(_)
+    );
     if may_be_data && !function.starts_with("get_") {
         return None;
     }
 
-    let version = model.version(value.span());
+    let version = model.version_at(value.span());
     let spelling = format!("{}{function}", version.language().function_prefix);
     let message = format!("`{key}` is not a function in TOSCA {}", version.number());
-    let takes_any_key = matches!(expected, Form::Unknown | Form::Map { .. });
-    let diagnostic = Diagnostic::error(Rule::UnknownFunction, entry.key.span(), message).tolerated_if(takes_any_key);
+    let takes_any_key = matches!(expected, ValueShape::Unknown | ValueShape::Map { .. });
+    let diagnostic = Diagnostic::error(Rule::UnknownFunction, entry.key.span(), message).warning_if(takes_any_key);
     if function != bare_key {
         return Some(diagnostic.suggest(Some(&spelling)));
     }
     let help = format!("TOSCA {} calls it `{spelling}`", version.number());
     let is_safe = !may_be_data;
-    Some(diagnostic.help(help).remedy(Remedy::respell(&spelling, is_safe)))
+    Some(
+        diagnostic
+            .help(help)
+            .with_fix(SuggestedFix::replace_scalar(&spelling, is_safe)),
+    )
 }
 
 #[cfg(test)]

@@ -1,11 +1,11 @@
 //! Checks the values that are written as one word: strings, numbers, booleans, versions, and scalars such as `10 GB`.
 
-use tela_tosca::ast::spell_boolean;
-use tela_tosca::diagnostic::{Diagnostic, Remedy, Rule, closest, listed};
-use tela_tosca::dialect::Habit;
+use tela_tosca::ast::boolean_notation_fix;
+use tela_tosca::diagnostic::{Diagnostic, Rule, SuggestedFix, closest, list_alternatives};
+use tela_tosca::dialect::Quirk;
 use tela_tosca::topology::SemanticModel;
-use tela_tosca::types::{Datum, Kinds, Primitive, Schema, Units};
-use tela_yaml::{Name, Node, ScalarKind, number};
+use tela_tosca::types::{ConstValue, Primitive, Schema, Units, ValueKinds};
+use tela_yaml::{Name, Node, ScalarKind, parse_number};
 
 use super::{ValueChecker, span_of_value_or_name};
 
@@ -14,7 +14,7 @@ const MAX_LISTED_UNITS: usize = 8;
 
 impl ValueChecker<'_> {
     pub(super) fn check_primitive(&mut self, name: &Name, value: &Node, expected: Primitive) {
-        if expected.accepts(value, self.model.version(value.span())) {
+        if expected.accepts(value, self.model.version_at(value.span())) {
             return;
         }
         match yaml_1_1_number(self.model, value, expected) {
@@ -27,40 +27,43 @@ impl ValueChecker<'_> {
     pub fn report_wrong_primitive(&mut self, name: &Name, value: &Node, expected: Primitive) {
         let text = value.text().unwrap_or_default();
         let is_version_like = looks_like_version(text);
-        if expected == Primitive::Version && is_version_like && self.dialect_has(value, Habit::MavenVersions) {
+        if expected == Primitive::Version && is_version_like && self.dialect_has(value, Quirk::MavenVersions) {
             return;
         }
 
-        let error = type_mismatch(name, value, expected.expectation());
+        let error = type_mismatch(name, value, expected.describe_literal());
         let is_string = value.is(ScalarKind::String);
         let (diagnostic, lenient_tools_accept) = match expected {
             _ if value.is_null() => (error, true),
             Primitive::String | Primitive::Version if value.text().is_some() && !is_string => {
-                let fix = Remedy {
+                let fix = SuggestedFix {
                     title: "Put it in quotes".to_owned(),
-                    ..Remedy::respell(text, true)
+                    ..SuggestedFix::replace_scalar(text, true)
                 };
-                let diagnostic = error.help("put it in quotes").remedy(fix);
+                let diagnostic = error.help("put it in quotes").with_fix(fix);
                 (diagnostic, expected == Primitive::String || is_version_like)
             }
             Primitive::Integer | Primitive::Float if is_string && is_number_of_type(text, expected) => {
-                let fix = Remedy::set(
+                let fix = SuggestedFix::set_value(
                     "Leave out the quotes".to_owned(),
                     Some(value.span()),
                     &[],
                     text.to_owned(),
                 );
-                (error.help("leave out the quotes").remedy(fix), true)
+                (error.help("leave out the quotes").with_fix(fix), true)
             }
             Primitive::Integer if value.is(ScalarKind::Integer) => {
                 (error.help("an integer has 64 bits, with a sign"), false)
             }
-            Primitive::Boolean => (error.remedy(spell_boolean(value)), value.lax_boolean().is_some()),
+            Primitive::Boolean => (
+                error.with_fix(boolean_notation_fix(value)),
+                value.lax_boolean().is_some(),
+            ),
             Primitive::Version => (error, is_version_like),
             _ => (error, false),
         };
         let is_tolerated = lenient_tools_accept && self.model.language_at(value.span()).is_lenient;
-        self.report.push(diagnostic.tolerated_if(is_tolerated));
+        self.report.push(diagnostic.warning_if(is_tolerated));
     }
 
     /// Checks a number with a unit.
@@ -71,17 +74,17 @@ impl ValueChecker<'_> {
             return;
         }
         let (amount_text, unit) = units.split(value.text().unwrap_or_default());
-        let not_a_scalar = || type_mismatch(name, value, Primitive::Scalar.expectation());
+        let not_a_scalar = || type_mismatch(name, value, Primitive::Scalar.describe_literal());
 
-        let Some(amount) = number(amount_text) else {
-            let help = format!("write it like `1.5 {}`", units.usual());
+        let Some(amount) = parse_number(amount_text) else {
+            let help = format!("write it like `1.5 {}`", units.default_unit());
             self.report.push(not_a_scalar().help(help));
             return;
         };
 
         if units.factor(unit).is_none() {
             let known_units = unit_names.iter().map(String::as_str);
-            let examples = listed(known_units.clone().take(MAX_LISTED_UNITS)).unwrap_or_default();
+            let examples = list_alternatives(known_units.clone().take(MAX_LISTED_UNITS)).unwrap_or_default();
             let closest_unit = if unit.is_empty() {
                 None
             } else {
@@ -94,10 +97,10 @@ impl ValueChecker<'_> {
             return;
         }
 
-        let possible_units = units.in_other_case(unit);
+        let possible_units = units.case_variants(unit);
         if possible_units.len() > 1 {
             let message = format!("`{unit}` is not a unit, since case tells bits from bytes");
-            let choices = listed(possible_units.iter().map(String::as_str)).unwrap_or_default();
+            let choices = list_alternatives(possible_units.iter().map(String::as_str)).unwrap_or_default();
             let help = format!("write {choices}");
             self.report
                 .push(Diagnostic::warning(Rule::ValueType, value.span(), message).help(help));
@@ -110,12 +113,16 @@ impl ValueChecker<'_> {
             data_type: amount_type,
             ..Schema::default()
         };
-        if types.kinds(&amount_schema) == Kinds::INTEGER && ScalarKind::of_plain(amount_text) != ScalarKind::Integer {
+        if types.kinds(&amount_schema) == ValueKinds::INTEGER
+            && ScalarKind::of_plain(amount_text) != ScalarKind::Integer
+        {
             self.report
                 .push(type_mismatch(name, value, "a whole number with a unit"));
             return;
         }
-        let amount = amount_text.parse().map_or(Datum::Float(amount), Datum::Integer);
+        let amount = amount_text
+            .parse()
+            .map_or(ConstValue::Float(amount), ConstValue::Integer);
         self.check_conditions(name, value, &amount, &amount_schema);
     }
 }
@@ -159,10 +166,10 @@ fn yaml_1_1_number(model: SemanticModel, value: &Node, expected: Primitive) -> O
 
     let message = format!("`{text}` is a number only in YAML 1.1, and TOSCA uses YAML 1.2");
     let help = format!("write `{standard}`");
-    let fix = Remedy::set(format!("Write `{standard}`"), Some(value.span()), &[], standard);
+    let fix = SuggestedFix::set_value(format!("Write `{standard}`"), Some(value.span()), &[], standard);
     Some(
         Diagnostic::warning(Rule::ValueType, value.span(), message)
             .help(help)
-            .remedy(fix),
+            .with_fix(fix),
     )
 }

@@ -16,9 +16,9 @@ mod properties;
 pub(crate) use properties::{PropertyOwner, check_assigned_properties, missing_property};
 use tela_text::{Severity, Span};
 use tela_tosca::ast::Call;
-use tela_tosca::dialect::Habit;
+use tela_tosca::dialect::Quirk;
 use tela_tosca::topology::{Evaluator, Owner, SemanticModel};
-use tela_tosca::types::{Form, Members, Primitive, Schema};
+use tela_tosca::types::{Members, Primitive, Schema, ValueShape};
 use tela_yaml::{Name, Node};
 
 use crate::Report;
@@ -53,19 +53,19 @@ impl<'a> ValueChecker<'a> {
         let is_template_string = value
             .text()
             .is_some_and(|text| text.contains("{{") || text.contains("{%"));
-        if is_template_string && self.dialect_has(value, Habit::TemplateStrings) {
+        if is_template_string && self.dialect_has(value, Quirk::TemplateStrings) {
             return;
         }
         if !self.check_type(name, value, schema) {
             return;
         }
 
-        let is_call = Call::of(value, self.model.version(value.span())).is_some();
+        let is_call = Call::from_node(value, self.model.version_at(value.span())).is_some();
         let has_conditions = self.model.types.clauses(schema).next().is_some() || !schema.replaced_clauses.is_empty();
         // A call is evaluated even if there is no condition to meet, since evaluation is what finds cycles.
         if is_call || has_conditions {
-            self.evaluator.assumes = false;
-            let result = self.evaluator.value(value, schema, self.owner);
+            self.evaluator.used_input_default = false;
+            let result = self.evaluator.evaluate(value, schema, self.owner);
             self.check_conditions(name, value, &result, schema);
             if is_call {
                 self.check_conditions_of_entries(name, value, &result, schema);
@@ -79,11 +79,11 @@ impl<'a> ValueChecker<'a> {
     pub fn check_type(&mut self, name: &Name, value: &Node, schema: &Schema) -> bool {
         let types = self.model.types;
         let count_before = self.report.len();
-        if let Some(call) = Call::of(value, self.model.version(value.span())) {
+        if let Some(call) = Call::from_node(value, self.model.version_at(value.span())) {
             self.check_call(name, value, &call, schema);
         } else if types.scope.is_script_call(value) {
             // A script may give a value of any type.
-        } else if let Some(diagnostic) = calls::misspelt_function(self.model, value, types.form(schema)) {
+        } else if let Some(diagnostic) = calls::misspelt_function(self.model, value, types.shape(schema)) {
             self.report.push(diagnostic);
         } else {
             self.check_data(name, value, schema);
@@ -102,16 +102,16 @@ impl<'a> ValueChecker<'a> {
 
     /// Checks the type of a value that is not a call.
     fn check_data(&mut self, name: &Name, value: &Node, schema: &Schema) {
-        match self.model.types.form(schema) {
-            Form::Unknown => {}
-            Form::Primitive(primitive) => self.check_primitive(name, value, primitive),
-            Form::Scalar(units) => self.check_scalar(name, value, units, schema),
-            Form::List(entry_schema) if value.as_list().is_some() => {
+        match self.model.types.shape(schema) {
+            ValueShape::Unknown => {}
+            ValueShape::Primitive(primitive) => self.check_primitive(name, value, primitive),
+            ValueShape::Scalar(units) => self.check_scalar(name, value, units, schema),
+            ValueShape::List(entry_schema) if value.as_list().is_some() => {
                 for item in value.items() {
                     self.check_value(name, item, entry_schema);
                 }
             }
-            Form::Map {
+            ValueShape::Map {
                 key: key_schema,
                 entry: entry_schema,
             } if value.as_map().is_some() => {
@@ -121,9 +121,9 @@ impl<'a> ValueChecker<'a> {
                     self.check_value(&entry_name, &entry.value, entry_schema);
                 }
             }
-            Form::Record(members) if value.as_map().is_some() => self.check_record(name, value, members),
-            Form::List(_) => self.report_wrong_primitive(name, value, Primitive::List),
-            Form::Map { .. } | Form::Record(_) => self.report_wrong_primitive(name, value, Primitive::Map),
+            ValueShape::Record(members) if value.as_map().is_some() => self.check_record(name, value, members),
+            ValueShape::List(_) => self.report_wrong_primitive(name, value, Primitive::List),
+            ValueShape::Map { .. } | ValueShape::Record(_) => self.report_wrong_primitive(name, value, Primitive::Map),
         }
     }
 
@@ -149,7 +149,7 @@ impl<'a> ValueChecker<'a> {
     }
 
     /// Whether the dialect of the file that a value is in reads TOSCA in a certain way.
-    fn dialect_has(&self, value: &Node, feature: Habit) -> bool {
+    fn dialect_has(&self, value: &Node, feature: Quirk) -> bool {
         self.model.types.scope.dialect(value.span().file).has(feature)
     }
 }

@@ -3,8 +3,8 @@
 //! This serves both a template and a value of a data type. The values of the properties are not checked here.
 
 use tela_text::Span;
-use tela_tosca::diagnostic::{Diagnostic, Remedy, Rule, Topic, closest};
-use tela_tosca::dialect::Habit;
+use tela_tosca::diagnostic::{Diagnostic, Rule, SuggestedFix, Topic, closest};
+use tela_tosca::dialect::Quirk;
 use tela_tosca::topology::{Feature, SemanticModel};
 use tela_tosca::types::{Members, Property, Types};
 use tela_yaml::{Name, Node, Value};
@@ -84,7 +84,7 @@ pub(crate) fn check_assigned_properties(
             report.extend(assignment_of_fixed_property(model, members, property, name, value));
         } else {
             let diagnostic = unknown_member(&type_label(types, members), Feature::Property, name, unassigned.clone());
-            report.push(diagnostic.tolerated_if(tools_may_define_more(types, members, name)));
+            report.push(diagnostic.warning_if(tools_may_define_more(types, members, name)));
             misspelt.extend(closest(name, unassigned.clone().map(Name::as_str)));
         }
     }
@@ -94,7 +94,7 @@ pub(crate) fn check_assigned_properties(
         let property = &members.properties[name];
         if property.needs_value() && !misspelt.contains(&name.as_str()) {
             let is_optional = is_optional_in_dialect(types, members, name, owner.name.span());
-            report.push(missing_property(types, &owner, name, property).tolerated_if(is_optional));
+            report.push(missing_property(types, &owner, name, property).warning_if(is_optional));
         }
     }
 }
@@ -113,15 +113,15 @@ pub(crate) fn missing_property(types: &Types, owner: &PropertyOwner, name: &Name
         name: name.to_string(),
     };
     let keys = [owner.keys.as_slice(), &[name.as_str()]].concat();
-    let fix = Remedy::set(
+    let fix = SuggestedFix::set_value(
         format!("Add `{name}`"),
         Some(owner.entry),
         &keys,
-        types.blank(&property.schema),
+        types.placeholder_yaml(&property.schema),
     );
     Diagnostic::error(Rule::MissingProperty, owner.name.span(), message)
         .about(topic)
-        .remedy(fix)
+        .with_fix(fix)
 }
 
 fn assignment_of_fixed_property(
@@ -135,20 +135,22 @@ fn assignment_of_fixed_property(
     let message = format!("{} fixes the value of `{name}`", type_label(model.types, members));
     let diagnostic = Diagnostic::error(Rule::FixedValue, name.span(), message)
         .related(fixed.span(), "it is fixed here")
-        .tolerated_if(Value::of(fixed) == Value::of(value))
-        .tolerated_in(model.language_at(name.span()));
+        .warning_if(Value::of(fixed) == Value::of(value))
+        .warning_if_lenient(model.language_at(name.span()));
     Some(diagnostic)
 }
 
 /// Whether the tools for the file that assigns `name` have their own copy of the type, with more properties.
 fn tools_may_define_more(types: &Types, members: &Members, name: &Name) -> bool {
-    members.of.is_some_and(|id| types.scope.is_normative_type(id))
-        && types.scope.dialect(name.span().file).has(Habit::WiderNormativeTypes)
+    members.type_id.is_some_and(|id| types.scope.is_normative_type(id))
+        && types.scope.dialect(name.span().file).has(Quirk::WiderNormativeTypes)
 }
 
 /// Whether the tools for the file that `place` is in treat a required property as optional.
 fn is_optional_in_dialect(types: &Types, members: &Members, name: &Name, place: Span) -> bool {
-    let Some(owner_type) = members.of else { return false };
+    let Some(owner_type) = members.type_id else {
+        return false;
+    };
     let derives_from = |type_name: &str| {
         types
             .ancestry(owner_type)

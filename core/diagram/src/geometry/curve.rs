@@ -110,13 +110,13 @@ impl Curve {
         for segment in self.whole_segments() {
             let [start, first_control, second_control, end] = segment;
             let bounds = Rect::spanning(start, first_control).union(Rect::spanning(second_control, end));
-            if !rect.meets(bounds) {
+            if !rect.intersects(bounds) {
                 continue;
             }
 
             let mut previous = start;
             for point in sample_segment(segment) {
-                if rect.meets(Rect::spanning(previous, point)) {
+                if rect.intersects(Rect::spanning(previous, point)) {
                     return true;
                 }
                 previous = point;

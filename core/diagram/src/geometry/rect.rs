@@ -105,7 +105,7 @@ impl Rect {
 
     /// Whether a point is inside the rectangle or on its border.
     pub fn contains(self, point: Point) -> bool {
-        self.meets(Self::at_point(point))
+        self.intersects(Self::at_point(point))
     }
 
     /// Whether a point is within `tolerance` of the border, on either side of it.
@@ -114,17 +114,15 @@ impl Rect {
     }
 
     /// Whether two rectangles overlap or touch.
-    // RENAME: intersects
-    pub fn meets(self, other: Self) -> bool {
+    pub fn intersects(self, other: Self) -> bool {
         self.min.x <= other.max.x && other.min.x <= self.max.x && self.min.y <= other.max.y && other.min.y <= self.max.y
     }
 
     /// Returns the rectangle as it is if it is at least `min_distance` from all obstacles. Otherwise it is moved to the
     /// right or down, whichever is nearer, until it is `gap` away from them.
-    // RENAME: moved_clear_of
-    pub fn clear_of(self, obstacles: &[Self], min_distance: f64, gap: f64) -> Self {
+    pub fn moved_clear_of(self, obstacles: &[Self], min_distance: f64, gap: f64) -> Self {
         let with_distance = self.grown(min_distance - 1.0);
-        if !obstacles.iter().any(|obstacle| obstacle.meets(with_distance)) {
+        if !obstacles.iter().any(|obstacle| obstacle.intersects(with_distance)) {
             return self;
         }
 
@@ -146,7 +144,7 @@ impl Rect {
         sort_by_number(&mut in_the_way, |obstacle| obstacle.min.x);
 
         for obstacle in in_the_way {
-            if obstacle.grown(gap - 1.0).meets(self) {
+            if obstacle.grown(gap - 1.0).intersects(self) {
                 self = self.shifted(Point::new(obstacle.max.x + gap - self.min.x, 0.0));
             }
         }

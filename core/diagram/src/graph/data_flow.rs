@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::OuterValue;
+use super::BoundaryValue;
 
 /// The flow of values through a service. It can be drawn over the graph.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -10,7 +10,7 @@ pub struct DataFlow {
     /// One entry for each pair of nodes of which one reads the other.
     pub reads: Vec<DataRead>,
     /// The inputs and outputs that involve a node. A service with a boundary shows them there instead.
-    pub values: Vec<OuterValue>,
+    pub values: Vec<BoundaryValue>,
 }
 
 /// The values that one node, or one of its relationships, reads from another node.

@@ -2,14 +2,13 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::{Edge, Graph, GraphNode};
+use super::{Graph, GraphEdge, GraphNode};
 
 impl Graph {
     /// Adds the nodes and the edges that only an older version has, so that a comparison can show them as removed.
     ///
     /// They come last and have no problems. The added edges get positions that no present edge has.
-    // RENAME: with_removed_parts_of
-    pub fn with_remains_of(mut self, old: Graph) -> Self {
+    pub fn with_removed_parts_of(mut self, old: Graph) -> Self {
         let names: HashSet<String> = self.nodes.iter().map(|node| node.name.clone()).collect();
         for node in old.nodes {
             if !names.contains(&node.name) {
@@ -20,7 +19,7 @@ impl Graph {
             }
         }
 
-        let identity = |edge: &Edge| (edge.source.clone(), edge.requirement.clone(), edge.target.clone());
+        let identity = |edge: &GraphEdge| (edge.source.clone(), edge.requirement.clone(), edge.target.clone());
         let present_edges: HashSet<_> = self.edges.iter().map(identity).collect();
         let first_free_position = self
             .edges
@@ -30,7 +29,7 @@ impl Graph {
             .unwrap_or_default();
         for edge in old.edges {
             if !present_edges.contains(&identity(&edge)) {
-                self.edges.push(Edge {
+                self.edges.push(GraphEdge {
                     position: first_free_position + edge.position,
                     problem: None,
                     ..edge
@@ -56,8 +55,7 @@ impl Graph {
     }
 
     /// The graph of some of the nodes, with the edges among them and without the boundary.
-    // RENAME: subgraph
-    pub fn only(&self, names: &[String]) -> Self {
+    pub fn subgraph(&self, names: &[String]) -> Self {
         let kept: HashSet<&String> = names.iter().collect();
         let nodes = self.nodes.iter().filter(|node| kept.contains(&node.name));
         let edges = self

@@ -4,7 +4,7 @@
 
 use std::collections::HashMap;
 
-use super::{Graph, GraphGrouping, IndexedEdge, Stroke};
+use super::{EdgeKind, Graph, GraphGrouping, IndexedEdge};
 
 const DOT_HEADER: &str = r#"digraph {
   node [shape=box, style=rounded, fontname="sans-serif"]
@@ -26,8 +26,7 @@ impl Section<'_> {
 
 impl Graph {
     /// The graph in Graphviz's DOT language.
-    // RENAME: to_dot
-    pub fn dot(&self) -> String {
+    pub fn to_dot(&self) -> String {
         let mut text = DOT_HEADER.to_owned();
         for (number, section) in self.sections().iter().enumerate() {
             if let Some(group) = section.group {
@@ -47,10 +46,10 @@ impl Graph {
         }
 
         for IndexedEdge { edge, source, target } in self.indexed_edges() {
-            let style = match edge.stroke {
-                Stroke::Hosting => "bold",
-                Stroke::Connecting => "dashed",
-                Stroke::Depending | Stroke::Mapping => "dotted",
+            let style = match edge.kind {
+                EdgeKind::Hosting => "bold",
+                EdgeKind::Connecting => "dashed",
+                EdgeKind::Depending | EdgeKind::Mapping => "dotted",
             };
             let label = escape_for_dot(&edge.requirement);
             text += &format!("  n{source} -> n{target} [label=\"{label}\", style={style}]\n");
@@ -59,8 +58,7 @@ impl Graph {
     }
 
     /// The graph as a Mermaid flowchart.
-    // RENAME: to_mermaid
-    pub fn mermaid(&self) -> String {
+    pub fn to_mermaid(&self) -> String {
         let mut text = "flowchart TB\n".to_owned();
         for (number, section) in self.sections().iter().enumerate() {
             if let Some(group) = section.group {
@@ -77,10 +75,10 @@ impl Graph {
         }
 
         for IndexedEdge { edge, source, target } in self.indexed_edges() {
-            let arrow = match edge.stroke {
-                Stroke::Hosting => "==>",
-                Stroke::Connecting => "-->",
-                Stroke::Depending | Stroke::Mapping => "-.->",
+            let arrow = match edge.kind {
+                EdgeKind::Hosting => "==>",
+                EdgeKind::Connecting => "-->",
+                EdgeKind::Depending | EdgeKind::Mapping => "-.->",
             };
             let label = escape_for_mermaid(&edge.requirement);
             text += &format!("  n{source} {arrow}|\"{label}\"| n{target}\n");

@@ -24,8 +24,7 @@ pub enum Element {
 
 /// The two kinds of port. A port is a place on a node, or on the boundary, at which lines start or end.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-// RENAME: PortSide
-pub enum Side {
+pub enum PortSide {
     /// Something that a node offers. It is drawn on the top edge.
     Capability,
     /// Something that a node needs. It is drawn on the bottom edge.
@@ -34,8 +33,7 @@ pub enum Side {
 
 /// Where the user starts to drag a line.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-// RENAME: ConnectionStart
-pub enum Origin {
+pub enum ConnectionStart {
     /// At a requirement of a node, to make a new relationship.
     Requirement {
         /// The name of the node.
@@ -51,5 +49,5 @@ pub enum Origin {
         position: usize,
     },
     /// At the capability or requirement of the substituted type that has this name, to map it.
-    Boundary(Side, String),
+    Boundary(PortSide, String),
 }

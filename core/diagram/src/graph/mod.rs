@@ -14,9 +14,9 @@ use std::collections::{BTreeMap, HashMap};
 use serde::{Deserialize, Serialize};
 use tela_text::{Region, Severity};
 
-pub use self::boundary::{Direction, GraphBoundary, OuterPort, OuterValue, Wire};
+pub use self::boundary::{BoundaryPort, BoundaryValue, GraphBoundary, PortMapping, ValueDirection};
 pub use self::data_flow::{DataFlow, DataRead};
-pub use self::element::{Element, Origin, Side};
+pub use self::element::{ConnectionStart, Element, PortSide};
 
 /// The top left corner of each node of one service on the canvas, by the name of the node.
 pub type Positions = BTreeMap<String, (i32, i32)>;
@@ -27,7 +27,7 @@ pub struct Graph {
     /// The node templates.
     pub nodes: Vec<GraphNode>,
     /// The requirement assignments whose target is a node template.
-    pub edges: Vec<Edge>,
+    pub edges: Vec<GraphEdge>,
     /// The groups.
     pub groups: Vec<GraphGrouping>,
     /// The policies.
@@ -48,14 +48,13 @@ pub struct GraphNode {
     /// The short name of the node type, such as `Compute`.
     pub type_label: String,
     /// The broad kind of node, which gives its icon and its colour.
-    pub family: Family,
+    pub family: NodeFamily,
     /// The names of its capabilities.
     pub capabilities: Vec<String>,
     /// The requirements that its type defines or that it assigns. Inherited ones come first.
     pub requirements: Vec<RequirementPort>,
     /// The name of the requirement by which the node is hosted, if its type has one.
-    // RENAME: host_requirement
-    pub hosting: Option<String>,
+    pub host_requirement: Option<String>,
     /// Its directives, such as `substitute`.
     pub directives: Vec<String>,
     /// For an abstract node, the paths of the services that may implement it: the chosen one, or else all that match.
@@ -94,8 +93,7 @@ pub enum Fulfilment {
 
 /// A relationship between two node templates.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-// RENAME: GraphEdge
-pub struct Edge {
+pub struct GraphEdge {
     /// The name of the node that has the requirement.
     pub source: String,
     /// The index of the assignment among the requirement assignments of the source.
@@ -107,8 +105,7 @@ pub struct Edge {
     /// The name of the target's capability that the edge ends at, if one fits.
     pub capability: Option<String>,
     /// What kind of relationship it is.
-    // RENAME: kind
-    pub stroke: Stroke,
+    pub kind: EdgeKind,
     /// The severity of the worst problem in the assignment.
     pub problem: Option<Severity>,
     /// Where the assignment is written.
@@ -117,8 +114,7 @@ pub struct Edge {
 
 /// The kinds of edge. Each is drawn with its own kind of line.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-// RENAME: EdgeKind
-pub enum Stroke {
+pub enum EdgeKind {
     /// The source runs on the target.
     Hosting,
     /// The source talks to the target, or is attached to it.
@@ -132,8 +128,7 @@ pub enum Stroke {
 /// The broad kind of a node, as far as the names of its type and of that type's ancestors tell.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[allow(missing_docs, reason = "the names say it")]
-// RENAME: NodeFamily
-pub enum Family {
+pub enum NodeFamily {
     Compute,
     Container,
     Software,
@@ -164,7 +159,7 @@ pub struct GraphGrouping {
 /// An edge with the indices of its two nodes in [`Graph::nodes`].
 #[derive(Clone, Copy)]
 pub(crate) struct IndexedEdge<'a> {
-    pub edge: &'a Edge,
+    pub edge: &'a GraphEdge,
     pub source: usize,
     pub target: usize,
 }
@@ -190,10 +185,10 @@ impl GraphNode {
             name: name.to_owned(),
             type_name: String::new(),
             type_label: String::new(),
-            family: Family::Other,
+            family: NodeFamily::Other,
             capabilities: Vec::new(),
             requirements: Vec::new(),
-            hosting: None,
+            host_requirement: None,
             directives: Vec::new(),
             implementations: None,
             policies: Vec::new(),
@@ -211,9 +206,9 @@ impl RequirementPort {
     }
 }
 
-impl Edge {
+impl GraphEdge {
     /// Whether the source runs on the target.
     pub fn is_hosting(&self) -> bool {
-        self.stroke == Stroke::Hosting
+        self.kind == EdgeKind::Hosting
     }
 }

@@ -72,7 +72,7 @@ impl<'a> Clustering<'a> {
     fn new(sketch: &'a Sketch) -> Self {
         let blocks = sketch.blocks();
         let mut edges = vec![Vec::new(); blocks.len()];
-        for edge in sketch.links() {
+        for edge in sketch.edges() {
             edges[sketch.outermost(edge.from)].push(*edge);
             edges[sketch.outermost(edge.to)].push(*edge);
         }

@@ -71,8 +71,7 @@ impl Graph {
     ///
     /// Returns whether enough nodes are then placed to use [`Self::place_new_nodes`] for the rest. If not, the whole graph
     /// should be [arranged](Self::arrange).
-    // RENAME: adopt_metadata_positions
-    pub fn adopt_positions(&self, positions: &mut Positions) -> bool {
+    pub fn adopt_metadata_positions(&self, positions: &mut Positions) -> bool {
         let mut unplaced_count = 0;
         for node in &self.nodes {
             if positions.contains_key(&node.name) {
@@ -88,8 +87,7 @@ impl Graph {
     }
 
     /// Gives each node that has no position a free one, near a node that it is related to. No other node moves.
-    // RENAME: place_new_nodes
-    pub fn place_newcomers(&self, positions: &mut Positions) {
+    pub fn place_new_nodes(&self, positions: &mut Positions) {
         if self.nodes.iter().all(|node| positions.contains_key(&node.name)) {
             return;
         }

@@ -141,14 +141,14 @@ fn place_label(curve: &Curve, width: f64, sketch: &Sketch, earlier: &[FlowArrow]
     let cards = sketch
         .blocks()
         .iter()
-        .filter(|block| block.holds == 0)
+        .filter(|block| block.nested_count == 0)
         .map(|block| block.rect);
     let near_curve = curve.bounds().grown(width);
-    let obstacles: Vec<Rect> = labels.chain(cards).filter(|rect| rect.meets(near_curve)).collect();
+    let obstacles: Vec<Rect> = labels.chain(cards).filter(|rect| rect.intersects(near_curve)).collect();
 
     let free = candidates
         .iter()
-        .find(|(_, label)| !obstacles.iter().any(|obstacle| obstacle.meets(*label)));
+        .find(|(_, label)| !obstacles.iter().any(|obstacle| obstacle.intersects(*label)));
     let (_, label) = free.unwrap_or(&candidates[0]);
     *label
 }

@@ -5,7 +5,7 @@ use tela_text::Severity;
 use super::value_box::{self, ValueBox};
 use crate::geometry::{mean, sort_by_number};
 use crate::text_width::{label_width, shortened, text_width};
-use crate::{GraphBoundary, OuterPort, Point, Rect, Side, Sketch};
+use crate::{BoundaryPort, GraphBoundary, Point, PortSide, Rect, Sketch};
 
 /// The space between the cards and the frame.
 const MARGIN: Point = Point::new(50.0, 80.0);
@@ -36,7 +36,7 @@ pub struct Frame {
 #[derive(Clone, Debug, PartialEq)]
 pub struct FramePort {
     /// Whether it is a capability or a requirement.
-    pub side: Side,
+    pub side: PortSide,
     /// The name of the capability or the requirement.
     pub name: String,
     /// The name, shortened to fit.
@@ -84,8 +84,8 @@ impl FramePort {
     /// The point on the inner side of the port, where its lines start or end.
     pub(super) fn inner_point(&self) -> Point {
         match self.side {
-            Side::Capability => self.rect.bottom_centre(),
-            Side::Requirement => self.rect.top_centre(),
+            PortSide::Capability => self.rect.bottom_centre(),
+            PortSide::Requirement => self.rect.top_centre(),
         }
     }
 }
@@ -109,20 +109,20 @@ fn place_ports(boundary: &GraphBoundary, sketch: &Sketch, frame: Rect, tab: Rect
         let label = shortened(&port.name, MAX_PORT_LENGTH);
         let width = label_width(&label) + 10.0;
         let (min_left, edge_y) = match port.side {
-            Side::Capability => (tab.max.x + PORT_GAP, frame.min.y),
-            Side::Requirement => (tab.min.x, frame.max.y),
+            PortSide::Capability => (tab.max.x + PORT_GAP, frame.min.y),
+            PortSide::Requirement => (tab.min.x, frame.max.y),
         };
         let rect_at = |left: f64| Rect::new(Point::new(left, edge_y - PORT_HEIGHT / 2.0), width, PORT_HEIGHT);
 
         let mut rect = rect_at(preferred_xs[index].map_or(min_left, |x| (x - width / 2.0).round().max(min_left)));
         while let Some((_, in_the_way)) = placed
             .iter()
-            .find(|(_, port)| port.rect.grown(PORT_GAP - 1.0).meets(rect))
+            .find(|(_, port)| port.rect.grown(PORT_GAP - 1.0).intersects(rect))
         {
             rect = rect_at(in_the_way.rect.max.x + PORT_GAP);
         }
 
-        let is_mapped = !port.wires.is_empty();
+        let is_mapped = !port.mappings.is_empty();
         placed.push((
             index,
             FramePort {
@@ -140,8 +140,8 @@ fn place_ports(boundary: &GraphBoundary, sketch: &Sketch, frame: Rect, tab: Rect
 }
 
 /// The mean x coordinate of the ports on cards that a port of the boundary is mapped to.
-fn x_of_mapped_ports(port: &OuterPort, sketch: &Sketch) -> Option<f64> {
-    mean(port.wires.iter().filter_map(|mapping| {
+fn x_of_mapped_ports(port: &BoundaryPort, sketch: &Sketch) -> Option<f64> {
+    mean(port.mappings.iter().filter_map(|mapping| {
         let card = sketch.card(sketch.block_index(&mapping.node)?);
         Some(card.port_point(port.side, mapping.port.as_deref()).x)
     }))

@@ -26,8 +26,7 @@ pub struct DrawnGroup {
     /// The name, shortened to fit.
     pub title: String,
     /// One box, or several if a single one would enclose the card of a node that is not in the group.
-    // RENAME: boxes
-    pub islands: Vec<GroupBox>,
+    pub boxes: Vec<GroupBox>,
     /// The names of all the nodes in the group, directly or through other groups.
     pub nodes: Vec<String>,
     /// The severity of the worst problem in the group's definition.
@@ -87,7 +86,7 @@ pub(super) fn draw_groups(sketch: &Sketch, area: Option<Rect>) -> Vec<DrawnGroup
         drawn.push(DrawnGroup {
             name: group.name.clone(),
             title,
-            islands: boxes,
+            boxes: boxes,
             nodes: group.nodes.clone(),
             problem: group.problem,
             index,
@@ -105,7 +104,7 @@ fn boxes_of_subsets(group: &GraphGrouping, drawn: &[DrawnGroup]) -> Vec<Rect> {
         .iter()
         .filter(|smaller| smaller.nodes.iter().all(|node| nodes.contains(node)));
     subsets
-        .flat_map(|subset| &subset.islands)
+        .flat_map(|subset| &subset.boxes)
         .map(|group_box| group_box.rect)
         .collect()
 }
@@ -117,10 +116,10 @@ fn place_label(title: &str, outline: Rect, drawn: &[DrawnGroup]) -> Rect {
     let drawn_labels = || {
         drawn
             .iter()
-            .flat_map(|group| &group.islands)
+            .flat_map(|group| &group.boxes)
             .map(|group_box| group_box.label)
     };
-    while let Some(in_the_way) = drawn_labels().find(|drawn_label| drawn_label.meets(label)) {
+    while let Some(in_the_way) = drawn_labels().find(|drawn_label| drawn_label.intersects(label)) {
         label = label.shifted(Point::new(in_the_way.max.x + 4.0 - label.min.x, 0.0));
     }
     label
@@ -133,7 +132,7 @@ fn split_around_other_cards(sketch: &Sketch, members: &[usize], bounds: Rect) ->
         return vec![bounds];
     }
     let obstacles = obstacles_within(sketch, members, bounds);
-    let is_free = |rect: Rect| !obstacles.iter().any(|obstacle| obstacle.meets(rect));
+    let is_free = |rect: Rect| !obstacles.iter().any(|obstacle| obstacle.intersects(rect));
 
     let mut rects: Vec<Rect> = Vec::new();
     for &member in members {
@@ -155,7 +154,7 @@ fn obstacles_within(sketch: &Sketch, members: &[usize], bounds: Rect) -> Vec<Rec
 
     let mut obstacles = Vec::new();
     for (index, block) in sketch.blocks().iter().enumerate() {
-        if block.rect.meets(bounds) && !is_in_member(index) {
+        if block.rect.intersects(bounds) && !is_in_member(index) {
             obstacles.push(if hosts.contains(&index) {
                 Card::heading(block.rect)
             } else {

@@ -2,7 +2,7 @@
 
 use super::{DrawnGroup, Frame, GroupBox, Picture};
 use crate::card::{CAPABILITY_SPACING, REQUIREMENT_GAP, REQUIREMENT_HEIGHT, RequirementLabel};
-use crate::{Card, Element, Origin, Point};
+use crate::{Card, ConnectionStart, Element, Point};
 
 /// What is at a point of a picture.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -10,13 +10,11 @@ pub enum Hit {
     /// The card of the named node. The second name is that of a capability, if the point is on its dot.
     Node(String, Option<String>),
     /// A port from which a line can be dragged.
-    Port(Origin),
+    Port(ConnectionStart),
     /// The button that folds the named host.
-    // RENAME: FoldButton
-    Fold(String),
+    FoldButton(String),
     /// A line, a group or the frame.
-    // RENAME: Element
-    Shape(Element),
+    Element(Element),
     /// The empty canvas.
     Nothing,
 }
@@ -39,9 +37,9 @@ impl Picture {
     }
 
     fn hit_group(&self, is_hit: impl Fn(&GroupBox) -> bool) -> Option<Hit> {
-        let has_hit_box = |group: &&DrawnGroup| group.islands.iter().any(&is_hit);
-        let group = self.zones.iter().find(has_hit_box)?;
-        Some(Hit::Shape(Element::Group(group.name.clone())))
+        let has_hit_box = |group: &&DrawnGroup| group.boxes.iter().any(&is_hit);
+        let group = self.groups.iter().find(has_hit_box)?;
+        Some(Hit::Element(Element::Group(group.name.clone())))
     }
 
     fn hit_line(&self, point: Point, tolerance: f64) -> Option<Hit> {
@@ -50,7 +48,7 @@ impl Picture {
             .iter()
             .filter_map(|line| Some((line, line.curve.distance_within(point, tolerance)?)));
         let (nearest, _) = in_reach.min_by(|(_, a), (_, b)| a.total_cmp(b))?;
-        Some(Hit::Shape(nearest.element.clone()))
+        Some(Hit::Element(nearest.element.clone()))
     }
 
     /// The space around the nested cards belongs to their host, unless a line or a group is drawn over it.
@@ -71,7 +69,7 @@ fn hit_card(card: &Card, point: Point) -> Option<Hit> {
 
     let in_card = point - card.rect.min;
     if card.fold_button().is_some_and(|button| button.contains(in_card)) {
-        return Some(Hit::Fold(card.name.clone()));
+        return Some(Hit::FoldButton(card.name.clone()));
     }
 
     let mut dots = card.capabilities.iter();
@@ -88,7 +86,7 @@ fn hit_requirement(card: &Card, labels: &[RequirementLabel], point: Point) -> Op
     let label = labels
         .iter()
         .find(|label| label.rect.grown(REQUIREMENT_GAP / 2.0).contains(in_card))?;
-    Some(Hit::Port(Origin::Requirement {
+    Some(Hit::Port(ConnectionStart::Requirement {
         node: card.name.clone(),
         name: label.name.clone(),
     }))
@@ -96,10 +94,10 @@ fn hit_requirement(card: &Card, labels: &[RequirementLabel], point: Point) -> Op
 
 fn hit_frame(frame: &Frame, point: Point, tolerance: f64) -> Option<Hit> {
     if let Some(port) = frame.ports.iter().find(|port| port.rect.grown(2.0).contains(point)) {
-        return Some(Hit::Port(Origin::Boundary(port.side, port.name.clone())));
+        return Some(Hit::Port(ConnectionStart::Boundary(port.side, port.name.clone())));
     }
     let is_on_frame = frame.rect.has_on_border(point, tolerance)
         || frame.tab.contains(point)
         || frame.values.iter().any(|value| value.rect.contains(point));
-    is_on_frame.then_some(Hit::Shape(Element::Boundary))
+    is_on_frame.then_some(Hit::Element(Element::Boundary))
 }

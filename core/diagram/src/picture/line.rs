@@ -6,7 +6,7 @@ use tela_text::Severity;
 
 use super::route::Router;
 use super::{Frame, Picture};
-use crate::{Card, Curve, Element, GraphBoundary, Point, Side, Sketch, SketchEdge, Stroke};
+use crate::{Card, Curve, EdgeKind, Element, GraphBoundary, Point, PortSide, Sketch, SketchEdge};
 
 /// A relationship or a mapping as it is drawn.
 #[derive(Clone, Debug, PartialEq)]
@@ -18,8 +18,7 @@ pub struct Line {
     /// The names of the nodes at its ends. A mapping has only one.
     pub nodes: Vec<String>,
     /// What kind of line it is.
-    // RENAME: kind
-    pub stroke: Stroke,
+    pub kind: EdgeKind,
     /// The route, which ends where the arrowhead starts.
     pub curve: Curve,
     /// The severity of the worst problem in the relationship or the mapping.
@@ -68,7 +67,7 @@ impl<'a> LineDrawer<'a> {
             element,
             title: format!("{} › {} → {}", edge.source, edge.requirement, edge.target),
             nodes: vec![source.name.clone(), target.name.clone()],
-            stroke: edge.stroke,
+            kind: edge.kind,
             curve,
             problem: edge.problem,
         }
@@ -78,23 +77,23 @@ impl<'a> LineDrawer<'a> {
     pub fn mappings(&mut self, boundary: &GraphBoundary, frame: &Frame) -> Vec<Line> {
         let mut lines = Vec::new();
         for (port, drawn_port) in boundary.ports.iter().zip(&frame.ports) {
-            for mapping in &port.wires {
+            for mapping in &port.mappings {
                 let Some(block) = self.sketch.block_index(&mapping.node) else {
                     continue;
                 };
                 let on_card = self.sketch.card(block).port_point(port.side, mapping.port.as_deref());
                 let (start, tip) = match port.side {
-                    Side::Capability => (drawn_port.inner_point(), on_card),
-                    Side::Requirement => (on_card, drawn_port.inner_point()),
+                    PortSide::Capability => (drawn_port.inner_point(), on_card),
+                    PortSide::Requirement => (on_card, drawn_port.inner_point()),
                 };
                 lines.push(Line {
-                    element: Element::Mapping(mapping.mapping),
+                    element: Element::Mapping(mapping.index),
                     title: format!("{} mapped to {}", port.name, mapping.node),
                     nodes: vec![mapping.node.clone()],
-                    stroke: Stroke::Mapping,
+                    kind: EdgeKind::Mapping,
                     curve: self
                         .router
-                        .route(start, before_arrowhead(tip), [block, block], mapping.mapping),
+                        .route(start, before_arrowhead(tip), [block, block], mapping.index),
                     problem: mapping.problem,
                 });
             }
@@ -105,5 +104,5 @@ impl<'a> LineDrawer<'a> {
 
 /// Where a route ends if its arrowhead is to point down at `tip`.
 fn before_arrowhead(tip: Point) -> Point {
-    tip - Point::new(0.0, Picture::ARROW)
+    tip - Point::new(0.0, Picture::ARROWHEAD_LENGTH)
 }

@@ -27,11 +27,11 @@ pub use group::{DrawnGroup, GroupBox};
 pub use hit::Hit;
 pub use line::Line;
 use line::LineDrawer;
-pub use regrouping::Regrouping;
-pub use svg::{Flag, Looks, Shape};
+pub use regrouping::MembershipChanges;
+pub use svg::{Appearance, StatusLabel, SvgShape};
 
 use crate::geometry::sort_by_number;
-use crate::{Card, Element, Origin, Point, Rect, Sketch, SketchEdge};
+use crate::{Card, ConnectionStart, Element, Point, Rect, Sketch, SketchEdge};
 
 /// The limit on the lines that are drawn for an area.
 const MAX_LINES_IN_VIEW: usize = 500;
@@ -50,8 +50,7 @@ pub struct Picture {
     /// The relationships and the mappings.
     pub lines: Vec<Line>,
     /// The groups, the innermost first.
-    // RENAME: groups
-    pub zones: Vec<DrawnGroup>,
+    pub groups: Vec<DrawnGroup>,
     /// The boundary, if the service implements a node type.
     pub frame: Option<Frame>,
 }
@@ -59,14 +58,13 @@ pub struct Picture {
 impl Sketch {
     /// Draws what is in or near an area, or everything if no area is given.
     pub fn picture(&self, area: Option<Rect>) -> Picture {
-        self.picture_after(&Picture::default(), area)
+        self.picture_reusing_routes(&Picture::default(), area)
     }
 
     /// Like [`Self::picture`], but a line whose ends have not moved keeps the route that it has in an earlier picture.
     ///
     /// That is quicker, and it keeps the lines still while the view or another card moves.
-    // RENAME: picture_reusing_routes
-    pub fn picture_after(&self, earlier: &Picture, area: Option<Rect>) -> Picture {
+    pub fn picture_reusing_routes(&self, earlier: &Picture, area: Option<Rect>) -> Picture {
         let edges = self.edges_to_draw(area);
         let blocks = self.blocks();
         let shown: Vec<usize> = (0..blocks.len())
@@ -99,7 +97,7 @@ impl Sketch {
         Picture {
             cards: shown.iter().filter_map(|index| cards.remove(index)).collect(),
             lines,
-            zones: group::draw_groups(self, area),
+            groups: group::draw_groups(self, area),
             frame,
         }
     }
@@ -121,7 +119,7 @@ impl Sketch {
     fn edges_to_draw(&self, area: Option<Rect>) -> Vec<&SketchEdge> {
         let rect = |block: usize| self.blocks()[block].rect;
         let may_pass_through = |edge: &&SketchEdge| is_in(area, rect(edge.from).union(rect(edge.to)));
-        let mut edges: Vec<&SketchEdge> = self.links().iter().filter(may_pass_through).collect();
+        let mut edges: Vec<&SketchEdge> = self.edges().iter().filter(may_pass_through).collect();
 
         if area.is_some() && edges.len() > MAX_LINES_IN_VIEW {
             edges.retain(|edge| is_in(area, rect(edge.from)) || is_in(area, rect(edge.to)));
@@ -134,8 +132,7 @@ impl Sketch {
 
 impl Picture {
     /// The length of the arrowhead at the end of a line.
-    // RENAME: ARROWHEAD_LENGTH
-    pub const ARROW: f64 = 7.0;
+    pub const ARROWHEAD_LENGTH: f64 = 7.0;
 
     /// The card of a node.
     pub fn card(&self, name: &str) -> Option<&Card> {
@@ -143,9 +140,8 @@ impl Picture {
     }
 
     /// The boxes of a group.
-    // RENAME: group
-    pub fn zone(&self, name: &str) -> Option<&DrawnGroup> {
-        self.zones.iter().find(|group| group.name == name)
+    pub fn group(&self, name: &str) -> Option<&DrawnGroup> {
+        self.groups.iter().find(|group| group.name == name)
     }
 
     /// The line of a relationship or a mapping.
@@ -154,18 +150,17 @@ impl Picture {
     }
 
     /// The point from which to draw the line that the user is dragging.
-    // RENAME: start_point
-    pub fn start(&self, start: &Origin) -> Option<Point> {
+    pub fn start_point(&self, start: &ConnectionStart) -> Option<Point> {
         match start {
-            Origin::Requirement { node, name } => Some(self.card(node)?.requirement_point(Some(name))),
-            Origin::Relationship { source, position } => {
+            ConnectionStart::Requirement { node, name } => Some(self.card(node)?.requirement_point(Some(name))),
+            ConnectionStart::Relationship { source, position } => {
                 let element = Element::Relationship {
                     source: source.clone(),
                     position: *position,
                 };
                 Some(self.line(&element)?.curve.start())
             }
-            Origin::Boundary(side, name) => {
+            ConnectionStart::Boundary(side, name) => {
                 let mut ports = self.frame.as_ref()?.ports.iter();
                 ports
                     .find(|port| port.side == *side && port.name == *name)
@@ -178,7 +173,7 @@ impl Picture {
     fn bounds(&self) -> Option<Rect> {
         let cards = self.cards.iter().map(|card| card.rect);
         let frame = self.frame.as_ref().map(Frame::bounds);
-        let group_boxes = self.zones.iter().flat_map(|group| &group.islands);
+        let group_boxes = self.groups.iter().flat_map(|group| &group.boxes);
         let groups = group_boxes.flat_map(|group_box| [group_box.rect, group_box.label]);
         let lines = self.lines.iter().map(|line| line.curve.bounds());
         Rect::around(cards.chain(frame).chain(groups).chain(lines))
@@ -187,5 +182,5 @@ impl Picture {
 
 /// Whether a rectangle is at least partly in the area that is drawn. `None` is the whole canvas.
 fn is_in(area: Option<Rect>, rect: Rect) -> bool {
-    area.is_none_or(|area| area.meets(rect))
+    area.is_none_or(|area| area.intersects(rect))
 }

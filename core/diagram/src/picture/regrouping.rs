@@ -7,8 +7,7 @@ use crate::{Point, Rect};
 
 /// The memberships that a move would add and remove. Each is a pair of a group's name and a node's name.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-// RENAME: MembershipChanges
-pub struct Regrouping {
+pub struct MembershipChanges {
     /// The memberships to add.
     pub joins: Vec<(String, String)>,
     /// The memberships to remove.
@@ -20,12 +19,11 @@ impl Picture {
     ///
     /// A node joins a group if the centre of its card is moved into one of the group's boxes. It leaves a group if its
     /// card is moved clear of them all. A group whose nodes all move stays as it is.
-    // RENAME: membership_changes
-    pub fn regrouping(&self, moved: &HashSet<String>, by: Point) -> Regrouping {
+    pub fn membership_changes(&self, moved: &HashSet<String>, by: Point) -> MembershipChanges {
         let (moving_groups, fixed_groups): (Vec<&DrawnGroup>, Vec<&DrawnGroup>) =
-            self.zones.iter().partition(|group| group.moves_with(moved));
+            self.groups.iter().partition(|group| group.moves_with(moved));
 
-        let mut changes = Regrouping::default();
+        let mut changes = MembershipChanges::default();
         for card in self.cards.iter().filter(|card| moved.contains(&card.name)) {
             let destination = card.rect.shifted(by);
             // The groups that will contain the node. Inner groups come first, and a node in one is in the outer ones too.
@@ -54,11 +52,11 @@ impl Picture {
 
 fn has_centre_of(group: &DrawnGroup, card: Rect) -> bool {
     group
-        .islands
+        .boxes
         .iter()
         .any(|group_box| group_box.rect.contains(card.centre()))
 }
 
 fn touches(group: &DrawnGroup, card: Rect) -> bool {
-    group.islands.iter().any(|group_box| group_box.rect.meets(card))
+    group.boxes.iter().any(|group_box| group_box.rect.intersects(card))
 }

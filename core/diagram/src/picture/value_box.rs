@@ -8,7 +8,7 @@ use tela_text::Severity;
 use super::route::count_crossed_cards;
 use crate::geometry::{mean, sort_by_number};
 use crate::text_width::{shortened, text_width};
-use crate::{Curve, Direction, OuterValue, Point, Rect, Sketch};
+use crate::{BoundaryValue, Curve, Point, Rect, Sketch, ValueDirection};
 
 const HEIGHT: f64 = 32.0;
 /// The distance from the top of one box to the top of the next.
@@ -51,15 +51,15 @@ pub(super) struct ValueText {
 }
 
 /// The height that a frame needs for the boxes of some values.
-pub(super) fn height_needed(values: &[OuterValue]) -> f64 {
+pub(super) fn height_needed(values: &[BoundaryValue]) -> f64 {
     let row_count = |direction| describe_column(values, direction).len();
-    row_count(Direction::In).max(row_count(Direction::Out)) as f64 * ROW_HEIGHT + 2.0 * MARGIN
+    row_count(ValueDirection::In).max(row_count(ValueDirection::Out)) as f64 * ROW_HEIGHT + 2.0 * MARGIN
 }
 
 /// The boxes of some values: those that go in on the left edge of a frame, and the others on its right edge.
-pub(super) fn place_values(values: &[OuterValue], frame: Rect, sketch: &Sketch) -> Vec<ValueBox> {
-    let mut boxes = place_column(values, Direction::In, frame, sketch);
-    boxes.extend(place_column(values, Direction::Out, frame, sketch));
+pub(super) fn place_values(values: &[BoundaryValue], frame: Rect, sketch: &Sketch) -> Vec<ValueBox> {
+    let mut boxes = place_column(values, ValueDirection::In, frame, sketch);
+    boxes.extend(place_column(values, ValueDirection::Out, frame, sketch));
     boxes
 }
 
@@ -82,7 +82,7 @@ impl UnplacedBox<'_> {
 }
 
 /// Places the boxes of one edge. Each is level with its cards, as far as its neighbours allow.
-fn place_column(values: &[OuterValue], direction: Direction, frame: Rect, sketch: &Sketch) -> Vec<ValueBox> {
+fn place_column(values: &[BoundaryValue], direction: ValueDirection, frame: Rect, sketch: &Sketch) -> Vec<ValueBox> {
     let mut column = Vec::new();
     for (text, nodes) in describe_column(values, direction) {
         let cards = nodes.iter().filter_map(|name| Some((name, sketch.heading_of(name)?)));
@@ -97,8 +97,8 @@ fn place_column(values: &[OuterValue], direction: Direction, frame: Rect, sketch
 
     let width = column.iter().map(UnplacedBox::text_width).fold(0.0, f64::max).ceil() + 24.0;
     let left = match direction {
-        Direction::In => frame.min.x + INSET - width,
-        Direction::Out => frame.max.x - INSET,
+        ValueDirection::In => frame.min.x + INSET - width,
+        ValueDirection::Out => frame.max.x - INSET,
     };
 
     let row_count = column.len();
@@ -125,10 +125,10 @@ fn place_column(values: &[OuterValue], direction: Direction, frame: Rect, sketch
 }
 
 /// The curve from the box of an incoming value to a card, or from a card to the box of an outgoing value.
-fn connector(value_box: Rect, card: Rect, direction: Direction, sketch: &Sketch) -> Curve {
+fn connector(value_box: Rect, card: Rect, direction: ValueDirection, sketch: &Sketch) -> Curve {
     let (from, to) = match direction {
-        Direction::In => (value_box, card),
-        Direction::Out => (card, value_box),
+        ValueDirection::In => (value_box, card),
+        ValueDirection::Out => (card, value_box),
     };
     let start = Point::new(from.max.x, from.centre().y);
     let end = Point::new(to.min.x, to.centre().y);
@@ -148,9 +148,10 @@ fn connector(value_box: Rect, card: Rect, direction: Direction, sketch: &Sketch)
 }
 
 /// The text of each box on one edge, with the names of the nodes that it is connected to.
-fn describe_column(values: &[OuterValue], direction: Direction) -> Vec<(ValueText, &[String])> {
+fn describe_column(values: &[BoundaryValue], direction: ValueDirection) -> Vec<(ValueText, &[String])> {
     let values = values.iter().filter(|value| value.direction == direction);
-    let (mapped, unmapped): (Vec<&OuterValue>, Vec<&OuterValue>) = values.partition(|value| value.inside.is_some());
+    let (mapped, unmapped): (Vec<&BoundaryValue>, Vec<&BoundaryValue>) =
+        values.partition(|value| value.mapped_to.is_some());
 
     let mut column: Vec<(ValueText, &[String])> = Vec::new();
     for value in mapped {
@@ -184,14 +185,14 @@ impl ValueText {
         }
     }
 
-    fn of(value: &OuterValue) -> Self {
+    fn of(value: &BoundaryValue) -> Self {
         let (member, parameter) = match value.direction {
-            Direction::In => ("property", "input"),
-            Direction::Out => ("attribute", "output"),
+            ValueDirection::In => ("property", "input"),
+            ValueDirection::Out => ("attribute", "output"),
         };
-        let equals_value = value.passed.as_ref().map(|passed| format!("= {passed}"));
+        let equals_value = value.passed_value.as_ref().map(|passed| format!("= {passed}"));
 
-        let text = match (&value.name, &value.inside) {
+        let text = match (&value.name, &value.mapped_to) {
             (Some(name), Some(mapped_to)) => {
                 let target = match &equals_value {
                     Some(equals_value) => format!("{mapped_to} {equals_value}"),
@@ -225,11 +226,11 @@ impl ValueText {
     }
 
     /// The text of one box that replaces many values that are not mapped.
-    fn summarising(unmapped: &[&OuterValue], direction: Direction) -> Self {
+    fn summarising(unmapped: &[&BoundaryValue], direction: ValueDirection) -> Self {
         let names: Vec<&str> = unmapped.iter().filter_map(|value| value.name.as_deref()).collect();
         let members = match direction {
-            Direction::In => "properties",
-            Direction::Out => "attributes",
+            ValueDirection::In => "properties",
+            ValueDirection::Out => "attributes",
         };
         Self::new(
             &format!("{} {members}", names.len()),

@@ -14,8 +14,7 @@ const GUIDE_OVERHANG: f64 = 16.0;
 const MIN_GAP: f64 = 24.0;
 
 /// The two ends of a line that shows what a drag has snapped to.
-// RENAME: SnapGuide
-pub type Guide = (Point, Point);
+pub type SnapGuide = (Point, Point);
 
 /// How to bring some nodes into line.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -33,20 +32,21 @@ pub enum Alignment {
     /// Give them the same bottom edge.
     Bottom,
     /// Make the gaps between them equal, from left to right.
-    // RENAME: DistributeHorizontally
-    Across,
+    DistributeHorizontally,
     /// Make the gaps between them equal, from top to bottom.
-    // RENAME: DistributeVertically
-    Down,
+    DistributeVertically,
 }
 
 impl Alignment {
     fn is_vertical(self) -> bool {
-        matches!(self, Self::Top | Self::Middle | Self::Bottom | Self::Down)
+        matches!(
+            self,
+            Self::Top | Self::Middle | Self::Bottom | Self::DistributeVertically
+        )
     }
 
     fn distributes(self) -> bool {
-        matches!(self, Self::Across | Self::Down)
+        matches!(self, Self::DistributeHorizontally | Self::DistributeVertically)
     }
 }
 
@@ -78,7 +78,7 @@ impl Snap {
             .min_by(|a, b| cost(a).total_cmp(&cost(b)))
     }
 
-    fn guide(&self, moving: Rect) -> Guide {
+    fn guide(&self, moving: Rect) -> SnapGuide {
         let extent = moving.union(self.fixed).grown(GUIDE_OVERHANG);
         (Point::new(self.x, extent.min.y), Point::new(self.x, extent.max.y))
     }
@@ -88,15 +88,16 @@ impl Sketch {
     /// Adjusts the offset `by` of a drag, so that the named nodes line up with others that are in `area`.
     ///
     /// Each coordinate changes by at most `max_distance`. Returns the new offset, and the guides to show for it.
-    pub fn snap(&self, names: &HashSet<String>, by: Point, max_distance: f64, area: Rect) -> (Point, Vec<Guide>) {
+    pub fn snap(&self, names: &HashSet<String>, by: Point, max_distance: f64, area: Rect) -> (Point, Vec<SnapGuide>) {
         let is_moving = self.mark_with_nested(names);
         let blocks = || self.blocks().iter().zip(&is_moving);
         let moving = blocks().filter_map(|(block, is_moving)| is_moving.then_some(block.rect));
         let Some(moving) = Rect::around(moving).map(|rect| rect.shifted(by)) else {
             return (by, Vec::new());
         };
-        let fixed =
-            || blocks().filter_map(|(block, is_moving)| (!is_moving && block.rect.meets(area)).then_some(block.rect));
+        let fixed = || {
+            blocks().filter_map(|(block, is_moving)| (!is_moving && block.rect.intersects(area)).then_some(block.rect))
+        };
 
         let mut adjustment = Point::default();
         let mut guides = Vec::new();
@@ -147,7 +148,7 @@ impl Sketch {
                 Alignment::Left | Alignment::Top => bounds.min.x,
                 Alignment::Centre | Alignment::Middle => bounds.centre().x - rect.width() / 2.0,
                 Alignment::Right | Alignment::Bottom => bounds.max.x - rect.width(),
-                Alignment::Across | Alignment::Down => next_free.x,
+                Alignment::DistributeHorizontally | Alignment::DistributeVertically => next_free.x,
             };
             let y = if alignment.distributes() {
                 rect.min.y

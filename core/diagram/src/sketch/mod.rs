@@ -11,10 +11,10 @@ mod nesting;
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::sync::Arc;
 
-pub use alignment::{Alignment, Guide};
+pub use alignment::{Alignment, SnapGuide};
 
 use crate::geometry::mean;
-use crate::{Card, Edge, Graph, GraphNode, Point, Positions, Rect};
+use crate::{Card, Graph, GraphEdge, GraphNode, Point, Positions, Rect};
 
 /// The rectangle of one node's [`Card`].
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -26,8 +26,7 @@ pub struct Block {
     /// The index of the block that this one is nested in.
     pub host: Option<usize>,
     /// How many nodes are nested in this block, at any depth.
-    // RENAME: nested_count
-    pub holds: usize,
+    pub nested_count: usize,
     /// Whether the nested nodes are hidden. They then have no blocks of their own.
     pub is_folded: bool,
 }
@@ -76,7 +75,7 @@ impl Sketch {
                     node: index,
                     rect: Card::rect_for(node, Point::of(position)),
                     host: None,
-                    holds: 0,
+                    nested_count: 0,
                     is_folded: false,
                 });
             }
@@ -136,8 +135,7 @@ impl Sketch {
     }
 
     /// The edges that are drawn as lines.
-    // RENAME: edges
-    pub fn links(&self) -> &[SketchEdge] {
+    pub fn edges(&self) -> &[SketchEdge] {
         &self.structure.edges
     }
 
@@ -147,7 +145,7 @@ impl Sketch {
     }
 
     /// The edge of the graph that a line shows.
-    pub(crate) fn graph_edge(&self, edge: &SketchEdge) -> &Edge {
+    pub(crate) fn graph_edge(&self, edge: &SketchEdge) -> &GraphEdge {
         &self.graph.edges[edge.edge]
     }
 
@@ -212,7 +210,7 @@ impl Sketch {
     /// The card of a block, with its ports in the order of the blocks that their lines lead to.
     pub(crate) fn card(&self, index: usize) -> Card {
         let block = &self.blocks[index];
-        let mut card = Card::new(self.node(block), block.rect, block.holds, block.is_folded);
+        let mut card = Card::new(self.node(block), block.rect, block.nested_count, block.is_folded);
 
         let edges = || {
             self.structure.edges_by_block[index]
@@ -263,7 +261,7 @@ fn drawn_edges(graph: &Graph, blocks: &[Block], block_by_name: &HashMap<String, 
             continue;
         }
         let has_hidden_end = is_hidden_in(from, &edge.source) || is_hidden_in(to, &edge.target);
-        if has_hidden_end && (from == to || !moved_edges.insert((from, to, edge.stroke))) {
+        if has_hidden_end && (from == to || !moved_edges.insert((from, to, edge.kind))) {
             continue;
         }
         edges.push(SketchEdge { edge: index, from, to });

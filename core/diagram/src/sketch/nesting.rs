@@ -47,7 +47,7 @@ pub(super) fn nest(graph: &Graph, positions: &Positions, folded: &BTreeSet<Strin
             continue;
         };
         let size = layout.measure(node);
-        let rect = Rect::new(Point::of(position), size.x, size.y).clear_of(&occupied, MIN_DISTANCE, GAP.x);
+        let rect = Rect::new(Point::of(position), size.x, size.y).moved_clear_of(&occupied, MIN_DISTANCE, GAP.x);
         layout.place(node, rect, None);
         occupied.push(rect);
     }
@@ -231,7 +231,7 @@ impl<'a> NestedLayout<'a> {
             node,
             rect,
             host: host_block,
-            holds: self.nested_counts[node],
+            nested_count: self.nested_counts[node],
             is_folded,
         });
         self.result

@@ -83,16 +83,14 @@ impl Design {
     }
 
     /// Records that a link with this [version](crate::package::SharedLink::version) was made from the design.
-    // RENAME: record_link_sent
-    pub fn note_sent(&mut self, version: VersionId) {
+    pub fn record_link_sent(&mut self, version: VersionId) {
         self.ancestors.remove(&version);
         self.ancestors.0.insert(0, Ancestor::Sent(version));
         self.ancestors.truncate(MAX_REMEMBERED);
     }
 
     /// Records that the design has just been opened from a link, which becomes its first [ancestor](Self::ancestors).
-    // RENAME: record_link_received
-    pub fn note_received(&mut self) {
+    pub fn record_link_received(&mut self) {
         // The links that the sender made are received ones for whoever opens this link.
         let ids = std::iter::once(self.version_id()).chain(self.ancestors().cloned());
         self.ancestors = Ancestry(ids.map(Ancestor::Received).collect());

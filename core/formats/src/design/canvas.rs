@@ -14,7 +14,7 @@ pub struct Canvas {
     /// The positions in the flat view. A service that has none is laid out automatically.
     pub layout: BTreeMap<String, Positions>,
     /// The nested view of each service that has been shown in one.
-    pub nesting: BTreeMap<String, Nesting>,
+    pub nesting: BTreeMap<String, NestedView>,
     /// For each service that was laid out automatically, the fingerprint of its text and its positions at that time.
     pub(crate) automatic_layouts: BTreeMap<String, Fingerprint>,
 }
@@ -22,8 +22,7 @@ pub struct Canvas {
 /// The view of one service in which each node is drawn inside its host. Its positions are apart from the flat view's.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
-// RENAME: NestedView
-pub struct Nesting {
+pub struct NestedView {
     /// Whether this view is shown instead of the flat one.
     pub is_on: bool,
     /// The positions of the outermost nodes.
@@ -33,7 +32,7 @@ pub struct Nesting {
 }
 
 impl Canvas {
-    fn shown_nested_view(&self, service: &str) -> Option<&Nesting> {
+    fn shown_nested_view(&self, service: &str) -> Option<&NestedView> {
         self.nesting.get(service).filter(|nesting| nesting.is_on)
     }
 

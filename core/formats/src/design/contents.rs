@@ -20,8 +20,7 @@ pub struct Contents {
     pub modes: BTreeMap<String, u32>,
     /// Whether these are all the files, because they came as a folder or an archive, or began in Tela. Only then is
     /// the file of an artifact reported as missing.
-    // RENAME: has_all_files
-    pub is_whole: bool,
+    pub has_all_files: bool,
     /// The files that the sender of a link has and did not send. A path that ends with `/` is a whole folder. A binary
     /// that would have been sent if it were text has its fingerprint.
     pub left_out: Binaries,
@@ -48,8 +47,7 @@ impl Contents {
     }
 
     /// The paths that were [left out](Self::left_out) and have not been added since.
-    // RENAME: still_left_out
-    pub fn lacking(&self) -> impl Iterator<Item = &String> {
+    pub fn still_left_out(&self) -> impl Iterator<Item = &String> {
         let is_added = |left_out: &str| {
             if left_out.ends_with('/') {
                 self.paths().any(|path| path.starts_with(left_out))
@@ -62,9 +60,8 @@ impl Contents {
 
     /// The files that exist but have no text here, or `None` if not all files are known. A file that was left out of a
     /// link counts as existing, so that it is not reported as missing.
-    // RENAME: unread_files
-    pub fn held(&self) -> Option<Binaries> {
-        if !self.is_whole {
+    pub fn unread_files(&self) -> Option<Binaries> {
+        if !self.has_all_files {
             return None;
         }
         let mut files = self.left_out.clone();

@@ -8,8 +8,7 @@ use super::Design;
 
 /// An added file or folder, with the places in a design of which it may be a newer version.
 #[derive(Clone, Debug, PartialEq, Eq)]
-// RENAME: PossibleDestinations
-pub struct Namesakes {
+pub struct PossibleDestinations {
     /// The name of the file, or the name of the folder with a slash at its end.
     pub added: String,
     /// The paths at which it may belong. The folder of the whole project is the empty path.
@@ -21,8 +20,7 @@ impl Design {
     ///
     /// `missing` are the paths at which imports find no file. An addition without any such place is not in the result,
     /// and neither is a folder that the design has at its root, since that one's place is clear.
-    // RENAME: possible_destinations
-    pub fn namesakes(&self, added: &[&str], missing: &[&str]) -> Vec<Namesakes> {
+    pub fn possible_destinations(&self, added: &[&str], missing: &[&str]) -> Vec<PossibleDestinations> {
         let present_or_left_out = self
             .contents
             .paths()
@@ -45,7 +43,7 @@ impl Design {
                 folders_like(name, added, &files, &folders)
             };
             if !places.is_empty() {
-                destinations.push(Namesakes {
+                destinations.push(PossibleDestinations {
                     added: name.to_owned(),
                     places,
                 });
@@ -59,7 +57,7 @@ fn files_named(name: &str, files: &BTreeSet<&str>) -> Vec<String> {
     let matching = files
         .iter()
         .copied()
-        .filter(|file| path::is_same(path::file_name(file), name));
+        .filter(|file| path::eq_normalised(path::file_name(file), name));
     matching.map(str::to_owned).collect()
 }
 

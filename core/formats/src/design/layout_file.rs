@@ -11,7 +11,7 @@ use tela_diagram::Positions;
 use tela_text::{FileId, Fingerprint, Source, path};
 use tela_tosca::project::{Binaries, Choice};
 
-use super::{Contents, Design, Nesting, RestoreError};
+use super::{Contents, Design, NestedView, RestoreError};
 
 /// The version of the format that this release writes.
 const FORMAT: u32 = 1;
@@ -31,7 +31,7 @@ struct LayoutFile {
     #[serde(default)]
     positions: Positions,
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    nesting: Option<Nesting>,
+    nesting: Option<NestedView>,
     /// The trial values are kept as YAML text, so that they keep their quotes.
     #[serde(rename = "inputs", default, skip_serializing_if = "String::is_empty")]
     trial_values: String,
@@ -125,8 +125,7 @@ impl Design {
     }
 
     /// The path of each service that has a layout file, with the path of that file.
-    // RENAME: services_with_layout_file
-    pub fn laid_out(&self) -> Vec<(String, String)> {
+    pub fn services_with_layout_file(&self) -> Vec<(String, String)> {
         let texts = &self.contents.texts;
         let may_be_service =
             |path: &&String| path::is_yaml(path) || **path == self.entry || self.canvas.layout.contains_key(*path);
@@ -141,7 +140,7 @@ impl Design {
     /// Loads all the layout files among the design's files. Returns a message for each that cannot be read.
     pub fn read_layouts(&mut self) -> Vec<String> {
         let mut messages = Vec::new();
-        for (service, layout_path) in self.laid_out() {
+        for (service, layout_path) in self.services_with_layout_file() {
             let source = self.contents.texts[&layout_path].clone();
             if let Err(error) = self.read_layout(&service, source.text()) {
                 messages.push(format!("`{layout_path}` is not used, since {error}"));
@@ -160,7 +159,7 @@ impl Design {
         }
         if !layout.trial_values.is_empty() {
             self.options
-                .trials
+                .trial_values
                 .insert(service.to_owned(), layout.trial_values.as_str().into());
         }
         for mut choice in layout.choices {
@@ -199,21 +198,31 @@ impl Design {
         };
 
         let mut left_out = BTreeSet::new();
-        if !self.contents.left_out.is_empty() && service == self.main() {
-            left_out.extend(self.contents.lacking().map(|path| path::relative(service, path)));
+        if !self.contents.left_out.is_empty() && service == self.main_service() {
+            left_out.extend(self.contents.still_left_out().map(|path| path::relative(service, path)));
         }
 
         let nested_view = self
             .canvas
             .nesting
             .get(service)
-            .filter(|view| **view != Nesting::default());
+            .filter(|view| **view != NestedView::default());
         LayoutFile {
             tela_layout: FORMAT,
             positions: self.canvas.layout.get(service).cloned().unwrap_or_default(),
             nesting: nested_view.cloned(),
-            trial_values: self.options.trials.get(service).map_or("", Source::text).to_owned(),
-            choices: self.options.choices.of(service).map(with_relative_paths).collect(),
+            trial_values: self
+                .options
+                .trial_values
+                .get(service)
+                .map_or("", Source::text)
+                .to_owned(),
+            choices: self
+                .options
+                .choices
+                .in_service(service)
+                .map(with_relative_paths)
+                .collect(),
             left_out,
         }
     }
@@ -221,7 +230,7 @@ impl Design {
     /// The design's texts, with the layout files among them brought up to date.
     pub(crate) fn texts_with_current_layouts(&self) -> BTreeMap<String, Source> {
         let mut texts = self.contents.texts.clone();
-        for (service, layout_path) in self.laid_out() {
+        for (service, layout_path) in self.services_with_layout_file() {
             texts.insert(layout_path, self.layout_file(&service));
         }
         texts
@@ -229,7 +238,7 @@ impl Design {
 
     /// Writes the readable layout files among some paths from scratch, so that no comments or earlier values stay in them.
     pub(crate) fn rewrite_layout_files(&mut self, paths: &BTreeSet<String>) {
-        for (service, layout_path) in self.laid_out() {
+        for (service, layout_path) in self.services_with_layout_file() {
             if paths.contains(&layout_path)
                 && let Ok(stored) = LayoutFile::read(self.contents.texts[&layout_path].text())
             {
@@ -261,8 +270,7 @@ impl Design {
 
     /// Records that the positions of the open file were arranged automatically. Until they or the file change, an export
     /// need not have a layout file for them.
-    // RENAME: record_automatic_layout
-    pub fn note_first_arrangement(&mut self) {
+    pub fn record_automatic_layout(&mut self) {
         let fingerprint = self.fingerprint_with_positions(&self.entry);
         self.canvas.automatic_layouts.insert(self.entry.clone(), fingerprint);
     }
@@ -280,7 +288,7 @@ impl Design {
 
     /// Whether any service has trial values, in the options or in a layout file.
     pub(crate) fn has_trial_values(&self) -> bool {
-        let mut in_options = self.options.trials.iter();
+        let mut in_options = self.options.trial_values.iter();
         let mut texts = self.contents.texts.iter();
         in_options.any(|(service, values)| self.contents.has(service) && !values.text().trim().is_empty())
             || texts.any(|(path, source)| layout_with_trial_values(path, source).is_some())
@@ -288,7 +296,7 @@ impl Design {
 
     /// Removes all trial values, from the options and from the layout files.
     pub(crate) fn drop_trial_values(&mut self) {
-        self.options.trials.clear();
+        self.options.trial_values.clear();
         remove_trial_values(&mut self.contents.texts);
     }
 }

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use percent_encoding::percent_decode_str;
 use tela_text::path;
 use tela_tosca::ast::ImportSource;
-use tela_tosca::project::{File, ImportResolver, Missing, ProjectFiles};
+use tela_tosca::project::{File, ImportResolver, MissingImport, ProjectFiles};
 
 use super::{Contents, Design};
 
@@ -20,16 +20,13 @@ pub type Profiles = BTreeMap<String, BTreeSet<String>>;
 
 /// Why files cannot be copied from a library.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-// RENAME: LibraryCopyError
-pub enum SupplyError {
+pub enum LibraryCopyError {
     /// The library has none of the files that are wanted.
     #[error("it has none of the files that are missing")]
-    // RENAME: NothingToCopy
-    Lacking,
+    NothingToCopy,
     /// A copy would have to replace a different file, which has this path.
     #[error("it would overwrite `{0}`")]
-    // RENAME: WouldOverwrite
-    Occupied(String),
+    WouldOverwrite(String),
 }
 
 /// Maps the paths of some files in a library to the paths that their copies get.
@@ -51,8 +48,7 @@ impl Design {
     }
 
     /// Whether some files were all copied from a library, as opposed to being written for the design.
-    // RENAME: are_library_copies
-    pub fn are_copies(paths: &BTreeSet<String>) -> bool {
+    pub fn are_library_copies(paths: &BTreeSet<String>) -> bool {
         paths.iter().all(|path| path.starts_with(COPIES_FOLDER))
     }
 
@@ -72,20 +68,19 @@ impl Design {
     /// Returns the design with a copy of each of the `wanted` imports that a library has, and of all that those need.
     ///
     /// An older copy of a wanted profile is replaced.
-    // RENAME: with_copies_from
-    pub fn supplied(mut self, library: &Design, wanted: &[Missing]) -> Result<Design, SupplyError> {
+    pub fn with_copies_from(mut self, library: &Design, wanted: &[MissingImport]) -> Result<Design, LibraryCopyError> {
         let library_files = library.project();
         let mut copied = BTreeSet::new();
         // Of the paths at which an import may find its file, the likeliest comes last.
         for missing in wanted.iter().rev() {
-            let plan = if let Missing::Profile(name) = missing {
+            let plan = if let MissingImport::Profile(name) = missing {
                 self.prepare_to_copy_profile(library, name)
             } else if let Some(file) = best_match(&library_files, missing)
                 && !copied.contains(&file.path)
             {
                 let needed = library.contents.files_needed_by(file, &library_files);
                 match missing {
-                    Missing::File(destination) => {
+                    MissingImport::File(destination) => {
                         self.contents.plan_around(library, &file.path, destination, &needed)?
                     }
                     _ => self.contents.plan_in_free_folder(library, &needed),
@@ -98,10 +93,10 @@ impl Design {
         }
 
         if copied.is_empty() {
-            return Err(SupplyError::Lacking);
+            return Err(LibraryCopyError::NothingToCopy);
         }
         // The open file may have been part of an older copy.
-        self.reopen();
+        self.reopen_if_removed();
         Ok(self)
     }
 
@@ -113,7 +108,10 @@ impl Design {
         };
 
         let mut other_profiles = self.profiles();
-        let old_files = other_profiles.remove(name).filter(Self::are_copies).unwrap_or_default();
+        let old_files = other_profiles
+            .remove(name)
+            .filter(Self::are_library_copies)
+            .unwrap_or_default();
         for path in &old_files {
             if !other_profiles.values().any(|files| files.contains(path)) {
                 self.contents.texts.remove(path);
@@ -152,8 +150,11 @@ impl Contents {
                 }
             }
 
-            for name in file.document().file_names().files {
-                let mut candidates = project.places_of(&file, &name).into_iter().map(|place| place.path);
+            for name in file.document().file_references().files {
+                let mut candidates = project
+                    .candidates_for_reference(&file, &name)
+                    .into_iter()
+                    .map(|place| place.path);
                 scripts.extend(candidates.find(|candidate| self.paths().any(|path| path::is_within(path, candidate))));
             }
         }
@@ -184,12 +185,12 @@ impl Contents {
         imported: &str,
         destination: &str,
         paths: &BTreeSet<String>,
-    ) -> Result<CopyPlan, SupplyError> {
+    ) -> Result<CopyPlan, LibraryCopyError> {
         let plan = plan_copies(paths, |path| {
             path::join(path::folder(destination), &path::relative(imported, path))
         });
         match self.first_overwritten(&library.contents, &plan) {
-            Some(path) => Err(SupplyError::Occupied(path.clone())),
+            Some(path) => Err(LibraryCopyError::WouldOverwrite(path.clone())),
             None => Ok(plan),
         }
     }
@@ -232,26 +233,26 @@ impl Contents {
 
 /// The file of a library that an import by path, by URL or by an archive's name most likely means. Of equally likely
 /// files, it is the one with the shortest path.
-fn best_match<'a>(library: &'a ProjectFiles, missing: &Missing) -> Option<&'a Arc<File>> {
+fn best_match<'a>(library: &'a ProjectFiles, missing: &MissingImport) -> Option<&'a Arc<File>> {
     let candidates = library.files().filter(|file| similarity(file, missing) > 0);
     candidates.max_by_key(|file| (similarity(file, missing), Reverse(file.path.len())))
 }
 
 /// How well a file matches what an import misses. It is 0 if the file does not match at all.
-fn similarity(file: &File, missing: &Missing) -> usize {
+fn similarity(file: &File, missing: &MissingImport) -> usize {
     match missing {
-        Missing::File(wanted) => path::shared_tail(&file.path, wanted),
-        Missing::Url(url) => {
+        MissingImport::File(wanted) => path::common_suffix_length(&file.path, wanted),
+        MissingImport::Url(url) => {
             let without_query = url.split(['?', '#']).next().unwrap_or(url);
-            path::shared_tail(&file.path, &percent_decode_str(without_query).decode_utf8_lossy())
+            path::common_suffix_length(&file.path, &percent_decode_str(without_query).decode_utf8_lossy())
         }
         // The name of an archive is written as `name:version`. Another version is better than nothing.
-        Missing::Archive(wanted) if file.is_tosca() => match &file.document().archive {
+        MissingImport::Archive(wanted) if file.mentions_tosca() => match &file.document().archive {
             Some(archive) if archive.to_string() == *wanted => 2,
             Some(archive) if wanted.split(':').next() == Some(&archive.name) => 1,
             _ => 0,
         },
-        Missing::Archive(_) | Missing::Profile(_) => 0,
+        MissingImport::Archive(_) | MissingImport::Profile(_) => 0,
     }
 }
 

@@ -1,6 +1,6 @@
 //! Which file is the main service of a design. It is the entry file of an exported CSAR, and need not be the open file.
 
-use tela_tosca::project::{ENTRY, META_PATHS, Meta};
+use tela_tosca::project::{ENTRY_DEFINITIONS, META_PATHS, MetaFile};
 
 use super::{Contents, Design};
 
@@ -9,8 +9,7 @@ impl Design {
     ///
     /// It is the file that `TOSCA.meta` names, even if that is missing. Otherwise it is the file that was chosen, or else
     /// the open file.
-    // RENAME: main_service
-    pub fn main(&self) -> String {
+    pub fn main_service(&self) -> String {
         let chosen = || {
             self.contents
                 .main
@@ -24,8 +23,7 @@ impl Design {
     }
 
     /// Makes a file the main service, also in `TOSCA.meta` if there is one.
-    // RENAME: set_main_service
-    pub fn set_main(&mut self, path: &str) {
+    pub fn set_main_service(&mut self, path: &str) {
         self.contents.main = Some(path.to_owned());
         self.contents.set_entry_in_meta(path);
     }
@@ -35,8 +33,8 @@ impl Contents {
     /// The path that `Entry-Definitions` gives in `TOSCA.meta`.
     fn entry_in_meta(&self) -> Option<String> {
         META_PATHS.iter().find_map(|&meta_path| {
-            let meta = Meta::read(self.texts.get(meta_path)?.text());
-            Some(meta.get(ENTRY)?.path())
+            let meta = MetaFile::read(self.texts.get(meta_path)?.text());
+            Some(meta.get(ENTRY_DEFINITIONS)?.path())
         })
     }
 
@@ -48,13 +46,13 @@ impl Contents {
             };
             let mut text = source.text().to_owned();
             // Going from the end keeps the ranges of the earlier values valid.
-            for pair in Meta::read(source.text()).0.iter().rev() {
-                if pair.key.eq_ignore_ascii_case(ENTRY) {
+            for pair in MetaFile::read(source.text()).0.iter().rev() {
+                if pair.key.eq_ignore_ascii_case(ENTRY_DEFINITIONS) {
                     text.replace_range(pair.range.clone(), entry);
                 }
             }
             if text != source.text() {
-                *source = source.edited(&text);
+                *source = source.with_text(&text);
             }
         }
     }

@@ -29,15 +29,15 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use ancestry::Ancestry;
 pub use ancestry::VersionId;
-pub use canvas::{Canvas, Nesting};
+pub use canvas::{Canvas, NestedView};
 pub use contents::Contents;
-pub use destinations::Namesakes;
+pub use destinations::PossibleDestinations;
 pub use integrity_record::IntegrityRecord;
 pub use layout_file::is_layout_file;
 pub(crate) use layout_file::remove_trial_values;
-pub use library::{Profiles, SupplyError};
+pub use library::{LibraryCopyError, Profiles};
 pub use options::CheckOptions;
-pub use picked_files::Intake;
+pub use picked_files::PickedFiles;
 use serde::{Deserialize, Serialize};
 pub(crate) use storage::MAX_FILES;
 pub use storage::RestoreError;
@@ -113,12 +113,11 @@ impl Design {
     }
 
     /// Opens another file if the open one has been removed. Returns `None` if there is no other to open.
-    // RENAME: reopen_if_removed
-    pub fn reopen(&mut self) -> Option<()> {
+    pub fn reopen_if_removed(&mut self) -> Option<()> {
         let texts = &self.contents.texts;
         if !texts.contains_key(&self.entry) {
-            let main = Some(self.main()).filter(|main| texts.contains_key(main));
-            self.entry = main.or_else(|| Intake::from_iter(texts.clone()).entry())?;
+            let main = Some(self.main_service()).filter(|main| texts.contains_key(main));
+            self.entry = main.or_else(|| PickedFiles::from_iter(texts.clone()).likely_entry())?;
         }
         Some(())
     }
@@ -144,8 +143,8 @@ impl Design {
         for (path, source) in &self.contents.texts {
             project.insert(path, source.clone());
         }
-        project.choose(self.options.choices.clone());
-        project.hold(self.contents.held());
+        project.set_choices(self.options.choices.clone());
+        project.set_binaries(self.contents.unread_files());
         project
     }
 }

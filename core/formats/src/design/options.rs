@@ -12,8 +12,7 @@ use super::move_keys;
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct CheckOptions {
     /// Trial values for the inputs of each service, as a YAML map, by the path of the service.
-    // RENAME: trial_values
-    pub trials: BTreeMap<String, Source>,
+    pub trial_values: BTreeMap<String, Source>,
     /// The implementations and nodes that the user has chosen where several match.
     pub choices: Choices,
     /// Whether the style rules are on.
@@ -22,12 +21,12 @@ pub struct CheckOptions {
 
 impl CheckOptions {
     pub(super) fn retain_files(&mut self, is_kept: impl Fn(&str) -> bool) {
-        self.trials.retain(|path, _| is_kept(path));
+        self.trial_values.retain(|path, _| is_kept(path));
         self.choices.retain_files(&is_kept);
     }
 
     pub(super) fn move_files(&mut self, new_path: impl Fn(&str) -> String) {
-        move_keys(&mut self.trials, &new_path);
+        move_keys(&mut self.trial_values, &new_path);
         self.choices.move_files(&new_path);
     }
 }

@@ -6,29 +6,27 @@ use std::collections::{BTreeMap, HashSet};
 
 use serde::{Deserialize, Serialize};
 use tela_text::{FileId, Source, path};
-use tela_tosca::project::{Missing, ProjectFiles, Scope, Settings};
+use tela_tosca::project::{MissingImport, ProjectFiles, Scope, Settings};
 
 use super::Design;
 
 /// Files that the user has picked or dropped, each with whatever is known of its path.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-// RENAME: PickedFiles
-pub struct Intake(Vec<(String, Source)>);
+pub struct PickedFiles(Vec<(String, Source)>);
 
-impl FromIterator<(String, Source)> for Intake {
+impl FromIterator<(String, Source)> for PickedFiles {
     fn from_iter<I: IntoIterator<Item = (String, Source)>>(files: I) -> Self {
         Self(files.into_iter().collect())
     }
 }
 
-impl Intake {
+impl PickedFiles {
     /// The path of the file that is most likely the service, or `None` if no file can be one.
-    // RENAME: likely_entry
-    pub fn entry(&self) -> Option<String> {
+    pub fn likely_entry(&self) -> Option<String> {
         let (settings, candidates): (Vec<_>, Vec<_>) = self
             .0
             .iter()
-            .partition(|(path, source)| Settings::is_file(path, source.text()));
+            .partition(|(path, source)| Settings::is_settings_file(path, source.text()));
         // A file that is picked alone may have any extension.
         let has_yaml = candidates.iter().any(|(path, _)| path::is_yaml(path));
 
@@ -47,7 +45,7 @@ impl Intake {
     /// A new design of all the files, which opens on the [likely entry](Self::likely_entry). If the files are all in one
     /// folder, the design is named after it.
     pub fn into_design(mut self) -> Option<Design> {
-        let entry = self.entry()?;
+        let entry = self.likely_entry()?;
         let common_folder = path::common_folder(self.0.iter().map(|(path, _)| path.as_str()));
         let top_folder = common_folder.split('/').next().unwrap_or_default().to_owned();
 
@@ -55,7 +53,7 @@ impl Intake {
         let (_, entry_source) = self.0.remove(entry_index);
         let mut project = ProjectFiles::new();
         project.insert(&entry, entry_source.clone());
-        let mut files = self.add_to(&project, &entry);
+        let mut files = self.place_all(&project, &entry);
         files.insert(entry.clone(), entry_source);
 
         let mut design = Design::new(&entry, files);
@@ -69,14 +67,12 @@ impl Intake {
     ///
     /// A file goes where an import looks for it, or else to a path that is free. A file that the project already has with
     /// the same path and content is left out.
-    // RENAME: place_all
-    pub fn add_to(self, project: &ProjectFiles, entry: &str) -> BTreeMap<String, Source> {
+    pub fn place_all(self, project: &ProjectFiles, entry: &str) -> BTreeMap<String, Source> {
         self.place(project, entry).added
     }
 
     /// Like [`Self::place_all`], but it leaves out the files that the entry file does not need.
-    // RENAME: place_needed
-    pub fn supply(self, project: &ProjectFiles, entry: &str) -> BTreeMap<String, Source> {
+    pub fn place_needed(self, project: &ProjectFiles, entry: &str) -> BTreeMap<String, Source> {
         let ExtendedProject { project, mut added } = self.place(project, entry);
         let scope = project.file(entry).map(|entry| Scope::new(&project, entry));
         let needed: HashSet<&str> = scope
@@ -159,10 +155,10 @@ impl ExtendedProject {
         };
 
         // Of the paths at which an import may find its file, the likeliest comes last.
-        for missing in scope.missing().into_iter().rev() {
-            let Missing::File(wanted) = missing else { continue };
-            let most_similar = unused().max_by_key(|path| path::shared_tail(path, &wanted))?;
-            if path::shared_tail(most_similar, &wanted) > 0 {
+        for missing in scope.missing_imports().into_iter().rev() {
+            let MissingImport::File(wanted) = missing else { continue };
+            let most_similar = unused().max_by_key(|path| path::common_suffix_length(path, &wanted))?;
+            if path::common_suffix_length(most_similar, &wanted) > 0 {
                 return Some(FileMove {
                     from: most_similar.clone(),
                     to: wanted,

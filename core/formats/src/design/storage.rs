@@ -11,7 +11,7 @@ use tela_diagram::Positions;
 use tela_text::{Fingerprint, Source};
 use tela_tosca::project::{Binaries, Choices};
 
-use super::{Ancestry, Canvas, CheckOptions, Contents, Design, IntegrityRecord, Nesting};
+use super::{Ancestry, Canvas, CheckOptions, Contents, Design, IntegrityRecord, NestedView};
 
 /// The version of the format that this release writes.
 const FORMAT: u32 = 1;
@@ -47,7 +47,7 @@ struct StoredDesign {
     files: BTreeMap<String, Source>,
     layout: BTreeMap<String, Positions>,
     #[serde(default)]
-    nesting: BTreeMap<String, Nesting>,
+    nesting: BTreeMap<String, NestedView>,
     #[serde(default)]
     trials: BTreeMap<String, Source>,
     #[serde(default)]
@@ -80,12 +80,12 @@ impl From<Design> for StoredDesign {
             files: design.contents.texts,
             layout: design.canvas.layout,
             nesting: design.canvas.nesting,
-            trials: design.options.trials,
+            trials: design.options.trial_values,
             choices: design.options.choices,
             is_strict: design.options.is_strict,
             binaries: design.contents.binaries,
             modes: design.contents.modes,
-            is_whole: design.contents.is_whole,
+            is_whole: design.contents.has_all_files,
             left_out: design.contents.left_out,
             automatic_layouts: design.canvas.automatic_layouts,
             main: design.contents.main,
@@ -102,7 +102,7 @@ impl From<StoredDesign> for Design {
                 texts: stored.files,
                 binaries: stored.binaries,
                 modes: stored.modes,
-                is_whole: stored.is_whole,
+                has_all_files: stored.is_whole,
                 left_out: stored.left_out,
                 main: stored.main.or_else(|| Some(stored.entry.clone())),
                 integrity_records: stored.integrity_records,
@@ -113,7 +113,7 @@ impl From<StoredDesign> for Design {
                 automatic_layouts: stored.automatic_layouts,
             },
             options: CheckOptions {
-                trials: stored.trials,
+                trial_values: stored.trials,
                 choices: stored.choices,
                 is_strict: stored.is_strict,
             },

@@ -2,23 +2,25 @@
 
 use tela_text::{FileId, Source, path};
 use tela_tosca::ast::Document;
-use tela_tosca::diagnostic::listed;
-use tela_tosca::grammar::VERSION;
-use tela_tosca::project::{ENTRY, META_PATHS, Meta, OTHERS, Pair, Settings, listing};
+use tela_tosca::diagnostic::list_alternatives;
+use tela_tosca::grammar::VERSION_KEYNAME;
+use tela_tosca::project::{
+    ENTRY_DEFINITIONS, META_PATHS, MetaEntry, MetaFile, OTHER_DEFINITIONS, Settings, join_meta_paths,
+};
 
 use super::{Package, PackageError};
 
 /// The `TOSCA.meta` of a package.
-struct MetaFile<'a> {
+struct LocatedMetaFile<'a> {
     path: &'static str,
-    content: Meta<'a>,
+    content: MetaFile<'a>,
 }
 
 impl Package {
-    fn meta_file(&self) -> Option<MetaFile<'_>> {
+    fn meta_file(&self) -> Option<LocatedMetaFile<'_>> {
         META_PATHS.into_iter().find_map(|path| {
-            let content = Meta::read(self.texts.get(path)?.text());
-            Some(MetaFile { path, content })
+            let content = MetaFile::read(self.texts.get(path)?.text());
+            Some(LocatedMetaFile { path, content })
         })
     }
 
@@ -40,12 +42,12 @@ impl Package {
         let Some(meta) = self.meta_file() else {
             return self.only_tosca_file_at_root("it has no `TOSCA.meta`");
         };
-        let Some(entry) = meta.content.get(ENTRY) else {
-            return self.only_tosca_file_at_root(&format!("`{}` has no `{ENTRY}`", meta.path));
+        let Some(entry) = meta.content.get(ENTRY_DEFINITIONS) else {
+            return self.only_tosca_file_at_root(&format!("`{}` has no `{ENTRY_DEFINITIONS}`", meta.path));
         };
 
         self.check_named_file(&entry.path(), entry, meta.path)?;
-        if let Some(others) = meta.content.get(OTHERS) {
+        if let Some(others) = meta.content.get(OTHER_DEFINITIONS) {
             for file in others.paths() {
                 self.check_named_file(&file, others, meta.path)?;
             }
@@ -54,7 +56,7 @@ impl Package {
     }
 
     /// Fails if the package lacks a file that a key of its `TOSCA.meta` names.
-    fn check_named_file(&self, file: &str, named_by: &Pair, meta_path: &str) -> Result<(), PackageError> {
+    fn check_named_file(&self, file: &str, named_by: &MetaEntry, meta_path: &str) -> Result<(), PackageError> {
         if self.has(file) {
             return Ok(());
         }
@@ -67,9 +69,9 @@ impl Package {
     /// The entry file of a package that does not name one. `why_unnamed` is the start of the error message.
     fn only_tosca_file_at_root(&self, why_unnamed: &str) -> Result<String, PackageError> {
         let may_be_tosca = |path: &&String| match self.texts.get(*path) {
-            Some(source) => source.text().contains(VERSION) && !Settings::is_file(path, source.text()),
+            Some(source) => source.text().contains(VERSION_KEYNAME) && !Settings::is_settings_file(path, source.text()),
             // A file that cannot be decoded may still be the service.
-            None => !Settings::is_file(path, ""),
+            None => !Settings::is_settings_file(path, ""),
         };
         let candidates: Vec<&str> = self
             .yaml_files_at_root()
@@ -80,7 +82,7 @@ impl Package {
             [only] => return Ok((*only).to_owned()),
             [] => format!("{why_unnamed}, and there is no TOSCA file at the root"),
             several => {
-                let names = listed(several.iter().copied()).unwrap_or("one of many".to_owned());
+                let names = list_alternatives(several.iter().copied()).unwrap_or("one of many".to_owned());
                 format!("{why_unnamed} to say whether the service is {names}")
             }
         };
@@ -90,26 +92,28 @@ impl Package {
     /// The entry file that `TOSCA.meta` names, or else the file that is most likely the service. Unlike [`Self::entry`],
     /// it returns `None` only if no file can be a service.
     pub fn likely_entry(&self) -> Option<String> {
-        let named = self.meta_file().and_then(|meta| Some(meta.content.get(ENTRY)?.path()));
+        let named = self
+            .meta_file()
+            .and_then(|meta| Some(meta.content.get(ENTRY_DEFINITIONS)?.path()));
         named
             .filter(|path| self.texts.contains_key(path))
-            .or_else(|| self.intake().entry())
+            .or_else(|| self.to_picked_files().likely_entry())
     }
 
     /// The paths that `Other-Definitions` lists in `TOSCA.meta`.
     pub fn other_definitions(&self) -> Vec<String> {
-        self.meta_file().map(|meta| meta.content.others()).unwrap_or_default()
+        self.meta_file()
+            .map(|meta| meta.content.other_definitions())
+            .unwrap_or_default()
     }
 
     /// A zip of the files of [`Self::with_csar_metadata`].
-    // RENAME: into_csar
-    pub fn csar(self, entry: &str) -> Vec<u8> {
-        self.with_entry(entry).zip()
+    pub fn into_csar(self, entry: &str) -> Vec<u8> {
+        self.with_csar_metadata(entry).into_zip()
     }
 
     /// The files of a CSAR whose service is `entry`. No file changes, and a `TOSCA.meta` is added only if one is needed.
-    // RENAME: with_csar_metadata
-    pub fn with_entry(mut self, entry: &str) -> Self {
+    pub fn with_csar_metadata(mut self, entry: &str) -> Self {
         let added_folders = self.move_below_root();
         let entry = path::join(&added_folders, entry);
         if self.has_meta() {
@@ -119,7 +123,7 @@ impl Package {
             return self;
         };
 
-        let other_definitions = listing(self.implementations().filter(|path| *path != entry));
+        let other_definitions = join_meta_paths(self.implementations().filter(|path| *path != entry));
         let is_only_yaml_at_root = self.yaml_files_at_root().eq([&entry]);
         if !is_only_yaml_at_root || !other_definitions.is_empty() || lacks_template_metadata(&document) {
             self.add_meta_file(&entry, &document, &other_definitions);
@@ -157,9 +161,9 @@ impl Package {
             (at_root, "CSAR-Version: 2.0\n".to_owned())
         };
 
-        text += &format!("Created-By: Tela\n{ENTRY}: {entry}\n");
+        text += &format!("Created-By: Tela\n{ENTRY_DEFINITIONS}: {entry}\n");
         if !other_definitions.is_empty() {
-            text += &format!("{OTHERS}: {other_definitions}\n");
+            text += &format!("{OTHER_DEFINITIONS}: {other_definitions}\n");
         }
         self.insert(path, text.into_bytes());
     }

@@ -21,20 +21,22 @@ pub enum ExportKind {
 
 /// An archive of a design.
 #[derive(Clone, Debug, PartialEq, Eq)]
-// RENAME: ExportedArchive
-pub struct Exported {
+pub struct ExportedArchive {
     /// The bytes of the zip.
     pub bytes: Vec<u8>,
     /// How the archive differs from the design. Each is a clause, such as "the trial values are not in it".
     pub notes: Vec<String>,
     /// What whoever receives the archive would object to, such as a missing file. Each is a clause.
-    // RENAME: problems
-    pub faults: Vec<String>,
+    pub problems: Vec<String>,
 }
 
 impl Design {
     /// Makes an archive of the design. `read_binary` returns the bytes of a binary, if they are still available.
-    pub fn export<'b>(&self, kind: ExportKind, read_binary: impl Fn(&Fingerprint) -> Option<&'b [u8]>) -> Exported {
+    pub fn export<'b>(
+        &self,
+        kind: ExportKind,
+        read_binary: impl Fn(&Fingerprint) -> Option<&'b [u8]>,
+    ) -> ExportedArchive {
         let is_csar = kind != ExportKind::Files;
         let mut notes = Vec::new();
         let mut problems = Vec::new();
@@ -93,20 +95,20 @@ impl Design {
         }
 
         let bytes = if is_csar {
-            package.csar(&self.main())
+            package.into_csar(&self.main_service())
         } else {
-            package.zip()
+            package.into_zip()
         };
-        Exported {
+        ExportedArchive {
             bytes,
             notes,
-            faults: problems,
+            problems: problems,
         }
     }
 
     /// The files that a service names, and that the sender of a link left out.
     fn named_but_left_out(&self) -> BTreeSet<String> {
-        let mut left_out: BTreeSet<String> = self.contents.lacking().cloned().collect();
+        let mut left_out: BTreeSet<String> = self.contents.still_left_out().cloned().collect();
         if !left_out.is_empty() {
             let named = self.named_files();
             left_out.retain(|path| named.contains(path));

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 
-use super::{Package, Places};
+use super::{CandidatePaths, Package};
 
 /// A folder on a disk or in a browser. The page and the command each implement it.
 ///
@@ -16,7 +16,7 @@ pub trait FolderAccess {
     fn read(&self, paths: &[String]) -> impl Future<Output = Vec<Result<Vec<u8>, String>>>;
 
     /// Works out [`Package::named_paths`] for some files. The page overrides this to have its worker do the parsing.
-    fn named_paths(&self, files: Vec<(String, Vec<u8>)>) -> impl Future<Output = Result<Vec<Places>, String>> {
+    fn named_paths(&self, files: Vec<(String, Vec<u8>)>) -> impl Future<Output = Result<Vec<CandidatePaths>, String>> {
         let mut package = Package::default();
         for (path, bytes) in files {
             package.insert(&path, bytes);
@@ -31,15 +31,14 @@ pub struct FolderEntry {
     /// The name, without the folder.
     pub name: String,
     /// What the entry is. A link that stays inside the folder that is being read has the kind of its target.
-    pub kind: EntryKind,
+    pub kind: FolderEntryKind,
     /// The path at which the entry really is, if it is a link or is reached through one.
     pub target: Option<String>,
 }
 
 /// The kinds of entry in a folder.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-// RENAME: FolderEntryKind
-pub enum EntryKind {
+pub enum FolderEntryKind {
     /// A file, with its size in bytes.
     File(u64),
     /// A folder.

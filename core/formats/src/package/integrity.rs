@@ -364,7 +364,7 @@ fn find_protections<B>(texts: &Texts, binaries: &BTreeMap<String, B>) -> IndexSe
     }
 
     let paths = || texts.keys().chain(binaries.keys());
-    for signature_path in paths().filter(|path| path::has_ending(path, &SIGNATURE_EXTENSIONS)) {
+    for signature_path in paths().filter(|path| path::has_extension(path, &SIGNATURE_EXTENSIONS)) {
         for file in paths().filter(|file| is_signed_by_name(file, signature_path)) {
             protections.insert(Protection::signature(file, signature_path));
         }

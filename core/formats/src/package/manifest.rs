@@ -9,7 +9,7 @@
 use std::ops::Range;
 
 use tela_text::{Source, TextEdit, line_break, path};
-use tela_tosca::project::{ENTRY, META_PATHS, Meta, OTHERS, Pair, listing};
+use tela_tosca::project::{ENTRY_DEFINITIONS, META_PATHS, MetaEntry, MetaFile, OTHER_DEFINITIONS, join_meta_paths};
 
 use super::checksum::Algorithm;
 
@@ -23,14 +23,14 @@ pub struct Manifest<'a> {
     source: &'a Source,
     /// The folder that the paths in the file start from. It ends with a slash, or is empty.
     root: String,
-    pairs: Vec<Pair<'a>>,
+    pairs: Vec<MetaEntry<'a>>,
 }
 
 /// The lines of a manifest that are about one file.
 pub(super) struct FileBlock<'m> {
     /// The path of that file in the project.
     pub file: String,
-    pairs: &'m [Pair<'m>],
+    pairs: &'m [MetaEntry<'m>],
 }
 
 /// One digest in a block.
@@ -53,7 +53,7 @@ pub(super) fn root_of_meta_file(path: &str) -> Option<&str> {
 impl<'a> Manifest<'a> {
     /// Whether a path is that of a manifest or of a `TOSCA.meta`.
     pub(super) fn is_file(path: &str) -> bool {
-        path::has_ending(path, &["mf"]) || Self::is_meta(path)
+        path::has_extension(path, &["mf"]) || Self::is_meta(path)
     }
 
     /// Whether a path is that of a `TOSCA.meta`.
@@ -67,7 +67,7 @@ impl<'a> Manifest<'a> {
             return Some(Self {
                 source,
                 root: root.to_owned(),
-                pairs: Meta::read(source.text()).0,
+                pairs: MetaFile::read(source.text()).0,
             });
         }
         if !Self::is_file(path) {
@@ -76,7 +76,7 @@ impl<'a> Manifest<'a> {
 
         // A manifest may be in a folder below the root of its package. The root is taken to be the folder from which the
         // most of its paths lead to files.
-        let pairs = Meta::read_indented(source.text()).0;
+        let pairs = MetaFile::read_indented(source.text()).0;
         let missing_count = |root: &&str| {
             let files = pairs.iter().filter(|pair| has_key(pair, &BLOCK_KEYS));
             files.filter(|pair| !exists(&path::join(root, &pair.path()))).count()
@@ -115,7 +115,7 @@ impl<'a> Manifest<'a> {
     }
 
     /// A block ends at an empty line, at the next file, or at a heading such as `non_mano_artifact_sets:`.
-    fn continues_block(&self, previous: &Pair, pair: &Pair) -> bool {
+    fn continues_block(&self, previous: &MetaEntry, pair: &MetaEntry) -> bool {
         let between = &self.source.text()[previous.range.end..pair.range.start];
         let is_on_next_line = between.matches('\n').count() == 1;
         // A `Hash` without a value is one that is still to be filled in.
@@ -124,12 +124,12 @@ impl<'a> Manifest<'a> {
     }
 
     /// The path in the project of the file that a pair names.
-    pub(super) fn resolve(&self, pair: &Pair) -> String {
+    pub(super) fn resolve(&self, pair: &MetaEntry) -> String {
         path::join(&self.root, &pair.path())
     }
 
     /// The whole lines that some neighbouring pairs are on, including the last line break.
-    fn lines_of(&self, pairs: &[Pair]) -> Range<usize> {
+    fn lines_of(&self, pairs: &[MetaEntry]) -> Range<usize> {
         let (Some(first), Some(last)) = (pairs.first(), pairs.last()) else {
             return 0..0;
         };
@@ -148,7 +148,7 @@ impl Manifest<'_> {
         if edits.is_empty() {
             return self.source.clone();
         }
-        self.source.edited(&TextEdit::apply(self.source.text(), edits))
+        self.source.with_text(&TextEdit::apply(self.source.text(), edits))
     }
 
     /// Updates the paths for a move of files. `new_path` gives the new path of a file or a folder in the project. The root
@@ -164,7 +164,7 @@ impl Manifest<'_> {
 
         let mut edits = Vec::new();
         for pair in self.pairs.iter().filter(|pair| !pair.path().is_empty()) {
-            if has_key(pair, &[OTHERS]) {
+            if has_key(pair, &[OTHER_DEFINITIONS]) {
                 let paths: Vec<String> = pair.paths().iter().map(updated).collect();
                 if paths != pair.paths() {
                     edits.push(edit_to_list(pair, &paths));
@@ -194,10 +194,11 @@ impl Manifest<'_> {
 
         for pair in &self.pairs {
             let delete_line = || TextEdit::delete(self.lines_of(std::slice::from_ref(pair)));
-            let is_optional = has_key(pair, &SIGNATURE_KEYS) || (has_entry_key(pair) && !has_key(pair, &[ENTRY]));
+            let is_optional =
+                has_key(pair, &SIGNATURE_KEYS) || (has_entry_key(pair) && !has_key(pair, &[ENTRY_DEFINITIONS]));
             if is_optional && is_removed(&self.resolve(pair)) {
                 edits.push(delete_line());
-            } else if has_key(pair, &[OTHERS]) {
+            } else if has_key(pair, &[OTHER_DEFINITIONS]) {
                 let mut kept = pair.paths();
                 kept.retain(|path| !is_removed(&path::join(&self.root, path)));
                 if kept.len() < pair.paths().len() {
@@ -259,7 +260,7 @@ impl Manifest<'_> {
 
 impl<'m> FileBlock<'m> {
     /// The first pair with a key, in upper or lower case.
-    pub fn get(&self, key: &str) -> Option<&'m Pair<'m>> {
+    pub fn get(&self, key: &str) -> Option<&'m MetaEntry<'m>> {
         self.pairs.iter().find(|pair| has_key(pair, &[key]))
     }
 
@@ -307,22 +308,22 @@ impl<'m> FileBlock<'m> {
 }
 
 /// Whether a pair has one of some keys, in upper or lower case.
-fn has_key(pair: &Pair, keys: &[&str]) -> bool {
+fn has_key(pair: &MetaEntry, keys: &[&str]) -> bool {
     keys.iter().any(|key| pair.key.eq_ignore_ascii_case(key))
 }
 
 /// Whether the key is `Entry-Definitions`, or a vendor's key of that kind such as `ETSI-Entry-Licenses`.
-fn has_entry_key(pair: &Pair) -> bool {
+fn has_entry_key(pair: &MetaEntry) -> bool {
     pair.key.to_ascii_lowercase().contains("entry-")
 }
 
 /// Whether the value of a pair is the path of one file or folder, as opposed to a URL or anything else.
-fn names_local_file(pair: &Pair) -> bool {
+fn names_local_file(pair: &MetaEntry) -> bool {
     let names_file = has_key(pair, &BLOCK_KEYS) || has_key(pair, &SIGNATURE_KEYS) || has_entry_key(pair);
     names_file && !pair.value.contains("://")
 }
 
 /// The edit that gives `Other-Definitions` a new list of paths.
-fn edit_to_list(pair: &Pair, paths: &[String]) -> TextEdit {
-    TextEdit::replace(pair.range.clone(), listing(paths.iter().map(String::as_str)))
+fn edit_to_list(pair: &MetaEntry, paths: &[String]) -> TextEdit {
+    TextEdit::replace(pair.range.clone(), join_meta_paths(paths.iter().map(String::as_str)))
 }

@@ -29,22 +29,22 @@ mod unpack;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-pub use export::{ExportKind, Exported};
-pub use folder::{EntryKind, FolderAccess, FolderContents, FolderEntry, FolderOptions, LeftOut, LeftOutReason};
+pub use export::{ExportKind, ExportedArchive};
+pub use folder::{FolderAccess, FolderContents, FolderEntry, FolderEntryKind, FolderOptions, LeftOut, LeftOutReason};
 use integrity::Renewal;
 pub use integrity::{IntegrityNote, IntegrityNoteKind};
 pub use manifest::Manifest;
-pub use named_paths::Places;
+pub use named_paths::CandidatePaths;
 pub use pack::ArchiveFormat;
 pub use secrets::{PossibleSecret, SecretKind};
 use serde_bytes::ByteBuf;
-pub use sharing::{Extras, SharedLink};
+pub use sharing::{SharedLink, SharingExtras};
 use tela_text::{DecodeError, Fingerprint, Source, path};
 use tela_tosca::diagnostic::Rule;
 use tela_tosca::dialect::Dialect;
 use tela_tosca::project::{Settings, looks_like_tosca};
 
-use crate::design::{Contents, Design, Intake, remove_trial_values};
+use crate::design::{Contents, Design, PickedFiles, remove_trial_values};
 
 /// A file other than YAML is opened as text only up to this size.
 const MAX_SCRIPT_BYTES: usize = 1024 * 1024;
@@ -101,8 +101,7 @@ impl PackageError {
 
 impl Package {
     /// The limit on the size of all files together.
-    // RENAME: MAX_BYTES
-    pub const MOST_BYTES: u64 = 512 * 1024 * 1024;
+    pub const MAX_BYTES: u64 = 512 * 1024 * 1024;
     /// The limit on the number of files.
     pub const MAX_FILES: usize = crate::design::MAX_FILES;
     /// The Unix mode of a file that can be run.
@@ -110,7 +109,7 @@ impl Package {
 
     /// Whether a path has the extension of an archive.
     pub fn is_archive(path: &str) -> bool {
-        path::has_ending(path, &["zip", "csar", "tar", "tgz", "gz"])
+        path::has_extension(path, &["zip", "csar", "tar", "tgz", "gz"])
     }
 
     /// Whether a path has the extension of a YAML file.
@@ -172,8 +171,7 @@ impl Package {
     }
 
     /// The YAML files that cannot be opened as text, each with the cause.
-    // RENAME: undecodable_yaml_files
-    pub fn faults(&self) -> impl Iterator<Item = (&String, DecodeError)> {
+    pub fn undecodable_yaml_files(&self) -> impl Iterator<Item = (&String, DecodeError)> {
         self.binaries()
             .filter(|(path, _)| Self::is_yaml(path))
             .filter_map(|(path, bytes)| Some((path, Source::decode(bytes).err()?)))
@@ -181,12 +179,11 @@ impl Package {
 
     /// Those of the [undecodable files](Self::undecodable_yaml_files) that are not hidden, and that start like a TOSCA file
     /// or like Tela's settings.
-    // RENAME: undecodable_tosca_files
-    pub fn tosca_faults(&self) -> impl Iterator<Item = (&String, DecodeError)> {
-        self.faults().filter(|(path, _)| {
+    pub fn undecodable_tosca_files(&self) -> impl Iterator<Item = (&String, DecodeError)> {
+        self.undecodable_yaml_files().filter(|(path, _)| {
             let start = lossy_text(&self.binaries[*path], MAX_SCRIPT_BYTES);
             let is_hidden = path.split('/').any(|name| name.starts_with('.'));
-            !is_hidden && (looks_like_tosca(path, &start) || Settings::is_file(path, &start))
+            !is_hidden && (looks_like_tosca(path, &start) || Settings::is_settings_file(path, &start))
         })
     }
 
@@ -216,14 +213,12 @@ impl Package {
     }
 
     /// The texts as picked files, for a package whose files did not come with their folders.
-    // RENAME: to_picked_files
-    pub fn intake(&self) -> Intake {
+    pub fn to_picked_files(&self) -> PickedFiles {
         self.texts.clone().into_iter().collect()
     }
 
     /// A design of all the files at their present paths, which opens on `entry`.
-    // RENAME: to_design
-    pub fn design(&self, name: &str, entry: &str) -> Design {
+    pub fn to_design(&self, name: &str, entry: &str) -> Design {
         let fingerprints = self
             .binaries()
             .map(|(path, bytes)| (path.clone(), Fingerprint::of(bytes)));
@@ -231,7 +226,7 @@ impl Package {
             texts: self.texts.clone(),
             binaries: fingerprints.collect(),
             modes: self.modes.clone(),
-            is_whole: true,
+            has_all_files: true,
             main: Some(entry.to_owned()),
             ..Contents::default()
         };
@@ -248,8 +243,7 @@ impl Package {
 impl Design {
     /// The text files as they are to be saved: the layout files are up to date, and so are the checksums of the files that
     /// have changed. The caller adds the binaries, since a design has only their fingerprints.
-    // RENAME: to_package
-    pub fn package(&self) -> Package {
+    pub fn to_package(&self) -> Package {
         let mut texts = self.texts_with_current_layouts();
         self.contents
             .renew_checksums(&mut texts, Renewal::ChangedFiles, |_| None);

@@ -29,11 +29,11 @@ impl ArchiveFormat {
         const OTHER_COMPRESSIONS: [&str; 11] = [
             "gz", "bz2", "tbz", "tbz2", "xz", "txz", "zst", "lz", "lzma", "7z", "rar",
         ];
-        if path::has_ending(name, &["tgz"]) || name.to_ascii_lowercase().ends_with(".tar.gz") {
+        if path::has_extension(name, &["tgz"]) || name.to_ascii_lowercase().ends_with(".tar.gz") {
             Some(Self::TarGz)
-        } else if path::has_ending(name, &["tar"]) {
+        } else if path::has_extension(name, &["tar"]) {
             Some(Self::Tar)
-        } else if path::is_yaml(name) || path::has_ending(name, &OTHER_COMPRESSIONS) {
+        } else if path::is_yaml(name) || path::has_extension(name, &OTHER_COMPRESSIONS) {
             None
         } else {
             Some(Self::Zip)
@@ -49,15 +49,13 @@ struct ArchiveEntry {
 
 impl Package {
     /// Writes the files as a zip.
-    // RENAME: into_zip
-    pub fn zip(self) -> Vec<u8> {
+    pub fn into_zip(self) -> Vec<u8> {
         // Writing to memory fails only for a path of 64 KB, which no file system has.
         write_zip(self.into_entries()).unwrap_or_default()
     }
 
     /// Writes the files as an archive in any format.
-    // RENAME: into_archive
-    pub fn archive(self, format: ArchiveFormat) -> io::Result<Vec<u8>> {
+    pub fn into_archive(self, format: ArchiveFormat) -> io::Result<Vec<u8>> {
         let entries = self.into_entries();
         match format {
             ArchiveFormat::Zip => write_zip(entries),

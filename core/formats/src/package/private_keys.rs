@@ -39,8 +39,8 @@ fn has_name_of_key(path: &str, text: &str) -> bool {
     // Public keys have the extension `.key` too.
     let is_public = || text.contains("PUBLIC KEY") || text.contains("BEGIN CERTIFICATE");
     SSH_KEY_NAMES.contains(&path::file_name(path))
-        || path::has_ending(path, &KEY_STORE_EXTENSIONS)
-        || (path::has_ending(path, &["key"]) && !is_public())
+        || path::has_extension(path, &KEY_STORE_EXTENSIONS)
+        || (path::has_extension(path, &["key"]) && !is_public())
 }
 
 /// Whether a key starts on a line.

@@ -71,7 +71,7 @@ impl fmt::Display for SecretKind {
 
 /// The possible secrets in a file, at most one for each line.
 pub(super) fn find_secrets(file: &str, text: &str) -> Vec<PossibleSecret> {
-    let is_structured = path::is_yaml(file) || path::has_ending(file, &["json"]);
+    let is_structured = path::is_yaml(file) || path::has_extension(file, &["json"]);
     let tree = if is_structured {
         tela_yaml::parse(FileId(0), text).ok()
     } else {

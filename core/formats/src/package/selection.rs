@@ -9,7 +9,9 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use tela_text::path;
 
-use super::folder::{EntryKind, FolderAccess, FolderContents, FolderEntry, FolderOptions, LeftOut, LeftOutReason};
+use super::folder::{
+    FolderAccess, FolderContents, FolderEntry, FolderEntryKind, FolderOptions, LeftOut, LeftOutReason,
+};
 use super::ignore_rules::IgnoreRules;
 use super::named_paths::may_name_files;
 use super::private_keys::is_private_key;
@@ -97,10 +99,10 @@ impl<'a, A: FolderAccess> Selector<'a, A> {
         let mut entries: BTreeMap<_, _> = entries.into_iter().map(|entry| (entry.name.clone(), entry)).collect();
 
         let kind_of = |name: &str| entries.get(name).map(|entry| entry.kind);
-        if kind_of(".git") == Some(EntryKind::Folder) {
+        if kind_of(".git") == Some(FolderEntryKind::Folder) {
             self.load_exclude_file(folder).await?;
         }
-        if matches!(kind_of(IGNORE_FILE), Some(EntryKind::File(_))) {
+        if matches!(kind_of(IGNORE_FILE), Some(FolderEntryKind::File(_))) {
             self.load_ignore_file(folder, IGNORE_FILE).await?;
         }
 
@@ -120,7 +122,8 @@ impl<'a, A: FolderAccess> Selector<'a, A> {
                 .list(&child_path(repository, folder))
                 .await
                 .unwrap_or_default();
-            let is_reachable = |entry: &FolderEntry| matches!(entry.kind, EntryKind::File(_) | EntryKind::Folder);
+            let is_reachable =
+                |entry: &FolderEntry| matches!(entry.kind, FolderEntryKind::File(_) | FolderEntryKind::Folder);
             if !entries.iter().any(|entry| entry.name == name && is_reachable(entry)) {
                 return Ok(());
             }
@@ -188,7 +191,7 @@ impl<A: FolderAccess> Selector<'_, A> {
         }
         if let Some(reason) = self.reason_to_leave_out(&path, entry) {
             self.left_out.insert(path, reason);
-        } else if let EntryKind::File(size) = entry.kind {
+        } else if let FolderEntryKind::File(size) = entry.kind {
             self.choose(path, size)?;
         } else {
             pending_folders.push(path);
@@ -205,16 +208,18 @@ impl<A: FolderAccess> Selector<'_, A> {
     }
 
     fn reason_to_leave_out(&self, path: &str, entry: &FolderEntry) -> Option<LeftOutReason> {
-        if self.rules.ignores(path, entry.kind == EntryKind::Folder) {
+        if self.rules.ignores(path, entry.kind == FolderEntryKind::Folder) {
             return Some(LeftOutReason::Ignored);
         }
         if entry.name.starts_with('.') {
             return Some(LeftOutReason::Hidden);
         }
         match entry.kind {
-            EntryKind::LinkToOutside => Some(LeftOutReason::LinkToOutside),
-            EntryKind::BrokenLink => Some(LeftOutReason::BrokenLink),
-            EntryKind::File(_) | EntryKind::Folder => self.reason_to_leave_out_link(path, entry.target.as_deref()?),
+            FolderEntryKind::LinkToOutside => Some(LeftOutReason::LinkToOutside),
+            FolderEntryKind::BrokenLink => Some(LeftOutReason::BrokenLink),
+            FolderEntryKind::File(_) | FolderEntryKind::Folder => {
+                self.reason_to_leave_out_link(path, entry.target.as_deref()?)
+            }
         }
     }
 
@@ -245,7 +250,7 @@ impl<A: FolderAccess> Selector<'_, A> {
     /// of the new files may name other files.
     async fn read_chosen_files(&mut self) -> Result<bool, PackageError> {
         let total_size = self.chosen.values().fold(0, |sum: u64, &size| sum.saturating_add(size));
-        if total_size > Package::MOST_BYTES {
+        if total_size > Package::MAX_BYTES {
             return Err(PackageError::TooLarge);
         }
 
@@ -306,16 +311,16 @@ impl<A: FolderAccess> Selector<'_, A> {
             return Ok(false);
         };
         match kind {
-            EntryKind::File(size) => {
+            FolderEntryKind::File(size) => {
                 self.left_out.remove(path);
                 self.named.insert(path.to_owned());
                 self.choose(path.to_owned(), size)?;
             }
-            EntryKind::Folder => self.include_folder(path).await?,
-            EntryKind::LinkToOutside => {
+            FolderEntryKind::Folder => self.include_folder(path).await?,
+            FolderEntryKind::LinkToOutside => {
                 self.left_out.insert(path.to_owned(), LeftOutReason::LinkToOutside);
             }
-            EntryKind::BrokenLink => {
+            FolderEntryKind::BrokenLink => {
                 self.left_out.insert(path.to_owned(), LeftOutReason::BrokenLink);
             }
         }
@@ -324,11 +329,11 @@ impl<A: FolderAccess> Selector<'_, A> {
 
     /// The kind of entry at a path. Each name must be in the listing of the folder before it, so a path with `..`, or one
     /// through a link to the outside, leads to nothing.
-    async fn find(&mut self, path: &str) -> Result<Option<EntryKind>, PackageError> {
+    async fn find(&mut self, path: &str) -> Result<Option<FolderEntryKind>, PackageError> {
         let mut reached = String::new();
-        let mut kind = EntryKind::Folder;
+        let mut kind = FolderEntryKind::Folder;
         for name in path.split('/') {
-            if kind != EntryKind::Folder {
+            if kind != FolderEntryKind::Folder {
                 return Ok(None);
             }
             self.list(&reached).await?;
@@ -373,7 +378,9 @@ impl<A: FolderAccess> Selector<'_, A> {
     fn finish(self) -> FolderContents {
         let mut left_out = Vec::new();
         for (path, reason) in &self.left_out {
-            let is_folder = self.entry(path).is_some_and(|entry| entry.kind == EntryKind::Folder);
+            let is_folder = self
+                .entry(path)
+                .is_some_and(|entry| entry.kind == FolderEntryKind::Folder);
             let is_partial = is_folder && self.has_chosen_in(path);
             if !is_partial || self.has_unreported(path) {
                 let path = if is_folder { with_slash(path) } else { path.clone() };

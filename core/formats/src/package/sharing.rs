@@ -18,8 +18,7 @@ const MAX_LISTED_PER_FOLDER: usize = 20;
 
 /// What the user wants to share besides what a service needs.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-// RENAME: SharingExtras
-pub struct Extras {
+pub struct SharingExtras {
     /// The paths of further files and folders.
     pub files: BTreeSet<String>,
     /// Whether to share the trial values.
@@ -53,13 +52,13 @@ impl Design {
     /// It has the TOSCA files, the texts that they name, the settings and the layout. It has only the names of other files,
     /// and no trial values.
     pub fn link(&self, base: &str) -> String {
-        let mut shared = self.shared(&Extras::default());
+        let mut shared = self.shared_part(&SharingExtras::default());
         shared.contents.leave_out_binaries();
         shared.encode_as_link(base)
     }
 
     /// Like [`Self::link`], but the link may have some extras, and comes with a description of what is in it.
-    pub fn share(&self, base: &str, extras: &Extras) -> SharedLink {
+    pub fn share(&self, base: &str, extras: &SharingExtras) -> SharedLink {
         let needed = self.needed_files();
         let mut shared = self.reduced_to(needed.clone(), extras);
         let binaries = shared.contents.binaries.keys().cloned().collect();
@@ -81,8 +80,7 @@ impl Design {
     }
 
     /// The part of the design that a link or an archive for someone else has. It includes the binaries that are needed.
-    // RENAME: shared_part
-    pub fn shared(&self, extras: &Extras) -> Self {
+    pub fn shared_part(&self, extras: &SharingExtras) -> Self {
         self.reduced_to(self.needed_files(), extras)
     }
 
@@ -94,7 +92,7 @@ impl Design {
                 secrets.extend(find_secrets(path, source.text()));
             }
         }
-        for (service, trial_values) in &self.options.trials {
+        for (service, trial_values) in &self.options.trial_values {
             for secret in find_secrets(service, trial_values.text()) {
                 secrets.push(PossibleSecret {
                     is_trial_value: true,
@@ -106,7 +104,7 @@ impl Design {
     }
 
     /// A copy of the design with only the `kept` files and the extras. Of the other files, only the names remain.
-    fn reduced_to(&self, mut kept: BTreeSet<String>, extras: &Extras) -> Self {
+    fn reduced_to(&self, mut kept: BTreeSet<String>, extras: &SharingExtras) -> Self {
         let contents = &self.contents;
         let is_extra = |path: &&String| extras.files.iter().any(|extra| path::is_within(path, extra));
         kept.extend(contents.paths().filter(is_extra).cloned());
@@ -139,14 +137,14 @@ impl Design {
         let mut needed = self.named_files();
         needed.retain(|path| self.contents.has(path));
         for (path, source) in &self.contents.texts {
-            if !path::is_hidden(path) && (Settings::is_file(path, source.text()) || Manifest::is_meta(path)) {
+            if !path::is_hidden(path) && (Settings::is_settings_file(path, source.text()) || Manifest::is_meta(path)) {
                 needed.insert(path.clone());
             }
         }
 
         // A layout file that cannot be read could contain anything, so it is not shared even if it is named.
         let mut layout_files = Vec::new();
-        for (service, layout_path) in self.laid_out() {
+        for (service, layout_path) in self.services_with_layout_file() {
             if needed.contains(&service) && self.contents.has_readable_layout(&layout_path) {
                 layout_files.push(layout_path);
             }
@@ -174,7 +172,7 @@ impl Design {
         let mut files = BTreeSet::new();
         for named in self
             .project()
-            .named_by(&[self.entry.clone(), self.main()], is_file, is_folder)
+            .paths_in_use(&[self.entry.clone(), self.main_service()], is_file, is_folder)
         {
             for file in files_in(&named) {
                 let path_in_folder = &file[named.len() + 1..];

@@ -16,7 +16,7 @@ use super::{PERMISSION_BITS, PLAIN_MODE, Package, PackageError, default_mode};
 /// What a tar may need for each file besides its content: a header, perhaps a long name, and padding.
 const TAR_BYTES_PER_FILE: u64 = 4096;
 /// The limit on the size of a whole tar, once it is decompressed.
-const MAX_TAR_BYTES: u64 = Package::MOST_BYTES + Package::MAX_FILES as u64 * TAR_BYTES_PER_FILE;
+const MAX_TAR_BYTES: u64 = Package::MAX_BYTES + Package::MAX_FILES as u64 * TAR_BYTES_PER_FILE;
 /// The limit on the size of a tar entry that is not a file, such as a long name.
 const MAX_TAR_METADATA_BYTES: u64 = 16 * TAR_BYTES_PER_FILE;
 
@@ -38,7 +38,7 @@ impl SizeCounter {
     fn add_file(&mut self, size: u64) -> Result<(), PackageError> {
         self.bytes = self.bytes.saturating_add(size);
         self.files += 1;
-        if self.bytes > Package::MOST_BYTES || self.files > Package::MAX_FILES {
+        if self.bytes > Package::MAX_BYTES || self.files > Package::MAX_FILES {
             return Err(PackageError::TooLarge);
         }
         Ok(())

@@ -10,8 +10,8 @@ mod keys;
 mod snapshot;
 mod values;
 
-use tela_tosca::resolved::Status;
-use tela_tosca::substitution::Tree;
+use tela_tosca::resolved::ChangeStatus;
+use tela_tosca::substitution::SubstitutionTree;
 
 pub(crate) use self::keys::{Element, ValuePath};
 use self::snapshot::take_snapshot;
@@ -20,23 +20,23 @@ use self::values::Values;
 /// A node or a relationship that differs between two versions in a way that a deployment would notice.
 pub(crate) struct Difference {
     pub element: Element,
-    pub status: Status,
+    pub status: ChangeStatus,
     /// The values that differ, if both versions have the element.
     pub changed_values: Vec<ValuePath>,
 }
 
 impl Difference {
     /// What the difference means for the node. Any difference in one of its relationships changes it.
-    pub fn status_of_node(&self) -> Status {
+    pub fn status_of_node(&self) -> ChangeStatus {
         match self.element {
             Element::Node(_) => self.status,
-            Element::Relationship { .. } => Status::Changed,
+            Element::Relationship { .. } => ChangeStatus::Changed,
         }
     }
 }
 
 /// The differences in the order of the new version, followed by what only the old version has.
-pub(crate) fn between(old: &Tree, new: &Tree) -> Vec<Difference> {
+pub(crate) fn between(old: &SubstitutionTree, new: &SubstitutionTree) -> Vec<Difference> {
     let old = take_snapshot(old);
     let new = take_snapshot(new);
 
@@ -50,16 +50,16 @@ pub(crate) fn between(old: &Tree, new: &Tree) -> Vec<Difference> {
     };
     for (key, new_values) in &new {
         let Some(old_values) = old.get(key) else {
-            add(&key.element, Status::Added, Vec::new());
+            add(&key.element, ChangeStatus::Added, Vec::new());
             continue;
         };
         let changed = changed_values(old_values, new_values);
         if !changed.is_empty() {
-            add(&key.element, Status::Changed, changed);
+            add(&key.element, ChangeStatus::Changed, changed);
         }
     }
     for key in old.keys().filter(|key| !new.contains_key(*key)) {
-        add(&key.element, Status::Removed, Vec::new());
+        add(&key.element, ChangeStatus::Removed, Vec::new());
     }
     differences
 }

@@ -5,8 +5,8 @@ use tela_text::collections::{IndexMap, IndexSet};
 use tela_text::{Fingerprint, path};
 use tela_tosca::ast::{PropertyDefinition, implementation_parts};
 use tela_tosca::project::TypeId;
-use tela_tosca::substitution::{NodeInstance, Tree};
-use tela_tosca::topology::{Binding, NodeId, Owner, Relationship, SemanticModel};
+use tela_tosca::substitution::{NodeInstance, SubstitutionTree};
+use tela_tosca::topology::{BoundOperation, NodeId, Owner, Relationship, SemanticModel};
 use tela_tosca::types::{Properties, Schema};
 use tela_yaml::{Name, Node, Value};
 
@@ -23,7 +23,7 @@ pub(super) struct SnapshotKey {
     occurrence: usize,
 }
 
-pub(super) fn take_snapshot(tree: &Tree) -> Snapshot {
+pub(super) fn take_snapshot(tree: &SubstitutionTree) -> Snapshot {
     let mut snapshot = Snapshot::default();
     for instance in tree.instances() {
         let model = tree.model(instance);
@@ -38,7 +38,7 @@ pub(super) fn take_snapshot(tree: &Tree) -> Snapshot {
             } else {
                 Consumer::Element
             };
-            let element = Element::Node(tree.name(node).to_owned());
+            let element = Element::Node(tree.flat_node_name(node).to_owned());
             insert(&mut snapshot, element, reader.read_node(node.node, consumer));
 
             for relationship in model.topology.relationships_of(node.node) {
@@ -58,13 +58,13 @@ fn insert(snapshot: &mut Snapshot, element: Element, values: Values) {
     snapshot.insert(key, values);
 }
 
-fn relationship_element(tree: &Tree, source: NodeInstance, relationship: &Relationship) -> Element {
+fn relationship_element(tree: &SubstitutionTree, source: NodeInstance, relationship: &Relationship) -> Element {
     let target = match relationship.target.node() {
-        Some(node) => Some(tree.name(NodeInstance { node, ..source })),
+        Some(node) => Some(tree.flat_node_name(NodeInstance { node, ..source })),
         None => relationship.assignment.node.as_deref(),
     };
     Element::Relationship {
-        source: tree.name(source).to_owned(),
+        source: tree.flat_node_name(source).to_owned(),
         requirement: relationship.assignment.name.clone(),
         target: target.map(str::to_owned),
     }
@@ -124,7 +124,7 @@ impl ElementReader<'_> {
             owner,
         );
         if !template.directives.is_empty() {
-            let directives = Value::names(template.directives.iter().map(Name::as_str));
+            let directives = Value::list_of_names(template.directives.iter().map(Name::as_str));
             self.values.add_constant(ValuePath::keyname("directives"), &directives);
         }
         self.values.take()
@@ -159,8 +159,8 @@ impl ElementReader<'_> {
         let assignment = &relationship.assignment;
         let owner = Owner::Relationship(relationship.id);
 
-        self.add_type(relationship.members.of, assignment.relationship.as_ref());
-        let likeliest_capability = self.model.capabilities_for(relationship).first().copied();
+        self.add_type(relationship.members.type_id, assignment.relationship.as_ref());
+        let likeliest_capability = self.model.target_capabilities(relationship).first().copied();
         if let Some(name) = likeliest_capability.or(assignment.capability.as_ref()) {
             self.values
                 .add_constant(ValuePath::keyname("capability"), &Value::text(name));
@@ -208,7 +208,10 @@ impl ElementReader<'_> {
         for name in names {
             let definition = section.defined.and_then(|definitions| definitions.get(name));
             let assigned = section.assigned.iter().find(|(assigned_name, _)| assigned_name == name);
-            if let Some(value) = assigned.map(|(_, value)| value).or_else(|| definition?.given()) {
+            if let Some(value) = assigned
+                .map(|(_, value)| value)
+                .or_else(|| definition?.fixed_or_default())
+            {
                 let schema = definition.map_or(Schema::unknown(), |definition| &definition.schema);
                 self.values
                     .add_property(path.join(Segment::Member(name.clone())), value, schema, owner, consumer);
@@ -218,7 +221,7 @@ impl ElementReader<'_> {
 
     fn add_interfaces(&mut self, owner: Owner) {
         let model = self.model;
-        for operation in model.bindings(owner) {
+        for operation in model.bound_operations(owner) {
             self.add_operation(operation, owner);
         }
         for name in model.interface_names(owner) {
@@ -237,7 +240,7 @@ impl ElementReader<'_> {
         }
     }
 
-    fn add_operation(&mut self, operation: Binding, owner: Owner) {
+    fn add_operation(&mut self, operation: BoundOperation, owner: Owner) {
         let path = ValuePath::new(Segment::Operation {
             interface: operation.interface.clone(),
             name: operation.name.clone(),
@@ -298,7 +301,10 @@ impl ElementReader<'_> {
     /// Adds an artifact, and the checksum of its file if the project has that file.
     fn add_artifact(&mut self, path: ValuePath, artifact: &Node, owner: Owner) {
         self.values.add_expression(path.clone(), artifact, owner);
-        let Some((file_path, file)) = self.model.script(artifact.get("file").unwrap_or(artifact)) else {
+        let Some((file_path, file)) = self
+            .model
+            .locate_artifact_file(artifact.get("file").unwrap_or(artifact))
+        else {
             return;
         };
 

@@ -3,8 +3,8 @@
 use std::cell::{Cell, RefCell};
 
 use tela_text::collections::IndexMap;
-use tela_tosca::ast::{Call, Function};
-use tela_tosca::topology::{Evaluator, Owner, Read, SemanticModel};
+use tela_tosca::ast::{Call, FunctionKind};
+use tela_tosca::topology::{Evaluator, Owner, PathResolution, SemanticModel};
 use tela_tosca::types::Schema;
 use tela_yaml::{Node, Value};
 
@@ -68,7 +68,7 @@ impl<'a> ValueCollector<'a> {
 
     /// Adds a value of a schema, which may contain calls.
     pub fn add_property(&mut self, path: ValuePath, yaml: &Node, schema: &Schema, owner: Owner, consumer: Consumer) {
-        match self.evaluator.get_mut().value(yaml, schema, owner).written() {
+        match self.evaluator.get_mut().evaluate(yaml, schema, owner).to_yaml() {
             Some(known) => self.insert(path, &known, consumer == Consumer::Element),
             None => {
                 self.calls_left.set(MAX_FOLLOWED_CALLS);
@@ -80,13 +80,13 @@ impl<'a> ValueCollector<'a> {
 
     /// Replaces each call in a value with its result, or else with what is written at the place that it reads.
     fn evaluate_partly(&self, yaml: &Node, owner: Owner) -> Value {
-        Value::substituted(yaml, &|part| {
+        Value::with_replacements(yaml, &|part| {
             let call = self.model.call_at(part)?;
             let result = self
                 .evaluator
                 .borrow_mut()
-                .value(part, Schema::unknown(), owner)
-                .written();
+                .evaluate(part, Schema::unknown(), owner)
+                .to_yaml();
             result.or_else(|| self.follow_call(&call, owner))
         })
     }
@@ -95,14 +95,15 @@ impl<'a> ValueCollector<'a> {
     /// unknown.
     fn follow_call(&self, call: &Call, owner: Owner) -> Option<Value> {
         self.calls_left.set(self.calls_left.get().checked_sub(1)?);
-        let Read::Value { source, end, .. } = self.model.topology.read(self.model.types, call, owner) else {
+        let PathResolution::Value { source, end, .. } = self.model.topology.resolve_call(self.model.types, call, owner)
+        else {
             return None;
         };
         let (mut yaml, owner, nested) = match (&source, &end) {
             (Some(source), _) => (&source.value, source.owner, &source.nested),
             // An attribute may reflect a property.
-            (None, Some(end)) if call.function() == Function::GetAttribute => {
-                let (_, values) = self.model.written(end.node, &end.member)?;
+            (None, Some(end)) if call.function() == FunctionKind::GetAttribute => {
+                let (_, values) = self.model.property_with_values(end.node, &end.member)?;
                 let &(yaml, owner) = values.first()?;
                 (yaml, owner, &end.nested)
             }

@@ -9,7 +9,7 @@ use std::collections::{HashMap, HashSet};
 use petgraph::algo::kosaraju_scc;
 use petgraph::graph::{DiGraph, NodeIndex};
 use tela_tosca::project::TypeId;
-use tela_tosca::substitution::{InstanceId, NodeInstance, ROOT, Tree};
+use tela_tosca::substitution::{InstanceId, NodeInstance, ROOT_INSTANCE, SubstitutionTree};
 use tela_tosca::topology::{Feature, NodeId, Relationship, SemanticModel};
 
 use self::subscriptions::Subscriptions;
@@ -35,7 +35,7 @@ pub(crate) enum AbstractNodes {
 }
 
 pub(crate) struct NodeGraph<'t> {
-    tree: &'t Tree<'t>,
+    tree: &'t SubstitutionTree<'t>,
     /// The nodes in the order of their files, with the inner nodes of an abstract node directly after it.
     pub nodes: Vec<SimulatedNode<'t>>,
     /// The nodes of the outermost service. Each comes after those that it waits for, as far as cycles allow.
@@ -79,7 +79,7 @@ pub(crate) struct Dependency<'t> {
 }
 
 impl<'t> NodeGraph<'t> {
-    pub fn new(tree: &'t Tree<'t>, abstract_nodes: AbstractNodes, direction: Direction) -> Self {
+    pub fn new(tree: &'t SubstitutionTree<'t>, abstract_nodes: AbstractNodes, direction: Direction) -> Self {
         let mut graph = Self {
             tree,
             nodes: Vec::new(),
@@ -87,7 +87,7 @@ impl<'t> NodeGraph<'t> {
             direction,
             indexes: HashMap::new(),
         };
-        graph.add_nodes(ROOT, None, abstract_nodes);
+        graph.add_nodes(ROOT_INSTANCE, None, abstract_nodes);
 
         let subscriptions = Subscriptions::new(tree);
         for index in 0..graph.nodes.len() {
@@ -114,7 +114,7 @@ impl<'t> NodeGraph<'t> {
             let index = self.nodes.len();
             self.indexes.insert(node_instance, index);
             self.nodes.push(SimulatedNode {
-                name: tree.name(node_instance),
+                name: tree.flat_node_name(node_instance),
                 model,
                 node_instance,
                 parent,
@@ -220,13 +220,13 @@ impl<'t> NodeGraph<'t> {
         for instance in self.tree.instances() {
             let source_name = |relationship: &Relationship| {
                 self.tree
-                    .name(NodeInstance {
+                    .flat_node_name(NodeInstance {
                         instance,
                         node: relationship.source,
                     })
                     .to_owned()
             };
-            for cycle in self.tree.model(instance).topology.cycles() {
+            for cycle in self.tree.model(instance).topology.blocking_cycles() {
                 cycles.push(cycle.into_iter().map(source_name).collect());
             }
         }
@@ -241,7 +241,7 @@ impl SimulatedNode<'_> {
         let topology = self.model.topology;
         let node = self.node_instance.node;
         let is_hosting =
-            |relationship: &Relationship| self.is_hosting(relationship.members.of, &relationship.assignment.name);
+            |relationship: &Relationship| self.is_hosting(relationship.members.type_id, &relationship.assignment.name);
         if let Some(hosting) = self
             .dependencies
             .iter()
@@ -257,8 +257,8 @@ impl SimulatedNode<'_> {
             .flat_map(|node_type| node_type.requirements.values());
         let has_outer_host = topology.relationships_of(node).any(is_hosting)
             || requirements.any(|requirement| {
-                self.is_hosting(requirement.relationship.of, &requirement.name)
-                    && topology.is_mapped(node, &requirement.name)
+                self.is_hosting(requirement.relationship.type_id, &requirement.name)
+                    && topology.is_requirement_mapped(node, &requirement.name)
             });
         self.parent.filter(|_| has_outer_host)
     }
@@ -275,7 +275,7 @@ fn mapped_selectable_nodes(model: SemanticModel) -> HashSet<NodeId> {
     let destinations = model
         .topology
         .mappings_of(Feature::Requirement)
-        .filter_map(|entry| entry.port());
+        .filter_map(|entry| entry.node_and_member());
     destinations
         .filter_map(|(node, requirement)| requirement.is_none().then_some(node))
         .collect()

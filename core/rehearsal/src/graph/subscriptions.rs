@@ -6,9 +6,9 @@
 use std::collections::HashMap;
 
 use tela_text::collections::IndexSet;
-use tela_tosca::ast::Function;
-use tela_tosca::substitution::{InstanceId, NodeInstance, Tree};
-use tela_tosca::topology::{Feature, NodeId, Owner, Read, Reading, Relationship, SemanticModel};
+use tela_tosca::ast::FunctionKind;
+use tela_tosca::substitution::{InstanceId, NodeInstance, SubstitutionTree};
+use tela_tosca::topology::{Feature, FunctionUse, NodeId, Owner, PathResolution, Relationship, SemanticModel};
 use tela_yaml::Name;
 
 /// The operation of a relationship that is called when its target has changed.
@@ -23,18 +23,18 @@ struct NodeRead {
 }
 
 pub(super) struct Subscriptions<'t> {
-    tree: &'t Tree<'t>,
+    tree: &'t SubstitutionTree<'t>,
     /// The names of the properties and inputs in which one node reads another.
     reads: HashMap<NodeRead, Vec<&'t Name>>,
 }
 
 impl<'t> Subscriptions<'t> {
-    pub fn new(tree: &'t Tree<'t>) -> Self {
+    pub fn new(tree: &'t SubstitutionTree<'t>) -> Self {
         let mut reads: HashMap<NodeRead, Vec<&Name>> = HashMap::new();
         for instance in tree.instances() {
             let model = tree.model(instance);
-            for function_use in model.readings() {
-                if let Some(reader) = model.node_of(function_use.owner)
+            for function_use in model.function_uses() {
+                if let Some(reader) = model.owning_node(function_use.owner)
                     && let Some(target) = node_read_by(model, &function_use)
                 {
                     reads
@@ -81,20 +81,20 @@ impl<'t> Subscriptions<'t> {
             target,
         };
         let reading_properties = self.reads.get(&read).map_or(&[][..], Vec::as_slice);
-        for mapping in inner.flows(Feature::Property) {
+        for mapping in inner.parameter_mappings(Feature::Property) {
             if reading_properties
                 .iter()
                 .any(|name| name.as_str() == mapping.member.name)
             {
-                subscribers.extend(inner.readers(mapping.parameter));
+                subscribers.extend(inner.nodes_reading_input(mapping.parameter));
             }
         }
 
         // The relationship may be mapped to a requirement of an inner node, or to a selectable node.
         let is_implemented_outside = implements_target_changed(self.tree.model(source.instance), relationship);
-        let entries = inner.topology.routes().iter();
-        let entries = entries.filter(|entry| entry.is_of(Feature::Requirement, &relationship.assignment.name));
-        for (node, requirement) in entries.filter_map(|entry| entry.port()) {
+        let entries = inner.topology.mapping_entries().iter();
+        let entries = entries.filter(|entry| entry.maps(Feature::Requirement, &relationship.assignment.name));
+        for (node, requirement) in entries.filter_map(|entry| entry.node_and_member()) {
             if let Some(requirement) = requirement {
                 if is_implemented_outside || requirement_implements_target_changed(inner, node, requirement) {
                     subscribers.insert(node);
@@ -117,7 +117,7 @@ impl<'t> Subscriptions<'t> {
 }
 
 pub(crate) fn implements_target_changed(model: SemanticModel, relationship: &Relationship) -> bool {
-    let operations = model.bindings(Owner::Relationship(relationship.id));
+    let operations = model.bound_operations(Owner::Relationship(relationship.id));
     operations
         .iter()
         .any(|operation| operation.name.as_str() == TARGET_CHANGED && operation.implementation().is_some())
@@ -134,17 +134,19 @@ fn requirement_implements_target_changed(model: SemanticModel, node: NodeId, req
         .filter_map(|interface| interface.operations.get(TARGET_CHANGED))
         .any(|operation| operation.implementation.is_some());
 
-    let mut assigned = model.topology.assignments(node, requirement);
+    let mut assigned = model.topology.relationships_for(node, requirement);
     is_in_definition || assigned.any(|relationship| implements_target_changed(model, relationship))
 }
 
 /// The node that a call reads from.
-fn node_read_by(model: SemanticModel, function_use: &Reading) -> Option<NodeId> {
+fn node_read_by(model: SemanticModel, function_use: &FunctionUse) -> Option<NodeId> {
     let call = &function_use.call;
-    if call.function() == Function::GetInput {
+    if call.function() == FunctionKind::GetInput {
         return None;
     }
-    if let Read::Value { end: Some(end), .. } = model.topology.read(model.types, call, function_use.owner) {
+    if let PathResolution::Value { end: Some(end), .. } =
+        model.topology.resolve_call(model.types, call, function_use.owner)
+    {
         return Some(end.node);
     }
 

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use tela_tosca::ast::implementation_parts;
-use tela_tosca::substitution::{ROOT, Tree};
+use tela_tosca::substitution::{ROOT_INSTANCE, SubstitutionTree};
 use tela_tosca::topology::{NodeId, Owner, SemanticModel};
 use tela_yaml::Name;
 
@@ -26,13 +26,14 @@ pub(super) fn affected_nodes(newer: &Revision, differences: &[Difference]) -> BT
         return affected;
     };
 
-    let tree = Tree::grow(service.model());
+    let tree = SubstitutionTree::build(service.model());
     for instance in tree.instances() {
         let model = tree.model(instance);
-        let is_changed_implementation = instance != ROOT && changed_paths.contains(model.entry().path.as_str());
+        let is_changed_implementation =
+            instance != ROOT_INSTANCE && changed_paths.contains(model.entry().path.as_str());
         for node_instance in tree.node_instances(instance) {
             if is_changed_implementation || uses_any_file(model, node_instance.node, &changed_paths) {
-                affected.insert(tree.name(tree.outermost(node_instance)).to_owned());
+                affected.insert(tree.flat_node_name(tree.outermost(node_instance)).to_owned());
             }
         }
     }
@@ -41,7 +42,7 @@ pub(super) fn affected_nodes(newer: &Revision, differences: &[Difference]) -> BT
 
 /// Whether one of the files is a script of a node's operations, or is the file of one of its artifacts.
 fn uses_any_file(model: SemanticModel, node: NodeId, paths: &BTreeSet<&str>) -> bool {
-    let operations = model.bindings(Owner::Node(node)).into_iter();
+    let operations = model.bound_operations(Owner::Node(node)).into_iter();
     let scripts = operations
         .filter_map(|operation| operation.implementation())
         .flat_map(implementation_parts)
@@ -53,6 +54,6 @@ fn uses_any_file(model: SemanticModel, node: NodeId, paths: &BTreeSet<&str>) -> 
 
     let mut files = scripts
         .chain(artifact_files)
-        .filter_map(|written| model.script(written));
+        .filter_map(|written| model.locate_artifact_file(written));
     files.any(|(path, _)| paths.contains(path.as_str()))
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 use tela_text::Region;
-use tela_tosca::resolved::{Section, Status};
+use tela_tosca::resolved::{ChangeStatus, DefinitionKind};
 
 /// All that differs between two versions of a project.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -29,14 +29,14 @@ pub struct Difference {
     /// Where the newer version defines the thing, with the same exceptions as for [`Self::old_region`].
     pub new_region: Option<Region>,
     /// The kind of thing that differs.
-    pub item: Item,
+    pub item: DiffItem,
     /// The thing's name in the newer version, or in the older if it was removed. The name of a file is its path from
     /// the folder of the project, and a relationship is named `source › requirement → target`.
     pub name: String,
     /// The thing's name in the older version, if it was renamed.
     pub old_name: Option<String>,
     /// Whether the thing was added, removed, renamed or changed.
-    pub status: Status,
+    pub status: ChangeStatus,
     /// The values that differ in the thing, if both versions have it.
     pub details: Vec<Detail>,
 }
@@ -53,14 +53,13 @@ impl Difference {
 
 /// A kind of thing that can differ.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-// RENAME: DiffItem
-pub enum Item {
+pub enum DiffItem {
     /// A whole file.
     File,
     /// What a TOSCA file has besides its types and its templates, such as its imports and its description.
     Header,
     /// A template, a parameter, a workflow or a type.
-    Definition(Section),
+    Definition(DefinitionKind),
     /// A requirement assignment. The names are those of the newer version.
     Relationship {
         /// The node that has the assignment.
@@ -72,7 +71,7 @@ pub enum Item {
     },
 }
 
-impl Item {
+impl DiffItem {
     /// What a message calls a thing of this kind, such as `file`, `relationship` or `node type`.
     pub fn noun(&self) -> &'static str {
         match self {

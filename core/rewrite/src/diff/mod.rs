@@ -12,10 +12,10 @@ mod pairing;
 mod revision;
 mod tosca;
 
-pub use tela_tosca::resolved::Status;
+pub use tela_tosca::resolved::ChangeStatus;
 
 use self::affected_nodes::affected_nodes;
-pub use self::difference::{Detail, Diff, Difference, Item};
+pub use self::difference::{Detail, Diff, DiffItem, Difference};
 use self::pairing::{FilePair, Pairing};
 pub use self::revision::Revision;
 use self::tosca::ToscaComparison;
@@ -50,15 +50,15 @@ fn file_difference(older: &Revision, newer: &Revision, pair: &FilePair, details:
     let old_name = pair.old.as_ref().map(|path| older.relative_path(path));
     let new_name = pair.new.as_ref().map(|path| newer.relative_path(path));
     let (status, name, old_name) = match (old_name, new_name) {
-        (None, Some(name)) => (Status::Added, name, None),
-        (Some(name), None) => (Status::Removed, name, None),
-        (Some(old_name), Some(name)) if pair.is_renamed => (Status::Renamed, name, Some(old_name)),
-        (Some(_), Some(name)) if !details.is_empty() => (Status::Changed, name, None),
+        (None, Some(name)) => (ChangeStatus::Added, name, None),
+        (Some(name), None) => (ChangeStatus::Removed, name, None),
+        (Some(old_name), Some(name)) if pair.is_renamed => (ChangeStatus::Renamed, name, Some(old_name)),
+        (Some(_), Some(name)) if !details.is_empty() => (ChangeStatus::Changed, name, None),
         _ => return None,
     };
     Some(Difference {
         old_name,
         details,
-        ..pair.difference(Item::File, name, status)
+        ..pair.difference(DiffItem::File, name, status)
     })
 }

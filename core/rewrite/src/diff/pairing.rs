@@ -2,9 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use tela_tosca::resolved::Status;
+use tela_tosca::resolved::ChangeStatus;
 
-use super::difference::{Difference, Item};
+use super::difference::{DiffItem, Difference};
 use super::revision::Revision;
 use crate::renames::renamed_files;
 
@@ -24,7 +24,7 @@ impl FilePair {
     }
 
     /// A difference in this file, without regions and details.
-    pub fn difference(&self, item: Item, name: String, status: Status) -> Difference {
+    pub fn difference(&self, item: DiffItem, name: String, status: ChangeStatus) -> Difference {
         Difference {
             old_file: self.old.clone(),
             new_file: self.new.clone(),

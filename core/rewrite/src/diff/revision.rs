@@ -68,7 +68,7 @@ impl Revision {
     pub fn of_design(design: &Design) -> Self {
         let contents = &design.contents;
         let left_out = contents
-            .lacking()
+            .still_left_out()
             .map(|path| (path.clone(), contents.left_out[path].clone()));
         let binaries = contents
             .binaries
@@ -76,7 +76,7 @@ impl Revision {
             .map(|(path, fingerprint)| (path.clone(), Some(fingerprint.clone())));
         Self {
             unread_files: left_out.chain(binaries).collect(),
-            lists_all_binaries: contents.is_whole,
+            lists_all_binaries: contents.has_all_files,
             ..Self::of_paths(&design.project(), "", &design.entry, |_| true)
         }
     }
@@ -127,7 +127,7 @@ impl Revision {
     pub(super) fn may_have_unlisted(&self, other: &Self, path: &str) -> bool {
         let relative_path = other.relative_path(path);
         // A single service says nothing about the files in its folder that it does not use.
-        let is_unused = self.is_single_service && self.project.has(&path::join(&self.folder, &relative_path));
+        let is_unused = self.is_single_service && self.project.contains(&path::join(&self.folder, &relative_path));
         let may_be_unlisted_binary = other.text(path).is_none() && !self.lists_all_binaries;
 
         let path_here = format!("{}{relative_path}", self.folder);

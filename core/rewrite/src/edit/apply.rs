@@ -13,7 +13,7 @@ use super::handlers::{
     change_type, clipboard, delete, expose, extract, fields, fixes, groupings, implement, imports, nodes, plan,
     relationships, rename, types,
 };
-use super::request::{Edit, Holder, Place, with_relocated_slot};
+use super::request::{Edit, FieldHolder, FieldPlace, with_relocated_slot};
 
 /// Works out the text edits that carry out an edit. `model` and `diagnostics` describe the service before the edit.
 /// `reach` says what to do if the edit changes a value that several places share.
@@ -27,7 +27,7 @@ pub fn apply(model: SemanticModel, diagnostics: &[Diagnostic], edit: &Edit, reac
 
     let project = &model.types.scope.project;
     Ok(change.map_files(|path, new| {
-        let original = project.source(path).cloned().unwrap_or_else(|| new.edited(""));
+        let original = project.source(path).cloned().unwrap_or_else(|| new.with_text(""));
         FileEdit::between(original, new.text())
     }))
 }
@@ -40,8 +40,8 @@ fn apply_with_editor(
 ) -> EditResult<PendingChange> {
     let mut editor = Editor::new(model, file_to_edit(model, edit)?, reach)?;
     // An edit in a form loses no comment, except the comments on the lines that it is asked to remove.
-    editor.draft.spares_comments = matches!(edit, Edit::Set(..) | Edit::Unset(_) | Edit::AddEntry(..));
-    editor.draft.removes_own_comments = matches!(edit, Edit::Unset(_));
+    editor.draft.keeps_comments = matches!(edit, Edit::Set(..) | Edit::Unset(_) | Edit::AddEntry(..));
+    editor.draft.drops_comments_of_removed = matches!(edit, Edit::Unset(_));
 
     run_handler(&mut editor, diagnostics, edit)?;
     editor.finish()
@@ -64,8 +64,8 @@ fn file_to_edit<'a>(model: SemanticModel<'a>, edit: &Edit) -> EditResult<&'a Fil
     Ok(scope.file(model.types.name(type_id).span().file))
 }
 
-fn is_trial_value(place: &Place) -> bool {
-    matches!(place, Place::Value { holder, .. } if *holder == Holder::Trial)
+fn is_trial_value(place: &FieldPlace) -> bool {
+    matches!(place, FieldPlace::Value { holder, .. } if *holder == FieldHolder::TrialValues)
 }
 
 fn run_handler(editor: &mut Editor, diagnostics: &[Diagnostic], edit: &Edit) -> EditResult {

@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashSet};
 
 use tela_text::{FileId, Source};
 use tela_tosca::project::{File, ProjectFiles, Scope};
-use tela_tosca::topology::{Catalog, SemanticModel, Service};
+use tela_tosca::topology::{SemanticModel, ServiceCatalog, ServiceData};
 use tela_yaml::{Draft, DraftError, Reach};
 
 use super::change::PendingChange;
@@ -40,7 +40,7 @@ impl ChangedProject {
         let mut draft = open_draft(file, Reach::Here)?;
         edit(&mut draft)?;
         if draft.text() != file.source.text() {
-            self.replace_source(&file.path, file.source.edited(draft.text()));
+            self.replace_source(&file.path, file.source.with_text(draft.text()));
         }
         Ok(())
     }
@@ -102,16 +102,16 @@ impl ChangedProject {
 
     /// Whether a file has a service template, and the settings do not exclude it.
     fn is_checked_service(&self, file: &File) -> bool {
-        !self.files.is_excluded(&file.path) && file.is_tosca() && file.document().service.is_some()
+        !self.files.is_excluded(&file.path) && file.mentions_tosca() && file.document().service.is_some()
     }
 
     /// Loads the entry file, and then the files at `other_paths`, each with its imports.
     pub fn load_services(&self, other_paths: &[String]) -> EditResult<LoadedServices> {
         let load = |project: &ProjectFiles, path: &str| match project.file(path) {
-            Some(file) => Ok(Service::new(project, file)),
+            Some(file) => Ok(ServiceData::new(project, file)),
             None => Err(EditError::Unreadable),
         };
-        let catalog = Catalog::new(&self.files);
+        let catalog = ServiceCatalog::new(&self.files);
         let mut services = vec![load(&self.files, &self.entry_path)?];
         for path in other_paths {
             // The catalog's copy of the project lacks the trial values, which belong to the entry file alone.
@@ -124,7 +124,7 @@ impl ChangedProject {
         let with_source = |path: &String| Some((path.clone(), self.files.source(path)?.clone()));
         PendingChange {
             files: self.changed_paths.iter().filter_map(with_source).collect(),
-            trial: self.files.tried_inputs().filter(|_| self.has_new_trial_values).cloned(),
+            trial: self.files.trial_values().filter(|_| self.has_new_trial_values).cloned(),
             ..PendingChange::default()
         }
     }
@@ -135,8 +135,8 @@ impl ChangedProject {
 /// They share one catalog of the project's implementations. With [`ProjectFiles::load_service`] each would build its
 /// own, and a rename that affects every service of a large project would take quadratic time.
 pub(super) struct LoadedServices {
-    catalog: Catalog,
-    services: Vec<Service>,
+    catalog: ServiceCatalog,
+    services: Vec<ServiceData>,
 }
 
 impl LoadedServices {

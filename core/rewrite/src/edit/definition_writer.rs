@@ -2,11 +2,11 @@
 
 use tela_text::FileId;
 use tela_text::collections::IndexMap;
-use tela_tosca::ast::{Call, Clause, CountRange, Function, TypeKind};
+use tela_tosca::ast::{Call, Clause, CountRange, FunctionKind, TypeKind};
 use tela_tosca::grammar::Version;
 use tela_tosca::project::TypeId;
 use tela_tosca::topology::SemanticModel;
-use tela_tosca::types::{Capability, Form, Requirement, Schema, Types, Wanted};
+use tela_tosca::types::{Capability, CapabilitySelector, Requirement, Schema, Types, ValueShape};
 use tela_yaml::{Path, Value};
 
 use super::error::{EditResult, invalid};
@@ -15,12 +15,11 @@ use super::error::{EditResult, invalid};
 pub(super) const EXACTLY_ONE: CountRange = CountRange { min: 1, max: Some(1) };
 
 /// The target of a substitution mapping that leads to an input or an output: `port` in 2.0, and `[port]` in 1.x.
-// RENAME: mapping_to_parameter
-pub fn mapped_parameter(name: &str, version: Version) -> Value {
+pub fn mapping_to_parameter(name: &str, version: Version) -> Value {
     if version.language().maps_by_bare_name {
         Value::text(name)
     } else {
-        Value::names([name])
+        Value::list_of_names([name])
     }
 }
 
@@ -31,12 +30,14 @@ pub(super) fn get_input(name: &str, version: Version) -> Value {
 
 /// The definition of an input or an output in the entry file, for values of a schema. It has no constraints.
 pub(super) fn parameter_definition(model: SemanticModel, schema: &Schema) -> Value {
-    model.types.input_definition(&model.visible(TypeKind::Data), schema)
+    model
+        .types
+        .input_definition(&model.visible_types(TypeKind::Data), schema)
 }
 
 /// Adds `required: false` to a definition.
 pub(super) fn mark_optional(definition: &mut Value) {
-    definition.put(&["required"], Value::literal(false));
+    definition.set_at_keys(&["required"], Value::literal(false));
 }
 
 /// Writes definitions for one file, in the TOSCA version of that file and with the names that it has for types.
@@ -50,7 +51,9 @@ pub(super) struct DefinitionWriter<'a> {
 impl<'a> DefinitionWriter<'a> {
     pub fn new(model: SemanticModel<'a>, file: FileId) -> Self {
         let scope = &model.types.scope;
-        let type_names = TypeKind::ALL.into_iter().flat_map(|kind| scope.visible(file, kind));
+        let type_names = TypeKind::ALL
+            .into_iter()
+            .flat_map(|kind| scope.visible_types(file, kind));
         Self {
             types: model.types,
             version: scope.version(file),
@@ -60,7 +63,7 @@ impl<'a> DefinitionWriter<'a> {
 
     /// The name of a type in the file. If the file cannot name the type, this is the nearest ancestor that it can name.
     pub fn type_name(&self, id: TypeId) -> EditResult<Value> {
-        match self.types.nearest_name(&self.type_names, id) {
+        match self.types.nearest_visible_name(&self.type_names, id) {
             Some(name) => Ok(Value::text(name)),
             None => invalid(format!(
                 "the file of the substituted type does not import the type `{}`",
@@ -72,7 +75,7 @@ impl<'a> DefinitionWriter<'a> {
     /// The definition of a property, an attribute, an input or an output for values of a schema, without conditions.
     pub fn value_definition(&self, schema: &Schema) -> EditResult<Value> {
         // A data type with properties cannot be replaced by a primitive type, so the file must be able to name it.
-        if let (Some(id), Form::Record(_)) = (schema.data_type, self.types.form(schema)) {
+        if let (Some(id), ValueShape::Record(_)) = (schema.data_type, self.types.shape(schema)) {
             self.type_name(id)?;
         }
         Ok(self.types.input_definition(&self.type_names, schema))
@@ -93,10 +96,10 @@ impl<'a> DefinitionWriter<'a> {
         match conditions.len() {
             0 => {}
             _ if !self.version.language().has_condition_expressions => {
-                definition.put(&["constraints"], Value::list(conditions));
+                definition.set_at_keys(&["constraints"], Value::list(conditions));
             }
-            1 => definition.put(&["validation"], conditions.remove(0)),
-            _ => definition.put(&["validation"], Value::map([("$and", Value::list(conditions))])),
+            1 => definition.set_at_keys(&["validation"], conditions.remove(0)),
+            _ => definition.set_at_keys(&["validation"], Value::map([("$and", Value::list(conditions))])),
         }
 
         if let Some(entry_definition @ Value::Map { .. }) = definition.at_mut(&Path::of(&["entry_schema"])) {
@@ -108,7 +111,7 @@ impl<'a> DefinitionWriter<'a> {
         if !key_schemas.is_empty()
             && let Ok(key_definition) = self.validated_definition(&key_schemas)
         {
-            definition.put(&["key_schema"], key_definition);
+            definition.set_at_keys(&["key_schema"], key_definition);
         }
     }
 
@@ -134,8 +137,8 @@ impl<'a> DefinitionWriter<'a> {
     /// new definition could not reach. Such a clause is still checked at its old place.
     fn condition(&self, clause: &Clause) -> Option<Value> {
         let version = self.types.scope.version(clause.span().file);
-        let mut calls = clause.nodes().flat_map(|node| Call::all(node, version));
-        if !version.is_compatible_with(self.version) || calls.any(|call| call.function() != Function::Other) {
+        let mut calls = clause.nodes().flat_map(|node| Call::all_in(node, version));
+        if !version.is_compatible_with(self.version) || calls.any(|call| call.function() != FunctionKind::Other) {
             return None;
         }
         Some(match clause {
@@ -146,7 +149,7 @@ impl<'a> DefinitionWriter<'a> {
 
     /// The definition of a capability of the same type as an existing one.
     pub fn capability_definition(&self, original: &Capability) -> EditResult<Value> {
-        match original.members.of {
+        match original.members.type_id {
             Some(id) => Ok(Value::map([("type", self.type_name(id)?)])),
             None => invalid(format!("the type of the capability `{}` is not known", original.name)),
         }
@@ -160,7 +163,10 @@ impl<'a> DefinitionWriter<'a> {
         offered: Option<&Capability>,
         count: CountRange,
     ) -> EditResult<Value> {
-        let Some(capability_type) = self.wanted_capability_type(original).or_else(|| offered?.members.of) else {
+        let Some(capability_type) = self
+            .wanted_capability_type(original)
+            .or_else(|| offered?.members.type_id)
+        else {
             return invalid(format!("it is not known what `{}` needs", original.name));
         };
         let mut definition = Value::map([("capability", self.type_name(capability_type)?)]);
@@ -168,30 +174,30 @@ impl<'a> DefinitionWriter<'a> {
         // The values of the relationship stay with the original, so the new requirement must not ask for any.
         let relationship_type = original
             .relationship
-            .of
+            .type_id
             .filter(|_| !original.relationship.needs_values());
         for (keyname, type_id) in [("node", original.node), ("relationship", relationship_type)] {
             if let Some(name) = type_id.and_then(|id| self.type_name(id).ok()) {
-                definition.put(&[keyname], name);
+                definition.set_at_keys(&[keyname], name);
             }
         }
-        if count != CountRange::usual(self.version) {
-            definition.put(&[CountRange::keyname(self.version)], count.written());
+        if count != CountRange::default_in(self.version) {
+            definition.set_at_keys(&[CountRange::keyname(self.version)], count.to_yaml());
         }
         Ok(definition)
     }
 
     fn wanted_capability_type(&self, requirement: &Requirement) -> Option<TypeId> {
         match &requirement.capability {
-            Wanted::OfType(id) => Some(*id),
-            Wanted::Named(name) => {
+            CapabilitySelector::OfType(id) => Some(*id),
+            CapabilitySelector::Named(name) => {
                 self.types[requirement.node?]
                     .capabilities
                     .get(name.as_str())?
                     .members
-                    .of
+                    .type_id
             }
-            Wanted::Any => None,
+            CapabilitySelector::Any => None,
         }
     }
 }

@@ -6,8 +6,8 @@ use std::collections::HashMap;
 use tela_checks::rules;
 use tela_text::{Severity, Span};
 use tela_tosca::diagnostic::{Diagnostic, Rule};
-use tela_tosca::resolved::{MeaningChange, Options, Renaming, resolve};
-use tela_tosca::substitution::{self, Fit};
+use tela_tosca::resolved::{MeaningChange, Renaming, ResolveOptions, resolve};
+use tela_tosca::substitution::{self, MatchLevel};
 use tela_tosca::topology::{NodeId, SemanticModel};
 
 use super::error::{EditError, EditResult};
@@ -95,11 +95,11 @@ pub(super) fn require_same_meaning(
     renaming: Renaming,
     is_intended: impl Fn(&MeaningChange) -> bool,
 ) -> EditResult {
-    let options = Options {
+    let options = ResolveOptions {
         renaming,
-        ..Options::default()
+        ..ResolveOptions::default()
     };
-    let changes = resolve(before, &options).changes_in(&resolve(after, &Options::default()));
+    let changes = resolve(before, &options).changes_in(&resolve(after, &ResolveOptions::default()));
     let Some(change) = changes.into_iter().find(|change| !is_intended(change)) else {
         return Ok(());
     };
@@ -142,11 +142,11 @@ pub(super) fn require_same_implementations(before: SemanticModel, after: Semanti
 }
 
 /// The path of each implementation that is not ruled out for a node, with how well it fits.
-fn possible_implementations(model: SemanticModel, node: NodeId) -> Vec<(String, Fit)> {
-    substitution::implementations(model, node)
+fn possible_implementations(model: SemanticModel, node: NodeId) -> Vec<(String, MatchLevel)> {
+    substitution::rank_implementations(model, node)
         .candidates
         .iter()
-        .filter(|candidate| candidate.match_result.fit <= Fit::Undecided)
-        .map(|candidate| (candidate.pick.file.clone(), candidate.match_result.fit))
+        .filter(|candidate| candidate.match_result.level <= MatchLevel::Undecided)
+        .map(|candidate| (candidate.pick.file.clone(), candidate.match_result.level))
         .collect()
 }

@@ -50,7 +50,7 @@ impl From<DraftError> for EditError {
         match error {
             DraftError::Unreadable => Self::Unreadable,
             DraftError::Shared => Self::Shared,
-            DraftError::Distorted => Self::Distorted,
+            DraftError::MeaningChanged => Self::Distorted,
         }
     }
 }

@@ -32,7 +32,7 @@ fn excerpt(text: &str, span: Span, data: &Value) -> String {
     let indent_of = |line: &str| line.len() - line.trim_start_matches(' ').len();
     let first_line = line_start(text, span.start());
     let indent = indent_of(&text[first_line..]);
-    let start = tela_yaml::comments_start(text, first_line);
+    let start = tela_yaml::start_of_comments_above(text, first_line);
 
     let lines = text[start..line_end(text, span.end())].lines();
     let unindented: String = lines
@@ -41,7 +41,7 @@ fn excerpt(text: &str, span: Span, data: &Value) -> String {
 
     let stands_alone = tela_yaml::parse(FileId(0), &unindented)
         .is_ok_and(|tree| tree.anchored.is_empty() && Value::of(&tree.root) == *data);
-    if stands_alone { unindented } else { data.in_lines() }
+    if stands_alone { unindented } else { data.to_yaml() }
 }
 
 /// Parses an excerpt again.

@@ -37,10 +37,11 @@ mod wording;
 
 pub use apply::apply;
 pub use change::Change;
-pub use definition_writer::mapped_parameter;
+pub use definition_writer::mapping_to_parameter;
 pub use error::{EditError, EditResult};
-pub use handlers::clipboard::copy;
+pub use handlers::clipboard::copy_nodes;
 pub use request::{
-    Edit, Fix, Given, Holder, IncomingReferences, MemberKind, NameKind, Observer, Part, Place, Slot, Subject,
+    Edit, FieldHolder, FieldPlace, Fix, FormValue, IncomingReferences, MemberKind, NameKind, NodePart, Slot,
+    SlotObserver, Subject,
 };
-pub use targets::{Matcher, feature_of};
+pub use targets::{TargetMatcher, feature_of_side};

@@ -14,16 +14,16 @@ use super::error::{EditError, EditResult, invalid};
 pub fn path_of(design: &Design) -> String {
     let holds_settings = |path: &String| {
         let source = design.contents.texts.get(path);
-        source.is_some_and(|source| Settings::is_file(path, source.text()))
+        source.is_some_and(|source| Settings::is_settings_file(path, source.text()))
     };
-    Settings::places(&design.entry)
+    Settings::candidate_paths(&design.entry)
         .find(holds_settings)
         .unwrap_or(Settings::FILE_NAME.to_owned())
 }
 
 /// Turns a rule off.
 pub fn turn_rule_off(design: &Design, rule_id: &str) -> EditResult<Design> {
-    if !Rule::with_id(rule_id).is_some_and(Rule::is_adjustable) {
+    if !Rule::from_id(rule_id).is_some_and(Rule::is_adjustable) {
         return invalid(format!("the rule `{rule_id}` cannot be turned off"));
     }
     edit_settings(design, |mut draft| {
@@ -44,8 +44,8 @@ pub fn turn_rule_off(design: &Design, rule_id: &str) -> EditResult<Design> {
 pub fn turn_rule_on(design: &Design, rule_id: &str) -> EditResult<Design> {
     edit_settings(design, |mut draft| {
         let path = Path::of(&["rules", rule_id]);
-        draft.spares_comments = true;
-        draft.remove(vec![Removal { path, keep: 0 }])?;
+        draft.keeps_comments = true;
+        draft.remove(vec![Removal { path, keep_depth: 0 }])?;
         Ok(draft.text().to_owned())
     })
 }
@@ -54,10 +54,10 @@ pub fn turn_rule_on(design: &Design, rule_id: &str) -> EditResult<Design> {
 pub fn set_dialect(design: &Design, dialect_id: Option<&str>) -> EditResult<Design> {
     edit_settings(design, |mut draft| {
         let path = Path::of(&["dialect"]);
-        draft.spares_comments = true;
+        draft.keeps_comments = true;
         match dialect_id {
             Some(id) => draft.set(&path, Value::text(id))?,
-            None => draft.remove(vec![Removal { path, keep: 0 }])?,
+            None => draft.remove(vec![Removal { path, keep_depth: 0 }])?,
         }
         Ok(draft.text().to_owned())
     })
@@ -68,7 +68,7 @@ fn edit_settings(design: &Design, edit: impl FnOnce(Draft) -> EditResult<String>
     let path = path_of(design);
     let existing = design.contents.texts.get(&path).cloned();
     let source = existing.unwrap_or(Source::from(Settings::EMPTY));
-    if !Settings::is_file(&path, source.text()) || design.contents.binaries.contains_key(&path) {
+    if !Settings::is_settings_file(&path, source.text()) || design.contents.binaries.contains_key(&path) {
         return invalid(format!("`{path}` holds something other than settings; rename it first"));
     }
 
@@ -80,7 +80,7 @@ fn edit_settings(design: &Design, edit: impl FnOnce(Draft) -> EditResult<String>
         ));
     };
 
-    let new_source = source.edited(&edit(draft)?);
+    let new_source = source.with_text(&edit(draft)?);
     let mut design = design.clone();
     design.contents.texts.insert(path, new_source);
     Ok(design)

@@ -3,24 +3,22 @@
 //! The canvas highlights the nodes that pass while the user drags a line, and [`Edit::Connect`](super::Edit::Connect)
 //! refuses the others, so the two always agree. A port is a capability or a requirement, as the canvas draws it.
 
-use tela_diagram::{Origin, Side};
+use tela_diagram::{ConnectionStart, PortSide};
 use tela_tosca::project::TypeId;
 use tela_tosca::topology::{Feature, NodeId, Precedence, SemanticModel};
-use tela_tosca::types::{Demand, Type, Types, Wanted};
+use tela_tosca::types::{CapabilitySelector, TargetCriteria, Type, Types};
 use tela_yaml::Name;
 
 /// The kind of feature that the ports on one side of a node show.
-// RENAME: feature_of_side
-pub fn feature_of(side: Side) -> Feature {
+pub fn feature_of_side(side: PortSide) -> Feature {
     match side {
-        Side::Capability => Feature::Capability,
-        Side::Requirement => Feature::Requirement,
+        PortSide::Capability => Feature::Capability,
+        PortSide::Requirement => Feature::Requirement,
     }
 }
 
 /// Tests nodes and node types as targets for one [`Origin`].
-// RENAME: TargetMatcher
-pub struct Matcher<'a> {
+pub struct TargetMatcher<'a> {
     model: SemanticModel<'a>,
     origin: ResolvedOrigin<'a>,
 }
@@ -35,7 +33,7 @@ enum ResolvedOrigin<'a> {
 struct RequirementOrigin<'a> {
     source: NodeId,
     /// What the target must offer, or `None` if the type of the source does not define the requirement.
-    needs: Option<Demand<'a>>,
+    needs: Option<TargetCriteria<'a>>,
     /// The targets that the requirement has besides the one that is being chosen.
     other_targets: Vec<NodeId>,
     /// For each node, whether a relationship to it would make a cycle that cannot be deployed.
@@ -49,28 +47,28 @@ struct MappingOrigin<'a> {
     name: String,
 }
 
-impl<'a> Matcher<'a> {
+impl<'a> TargetMatcher<'a> {
     /// Returns `None` if the service has no such origin.
-    pub fn new(model: SemanticModel<'a>, origin: &Origin) -> Option<Self> {
+    pub fn new(model: SemanticModel<'a>, origin: &ConnectionStart) -> Option<Self> {
         let topology = model.topology;
         let origin = match origin {
-            Origin::Requirement { node, name } => {
+            ConnectionStart::Requirement { node, name } => {
                 let source = topology.node_id(node)?;
                 let source_type = topology[source].type_id;
                 let definition = source_type.and_then(|id| model.types[id].requirements.get(name.as_str()));
-                let needs = definition.map(|definition| Demand::open(source_type, definition));
+                let needs = definition.map(|definition| TargetCriteria::unassigned(source_type, definition));
                 ResolvedOrigin::Requirement(RequirementOrigin::new(model, source, name, needs, None))
             }
-            Origin::Relationship { source, position } => {
+            ConnectionStart::Relationship { source, position } => {
                 let source = topology.node_id(source)?;
                 let relationship = topology.relationships_of(source).nth(*position)?;
-                let needs = topology.demand(relationship).map(without_capability_name);
+                let needs = topology.target_criteria(relationship).map(without_capability_name);
                 let name = &relationship.assignment.name;
                 ResolvedOrigin::Requirement(RequirementOrigin::new(model, source, name, needs, Some(*position)))
             }
-            Origin::Boundary(side, name) => ResolvedOrigin::Mapping(MappingOrigin {
-                feature: feature_of(*side),
-                substituted_type: model.substituted()?,
+            ConnectionStart::Boundary(side, name) => ResolvedOrigin::Mapping(MappingOrigin {
+                feature: feature_of_side(*side),
+                substituted_type: model.substituted_type()?,
                 name: name.clone(),
             }),
         };
@@ -79,8 +77,7 @@ impl<'a> Matcher<'a> {
 
     /// The ports of a node that fit, the likeliest first, or a sentence that says why the node cannot be the target.
     /// The list is empty if the node can be the target without naming a port.
-    // RENAME: ports_of_node
-    pub fn node(&self, id: NodeId) -> Result<Vec<&'a Name>, String> {
+    pub fn ports_of_node(&self, id: NodeId) -> Result<Vec<&'a Name>, String> {
         match &self.origin {
             ResolvedOrigin::Requirement(origin) => self.ports_for_requirement(origin, id),
             ResolvedOrigin::Mapping(origin) if origin.feature == Feature::Requirement => {
@@ -92,17 +89,16 @@ impl<'a> Matcher<'a> {
 
     /// The ports that would fit on a new node of a type, or why there are none. The reason is a sentence without its
     /// subject, such as "is of an unknown type", to follow the name of the node.
-    // RENAME: ports_of_type
-    pub fn node_type(&self, id: Option<TypeId>) -> Result<Vec<&'a Name>, String> {
+    pub fn ports_of_type(&self, id: Option<TypeId>) -> Result<Vec<&'a Name>, String> {
         let types = self.model.types;
         match &self.origin {
             ResolvedOrigin::Requirement(origin) => {
                 let (Some(needs), Some(id)) = (origin.needs, id) else {
                     return Ok(Vec::new());
                 };
-                match types.fit(needs, id) {
+                match types.matching_capabilities(needs, id) {
                     Ok(capabilities) => Ok(capabilities.into_iter().map(|capability| &capability.name).collect()),
-                    Err(mismatch) => Err(types.explain(&mismatch, needs)),
+                    Err(mismatch) => Err(types.explain_mismatch(&mismatch, needs)),
                 }
             }
             ResolvedOrigin::Mapping(origin) => match id {
@@ -114,7 +110,7 @@ impl<'a> Matcher<'a> {
 
     fn ports_that_fit_by_type(&self, id: NodeId) -> Result<Vec<&'a Name>, String> {
         let topology = self.model.topology;
-        self.node_type(topology[id].type_id)
+        self.ports_of_type(topology[id].type_id)
             .map_err(|reason| format!("`{}` {reason}", topology.name(id)))
     }
 
@@ -145,7 +141,7 @@ impl<'a> Matcher<'a> {
                 return Err("Mapping a requirement to a selectable node needs TOSCA 2.0".to_owned());
             }
             let requirement = origin.substituted_type.requirements.get(origin.name.as_str());
-            return match model.selection_misfit(requirement, node) {
+            return match model.selection_mismatch(requirement, node) {
                 Some(reason) => Err(format!("`{name}` {reason}")),
                 None => Ok(Vec::new()),
             };
@@ -153,7 +149,7 @@ impl<'a> Matcher<'a> {
 
         let mut ports = self.ports_that_fit_by_type(node)?;
         if let Some(&likeliest) = ports.first() {
-            ports.retain(|port| model.is_dangling(node, port) || model.room(node, port) > 0);
+            ports.retain(|port| model.is_dangling(node, port) || model.remaining_capacity(node, port) > 0);
             if ports.is_empty() {
                 return Err(format!("`{likeliest}` of `{name}` has its target already"));
             }
@@ -168,7 +164,7 @@ impl<'a> RequirementOrigin<'a> {
         model: SemanticModel<'a>,
         source: NodeId,
         requirement: &str,
-        needs: Option<Demand<'a>>,
+        needs: Option<TargetCriteria<'a>>,
         replaced_position: Option<usize>,
     ) -> Self {
         let topology = model.topology;
@@ -179,7 +175,11 @@ impl<'a> RequirementOrigin<'a> {
             .filter_map(|relationship| relationship.target.node())
             .collect();
 
-        let precedence = Precedence::of(model.types, needs.and_then(|needs| needs.relationship), requirement);
+        let precedence = Precedence::of_relationship(
+            model.types,
+            needs.and_then(|needs| needs.relationship_type),
+            requirement,
+        );
         let allows_cycles = precedence != Precedence::Strict || model.has_deploy_workflow();
         let would_make_cycle = if allows_cycles {
             vec![false; topology.nodes.len()]
@@ -203,7 +203,7 @@ impl MappingOrigin<'_> {
             _ => node_type.requirements.keys().collect(),
         };
         let outer = (self.substituted_type, self.name.as_str());
-        ports.retain(|port| self.feature.mapping_misfit(types, outer, (node_type, port)).is_none());
+        ports.retain(|port| self.feature.mapping_mismatch(types, outer, (node_type, port)).is_none());
         if ports.is_empty() {
             return Err(format!("has no {} that fits `{}`", self.feature.noun(), self.name));
         }
@@ -216,10 +216,10 @@ impl MappingOrigin<'_> {
 }
 
 /// An assignment that names a capability means one of its old target, so the name says nothing about a new target.
-fn without_capability_name(needs: Demand<'_>) -> Demand<'_> {
-    match needs.capability {
-        Wanted::Named(_) => Demand {
-            capability: &Wanted::Any,
+fn without_capability_name(needs: TargetCriteria<'_>) -> TargetCriteria<'_> {
+    match needs.assigned_capability {
+        CapabilitySelector::Named(_) => TargetCriteria {
+            assigned_capability: &CapabilitySelector::Any,
             ..needs
         },
         _ => needs,

@@ -14,14 +14,18 @@ use std::collections::HashMap;
 
 use tela_text::{FileId, path};
 use tela_tosca::project::File;
-use tela_tosca::substitution::{InstanceId, NodeInstance, ROOT, Tree};
-use tela_yaml::{AnchoredComment, Node, Path, Step, anchored_comments};
+use tela_tosca::substitution::{InstanceId, NodeInstance, ROOT_INSTANCE, SubstitutionTree};
+use tela_yaml::{AttachedComment, Node, Path, Step, attached_comments};
 
 use super::definitions::DefinitionTable;
 
 /// The comments that the result still lacks, with their paths in it. `result_root` is the YAML tree of the result.
-pub(super) fn comments_to_add(tree: &Tree, definitions: &DefinitionTable, result_root: &Node) -> Vec<AnchoredComment> {
-    let mut comments_by_file: HashMap<FileId, Vec<AnchoredComment>> = HashMap::new();
+pub(super) fn comments_to_add(
+    tree: &SubstitutionTree,
+    definitions: &DefinitionTable,
+    result_root: &Node,
+) -> Vec<AttachedComment> {
+    let mut comments_by_file: HashMap<FileId, Vec<AttachedComment>> = HashMap::new();
     // The displaced comments come first, so that they end up above a part's own comments.
     let mut displaced = Vec::new();
     let mut kept = Vec::new();
@@ -37,8 +41,8 @@ pub(super) fn comments_to_add(tree: &Tree, definitions: &DefinitionTable, result
         {
             match destination(tree, instance, &comment.path, result_root) {
                 // The result is spliced into the entry file, so it has these comments already.
-                Destination::SameEntry(_) | Destination::Nowhere if instance == ROOT => {}
-                Destination::SameEntry(path) => kept.push(AnchoredComment {
+                Destination::SameEntry(_) | Destination::Nowhere if instance == ROOT_INSTANCE => {}
+                Destination::SameEntry(path) => kept.push(AttachedComment {
                     path,
                     ..comment.clone()
                 }),
@@ -67,32 +71,32 @@ pub(super) fn comments_to_add(tree: &Tree, definitions: &DefinitionTable, result
     displaced
 }
 
-fn comments_of_copied_definitions(tree: &Tree, definitions: &DefinitionTable) -> Vec<AnchoredComment> {
-    let entry_file = tree.model(ROOT).entry().id;
+fn comments_of_copied_definitions(tree: &SubstitutionTree, definitions: &DefinitionTable) -> Vec<AttachedComment> {
+    let entry_file = tree.model(ROOT_INSTANCE).entry().id;
     let mut comments = Vec::new();
     for file in definitions.copied_files().filter(|file| file.id != entry_file) {
         for comment in comments_of(file) {
             if let Some(path) = definitions.path_in_copy(file, &comment.path) {
-                comments.push(AnchoredComment { path, ..comment });
+                comments.push(AttachedComment { path, ..comment });
             }
         }
     }
     comments
 }
 
-fn comments_of(file: &File) -> Vec<AnchoredComment> {
+fn comments_of(file: &File) -> Vec<AttachedComment> {
     match &file.document().root {
-        Some(root) => anchored_comments(file.source.text(), root),
+        Some(root) => attached_comments(file.source.text(), root),
         None => Vec::new(),
     }
 }
 
 /// A comment on a line of its own, above the entry at `path`.
-fn comment_above(path: Path, text: String) -> AnchoredComment {
-    AnchoredComment {
+fn comment_above(path: Path, text: String) -> AttachedComment {
+    AttachedComment {
         path,
         text,
-        ends_line: false,
+        is_trailing: false,
     }
 }
 
@@ -107,7 +111,7 @@ enum Destination {
 }
 
 /// Where the comment that is at `old_path` in the file of an instance belongs.
-fn destination(tree: &Tree, instance: InstanceId, old_path: &Path, result_root: &Node) -> Destination {
+fn destination(tree: &SubstitutionTree, instance: InstanceId, old_path: &Path, result_root: &Node) -> Destination {
     let model = tree.model(instance);
     let Some(entry) = enclosing_entry(model.entry(), model.entry_version().service_keyname(), old_path) else {
         return Destination::Nowhere;
@@ -120,10 +124,13 @@ fn destination(tree: &Tree, instance: InstanceId, old_path: &Path, result_root: 
         return Destination::FirstPart(path_of_first_part(tree, NodeInstance { instance, node }));
     }
 
-    let section_path = Path::of(&[tree.model(ROOT).entry_version().service_keyname(), entry.section]);
-    let new_name = tree.renamed_at(instance, entry.key.span());
+    let section_path = Path::of(&[
+        tree.model(ROOT_INSTANCE).entry_version().service_keyname(),
+        entry.section,
+    ]);
+    let new_name = tree.flat_name_at(instance, entry.key.span());
     match new_name.and_then(|name| path_of_entry(result_root, &section_path, name)) {
-        Some(path) => Destination::SameEntry(path.then(&Path(entry.inner_steps.to_vec()))),
+        Some(path) => Destination::SameEntry(path.concat(&Path(entry.inner_steps.to_vec()))),
         None => Destination::Nowhere,
     }
 }
@@ -150,7 +157,7 @@ fn enclosing_entry<'a>(file: &'a File, service_keyname: &str, path: &'a Path) ->
         Step::Key(name) => (section_node.entry(name)?, rest),
         // A policy is the only entry of a list item, unless a 1.x file has a map of policies.
         Step::Index(_) => (
-            section_node.step(step)?.entries().first()?,
+            section_node.child(step)?.entries().first()?,
             rest.get(1..).unwrap_or_default(),
         ),
     };
@@ -172,10 +179,13 @@ fn path_of_entry(root: &Node, section_path: &Path, name: &str) -> Option<Path> {
 }
 
 /// The path in the result of the first part of an abstract node, or that of `node_templates` if it has no parts.
-fn path_of_first_part(tree: &Tree, abstract_node: NodeInstance) -> Path {
-    let node_templates = Path::of(&[tree.model(ROOT).entry_version().service_keyname(), "node_templates"]);
-    match tree.parts(abstract_node).first() {
-        Some(&part) => node_templates.join(tree.name(part)),
+fn path_of_first_part(tree: &SubstitutionTree, abstract_node: NodeInstance) -> Path {
+    let node_templates = Path::of(&[
+        tree.model(ROOT_INSTANCE).entry_version().service_keyname(),
+        "node_templates",
+    ]);
+    match tree.leaf_nodes(abstract_node).first() {
+        Some(&part) => node_templates.join(tree.flat_node_name(part)),
         None => node_templates,
     }
 }

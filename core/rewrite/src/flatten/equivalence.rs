@@ -3,8 +3,8 @@
 //! `tela_tosca::resolved` does the substitution a second time, and shares no code with the flattener. This module tells
 //! it only which names and choices the flattener meant to use.
 
-use tela_tosca::resolved::{Decomposition, Intent, MeaningChange, Options, Role};
-use tela_tosca::substitution::{InstanceId, NodeInstance, ROOT};
+use tela_tosca::resolved::{MeaningChange, ResolveOptions, ResolvedTree, RewriteDecisions, SubstitutionRole};
+use tela_tosca::substitution::{InstanceId, NodeInstance, ROOT_INSTANCE};
 use tela_tosca::topology::SemanticModel;
 
 use super::Flattener;
@@ -12,31 +12,31 @@ use super::Flattener;
 impl<'t> Flattener<'t> {
     /// The places where the result means something other than the original.
     pub(super) fn meaning_changes(&self, result: SemanticModel) -> Vec<MeaningChange> {
-        let before = self.resolve_instance(ROOT, result).substitute(&self.intent());
-        let options = Options {
-            role: Role::Outer,
-            ..Options::default()
+        let before = self.resolve_instance(ROOT_INSTANCE, result).substitute(&self.intent());
+        let options = ResolveOptions {
+            role: SubstitutionRole::Outer,
+            ..ResolveOptions::default()
         };
-        let after = Decomposition::new(result, &options).substitute(&Intent::default());
+        let after = ResolvedTree::new(result, &options).substitute(&RewriteDecisions::default());
         before.changes_in_flattened(after)
     }
 
     /// Resolves an instance and all instances below it, under the names that they are meant to have in the result.
-    fn resolve_instance(&self, instance: InstanceId, result: SemanticModel) -> Decomposition<'t> {
+    fn resolve_instance(&self, instance: InstanceId, result: SemanticModel) -> ResolvedTree<'t> {
         let tree = self.tree;
         let model = tree.model(instance);
-        let mut decomposition = Decomposition::new(model, &self.options_with_new_names(instance, result));
+        let mut decomposition = ResolvedTree::new(model, &self.options_with_new_names(instance, result));
 
         let workflows = &model.topology.service.workflows;
         let defined_names = workflows.iter().map(|workflow| workflow.name.to_string());
-        for name in defined_names.chain(tree.lifecycle_names().map(|(name, _)| name)) {
-            let new_name = tree.workflow_name(instance, &name);
+        for name in defined_names.chain(tree.lifecycle_workflow_names().map(|(name, _)| name)) {
+            let new_name = tree.flat_workflow_name(instance, &name);
             decomposition.workflow_names.insert(name, new_name);
         }
 
         for node_instance in tree.node_instances(instance) {
             if let Some(child) = tree.child(node_instance) {
-                let name = tree.name(node_instance).to_owned();
+                let name = tree.flat_node_name(node_instance).to_owned();
                 decomposition
                     .implementations
                     .insert(name, self.resolve_instance(child, result));
@@ -46,16 +46,20 @@ impl<'t> Flattener<'t> {
     }
 
     /// The options that make the resolver use the result's name for everything that an instance defines.
-    fn options_with_new_names(&self, instance: InstanceId, result: SemanticModel) -> Options {
+    fn options_with_new_names(&self, instance: InstanceId, result: SemanticModel) -> ResolveOptions {
         let tree = self.tree;
         let model = tree.model(instance);
         let topology = model.topology;
         let service = &topology.service;
 
-        let mut options = Options {
-            role: if instance == ROOT { Role::Outer } else { Role::Inner },
-            base: Some(tree.model(ROOT).entry().path.clone()),
-            ..Options::default()
+        let mut options = ResolveOptions {
+            role: if instance == ROOT_INSTANCE {
+                SubstitutionRole::Outer
+            } else {
+                SubstitutionRole::Inner
+            },
+            base: Some(tree.model(ROOT_INSTANCE).entry().path.clone()),
+            ..ResolveOptions::default()
         };
         let renaming = &mut options.renaming;
         renaming.rename_types(model.types, result.types, |definition| {
@@ -69,10 +73,10 @@ impl<'t> Flattener<'t> {
             .chain(&service.policies)
             .map(|grouping| &grouping.name);
         for name in templates.chain(groupings).chain(topology.inputs.keys()) {
-            renaming.rename(name, tree.renamed(instance, name));
+            renaming.rename(name, tree.flat_name(instance, name));
         }
         for workflow in &service.workflows {
-            renaming.rename(&workflow.name, tree.renamed(instance, &workflow.name));
+            renaming.rename(&workflow.name, tree.flat_name(instance, &workflow.name));
             for input in &workflow.inputs {
                 renaming.rename(&input.name, self.workflow_input_name(instance, &input.name));
             }
@@ -81,15 +85,15 @@ impl<'t> Flattener<'t> {
     }
 
     /// The decisions that flattening has written into the result on purpose, which are no changes of meaning.
-    fn intent(&self) -> Intent {
+    fn intent(&self) -> RewriteDecisions {
         let tree = self.tree;
-        let mut intent = Intent {
+        let mut intent = RewriteDecisions {
             split_policies: self.split_policies.clone(),
-            lifecycle: Some(tree.lifecycle_names().map(|(name, _)| name)),
-            ..Intent::default()
+            lifecycle_workflows: Some(tree.lifecycle_workflow_names().map(|(name, _)| name)),
+            ..RewriteDecisions::default()
         };
         // A service with no abstract node stays as it is, whatever the user has chosen.
-        if tree.inner().next().is_none() {
+        if tree.inner_models().next().is_none() {
             return intent;
         }
 
@@ -98,7 +102,7 @@ impl<'t> Flattener<'t> {
                 self.add_user_choices(node_instance, &mut intent);
             }
             for workflow in &tree.model(instance).topology.service.workflows {
-                let workflow_name = tree.renamed(instance, &workflow.name);
+                let workflow_name = tree.flat_name(instance, &workflow.name);
                 for input in &workflow.inputs {
                     let key = (workflow_name.to_owned(), input.name.to_string());
                     let new_name = self.workflow_input_name(instance, &input.name);
@@ -110,27 +114,29 @@ impl<'t> Flattener<'t> {
     }
 
     /// Records the node that the user has chosen for a selectable node, and for each of its dangling requirements.
-    fn add_user_choices(&self, node_instance: NodeInstance, intent: &mut Intent) {
+    fn add_user_choices(&self, node_instance: NodeInstance, intent: &mut RewriteDecisions) {
         let tree = self.tree;
-        let name = tree.name(node_instance);
+        let name = tree.flat_node_name(node_instance);
 
-        let selected = tree.resolve(node_instance);
-        if selected != node_instance && tree.link_onto(node_instance).is_none() {
+        let selected = tree.resolve_selection(node_instance);
+        if selected != node_instance && tree.relationship_mapped_to_selectable(node_instance).is_none() {
             intent
                 .selections
-                .insert(name.to_owned(), tree.name(selected).to_owned());
+                .insert(name.to_owned(), tree.flat_node_name(selected).to_owned());
         }
 
-        let (relationships, _) = tree.links(node_instance);
+        let (relationships, _) = tree.flat_relationships(node_instance);
         for relationship in relationships {
             let is_mapped = !relationship.outer.is_empty();
-            let is_dangling = relationship.own.is_none_or(|assigned| assigned.target.node().is_none());
+            let is_dangling = relationship
+                .local
+                .is_none_or(|assigned| assigned.target.node().is_none());
             if !is_mapped
                 && is_dangling
                 && let Some((target, _)) = relationship.target
             {
                 let key = (name.to_owned(), relationship.requirement.to_string());
-                intent.targets.insert(key, tree.name(target).to_owned());
+                intent.targets.insert(key, tree.flat_node_name(target).to_owned());
             }
         }
     }

@@ -17,7 +17,7 @@ pub(super) struct LocalFile {
 /// The local files that `file` names. URLs, absolute paths, inline scripts and names of artifacts do not count.
 pub(super) fn local_files(model: SemanticModel, file: &File) -> Vec<LocalFile> {
     let scope = &model.types.scope;
-    let names = file.document().file_names();
+    let names = file.document().file_references();
     let artifacts_of_types = scope
         .type_ids()
         .flat_map(|id| &scope.definition(id).artifacts)
@@ -42,10 +42,13 @@ pub(super) fn local_files(model: SemanticModel, file: &File) -> Vec<LocalFile> {
             continue;
         }
 
-        let candidates = model.places(name.node());
-        let path = match candidates.into_iter().find(|candidate| scope.project.has(candidate)) {
+        let candidates = model.artifact_path_candidates(name.node());
+        let path = match candidates
+            .into_iter()
+            .find(|candidate| scope.project.contains(candidate))
+        {
             Some(existing) => existing,
-            None if path::may_be_local(name) => path::join(path::folder(&file.path), name),
+            None if path::may_be_local_path(name) => path::join(path::folder(&file.path), name),
             None => continue,
         };
         local_files.push(LocalFile {

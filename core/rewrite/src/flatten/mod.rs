@@ -56,7 +56,7 @@ use tela_text::collections::{IndexMap, IndexSet};
 use tela_text::{Severity, Source, Span};
 use tela_tosca::resolved::MeaningChange;
 use tela_tosca::service::LoadedService;
-use tela_tosca::substitution::{InstanceId, NodeInstance, ROOT, Tree};
+use tela_tosca::substitution::{InstanceId, NodeInstance, ROOT_INSTANCE, SubstitutionTree};
 use tela_tosca::topology::{NodeId, SemanticModel};
 use tela_yaml::Value;
 
@@ -74,8 +74,7 @@ pub struct Flattened {
     /// One sentence for each thing that could not be carried over unchanged. Names are in backticks.
     pub notes: Vec<String>,
     /// The paths of the project's files that the new file imports, or names as scripts or other artifacts.
-    // RENAME: needed_files
-    pub needs: Vec<String>,
+    pub needed_files: Vec<String>,
     /// Where the new service does not mean what the old one does with its implementations. If there are any such
     /// places, show them to the user before using the result.
     pub meaning_changes: Vec<MeaningChange>,
@@ -150,7 +149,7 @@ fn flatten_with(model: SemanticModel, project_imports: ProjectImports) -> Flatte
     if model.entry().document().root.is_none() {
         return Err(FlattenError::unreadable());
     }
-    let tree = Tree::grow(model);
+    let tree = SubstitutionTree::build(model);
     preconditions::check(&tree)?;
 
     let concise = Flattener::new(&tree, project_imports, DefaultsToWrite::Refined).run()?;
@@ -176,7 +175,7 @@ enum DefaultsToWrite {
 
 /// The state of one attempt to write the result.
 struct Flattener<'t> {
-    tree: &'t Tree<'t>,
+    tree: &'t SubstitutionTree<'t>,
     definitions: DefinitionTable,
     defaults_to_write: DefaultsToWrite,
     /// The places of the paths that say in which attribute the output of an operation or a workflow is stored.
@@ -204,20 +203,24 @@ struct Flattener<'t> {
 }
 
 impl<'t> Flattener<'t> {
-    fn new(tree: &'t Tree<'t>, project_imports: ProjectImports, defaults_to_write: DefaultsToWrite) -> Self {
+    fn new(
+        tree: &'t SubstitutionTree<'t>,
+        project_imports: ProjectImports,
+        defaults_to_write: DefaultsToWrite,
+    ) -> Self {
         let output_paths = tree
             .instances()
-            .flat_map(|instance| &tree.model(instance).topology.output_paths);
+            .flat_map(|instance| &tree.model(instance).topology.output_mappings);
         Self {
             tree,
-            definitions: DefinitionTable::new(tree.model(ROOT), tree.inner(), project_imports),
+            definitions: DefinitionTable::new(tree.model(ROOT_INSTANCE), tree.inner_models(), project_imports),
             defaults_to_write,
             output_paths: output_paths.map(|(path, _)| path.span()).collect(),
             hoisted_inputs: IndexMap::default(),
             renamed_workflow_inputs: HashMap::new(),
             nodes_needing_group: IndexSet::default(),
             split_policies: BTreeMap::new(),
-            notes: tree.passed_over.clone(),
+            notes: tree.stale_choice_notes.clone(),
             service_inputs_read: HashSet::new(),
             steps_on_abstract_nodes: Vec::new(),
             value_count: 0,
@@ -238,13 +241,13 @@ impl<'t> Flattener<'t> {
     /// The node that a name refers to in an instance. For a selectable node, this is the node selected for it.
     fn resolve_node_name(&self, instance: InstanceId, name: &str) -> Option<NodeInstance> {
         let node = self.tree.model(instance).topology.node_id(name)?;
-        Some(self.tree.resolve(NodeInstance { instance, node }))
+        Some(self.tree.resolve_selection(NodeInstance { instance, node }))
     }
 
     /// The nodes of an instance, without the selectable nodes for which another node has been selected.
     fn remaining_nodes(&self, instance: InstanceId) -> impl Iterator<Item = NodeInstance> + use<'t> {
         let tree = self.tree;
         tree.node_instances(instance)
-            .filter(move |&node_instance| tree.resolve(node_instance) == node_instance)
+            .filter(move |&node_instance| tree.resolve_selection(node_instance) == node_instance)
     }
 }

@@ -1,12 +1,12 @@
 //! Refuses a service whose abstract nodes cannot all be replaced by their parts.
 
-use tela_tosca::substitution::{InstanceId, NodeInstance, Tree};
+use tela_tosca::substitution::{InstanceId, NodeInstance, SubstitutionTree};
 
 use super::{FlattenError, FlattenResult};
 
 /// Checks that each abstract node has an implementation, and that the implementation can be written in its place.
-pub(super) fn check(tree: &Tree) -> FlattenResult<()> {
-    if let Some(gap) = tree.gaps.first() {
+pub(super) fn check(tree: &SubstitutionTree) -> FlattenResult<()> {
+    if let Some(gap) = tree.unimplemented_nodes.first() {
         return Err(FlattenError {
             needs_choice: gap.needs_choice,
             ..error_at(tree, gap.node_instance, gap.reason.clone())
@@ -20,8 +20,12 @@ pub(super) fn check(tree: &Tree) -> FlattenResult<()> {
     Ok(())
 }
 
-fn check_implementation(tree: &Tree, abstract_node: NodeInstance, implementation: InstanceId) -> FlattenResult<()> {
-    let name = tree.name(abstract_node);
+fn check_implementation(
+    tree: &SubstitutionTree,
+    abstract_node: NodeInstance,
+    implementation: InstanceId,
+) -> FlattenResult<()> {
+    let name = tree.flat_node_name(abstract_node);
     let outer_model = tree.model(abstract_node.instance);
 
     let outer_version = outer_model.entry_version();
@@ -45,9 +49,9 @@ fn check_implementation(tree: &Tree, abstract_node: NodeInstance, implementation
 }
 
 /// An error that points to the node of the entry file which `node_instance` is, or is a part of.
-fn error_at(tree: &Tree, node_instance: NodeInstance, message: String) -> FlattenError {
+fn error_at(tree: &SubstitutionTree, node_instance: NodeInstance, message: String) -> FlattenError {
     FlattenError {
-        node: Some(tree.name(tree.outermost(node_instance)).to_owned()),
+        node: Some(tree.flat_node_name(tree.outermost(node_instance)).to_owned()),
         ..FlattenError::new(message)
     }
 }

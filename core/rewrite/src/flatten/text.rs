@@ -3,8 +3,8 @@
 use tela_text::collections::IndexSet;
 use tela_text::path;
 use tela_tosca::grammar::CUSTOMARY_ORDER;
-use tela_tosca::substitution::ROOT;
-use tela_tosca::topology::{SemanticModel, Service};
+use tela_tosca::substitution::ROOT_INSTANCE;
+use tela_tosca::topology::{SemanticModel, ServiceData};
 use tela_yaml::{Draft, Reach, Value};
 
 use super::comments::comments_to_add;
@@ -15,23 +15,23 @@ use super::{FlattenError, FlattenResult, Flattened, Flattener};
 impl Flattener<'_> {
     /// Writes the result, and compares it with the original.
     pub(super) fn run(mut self) -> FlattenResult<Flattened> {
-        let model = self.tree.model(ROOT);
+        let model = self.tree.model(ROOT_INSTANCE);
         let entry = model.entry();
 
         let data = self.result_data()?;
-        let source = entry.source.edited(self.splice_into_entry_file(data)?.text());
+        let source = entry.source.with_text(self.splice_into_entry_file(data)?.text());
 
         let mut project = model.catalog.project.clone();
-        let path = project.free_path(&entry.path, &format!("{}-flat", path::stem(&entry.path)));
+        let path = project.unused_path(&entry.path, &format!("{}-flat", path::stem(&entry.path)));
         project.insert(&path, source.clone());
-        let service = Service::new(&project, project.file(&path).ok_or_else(FlattenError::unreadable)?);
+        let service = ServiceData::new(&project, project.file(&path).ok_or_else(FlattenError::unreadable)?);
         let result_model = service.model(model.catalog);
 
         Ok(Flattened {
             path,
             source,
             substitutions: self.substitutions(),
-            needs: needed_files(result_model),
+            needed_files: needed_files(result_model),
             meaning_changes: self.meaning_changes(result_model),
             notes: self.notes.into_iter().collect(),
         })
@@ -44,7 +44,7 @@ impl Flattener<'_> {
         for instance in tree.instances() {
             if let Some(abstract_node) = tree.parent(instance) {
                 let path = tree.model(instance).entry().path.clone();
-                substitutions.push((tree.name(abstract_node).to_owned(), path));
+                substitutions.push((tree.flat_node_name(abstract_node).to_owned(), path));
             }
         }
         substitutions
@@ -52,11 +52,14 @@ impl Flattener<'_> {
 
     /// The whole new file as data.
     fn result_data(&mut self) -> FlattenResult<Value> {
-        let model = self.tree.model(ROOT);
-        let has_abstract_nodes = self.tree.inner().next().is_some();
+        let model = self.tree.model(ROOT_INSTANCE);
+        let has_abstract_nodes = self.tree.inner_models().next().is_some();
         if !has_abstract_nodes {
             return match self.definitions.project_imports {
-                ProjectImports::Inline => Ok(self.definitions.write_into_entry_file(model).ordered(CUSTOMARY_ORDER)),
+                ProjectImports::Inline => Ok(self
+                    .definitions
+                    .write_into_entry_file(model)
+                    .with_key_order(CUSTOMARY_ORDER)),
                 ProjectImports::Keep => {
                     let root = model.entry().document().root.as_ref();
                     root.map(Value::of).ok_or_else(FlattenError::unreadable)
@@ -75,7 +78,7 @@ impl Flattener<'_> {
 
     /// Edits the text of the entry file until it says `data`, so that its comments and formatting survive.
     fn splice_into_entry_file(&mut self, data: Value) -> FlattenResult<Draft> {
-        let entry = self.tree.model(ROOT).entry();
+        let entry = self.tree.model(ROOT_INSTANCE).entry();
         let mut draft = entry.draft(Reach::Here).map_err(|_| FlattenError::unreadable())?;
 
         // If the text cannot be spliced, writing the data from scratch is still correct. Only the comments are lost.
@@ -100,7 +103,7 @@ fn needed_files(model: SemanticModel) -> Vec<String> {
         .files()
         .flat_map(|file| local_files(model, file))
         .map(|local_file| local_file.path)
-        .filter(|path| scope.project.has(path));
+        .filter(|path| scope.project.contains(path));
 
     let paths: IndexSet<String> = imported.chain(scripts).collect();
     paths.into_iter().collect()

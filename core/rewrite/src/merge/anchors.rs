@@ -107,7 +107,7 @@ pub(super) fn expand_aliases(text: &str, should_expand: impl Fn(&str) -> bool) -
     };
     let is_chosen = |alias: &Node| should_expand(text[alias.span().range()].trim_start_matches('*'));
     let aliases: Vec<Node> = tree.aliases.into_iter().filter(is_chosen).collect();
-    match draft.write_out(&aliases) {
+    match draft.expand_aliases(&aliases) {
         Ok(_) => draft.text().to_owned(),
         Err(_) => text.to_owned(),
     }

@@ -94,7 +94,7 @@ pub(super) fn copy_entry(ours: &Source, theirs: &Source, selectors: &[ChildSelec
     Some(if new_text == our_text {
         ours.clone()
     } else {
-        ours.retyped(&new_text)
+        ours.with_typed_text(&new_text)
     })
 }
 

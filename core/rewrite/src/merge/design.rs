@@ -16,8 +16,7 @@ pub struct MergedDesign {
     /// Our design with their changes. Its texts may have [conflicts](tela_text::Source::conflicts).
     pub design: Design,
     /// The paths of the text files that the merge has added, changed or removed.
-    // RENAME: changed_files
-    pub changed: Vec<String>,
+    pub changed_files: Vec<String>,
     /// The paths of the files that they have added or changed, but whose content the merge could not take over. A link,
     /// for example, cannot contain a binary file.
     pub not_received: Vec<String>,
@@ -38,7 +37,7 @@ pub fn merge_designs(ours: &Design, base: &Design, theirs: &Design) -> MergedDes
     merge_all_but_texts(&mut merged, &designs.base, &designs.theirs, &not_received);
 
     MergedDesign {
-        changed: changed_paths(ours, &merged),
+        changed_files: changed_paths(ours, &merged),
         design: merged,
         not_received,
     }
@@ -174,7 +173,7 @@ fn replace_texts(design: &mut Design, texts: TextsByPath) {
 
     design.retain_files(|path| !removed_paths.contains(path));
     design.contents.texts = texts;
-    if design.reopen().is_none()
+    if design.reopen_if_removed().is_none()
         && let Some(source) = open_source
     {
         design.contents.texts.insert(design.entry.clone(), source);

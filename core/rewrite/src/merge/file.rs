@@ -23,13 +23,13 @@ pub(super) fn merge_sources(
     let are_all_tosca =
         is_tosca(&texts.ours) && is_tosca(&texts.theirs) && (is_blank(&texts.base) || is_tosca(&texts.base));
     if !are_all_tosca {
-        return sources.ours.retyped(&lines::merge(&texts));
+        return sources.ours.with_typed_text(&lines::merge(&texts));
     }
 
     let complete_texts = texts.as_ref().map(|text| with_final_line_feed(text));
     let merged = merge_by_structure(&complete_texts, name_changes, allows_only_one)
         .unwrap_or_else(|| merge_yaml_by_lines(&complete_texts));
-    sources.ours.retyped(ending_like(&texts.ours, &merged))
+    sources.ours.with_typed_text(ending_like(&texts.ours, &merged))
 }
 
 fn is_tosca(text: &str) -> bool {

@@ -1,6 +1,6 @@
 //! Works on plain text: merges it line by line, and writes and resolves conflict markers.
 
-use tela_text::{MARKERS, Resolution, Source};
+use tela_text::{CONFLICT_MARKERS, ConflictResolution, Source};
 
 use super::diff3::{self, ChangedBy};
 use super::versions::{Side, ThreeWay};
@@ -23,7 +23,7 @@ pub(super) fn merge(texts: &ThreeWay<String>) -> String {
 
 /// Writes two texts between git's conflict markers.
 pub(super) fn conflict(ours: &str, theirs: &str) -> String {
-    let [opening, separator, closing] = MARKERS;
+    let [opening, separator, closing] = CONFLICT_MARKERS;
     let ours = with_final_line_feed(ours);
     let theirs = with_final_line_feed(theirs);
     format!("{opening}\n{ours}{separator}\n{theirs}{closing}\n")
@@ -31,9 +31,9 @@ pub(super) fn conflict(ours: &str, theirs: &str) -> String {
 
 /// Resolves every conflict in a text in favour of one side.
 pub(super) fn resolve_conflicts(text: &str, side: Side) -> Source {
-    Source::from(text).resolved(|_| match side {
-        Side::Ours => Some(Resolution::Ours),
-        Side::Theirs => Some(Resolution::Theirs),
+    Source::from(text).with_conflicts_resolved(|_| match side {
+        Side::Ours => Some(ConflictResolution::Ours),
+        Side::Theirs => Some(ConflictResolution::Theirs),
     })
 }
 

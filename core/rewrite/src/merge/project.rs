@@ -52,7 +52,7 @@ fn merge_path(projects: &ThreeWay<ProjectFiles>, path: &str, name_changes: Optio
             }
             // One side has deleted the file, and the other has edited it.
             let [our_text, their_text] = [ours, theirs].map(|side| with_line_feeds(side.unwrap_or(&blank)));
-            Some(kept.retyped(&lines::conflict(&our_text, &their_text)))
+            Some(kept.with_typed_text(&lines::conflict(&our_text, &their_text)))
         }
         (base, Some(ours), Some(theirs)) => {
             // Even if they have not changed this file, they may now refer to something that we removed from it.

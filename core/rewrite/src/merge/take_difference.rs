@@ -10,7 +10,7 @@ use tela_diagram::Positions;
 use tela_formats::design::Design;
 use tela_tosca::ast::Document;
 use tela_tosca::project::ProjectFiles;
-use tela_tosca::resolved::{Section, Status};
+use tela_tosca::resolved::{ChangeStatus, DefinitionKind};
 use tela_yaml::Node;
 
 use super::copy_entry::{ChildSelector, copy_entry};
@@ -18,7 +18,7 @@ use super::names::{KeyLocation, RenameSet, append_key};
 use super::positions::merge_positions;
 use super::project::allows_only_one_assignment;
 use super::versions::{Side, Sides};
-use crate::diff::{Difference, Item, is_header_keyname};
+use crate::diff::{DiffItem, Difference, is_header_keyname};
 use crate::edit::{EditError, files};
 
 /// Returns `ours` with one thing as `theirs` has it, comments included.
@@ -42,7 +42,7 @@ pub fn take_difference(
     });
 
     let taken = match (paths.ours, paths.theirs) {
-        (Some(our_path), Some(their_path)) if difference.item != Item::File => {
+        (Some(our_path), Some(their_path)) if difference.item != DiffItem::File => {
             let theirs = if our_path == their_path {
                 theirs.clone()
             } else {
@@ -79,7 +79,7 @@ fn take_whole_file(
         _ => ours.clone(),
     };
     // What differs inside a TOSCA file that has moved is listed as differences of its own.
-    if difference.status == Status::Renamed && difference.details.is_empty() {
+    if difference.status == ChangeStatus::Renamed && difference.details.is_empty() {
         return Ok(design);
     }
 
@@ -134,22 +134,22 @@ fn take_from_file(
     }
 
     match &difference.item {
-        Item::Definition(section) => copier.take_definition(*section, names)?,
-        Item::Relationship {
+        DiffItem::Definition(section) => copier.take_definition(*section, names)?,
+        DiffItem::Relationship {
             source,
             requirement,
             target,
         } => {
             copier.take_relationship(source, requirement, target.as_deref())?;
         }
-        Item::Header | Item::File => copier.take_header()?,
+        DiffItem::Header | DiffItem::File => copier.take_header()?,
     }
 
     let mut design = designs.ours.clone();
     for file in copier.projects.ours.files() {
         design.contents.texts.insert(file.path.clone(), file.source.clone());
     }
-    if difference.item == Item::Definition(Section::Node) && design != *designs.ours {
+    if difference.item == DiffItem::Definition(DefinitionKind::Node) && design != *designs.ours {
         update_canvas(&mut design, designs.theirs, path, names);
     }
     Ok(design)
@@ -185,7 +185,7 @@ struct EntryCopier<'a> {
 
 impl EntryCopier<'_> {
     /// Takes a type, a template or another definition. `names` has the name that each version gives it.
-    fn take_definition(&mut self, section: Section, names: Sides<&str>) -> Result<(), EditError> {
+    fn take_definition(&mut self, section: DefinitionKind, names: Sides<&str>) -> Result<(), EditError> {
         let our_location = self.locate(section, names.ours)?;
         let location = self.locate(section, names.theirs)?;
 
@@ -206,7 +206,7 @@ impl EntryCopier<'_> {
 
         // The relationships of a node are differences of their own. To keep ours, copy them to their version first.
         let is_in_both = location.exists_in(&self.projects.ours) && location.exists_in(&self.projects.theirs);
-        if section == Section::Node && is_in_both {
+        if section == DefinitionKind::Node && is_in_both {
             self.copy_to(Side::Theirs, &append_key(&location.keys, "requirements"), None)?;
         }
         self.copy_to(Side::Ours, &location.keys, None)
@@ -217,13 +217,13 @@ impl EntryCopier<'_> {
         let renames = self.renames_from_theirs_to_ours();
         renames.apply(&mut self.projects.theirs);
         let our_new_name = |node: &str| match self.newer_side {
-            Side::Theirs => renames.new_name(&self.locate(Section::Node, node).ok()?),
+            Side::Theirs => renames.new_name(&self.locate(DefinitionKind::Node, node).ok()?),
             Side::Ours => None,
         };
         let source = our_new_name(source).unwrap_or(source);
         let target = target.map(|node| our_new_name(node).unwrap_or(node));
 
-        let source_location = self.locate(Section::Node, source)?;
+        let source_location = self.locate(DefinitionKind::Node, source)?;
         if !source_location.exists_in(&self.projects.ours) {
             return Err(invalid(format!("this project has no node `{source}`; take that first")));
         }
@@ -279,18 +279,18 @@ impl EntryCopier<'_> {
     }
 
     /// Where the definition `name` of a section is in the file, or would be.
-    fn locate(&self, section: Section, name: &str) -> Result<KeyLocation, EditError> {
+    fn locate(&self, section: DefinitionKind, name: &str) -> Result<KeyLocation, EditError> {
         let service = self.document(Side::Ours)?.version.service_keyname();
         let keys = match section {
-            Section::Type(kind) => vec![kind.keyname(), name],
-            Section::SubstitutionMappings => vec![service, "substitution_mappings"],
-            Section::Input => vec![service, "inputs", name],
-            Section::Node => vec![service, "node_templates", name],
-            Section::RelationshipTemplate => vec![service, "relationship_templates", name],
-            Section::Group => vec![service, "groups", name],
-            Section::Policy => vec![service, "policies", name],
-            Section::Workflow => vec![service, "workflows", name],
-            Section::Output => vec![service, "outputs", name],
+            DefinitionKind::Type(kind) => vec![kind.keyname(), name],
+            DefinitionKind::SubstitutionMappings => vec![service, "substitution_mappings"],
+            DefinitionKind::Input => vec![service, "inputs", name],
+            DefinitionKind::Node => vec![service, "node_templates", name],
+            DefinitionKind::RelationshipTemplate => vec![service, "relationship_templates", name],
+            DefinitionKind::Group => vec![service, "groups", name],
+            DefinitionKind::Policy => vec![service, "policies", name],
+            DefinitionKind::Workflow => vec![service, "workflows", name],
+            DefinitionKind::Output => vec![service, "outputs", name],
         };
         Ok(KeyLocation {
             file: self.path.to_owned(),

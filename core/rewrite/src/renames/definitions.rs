@@ -1,15 +1,14 @@
 //! Finds the definitions that were renamed or removed between two versions of a file. It reads no imports.
 
 use tela_text::collections::{IndexMap, IndexSet};
-use tela_tosca::grammar::{Holds, Section, sections};
+use tela_tosca::grammar::{KeynameContent, Section, sections};
 use tela_yaml::{Name, Node};
 
 use super::similarity::{Candidate, NameUses, pair_candidates};
 
 /// A definition that has another name in the newer version. It may have changed in other ways too.
 #[derive(Clone, Debug)]
-// RENAME: InferredRename
-pub(crate) struct Rename {
+pub(crate) struct InferredRename {
     /// The keys that lead to its map or list in the older version, such as `topology_template`, `node_templates`.
     pub parent: Vec<String>,
     pub old: Name,
@@ -18,14 +17,13 @@ pub(crate) struct Rename {
 
 /// What has become of the definitions whose names the newer version lacks.
 #[derive(Debug, Default)]
-// RENAME: RenamesAndRemovals
-pub(crate) struct LostNames {
+pub(crate) struct RenamesAndRemovals {
     /// A renamed type comes before its renamed members.
-    pub renamed: Vec<Rename>,
+    pub renamed: Vec<InferredRename>,
     pub removed: Vec<Name>,
 }
 
-impl LostNames {
+impl RenamesAndRemovals {
     /// Compares the [roots](tela_tosca::ast::Document::root) of two versions of a file.
     ///
     /// `other_files` has the old and the new root of further files of the project. How their references to types have
@@ -54,7 +52,7 @@ struct Comparison {
     uses: Option<[NameUses; 2]>,
     /// The keys that lead to the current place in the older version.
     keys: Vec<String>,
-    result: LostNames,
+    result: RenamesAndRemovals,
     /// The names that only the newer version has, without those that are the new name of something.
     added: Vec<Name>,
 }
@@ -68,40 +66,42 @@ impl Comparison {
             uses,
             ..Self::default()
         };
-        comparison.visit(Holds::at([]), old_root, new_root);
+        comparison.visit(KeynameContent::at([]), old_root, new_root);
         comparison
     }
 
-    fn visit(&mut self, content: Holds, old: &Node, new: &Node) {
+    fn visit(&mut self, content: KeynameContent, old: &Node, new: &Node) {
         match content {
-            Holds::Fields(section) => self.visit_keynames(section, old, new),
-            Holds::Named(section) => self.visit_definitions(section, &entries_by_name(old), &entries_by_name(new)),
-            Holds::Items(_) | Holds::Data => {}
+            KeynameContent::Fields(section) => self.visit_keynames(section, old, new),
+            KeynameContent::Named(section) => {
+                self.visit_definitions(section, &entries_by_name(old), &entries_by_name(new))
+            }
+            KeynameContent::Items(_) | KeynameContent::Data => {}
         }
     }
 
-    fn visit_below(&mut self, key: &str, content: Holds, old: &Node, new: &Node) {
+    fn visit_below(&mut self, key: &str, content: KeynameContent, old: &Node, new: &Node) {
         self.keys.push(key.to_owned());
         self.visit(content, old, new);
         self.keys.pop();
     }
 
     fn visit_keynames(&mut self, section: &'static Section, old: &Node, new: &Node) {
-        let find_keyname = |key: &str| section.all().find(|keyname| keyname.name == key);
+        let find_keyname = |key: &str| section.all_keynames().find(|keyname| keyname.name == key);
         for (key, old_value) in entries_by_name(old) {
             let Some(keyname) = find_keyname(&key) else { continue };
-            let content = section.holds(&key);
+            let content = section.content_of(&key);
             // The newer file may be of another TOSCA version, in which the keyname is spelt differently.
             if let Some(new_value) = new.get(&key).or_else(|| new.get(keyname.counterpart?)) {
                 self.visit_below(&key, content, old_value, new_value);
-            } else if let Holds::Named(_) = content {
+            } else if let KeynameContent::Named(_) = content {
                 self.result.removed.extend(entries_by_name(old_value).into_keys());
             }
         }
 
         // Up to 1.2, the operations of an interface are written beside its keynames, and not under `operations`.
         if section.is_interface()
-            && let Holds::Named(operation_section) = section.holds("operations")
+            && let KeynameContent::Named(operation_section) = section.content_of("operations")
         {
             let [old_operations, new_operations] = [old, new].map(|interface| {
                 let mut entries = entries_by_name(interface);
@@ -145,14 +145,14 @@ impl Comparison {
         for (name, old_body) in old {
             let new_name = new_names.get(name).copied();
             if let Some(new_name) = new_name {
-                self.result.renamed.push(Rename {
+                self.result.renamed.push(InferredRename {
                     parent: self.keys.clone(),
                     old: name.clone(),
                     new: new_name.clone(),
                 });
             }
             match new.get(new_name.unwrap_or(name)) {
-                Some(new_body) => self.visit_below(name, Holds::Fields(section), old_body, new_body),
+                Some(new_body) => self.visit_below(name, KeynameContent::Fields(section), old_body, new_body),
                 None => self.result.removed.push(name.clone()),
             }
         }

@@ -2,7 +2,7 @@
 
 use tela_text::collections::IndexSet;
 use tela_text::path;
-use tela_tosca::grammar::{CUSTOMARY_ORDER, VERSION};
+use tela_tosca::grammar::{CUSTOMARY_ORDER, VERSION_KEYNAME};
 
 use super::pairing::{best_pairs, overlap_percent};
 
@@ -30,7 +30,7 @@ pub(crate) fn renamed_files<'a>(removed: &[(&'a str, &str)], added: &[(&'a str, 
 fn distinctive_lines(text: &str) -> IndexSet<&str> {
     let is_boilerplate = |line: &str| {
         let is_bare_keyname = line.strip_suffix(':').is_some_and(|key| CUSTOMARY_ORDER.contains(&key));
-        line.is_empty() || is_bare_keyname || line.starts_with(VERSION)
+        line.is_empty() || is_bare_keyname || line.starts_with(VERSION_KEYNAME)
     };
     text.lines()
         .map(str::trim)

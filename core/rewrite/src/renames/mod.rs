@@ -12,5 +12,5 @@ mod files;
 mod pairing;
 mod similarity;
 
-pub(crate) use definitions::{LostNames, Rename};
+pub(crate) use definitions::{InferredRename, RenamesAndRemovals};
 pub(crate) use files::renamed_files;

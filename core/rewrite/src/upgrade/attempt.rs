@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashSet};
 
 use tela_checks::summary;
 use tela_text::{Region, Severity, Source, Span};
-use tela_tosca::grammar::VERSION;
+use tela_tosca::grammar::VERSION_KEYNAME;
 use tela_tosca::project::{File, ProjectFiles};
 use tela_tosca::service::LoadedService;
 use tela_tosca::topology::SemanticModel;
@@ -69,7 +69,7 @@ impl<'a> Attempt<'a> {
         }
 
         sort_and_deduplicate(&mut attempt.upgrade.remarks);
-        sort_and_deduplicate(&mut attempt.upgrade.changes);
+        sort_and_deduplicate(&mut attempt.upgrade.meaning_changes);
         sort_and_deduplicate(&mut attempt.upgrade.errors);
         attempt
     }
@@ -81,7 +81,12 @@ impl<'a> Attempt<'a> {
 
     /// A result without errors is better than any with errors. Otherwise the one with fewer faults is better.
     pub fn is_better_than(&self, other: &Self) -> bool {
-        let rank = |upgrade: &Upgrade| (!upgrade.errors.is_empty(), upgrade.errors.len() + upgrade.changes.len());
+        let rank = |upgrade: &Upgrade| {
+            (
+                !upgrade.errors.is_empty(),
+                upgrade.errors.len() + upgrade.meaning_changes.len(),
+            )
+        };
         rank(&self.upgrade) < rank(&other.upgrade)
     }
 
@@ -114,7 +119,7 @@ impl<'a> Attempt<'a> {
         }
         if !(self.request.may_change)(&file.path) {
             if !types_to_copy.includes_file(file.id) {
-                self.upgrade.left.push(file.path.clone());
+                self.upgrade.skipped_imports.push(file.path.clone());
             }
             return None;
         }
@@ -166,7 +171,7 @@ impl<'a> Attempt<'a> {
         }
 
         let Ok(source) = write_translated_file(file, translated) else {
-            self.upgrade.changes.push(Remark {
+            self.upgrade.meaning_changes.push(Remark {
                 region: region_for_whole_file(file),
                 message: "this file is left as 1.x, since its YAML could not be changed safely".to_owned(),
             });
@@ -175,7 +180,7 @@ impl<'a> Attempt<'a> {
         self.store(&file.path, source);
         for Finding { place, message, kind } in findings {
             let list = if kind.changes_meaning() {
-                &mut self.upgrade.changes
+                &mut self.upgrade.meaning_changes
             } else {
                 &mut self.upgrade.remarks
             };
@@ -291,7 +296,7 @@ impl<'a> Attempt<'a> {
         let line_of = |region: &Region| (region.file.clone(), region.start.line);
         let reported_lines: HashSet<_> = self
             .upgrade
-            .changes
+            .meaning_changes
             .iter()
             .map(|change| line_of(&change.region))
             .collect();
@@ -305,7 +310,7 @@ impl<'a> Attempt<'a> {
                 change.after.is_none() && change.keys.iter().any(|key| self.lost_keynames.contains(key));
             if !is_lost_keyname && !reported_lines.contains(&line_of(&region)) {
                 self.has_unexpected_changes = true;
-                self.upgrade.changes.push(Remark {
+                self.upgrade.meaning_changes.push(Remark {
                     region,
                     message: change.to_string(),
                 });
@@ -322,7 +327,7 @@ fn has_errors(service: &LoadedService) -> bool {
 
 /// The region for a remark on a file as a whole: the file's version, or else its start.
 fn region_for_whole_file(file: &File) -> Region {
-    let version = file.document().root.as_ref().and_then(|root| root.get(VERSION));
+    let version = file.document().root.as_ref().and_then(|root| root.get(VERSION_KEYNAME));
     file.region(version.map_or(Span::new(file.id, 0..0), |version| version.span()))
 }
 

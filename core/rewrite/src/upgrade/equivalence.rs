@@ -5,8 +5,8 @@
 
 use tela_tosca::ast::TypeKind;
 use tela_tosca::grammar::Version;
-use tela_tosca::project::{SIMPLE_2_NAMES, TypeId};
-use tela_tosca::resolved::{self, MeaningChange, Options, Section};
+use tela_tosca::project::{SIMPLE_PROFILE_NAMES, TypeId};
+use tela_tosca::resolved::{self, DefinitionKind, MeaningChange, ResolveOptions};
 use tela_tosca::topology::SemanticModel;
 use tela_yaml::{Path, Step};
 
@@ -19,7 +19,7 @@ use super::types_to_copy::is_unused_relationship_type;
 /// still reported.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) struct IntendedChange {
-    section: Section,
+    section: DefinitionKind,
     name: String,
     /// The keys that lead to the part from the definition, such as `properties`, `port`.
     keys: Vec<String>,
@@ -36,11 +36,11 @@ impl IntendedChange {
         }
         let (section, name, keys) = match all_keys.as_slice() {
             [service, "inputs", name, keys @ ..] if *service == Version::V2_0.service_keyname() => {
-                (Section::Input, name, keys)
+                (DefinitionKind::Input, name, keys)
             }
             [section, name, keys @ ..] => {
                 let kind = TypeKind::ALL.into_iter().find(|kind| kind.keyname() == *section)?;
-                (Section::Type(kind), name, keys)
+                (DefinitionKind::Type(kind), name, keys)
             }
             _ => return None,
         };
@@ -48,7 +48,7 @@ impl IntendedChange {
         let keys = match (section, keys) {
             (_, []) => return None,
             // A new refinement shows in the comparison as a whole member, whichever of its keynames is written.
-            (Section::Type(_), [member @ .., _]) if member.len() > 1 => member,
+            (DefinitionKind::Type(_), [member @ .., _]) if member.len() > 1 => member,
             _ => keys,
         };
         Some(Self {
@@ -74,7 +74,7 @@ pub(super) fn meaning_changes(pair: ServicePair, intended_changes: &[IntendedCha
     let mut new_options = options_with_successor_names(after);
     for id in after.types.scope.type_ids() {
         if let Some(name) = name_of_represented_type(pair, id) {
-            new_options.renaming.stand_in(after.types.name(id), &name);
+            new_options.renaming.treat_as_builtin(after.types.name(id), &name);
         }
     }
 
@@ -84,8 +84,8 @@ pub(super) fn meaning_changes(pair: ServicePair, intended_changes: &[IntendedCha
 }
 
 /// Gives each normative type the name of its successor. The upgraded service has some too, if it imports 1.x files.
-fn options_with_successor_names(model: SemanticModel) -> Options {
-    let mut options = Options::default();
+fn options_with_successor_names(model: SemanticModel) -> ResolveOptions {
+    let mut options = ResolveOptions::default();
     for id in model.types.scope.type_ids() {
         if let Some(name) = successor_name(model, id) {
             options.renaming.rename(model.types.name(id), &name);
@@ -122,13 +122,13 @@ fn successor_name(model: SemanticModel, id: TypeId) -> Option<String> {
 
 /// Qualifies the name of a type with that of the 2.0 profile.
 fn name_in_profile(name: &str) -> String {
-    format!("{}:{name}", SIMPLE_2_NAMES[0])
+    format!("{}:{name}", SIMPLE_PROFILE_NAMES[0])
 }
 
 /// Whether a difference is intended, or has no effect on what is deployed.
 fn is_expected(pair: ServicePair, change: &MeaningChange, intended_changes: &[IntendedChange]) -> bool {
     // In 2.0 an attribute can only be mapped to an output (section 15.3). One more output deploys nothing.
-    if change.section == Section::Output && change.keys.is_empty() && change.before.is_none() {
+    if change.section == DefinitionKind::Output && change.keys.is_empty() && change.before.is_none() {
         return true;
     }
 
@@ -153,7 +153,7 @@ fn is_expected(pair: ServicePair, change: &MeaningChange, intended_changes: &[In
 
 /// The type that a change is in, if it is in a type.
 fn changed_type(model: SemanticModel, change: &MeaningChange) -> Option<TypeId> {
-    let Section::Type(kind) = change.section else {
+    let DefinitionKind::Type(kind) = change.section else {
         return None;
     };
     let scope = &model.types.scope;
@@ -177,7 +177,11 @@ fn is_in_inherited_value(model: SemanticModel, id: TypeId, change: &MeaningChang
         ["properties", "attributes", "inputs", "outputs"].contains(&keys[0].as_str())
             && ["default", "value"].contains(&keys[2].as_str())
     };
-    let mut used_types = model.topology.entities.iter().filter_map(|entity| entity.members.of);
+    let mut used_types = model
+        .topology
+        .entities
+        .iter()
+        .filter_map(|entity| entity.members.type_id);
     change.keys.windows(3).any(leads_to_value)
         && used_types.any(|used| model.types.ancestry(used).any(|ancestor| ancestor == id))
 }

@@ -52,8 +52,7 @@ pub struct Upgrade {
     /// The path and the new text of each file that was 1.x, of its `TOSCA.meta`, and of any new file of copied types.
     pub files: Vec<(String, Source)>,
     /// Where the result means something other than the old files, and why. The regions are in the old texts.
-    // RENAME: meaning_changes
-    pub changes: Vec<Remark>,
+    pub meaning_changes: Vec<Remark>,
     /// What had to be written in another way to keep the meaning. The regions are in the old texts.
     pub remarks: Vec<Remark>,
     /// The errors of the result. The regions are in the new texts.
@@ -61,8 +60,7 @@ pub struct Upgrade {
     /// Whether any of the errors is in a service that had no errors before.
     pub adds_errors: bool,
     /// The paths of the imported files that stay 1.x, because the caller does not allow them to change.
-    // RENAME: skipped_imports
-    pub left: Vec<String>,
+    pub skipped_imports: Vec<String>,
     /// The files that cannot be read and may be 1.x. If there are any, storing the result would leave the project half
     /// upgraded.
     pub unreadable: Vec<UnreadableFile>,
@@ -80,7 +78,7 @@ pub struct Remark {
 impl Upgrade {
     /// Whether the result can replace the old files without asking the user.
     pub fn keeps_meaning(&self) -> bool {
-        self.changes.is_empty() && !self.adds_errors
+        self.meaning_changes.is_empty() && !self.adds_errors
     }
 }
 
@@ -122,7 +120,7 @@ pub(crate) fn upgrade_excerpt(project: &ProjectFiles, path: &str) -> Upgrade {
 
 /// The strategies to try if the first attempt has faults. Each copies more types than the one before.
 fn fallback_strategies(first: &Attempt) -> Vec<CopyStrategy> {
-    let has_libraries = !first.upgrade.left.is_empty();
+    let has_libraries = !first.upgrade.skipped_imports.is_empty();
     let unsuitable = NormativeTypes::Only(first.types_with_unsuitable_successors.clone());
 
     let mut strategies = Vec::new();
@@ -151,7 +149,7 @@ fn services_to_upgrade(project: &ProjectFiles, paths: &[&str]) -> Vec<LoadedServ
     let mut roots: Vec<_> = paths
         .iter()
         .filter_map(|path| project.file(path))
-        .filter(|file| file.is_tosca())
+        .filter(|file| file.mentions_tosca())
         .collect();
     // Services come first, because a file of types may rely on the types of a service that imports it.
     roots.sort_by_key(|file| file.document().service.is_none());

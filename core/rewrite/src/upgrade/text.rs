@@ -1,8 +1,8 @@
 //! Turns translated files back into text, together with the copied types and the imports that they need.
 
 use tela_text::{Source, path};
-use tela_tosca::grammar::{CUSTOMARY_ORDER, VERSION, Version};
-use tela_tosca::project::{File, ProjectFiles, SIMPLE_2_NAMES};
+use tela_tosca::grammar::{CUSTOMARY_ORDER, VERSION_KEYNAME, Version};
+use tela_tosca::project::{File, ProjectFiles, SIMPLE_PROFILE_NAMES};
 use tela_yaml::{Draft, DraftError, Reach, Value};
 
 use super::translate::{CopiedTypes, TranslatedFile};
@@ -33,8 +33,8 @@ pub(super) fn write_translated_file(file: &File, translated: TranslatedFile) -> 
 
     edit_file(file, |draft| {
         draft.rename_each(&spellings)?;
-        draft.put_first(VERSION)?;
-        draft.revise(|old| *old = data.ordered(CUSTOMARY_ORDER))
+        draft.move_key_first(VERSION_KEYNAME)?;
+        draft.revise(|old| *old = data.with_key_order(CUSTOMARY_ORDER))
     })
 }
 
@@ -44,9 +44,9 @@ pub(super) fn edit_file(
     edit: impl FnOnce(&mut Draft) -> Result<(), DraftError>,
 ) -> Result<Source, DraftError> {
     let mut draft = file.draft(Reach::Here)?;
-    draft.spares_comments = true;
+    draft.keeps_comments = true;
     edit(&mut draft)?;
-    Ok(file.source.edited(draft.text()))
+    Ok(file.source.with_text(draft.text()))
 }
 
 /// If several files need copied types, moves those types to a new file that they all import. Returns the new files.
@@ -70,7 +70,7 @@ pub(super) fn share_copied_types(project: &ProjectFiles, files: &mut [Translated
             user.extra_imports.push(path.clone());
             shared.extend(needed);
         } else {
-            let path = project.free_path(&user.path, SHARED_TYPES_STEM);
+            let path = project.unused_path(&user.path, SHARED_TYPES_STEM);
             project.insert(&path, "");
             user.extra_imports.push(path.clone());
             shared_files.push((path, needed));
@@ -86,7 +86,7 @@ pub(super) fn share_copied_types(project: &ProjectFiles, files: &mut [Translated
 
 fn write_shared_file(path: &str, copied_types: CopiedTypes) -> Source {
     let mut data = Value::map([
-        (VERSION, Value::text(Version::V2_0.alias())),
+        (VERSION_KEYNAME, Value::text(Version::V2_0.alias())),
         (
             "description",
             Value::text("Types from Simple Profile 1.x and its libraries, as TOSCA 2.0."),
@@ -95,7 +95,7 @@ fn write_shared_file(path: &str, copied_types: CopiedTypes) -> Source {
     copied_types.write_into(&mut data);
     let imports: Vec<String> = copied_types.extra_imports.into_iter().collect();
     add_imports(&mut data, path, &imports, copied_types.profile_namespace);
-    Source::from(data.ordered(CUSTOMARY_ORDER).in_lines().as_str())
+    Source::from(data.with_key_order(CUSTOMARY_ORDER).to_yaml().as_str())
 }
 
 /// Appends to `imports` the files at `paths` and, if it has a namespace, the 2.0 profile.
@@ -105,7 +105,7 @@ fn add_imports(data: &mut Value, importer_path: &str, paths: &[String], profile_
     }
     if let Some(namespace) = profile_namespace {
         let import = Value::map([
-            ("profile", Value::text(SIMPLE_2_NAMES[0])),
+            ("profile", Value::text(SIMPLE_PROFILE_NAMES[0])),
             ("namespace", Value::Text(namespace)),
         ]);
         data.push(&["imports"], import);

@@ -10,7 +10,7 @@ use tela_text::FileId;
 use tela_tosca::ast::TypeKind;
 use tela_tosca::project::TypeId;
 use tela_tosca::topology::SemanticModel;
-use tela_tosca::types::{Meaning, Types};
+use tela_tosca::types::{NameResolution, Types};
 use tela_yaml::Name;
 
 /// Which types an attempt copies, besides the built-in types that have no successor.
@@ -97,7 +97,7 @@ impl<'a> BuiltInUses<'a> {
         let scope = &types.scope;
         let mut uses = Self::default();
         for reference in &model.index.references {
-            let Meaning::Defined(definition) = reference.meaning else {
+            let NameResolution::Defined(definition) = reference.resolution else {
                 continue;
             };
             if !scope.file(definition.file).is_builtin() {
@@ -150,13 +150,13 @@ pub(super) fn is_unused_relationship_type(model: SemanticModel, id: TypeId) -> b
     let mut used_types: Vec<TypeId> = topology
         .entities
         .iter()
-        .filter_map(|entity| entity.members.of)
+        .filter_map(|entity| entity.members.type_id)
         .collect();
     for node in topology.node_ids() {
         let Some(node_type) = model.type_of(node) else { continue };
         for requirement in node_type.requirements.values() {
-            if requirement.count.min > 0 || topology.is_mapped(node, &requirement.name) {
-                used_types.extend(requirement.relationship.of);
+            if requirement.count.min > 0 || topology.is_requirement_mapped(node, &requirement.name) {
+                used_types.extend(requirement.relationship.type_id);
             }
         }
     }

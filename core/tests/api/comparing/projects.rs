@@ -44,8 +44,8 @@ fn edited_design(replacements: Replacements) -> Design {
         .collect();
 
     let (main, large) = (files[0].0, files[2].0);
-    let mut design = package_of(&files).design("shop", main);
-    design.options.choices.implement(main, "shop", large);
+    let mut design = package_of(&files).to_design("shop", main);
+    design.options.choices.set_implementation(main, "shop", large);
     design
 }
 

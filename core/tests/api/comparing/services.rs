@@ -2,7 +2,7 @@
 
 use indoc::indoc;
 use tela_core::Analysis;
-use tela_core::rehearsal::{Course, Outcome, Scenario};
+use tela_core::rehearsal::{Outcome, Scenario, ScenarioKind};
 
 use super::{describe, replace_in_all};
 use crate::harness::{NONE, Replacements, TestProject};
@@ -153,7 +153,7 @@ fn a_change_in_text_that_cannot_be_read_as_tosca_is_listed_by_line() {
 fn an_update_applies_only_the_nodes_whose_resolved_values_differ() {
     let reasons_to_apply = |replacement: (&str, &str)| -> Vec<String> {
         let update = Scenario {
-            course: Course::Update,
+            kind: ScenarioKind::Update,
             ..Scenario::default()
         };
         let outcomes = edited(&[replacement])

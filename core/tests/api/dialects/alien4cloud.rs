@@ -1,7 +1,7 @@
 //! Alien4Cloud and Yorc: imports by archive name, and their grammar.
 
 use indoc::indoc;
-use tela_core::{Analysis, Missing, NameKind};
+use tela_core::{Analysis, MissingImport, NameKind};
 
 use super::{edited, problems};
 use crate::harness::{analyse_files, assert_contains, assert_lacks, connect, edges, indent, rename};
@@ -85,7 +85,7 @@ fn analyse_with_archive(topology: &str, cache: &str) -> Analysis {
 fn an_alien4cloud_topology_has_only_the_warning_on_its_version() {
     let analysis = analyse_with_archive(TOPOLOGY, CACHE_ARCHIVE);
     assert_eq!(problems(&analysis), [VERSION_WARNING]);
-    assert_eq!(analysis.dialects().unwrap().taken.label, "Alien4Cloud");
+    assert_eq!(analysis.dialects().unwrap().current.label, "Alien4Cloud");
     assert_eq!(edges(&analysis), ["box network lan", "cache host box"]);
     let cache = analysis
         .node_types()
@@ -129,7 +129,7 @@ fn another_version_of_an_archive_is_used_with_a_warning_and_a_missing_one_is_a_w
     ];
     assert_eq!(problems(&analyse_files(&files)), [VERSION_WARNING]);
     let alone = analyse_files(&files[..1]);
-    assert_eq!(alone.missing(), [Missing::Archive("acme.cache:2.0.0".to_owned())]);
+    assert_eq!(alone.missing(), [MissingImport::Archive("acme.cache:2.0.0".to_owned())]);
     let reported = problems(&alone).join("\n");
     assert_contains(&reported, &["site/types.yml:5 Warning missing-import"]);
     assert_lacks(&reported, &[" Error "]);

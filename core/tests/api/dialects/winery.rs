@@ -50,7 +50,7 @@ fn a_winery_repository_needs_no_imports() {
     );
     let added = edited(&analysis, add_node("acme.nodes.Shop"));
     assert_eq!(added, format!("{BLOG}    shop:\n      type: acme.nodes.Shop\n"));
-    assert_eq!(project_of(&files).repository(BLOG_PATH).as_deref(), Some(""));
+    assert_eq!(project_of(&files).type_repository(BLOG_PATH).as_deref(), Some(""));
 
     let misspelt = BLOG.replace("Site\n", "Stie\n");
     let found = problems(&analyse_files(&[(BLOG_PATH, &misspelt), files[1]]));

@@ -2,7 +2,7 @@
 
 use indoc::indoc;
 use tela_core::view::{Control, Field};
-use tela_core::{Edit, Given, Subject};
+use tela_core::{Edit, FormValue, Subject};
 
 use super::{SERVICE_1_3, SERVICE_2_0, Texts, all_fields};
 use crate::harness::{NONE, TestProject, node, service_file};
@@ -34,10 +34,10 @@ fn lost_comments<'t>(before: &'t str, after: &str) -> Vec<&'t str> {
 fn offered_edits(field: &Field) -> Vec<Edit> {
     let mut values = match &field.control {
         Control::Text(_) | Control::Quantity { .. } => {
-            ["new", "two\nlines"].map(|text| Given::Text(text.into())).into()
+            ["new", "two\nlines"].map(|text| FormValue::Text(text.into())).into()
         }
-        Control::Number(_) => vec![Given::Number("3".into())],
-        Control::Switch(is_on) => vec![Given::Yaml((!is_on).to_string())],
+        Control::Number(_) => vec![FormValue::Number("3".into())],
+        Control::Switch(is_on) => vec![FormValue::Yaml((!is_on).to_string())],
         Control::Choice { options, .. } => {
             let ends = options
                 .iter()
@@ -50,7 +50,7 @@ fn offered_edits(field: &Field) -> Vec<Edit> {
         _ => Vec::new(),
     };
     if matches!(field.control, Control::Yaml | Control::Function) || field.functions.is_some() && field.yaml.is_some() {
-        values.extend(["word", "{ other: 1 }", "[1]"].map(|yaml| Given::Yaml(yaml.into())));
+        values.extend(["word", "{ other: 1 }", "[1]"].map(|yaml| FormValue::Yaml(yaml.into())));
         values.extend(field.functions.iter().flatten().map(|choice| choice.given.clone()));
     }
     let addition = matches!(field.control, Control::Map(_)).then(|| Edit::AddEntry(field.slot.clone(), "new".into()));
@@ -92,7 +92,7 @@ fn a_removal_takes_only_the_comments_of_what_it_removes() {
         let analysis = texts.analyse();
         for (path, field) in all_fields(&analysis)
             .into_iter()
-            .filter(|(_, field)| field.is_entry || field.yaml.is_some())
+            .filter(|(_, field)| field.is_removable || field.yaml.is_some())
         {
             let after = texts.edited(&analysis, &Edit::Unset(field.slot));
             let after = after.unwrap_or_else(|error| panic!("{path:?}: {error}"));
@@ -146,9 +146,9 @@ fn comments_keep_their_places_in_an_action_and_beside_a_block() {
     let action = project.field(&Subject::Policy("heal".into()), &["Triggers", "restart", "action", "1"]);
     project.edit(&Edit::Set(
         action.slot,
-        Given::Yaml(action.yaml.unwrap().replace("stop", "start")),
+        FormValue::Yaml(action.yaml.unwrap().replace("stop", "start")),
     ));
-    project.set(&node("web"), &["Properties", "note"], Given::Text("new".into()));
+    project.set(&node("web"), &["Properties", "note"], FormValue::Text("new".into()));
     let expected = before.replace("operation: Life.stop", "operation: Life.start");
     assert_eq!(
         project.text("main.yaml"),

@@ -1,7 +1,7 @@
 //! Single kinds of field: what each shows, what it writes, and what it refuses.
 
 use tela_core::view::Control;
-use tela_core::{Edit, Given, Subject, TypeKind};
+use tela_core::{Edit, FormValue, Subject, TypeKind};
 
 use super::{SERVICE_1_3, SERVICE_2_0};
 use crate::harness::{TestProject, node, node_type, parse_yaml};
@@ -27,7 +27,7 @@ fn changing_a_type_removes_the_schemas_that_the_new_type_does_not_take() {
     let mut project = TestProject::with_main(SERVICE_2_0);
     let slot = project.slot(&node_type("App"), &["Properties", "tags", "type"]);
     assert_eq!(
-        project.edit(&Edit::Set(slot, Given::Text("string".into()))),
+        project.edit(&Edit::Set(slot, FormValue::Text("string".into()))),
         "Removed `entry_schema`, which `string` does not take."
     );
     project.pick(&node_type("App"), &["Properties", "labels", "type"], "list");
@@ -77,7 +77,11 @@ fn an_implementation_in_the_short_notation_can_be_cleared() {
 fn a_key_never_turns_its_map_into_a_function() {
     let mut project = TestProject::with_main(SERVICE_2_0);
     project.add_entry(&node("db"), &["Properties", "labels"], "$HOME");
-    project.set(&node("db"), &["Properties", "labels", "$HOME"], Given::Text("x".into()));
+    project.set(
+        &node("db"),
+        &["Properties", "labels", "$HOME"],
+        FormValue::Text("x".into()),
+    );
     assert_eq!(
         project.text("main.yaml"),
         SERVICE_2_0.replace("labels: {}", "labels: { $$HOME: x }")
@@ -98,7 +102,7 @@ fn a_key_never_turns_its_map_into_a_function() {
 fn yaml_that_would_lose_a_part_as_a_comment_a_tag_or_a_duplicate_key_is_refused() {
     let mut project = TestProject::with_main(SERVICE_2_0);
     let slot = project.slot(&node("web"), &["Operations", "Life", "start", "inputs", "retries"]);
-    let refusal = |yaml: &str| project.refusal(&Edit::Set(slot.clone(), Given::Yaml(yaml.into())));
+    let refusal = |yaml: &str| project.refusal(&Edit::Set(slot.clone(), FormValue::Yaml(yaml.into())));
     assert_eq!(
         refusal("Build #42 done"),
         "in YAML, `#42 done` is a comment; to keep it, put the text in quotes"
@@ -114,7 +118,7 @@ fn yaml_that_would_lose_a_part_as_a_comment_a_tag_or_a_duplicate_key_is_refused(
     assert_eq!(refusal("{ a: 1, a: 2 }"), "the key `a` appears twice in this map");
 
     // Here the same characters are part of the data, so nothing is dropped.
-    project.edit(&Edit::Set(slot, Given::Yaml("['a #b', c!, d&e, !!str 1]".into())));
+    project.edit(&Edit::Set(slot, FormValue::Yaml("['a #b', c!, d&e, !!str 1]".into())));
     let web = &parse_yaml(project.text("main.yaml"))["service_template"]["node_templates"]["web"];
     assert_eq!(
         web["interfaces"]["Life"]["operations"]["start"]["inputs"]["retries"],

@@ -37,7 +37,7 @@ impl Texts {
     fn analyse(&self) -> Analysis {
         let mut project = Project::new();
         project.insert("main.yaml", self.service.as_str());
-        project.try_inputs("trial", self.trial.as_str());
+        project.set_trial_values("trial", self.trial.as_str());
         project.analyse("main.yaml").unwrap()
     }
 

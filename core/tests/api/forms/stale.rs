@@ -2,7 +2,7 @@
 //! be refused as stale.
 
 use indoc::indoc;
-use tela_core::{Edit, EditError, Given, Slot, Subject};
+use tela_core::{Edit, EditError, FormValue, Slot, Subject};
 
 use super::SERVICE_2_0;
 use crate::harness::{TestProject, indent, node, node_type, relationship};
@@ -13,7 +13,7 @@ fn tag_slots(project: &TestProject, node_name: &str) -> [Slot; 4] {
 }
 
 fn set_text(slot: &Slot, text: &str) -> Edit {
-    Edit::Set(slot.clone(), Given::Text(text.into()))
+    Edit::Set(slot.clone(), FormValue::Text(text.into()))
 }
 
 #[test]
@@ -80,7 +80,7 @@ fn a_removal_is_stale_once_another_item_of_its_list_was_edited() {
         )
     };
     let (second, third) = (action("2"), action("3"));
-    project.edit(&Edit::Set(third, Given::Yaml("set_state: error".into())));
+    project.edit(&Edit::Set(third, FormValue::Yaml("set_state: error".into())));
     assert_eq!(project.try_edit(&Edit::Unset(second)), Err(EditError::Stale));
 }
 
@@ -104,8 +104,8 @@ fn two_edits_of_an_open_requirement_make_one_assignment() {
     let mut project = TestProject::with_main(SERVICE_2_0);
     let slot = |label| project.slot(&node("cache"), &["Found at deployment", "needs", label]);
     let (count, optional) = (slot("count"), slot("optional"));
-    project.edit(&Edit::Set(count, Given::Number("1".into())));
-    project.edit(&Edit::Set(optional, Given::Yaml("true".into())));
+    project.edit(&Edit::Set(count, FormValue::Number("1".into())));
+    project.edit(&Edit::Set(optional, FormValue::Yaml("true".into())));
     let added = indoc! {"
             - b
         requirements:

@@ -11,7 +11,7 @@ use proptest::prelude::Rng;
 use proptest::test_runner::{RngAlgorithm, TestRng};
 use serde_json::Value as Json;
 use tela_core::view::{Control, Field};
-use tela_core::{Analysis, Edit, Given, Subject};
+use tela_core::{Analysis, Edit, FormValue, Subject};
 
 use super::{FieldPath, SERVICE_1_3, SERVICE_2_0, Texts, all_fields, all_forms};
 use crate::harness::{NONE, node, rename};
@@ -194,7 +194,7 @@ fn type_in_turn(
 }
 
 fn type_into(field: &Field, text: &str) -> Edit {
-    Edit::Set(field.slot.clone(), Given::Text(text.into()))
+    Edit::Set(field.slot.clone(), FormValue::Text(text.into()))
 }
 
 #[test]
@@ -284,7 +284,7 @@ fn name_boxes(analysis: &Analysis) -> Vec<NameBox> {
         // The names of interfaces, operations and notifications also occur inside strings such as `Life.start`, where
         // `replace_placeholder` does not look.
         let is_in_operation_name = field.label == "Life" || path.labels.iter().any(|label| label.ends_with("ations"));
-        if field.is_named && !is_in_operation_name {
+        if field.is_renamable && !is_in_operation_name {
             let slot = field.slot;
             let edit = Box::new(move |new| Edit::RenameEntry(slot.clone(), new));
             boxes.push(NameBox {
@@ -296,7 +296,7 @@ fn name_boxes(analysis: &Analysis) -> Vec<NameBox> {
     }
 
     for form in all_forms(analysis) {
-        if let Some((kind, old)) = form.subject.named() {
+        if let Some((kind, old)) = form.subject.kind_and_name() {
             let old = old.to_owned();
             let edit = Box::new(move |new: String| rename(kind, &old, &new));
             boxes.push(NameBox {
@@ -381,8 +381,12 @@ fn a_number_is_the_same_under_yaml_1_1_and_1_2() {
         let mut tried_labels = HashSet::new();
         for (path, field) in all_fields(&analysis) {
             if matches!(field.control, Control::Number(_)) && tried_labels.insert(field.label.clone()) {
-                let set =
-                    |text: &str| texts.edited(&analysis, &Edit::Set(field.slot.clone(), Given::Number(text.into())));
+                let set = |text: &str| {
+                    texts.edited(
+                        &analysis,
+                        &Edit::Set(field.slot.clone(), FormValue::Number(text.into())),
+                    )
+                };
                 let with_placeholder = set(PLACEHOLDER).unwrap();
                 for (typed, json) in cases {
                     let description = format!("{typed:?} in {path:?}");

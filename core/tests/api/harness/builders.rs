@@ -21,7 +21,7 @@ pub fn package_of(files: &[(&str, &str)]) -> Package {
 
 /// The design that comes of opening an archive of these files. The first is its entry file.
 pub fn design_of(files: &[(&str, &str)]) -> Design {
-    let mut design = package_of(files).design("shop", files[0].0);
+    let mut design = package_of(files).to_design("shop", files[0].0);
     design.read_layouts();
     design
 }

@@ -1,6 +1,6 @@
 //! Short ways to write the usual edits and their subjects.
 
-use tela_core::{Edit, MemberKind, NameKind, Origin, Subject, TypeKind};
+use tela_core::{ConnectionStart, Edit, MemberKind, NameKind, Subject, TypeKind};
 
 pub fn node(name: &str) -> Subject {
     Subject::Node(name.into())
@@ -20,7 +20,7 @@ pub fn node_type(name: &str) -> Subject {
 
 /// Makes `target` the target of a requirement of `source`.
 pub fn connect(source: &str, requirement: &str, target: &str) -> Edit {
-    let origin = Origin::Requirement {
+    let origin = ConnectionStart::Requirement {
         node: source.into(),
         name: requirement.into(),
     };

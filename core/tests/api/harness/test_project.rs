@@ -1,7 +1,7 @@
 //! A project that applies each edit to its own files, as the designer does.
 
 use tela_core::view::{Control, Field};
-use tela_core::{Analysis, Edit, EditError, Flattened, Given, Project, Reach, Severity, Slot, Subject};
+use tela_core::{Analysis, Edit, EditError, Flattened, FormValue, Project, Reach, Severity, Slot, Subject};
 
 use super::{NONE, TYPES};
 
@@ -71,7 +71,7 @@ impl TestProject {
             self.files.insert(&path, file_edit);
         }
         if let Some(choices) = change.choices {
-            self.files.choose(choices);
+            self.files.set_choices(choices);
         }
         Ok(change.notice.unwrap_or_default())
     }
@@ -116,7 +116,7 @@ impl TestProject {
 
     /// Gives a field a value, and returns the notice.
     #[track_caller]
-    pub fn set(&mut self, subject: &Subject, labels: &[&str], value: Given) -> String {
+    pub fn set(&mut self, subject: &Subject, labels: &[&str], value: FormValue) -> String {
         let slot = self.slot(subject, labels);
         self.edit(&Edit::Set(slot, value))
     }

@@ -1,7 +1,7 @@
 //! Merging whole designs, as when a link that was sent out comes back with changes.
 
 use tela_core::merge::merge_designs;
-use tela_core::{Design, Extras, Fingerprint, Resolution, VersionId, files};
+use tela_core::{ConflictResolution, Design, Fingerprint, SharingExtras, VersionId, files};
 
 use crate::harness::{Replacements, keys, replaced, strings};
 
@@ -42,14 +42,14 @@ fn edit(design: &mut Design, path: &str, replacements: Replacements) {
 
 /// Makes a link with some extra files, and returns the design that its recipient opens.
 fn send(design: &mut Design, extras: &[&str]) -> Design {
-    let wanted = Extras {
+    let wanted = SharingExtras {
         files: strings(extras).into_iter().collect(),
-        ..Extras::default()
+        ..SharingExtras::default()
     };
     let shared = design.share("https://example.org/", &wanted);
-    design.note_sent(shared.version.clone());
+    design.record_link_sent(shared.version.clone());
     let mut received = Design::from_link(&shared.link).unwrap().unwrap();
-    received.note_received();
+    received.record_link_received();
     assert_eq!(received.ancestors().next(), Some(&shared.version));
     received
 }
@@ -65,7 +65,7 @@ fn a_rename_in_one_file_reaches_what_the_other_side_adds_to_another() {
     edit(&mut theirs, "types.yaml", &renames);
 
     let merged = merge_designs(&ours, &base, &send(&mut theirs, &[]));
-    assert_eq!(merged.changed, ["main.yaml", "types.yaml"]);
+    assert_eq!(merged.changed_files, ["main.yaml", "types.yaml"]);
     assert_eq!(
         merged.design.contents.texts["main.yaml"].text(),
         replaced(&replaced(MAIN, &[ADD_SECOND_NODE]), &renames)
@@ -98,7 +98,7 @@ fn a_file_that_a_link_left_out_is_not_a_deletion() {
         ours.contents.binaries.insert("disk.img".into(), Fingerprint::of(b"\0"));
         let base = send(&mut ours, extras);
         let merged = merge_designs(&ours, &base, &send(&mut base.clone(), &[]));
-        assert_eq!((merged.changed, merged.not_received), (vec![], vec![]));
+        assert_eq!((merged.changed_files, merged.not_received), (vec![], vec![]));
         assert_eq!(
             (merged.design.contents.texts, merged.design.contents.binaries),
             (ours.contents.texts, ours.contents.binaries)
@@ -115,7 +115,8 @@ fn a_deleted_file_is_removed_unless_the_other_side_edited_it_which_conflicts() {
 
     edit(&mut ours, "notes.txt", &[("b", "B")]);
     let notes = &merge_designs(&ours, &base, &theirs).design.contents.texts["notes.txt"];
-    let kept = [Resolution::Ours, Resolution::Theirs].map(|side| notes.resolved(|_| Some(side)).text().to_owned());
+    let kept = [ConflictResolution::Ours, ConflictResolution::Theirs]
+        .map(|side| notes.with_conflicts_resolved(|_| Some(side)).text().to_owned());
     assert_eq!(kept, ["a\nB\nc\n", ""]);
 }
 

@@ -1,7 +1,7 @@
 //! Merging two versions of one file.
 
 use indoc::indoc;
-use tela_core::Resolution;
+use tela_core::ConflictResolution;
 
 use super::{SHOP, assert_both_apply, assert_merge, conflicts, merge};
 use crate::harness::{analyse_text, parse_yaml, replaced};
@@ -350,5 +350,10 @@ fn each_conflict_is_reported_as_a_problem_and_can_be_resolved() {
         merged.conflicts()[1].headings,
         ["topology_template", "node_templates", "db", "properties"]
     );
-    assert_eq!(merged.resolved(|_| Some(Resolution::Theirs)).text(), changed("b"));
+    assert_eq!(
+        merged
+            .with_conflicts_resolved(|_| Some(ConflictResolution::Theirs))
+            .text(),
+        changed("b")
+    );
 }

@@ -10,7 +10,7 @@ mod renames;
 mod taking_differences;
 
 use tela_core::merge::merge_file;
-use tela_core::{Resolution, Source};
+use tela_core::{ConflictResolution, Source};
 
 use crate::harness::{Replacements, parse_yaml, replaced};
 
@@ -89,8 +89,9 @@ fn conflicts(base: &str, ours: Replacements, theirs: Replacements) -> Vec<[Strin
     let conflicts = merged.conflicts();
     // Each bit of `choices` picks the side for one conflict.
     for choices in 0..1 << conflicts.len() {
-        let choose = |index: usize| Some([Resolution::Ours, Resolution::Theirs][(choices >> index) & 1]);
-        parse_yaml(merged.resolved(choose).text());
+        let choose =
+            |index: usize| Some([ConflictResolution::Ours, ConflictResolution::Theirs][(choices >> index) & 1]);
+        parse_yaml(merged.with_conflicts_resolved(choose).text());
     }
     conflicts
         .into_iter()

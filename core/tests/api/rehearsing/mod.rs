@@ -7,10 +7,10 @@ mod outcomes;
 mod random;
 mod written_plans;
 
-use tela_core::rehearsal::{Course, Mark, Scenario};
+use tela_core::rehearsal::{Mark, Scenario, ScenarioKind};
 
 /// A scenario in which some nodes or steps are marked, for example as failing.
-fn scenario(course: Course, marks: &[(&str, Mark)]) -> Scenario {
+fn scenario(kind: ScenarioKind, marks: &[(&str, Mark)]) -> Scenario {
     let marks = marks.iter().map(|&(name, mark)| (name.to_owned(), mark)).collect();
-    Scenario { course, marks }
+    Scenario { kind, marks }
 }

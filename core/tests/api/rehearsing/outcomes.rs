@@ -2,7 +2,7 @@
 
 use indoc::indoc;
 use tela_core::Edit;
-use tela_core::rehearsal::{Course, Mark, Outcome, Rehearsal, Scenario};
+use tela_core::rehearsal::{Mark, Outcome, Rehearsal, Scenario, ScenarioKind};
 
 use super::scenario;
 use crate::harness::{TestProject, assert_starts_with, service_file};
@@ -39,7 +39,7 @@ const STACK: &str = indoc! {"
                       operations: { pre_configure_source: a.sh, post_configure_target: b.sh, add_source: c.sh, remove_target: d.sh }
 "};
 
-fn rehearse(text: &str, course: Course, marks: &[(&str, Mark)]) -> Rehearsal {
+fn rehearse(text: &str, course: ScenarioKind, marks: &[(&str, Mark)]) -> Rehearsal {
     TestProject::with_main(text)
         .analyse()
         .rehearse(&scenario(course, marks), None)
@@ -49,9 +49,9 @@ fn rehearse(text: &str, course: Course, marks: &[(&str, Mark)]) -> Rehearsal {
 fn notable_outcomes(rehearsal: &Rehearsal) -> Vec<String> {
     let mut lines = Vec::new();
     for node in &rehearsal.node_outcomes {
-        let is_ordinary = matches!(node.outcome, Outcome::Applied | Outcome::Unchanged) && node.because.is_empty();
+        let is_ordinary = matches!(node.outcome, Outcome::Applied | Outcome::Unchanged) && node.caused_by.is_empty();
         if !is_ordinary {
-            let line = format!("{} {} {}", node.name, node.outcome.word(), node.because.join(" "));
+            let line = format!("{} {} {}", node.name, node.outcome.word(), node.caused_by.join(" "));
             lines.push(line.trim_end().to_owned());
         }
     }
@@ -75,7 +75,7 @@ fn plan(rehearsal: &Rehearsal) -> Vec<String> {
 #[test]
 fn an_unscheduled_node_stops_its_dependents_only_in_a_first_deployment() {
     let marks = [("vm", Mark::Unscheduled), ("app", Mark::Changed)];
-    let first = rehearse(STACK, Course::Deployment, &marks);
+    let first = rehearse(STACK, ScenarioKind::Deployment, &marks);
     assert_eq!(
         notable_outcomes(&first),
         ["vm skipped", "db skipped vm", "cron skipped db vm", "app skipped db"]
@@ -93,7 +93,7 @@ fn an_unscheduled_node_stops_its_dependents_only_in_a_first_deployment() {
         ]
     );
     assert_eq!(
-        notable_outcomes(&rehearse(STACK, Course::Update, &marks)),
+        notable_outcomes(&rehearse(STACK, ScenarioKind::Update, &marks)),
         ["vm skipped"]
     );
 }
@@ -101,7 +101,7 @@ fn an_unscheduled_node_stops_its_dependents_only_in_a_first_deployment() {
 #[test]
 fn a_node_that_reads_from_its_target_is_refreshed_when_the_target_changes() {
     assert_eq!(
-        notable_outcomes(&rehearse(STACK, Course::Update, &[("db", Mark::Changed)])),
+        notable_outcomes(&rehearse(STACK, ScenarioKind::Update, &[("db", Mark::Changed)])),
         ["app refreshed db"]
     );
     let marks = [
@@ -110,14 +110,14 @@ fn a_node_that_reads_from_its_target_is_refreshed_when_the_target_changes() {
         ("cron", Mark::FailingRefresh),
     ];
     assert_eq!(
-        notable_outcomes(&rehearse(STACK, Course::Update, &marks)),
+        notable_outcomes(&rehearse(STACK, ScenarioKind::Update, &marks)),
         ["app failed db"]
     );
 }
 
 #[test]
 fn relationship_operations_run_between_those_of_the_nodes_and_a_host_does_one_at_a_time() {
-    let rehearsal = rehearse(STACK, Course::Deployment, &[]);
+    let rehearsal = rehearse(STACK, ScenarioKind::Deployment, &[]);
     let expected = [
         "other_vm create, vm create",
         "other_vm configure, vm configure",
@@ -148,7 +148,7 @@ fn relationship_operations_run_between_those_of_the_nodes_and_a_host_does_one_at
 
 #[test]
 fn a_removal_runs_in_reverse_and_keeps_what_a_failed_node_depends_on() {
-    let rehearsal = rehearse(STACK, Course::Removal, &[("cron", Mark::Failing)]);
+    let rehearsal = rehearse(STACK, ScenarioKind::Removal, &[("cron", Mark::Failing)]);
     assert_eq!(
         notable_outcomes(&rehearsal),
         [
@@ -175,7 +175,7 @@ fn a_removal_runs_in_reverse_and_keeps_what_a_failed_node_depends_on() {
 fn an_update_follows_a_changed_input_and_removes_deleted_nodes_first() {
     let edited = STACK.replace("5432", "6432").replace("cron:", "timer:");
     let [old, new] = [STACK, &edited].map(|text| TestProject::with_main(text).analyse());
-    let rehearsal = new.rehearse(&scenario(Course::Update, &[]), Some(&old));
+    let rehearsal = new.rehearse(&scenario(ScenarioKind::Update, &[]), Some(&old));
     assert_eq!(notable_outcomes(&rehearsal), ["app refreshed db", "cron removed"]);
     let reasons: Vec<&str> = rehearsal
         .node_outcomes
@@ -194,7 +194,7 @@ fn the_nodes_of_a_dependency_cycle_fail_and_the_cycle_is_listed() {
             "requirements: [host: vm] }",
             "requirements: [host: vm, dependency: cron] }",
         ),
-        Course::Deployment,
+        ScenarioKind::Deployment,
         &[],
     );
     assert_eq!(
@@ -225,7 +225,7 @@ node_templates:
 #[test]
 fn an_abstract_node_fails_if_a_part_does_and_is_planned_on_its_host() {
     let shop = with_a_shop(1).analyse();
-    let failed = shop.rehearse(&scenario(Course::Deployment, &[("shop_db", Mark::Failing)]), None);
+    let failed = shop.rehearse(&scenario(ScenarioKind::Deployment, &[("shop_db", Mark::Failing)]), None);
     assert_eq!(
         notable_outcomes(&failed),
         [
@@ -247,11 +247,11 @@ fn an_abstract_node_fails_if_a_part_does_and_is_planned_on_its_host() {
 fn an_update_restarts_only_the_parts_of_an_abstract_node_that_a_change_reaches() {
     let edited = with_a_shop(2)
         .analyse()
-        .rehearse(&scenario(Course::Update, &[]), Some(&with_a_shop(1).analyse()));
+        .rehearse(&scenario(ScenarioKind::Update, &[]), Some(&with_a_shop(1).analyse()));
     assert_eq!(plan(&edited), ["shop_web update", "front update"]);
     let signalled = with_a_shop(1)
         .analyse()
-        .rehearse(&scenario(Course::Update, &[("vm", Mark::Changed)]), None);
+        .rehearse(&scenario(ScenarioKind::Update, &[("vm", Mark::Changed)]), None);
     assert_eq!(
         notable_outcomes(&signalled),
         ["shop refreshed vm", "shop_db refreshed vm", "front refreshed shop"]
@@ -269,7 +269,8 @@ fn a_workflow_follows_success_and_failure() {
         copy: { target: vm, activities: [set_state: started] }
         alarm: { target: db, activities: [set_state: error] }
 ";
-    let run = |marks: &[(&str, Mark)]| notable_outcomes(&rehearse(&text, Course::Workflow("backup".into()), marks));
+    let run =
+        |marks: &[(&str, Mark)]| notable_outcomes(&rehearse(&text, ScenarioKind::Workflow("backup".into()), marks));
     assert_eq!(run(&[]), ["copy applied halt", "alarm skipped halt"]);
     for failing in ["halt", "db"] {
         assert_eq!(
@@ -292,7 +293,7 @@ fn the_plan_is_written_as_a_valid_workflow_that_keeps_its_order() {
     assert_starts_with(project.text("main.yaml"), STACK);
     let run = rehearse(
         project.text("main.yaml"),
-        Course::Workflow("deploy".into()),
+        ScenarioKind::Workflow("deploy".into()),
         &[("db", Mark::Failing)],
     );
     let applied = run

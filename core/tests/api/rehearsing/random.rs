@@ -6,7 +6,7 @@ use std::collections::{HashMap, HashSet};
 use indoc::indoc;
 use proptest::prelude::*;
 use tela_core::Analysis;
-use tela_core::rehearsal::{Course, Mark, Rehearsal, Scenario};
+use tela_core::rehearsal::{Mark, Rehearsal, Scenario, ScenarioKind};
 
 use crate::harness::{TestProject, check_random_cases};
 
@@ -90,7 +90,7 @@ fn assert_no_operation_repeats_or_overlaps(rehearsal: &Rehearsal) {
 
 /// Asserts that the target of each relationship finishes before its source starts, or in a removal the other way round.
 /// Returns the number of relationships that could be checked, because both ends have operations in the plan.
-fn assert_dependency_order(analysis: &Analysis, rehearsal: &Rehearsal, course: &Course) -> usize {
+fn assert_dependency_order(analysis: &Analysis, rehearsal: &Rehearsal, course: &ScenarioKind) -> usize {
     let mut rounds: HashMap<&str, Vec<usize>> = HashMap::new();
     for step in &rehearsal.steps {
         rounds.entry(&step.node).or_default().push(step.round);
@@ -98,7 +98,7 @@ fn assert_dependency_order(analysis: &Analysis, rehearsal: &Rehearsal, course: &
 
     let mut checked = 0;
     for edge in analysis.graph().unwrap().edges {
-        let (earlier, later) = if *course == Course::Removal {
+        let (earlier, later) = if *course == ScenarioKind::Removal {
             (edge.source, edge.target)
         } else {
             (edge.target, edge.source)
@@ -121,17 +121,21 @@ fn with_sorted_outcomes(mut rehearsal: Rehearsal) -> Rehearsal {
 
 #[test]
 fn no_operation_runs_twice_or_early_and_the_order_of_the_file_does_not_matter() {
-    let courses = prop::sample::select(vec![Course::Deployment, Course::Update, Course::Removal]);
+    let courses = prop::sample::select(vec![
+        ScenarioKind::Deployment,
+        ScenarioKind::Update,
+        ScenarioKind::Removal,
+    ]);
     let cases = (prop::collection::vec(random_node(), 1..10), 0..10_usize, courses);
     let checked_relationships = Cell::new(0);
 
-    check_random_cases(120, 1, cases, |(nodes, rotation, course)| {
+    check_random_cases(120, 1, cases, |(nodes, rotation, kind)| {
         let marks = nodes
             .iter()
             .enumerate()
             .filter_map(|(index, node)| Some((format!("n{index}"), node.mark?)));
         let scenario = Scenario {
-            course,
+            kind,
             marks: marks.collect(),
         };
         let mut lines: Vec<String> = nodes
@@ -144,7 +148,7 @@ fn no_operation_runs_twice_or_early_and_the_order_of_the_file_does_not_matter() 
 
         assert_eq!(rehearsal.node_outcomes.len(), nodes.len());
         assert_no_operation_repeats_or_overlaps(&rehearsal);
-        let checked = assert_dependency_order(&analysis, &rehearsal, &scenario.course);
+        let checked = assert_dependency_order(&analysis, &rehearsal, &scenario.kind);
         checked_relationships.set(checked_relationships.get() + checked);
 
         lines.reverse();

@@ -2,7 +2,7 @@
 
 use indoc::indoc;
 use tela_core::Edit;
-use tela_core::rehearsal::{Course, Mark, Outcome};
+use tela_core::rehearsal::{Mark, Outcome, ScenarioKind};
 
 use super::scenario;
 use crate::harness::{
@@ -45,10 +45,10 @@ const SERVICE: &str = indoc! {"
 "};
 
 /// The project after the plan of a deployment or a removal was written into it, and the notice of that edit.
-fn write_plan(course: &Course, unscheduled: &[&str]) -> (TestProject, String) {
+fn write_plan(course: &ScenarioKind, unscheduled: &[&str]) -> (TestProject, String) {
     let mut project = TestProject::with_main(SERVICE);
     let notice = project.edit(&Edit::WritePlan {
-        is_removal: *course == Course::Removal,
+        is_removal: *course == ScenarioKind::Removal,
         unscheduled: strings(unscheduled),
     });
     project.assert_no_errors("main.yaml");
@@ -56,7 +56,7 @@ fn write_plan(course: &Course, unscheduled: &[&str]) -> (TestProject, String) {
 }
 
 /// The outcome of each node, or in a workflow of each step, if the node `failing` fails.
-fn outcomes(project: &TestProject, course: Course, failing: Option<&str>) -> Vec<(String, Outcome)> {
+fn outcomes(project: &TestProject, course: ScenarioKind, failing: Option<&str>) -> Vec<(String, Outcome)> {
     let mark = failing.map(|name| (name, Mark::Failing));
     let rehearsal = project.analyse().rehearse(&scenario(course, mark.as_slice()), None);
     rehearsal
@@ -68,10 +68,13 @@ fn outcomes(project: &TestProject, course: Course, failing: Option<&str>) -> Vec
 
 #[test]
 fn the_workflow_has_the_same_outcomes_as_the_plan_whichever_node_fails() {
-    for (course, workflow) in [(Course::Deployment, "deploy"), (Course::Removal, "undeploy")] {
+    for (course, workflow) in [
+        (ScenarioKind::Deployment, "deploy"),
+        (ScenarioKind::Removal, "undeploy"),
+    ] {
         let (project, _) = write_plan(&course, &[]);
         for failing in ["vm", "db", "cache", "cron", "app", "probe"] {
-            let steps = outcomes(&project, Course::Workflow(workflow.into()), Some(failing));
+            let steps = outcomes(&project, ScenarioKind::Workflow(workflow.into()), Some(failing));
             let plan = outcomes(&project, course.clone(), Some(failing));
             assert_eq!(plan.len(), 6);
             for (name, planned) in plan {
@@ -90,9 +93,9 @@ fn the_workflow_has_the_same_outcomes_as_the_plan_whichever_node_fails() {
 
 #[test]
 fn an_unscheduled_node_is_left_out_with_all_that_depend_on_it() {
-    let (project, notice) = write_plan(&Course::Deployment, &["db"]);
+    let (project, notice) = write_plan(&ScenarioKind::Deployment, &["db"]);
     assert_starts_with(&notice, "Added the workflow `deploy`, without `db`, `app` and `probe`.");
-    let steps = outcomes(&project, Course::Workflow("deploy".into()), None);
+    let steps = outcomes(&project, ScenarioKind::Workflow("deploy".into()), None);
     let step_names: Vec<String> = steps.into_iter().map(|(name, _)| name).collect();
     assert_contains(&step_names.join(" "), &["_vm", "_cache", "_cron"]);
     assert_lacks(&step_names.join(" "), &["db", "app", "probe"]);
@@ -100,7 +103,7 @@ fn an_unscheduled_node_is_left_out_with_all_that_depend_on_it() {
 
 #[test]
 fn a_required_input_that_an_operation_lacks_becomes_an_input_of_the_workflow() {
-    let (project, notice) = write_plan(&Course::Deployment, &[]);
+    let (project, notice) = write_plan(&ScenarioKind::Deployment, &[]);
     assert_contains(&notice, &["It asks for `cron_key`, which"]);
     let text = project.text("main.yaml");
     assert_contains(text, &["cron_key: { type: string }", "key: { get_input: cron_key }"]);
@@ -108,9 +111,9 @@ fn a_required_input_that_an_operation_lacks_becomes_an_input_of_the_workflow() {
 
 #[test]
 fn a_step_on_a_deleted_node_fails() {
-    let (mut project, _) = write_plan(&Course::Deployment, &[]);
+    let (mut project, _) = write_plan(&ScenarioKind::Deployment, &[]);
     project.edit(&Edit::Delete(vec![node("probe")]));
-    let steps = outcomes(&project, Course::Workflow("deploy".into()), None);
+    let steps = outcomes(&project, ScenarioKind::Workflow("deploy".into()), None);
     assert!(steps.contains(&("deploy_probe".into(), Outcome::Failed)), "{steps:?}");
 }
 
@@ -118,17 +121,17 @@ fn a_step_on_a_deleted_node_fails() {
 fn deleting_a_relationship_removes_its_steps_but_not_those_of_another_with_the_same_name() {
     const STEP: &str = "app_dependency_add_target";
 
-    let (mut project, _) = write_plan(&Course::Deployment, &[]);
+    let (mut project, _) = write_plan(&ScenarioKind::Deployment, &[]);
     project.edit(&Edit::Delete(vec![relationship("app", 2)]));
     assert_contains(project.text("main.yaml"), &[STEP]);
 
-    let (mut project, _) = write_plan(&Course::Deployment, &[]);
+    let (mut project, _) = write_plan(&ScenarioKind::Deployment, &[]);
     let notice = project.edit(&Edit::Delete(vec![relationship("app", 1)]));
     assert_ends_with(
         &notice,
         &format!("Removed the step `{STEP}` from the workflow `deploy`."),
     );
     assert_lacks(project.text("main.yaml"), &[STEP]);
-    let steps = outcomes(&project, Course::Workflow("deploy".into()), Some("app"));
+    let steps = outcomes(&project, ScenarioKind::Workflow("deploy".into()), Some("app"));
     assert!(steps.contains(&("deploy_probe".into(), Outcome::Skipped)), "{steps:?}");
 }

@@ -2,7 +2,7 @@
 //! implementation.
 
 use indoc::indoc;
-use tela_core::{Edit, Given, Origin, Part, Side, Subject};
+use tela_core::{ConnectionStart, Edit, FormValue, NodePart, PortSide, Subject};
 
 use crate::harness::{
     HEADER_1_3, HEADER_2_0, TYPES, TestProject, assert_contains, assert_starts_with, indent, node, service_file,
@@ -47,7 +47,7 @@ fn exposing_adds_the_mapping_the_input_or_output_and_the_member_of_the_type() {
         });
         result.unwrap_or_else(|error| format!("Refused: {error}"))
     };
-    let port = || Part::Property {
+    let port = || NodePart::Property {
         capability: None,
         name: "port".into(),
     };
@@ -57,25 +57,25 @@ fn exposing_adds_the_mapping_the_input_or_output_and_the_member_of_the_type() {
         expose("other", port()),
         "Exposed as `other_port`, which is new in `Shop`."
     );
-    assert_eq!(expose("app", Part::Attribute("url".into())), "Exposed as `url`.");
+    assert_eq!(expose("app", NodePart::Attribute("url".into())), "Exposed as `url`.");
     assert_eq!(
-        expose("app", Part::Port(Side::Capability, "http".into())),
+        expose("app", NodePart::Port(PortSide::Capability, "http".into())),
         "Exposed as `http`."
     );
     assert_eq!(
-        expose("app", Part::Port(Side::Capability, "admin".into())),
+        expose("app", NodePart::Port(PortSide::Capability, "admin".into())),
         "Exposed as `admin`, which is new in `Shop`."
     );
     assert_eq!(
-        expose("app", Part::Port(Side::Requirement, "host".into())),
+        expose("app", NodePart::Port(PortSide::Requirement, "host".into())),
         "Exposed as `host`."
     );
     assert_eq!(
-        expose("other", Part::Port(Side::Requirement, "host".into())),
+        expose("other", NodePart::Port(PortSide::Requirement, "host".into())),
         "Exposed as `host`."
     );
     assert_eq!(
-        expose("app", Part::Port(Side::Requirement, "uses".into())),
+        expose("app", NodePart::Port(PortSide::Requirement, "uses".into())),
         "Exposed as `uses`."
     );
     let expected = indoc! {"
@@ -145,7 +145,7 @@ fn a_type_of_a_profile_is_never_changed() {
     let mut project = TestProject::with_main(&text);
     let expose = |name: &str| Edit::Expose {
         node: "db".into(),
-        part: Part::Property {
+        part: NodePart::Property {
             capability: None,
             name: name.into(),
         },
@@ -166,14 +166,14 @@ fn every_form_of_mapping_has_a_field() {
     project.pick(boundary, &["Properties from inputs", "uses", "weight"], "port");
     project.pick(boundary, &["Attributes from outputs", "url"], "New output: other › url");
     project.edit(&Edit::Connect {
-        origin: Origin::Boundary(Side::Requirement, "host".into()),
+        origin: ConnectionStart::Boundary(PortSide::Requirement, "host".into()),
         node: "machine".into(),
         port: None,
     });
     project.pick(boundary, &["Mapped requirements", "uses"], "other › uses");
     project.pick(boundary, &["Mapped requirements", "uses: next"], "app › uses");
     let count = project.slot(boundary, &["Mapped requirements", "uses: count"]);
-    project.edit(&Edit::Set(count, Given::Yaml("UNBOUNDED".into())));
+    project.edit(&Edit::Set(count, FormValue::Yaml("UNBOUNDED".into())));
     let expected = indoc! {"
         properties:
           [CAPABILITY, http, port]: port
@@ -231,7 +231,7 @@ fn the_conditions_of_a_filter_are_added_changed_and_removed_in_both_versions() {
         project.set(
             &Subject::Boundary,
             &in_filter(&[first, "value"]),
-            Given::Yaml("4".into()),
+            FormValue::Yaml("4".into()),
         );
         assert_eq!(mappings(&project), both);
         project.assert_no_errors("shop.yaml");

@@ -2,8 +2,8 @@
 //! requirement. Each candidate says why it matches or not.
 
 use indoc::indoc;
-use tela_core::view::{Candidate, Control};
-use tela_core::{Edit, Given, Subject};
+use tela_core::view::{CandidateRow, Control};
+use tela_core::{Edit, FormValue, Subject};
 
 use crate::harness::{HEADER_1_3, TestProject, edges, node, node_names, service_file};
 
@@ -13,10 +13,10 @@ fn candidates(project: &TestProject, name: &str, section: &[&str]) -> Vec<String
     else {
         panic!("no candidates")
     };
-    let line = |candidate: Candidate| {
+    let line = |candidate: CandidateRow| {
         format!(
             "{}{} {:?}: {}",
-            if candidate.is_taken { "* " } else { "" },
+            if candidate.is_in_effect { "* " } else { "" },
             candidate.node.unwrap_or(candidate.file),
             candidate.fit,
             candidate.reason
@@ -78,7 +78,7 @@ fn each_implementation_says_why_it_matches_and_trial_values_decide() {
             "machine.yaml OtherType: it implements another type, `Machine`",
         ]
     );
-    project.files.try_inputs("trial", "size: 40");
+    project.files.set_trial_values("trial", "size: 40");
     let found = candidates(&project, "shop", &["Implementation"]);
     assert_eq!(found[0], "* large.yaml Matches: `size` is `40`, as the filter wants");
     assert_eq!(
@@ -100,7 +100,7 @@ fn a_chosen_implementation_is_used_for_as_long_as_it_matches() {
     let slot = project.slot(&node("shop"), &["Implementation", "candidates"]);
     project.edit(&Edit::Set(
         slot,
-        Given::Candidate {
+        FormValue::Candidate {
             file: "small.yaml".into(),
             node: None,
         },
@@ -112,7 +112,7 @@ fn a_chosen_implementation_is_used_for_as_long_as_it_matches() {
             .unwrap()
     };
     assert_eq!(remaining(&project), ["small.yaml"]);
-    project.files.try_inputs("trial", "size: 40");
+    project.files.set_trial_values("trial", "size: 40");
     assert_eq!(remaining(&project), ["large.yaml"]);
     let note = "`small.yaml` was chosen for `shop`, but does not match: \
                 `size` is `40`, but the filter wants `less_or_equal: 10`";
@@ -208,7 +208,7 @@ fn the_nodes_of_all_services_are_candidates_and_flattening_connects_the_chosen_o
         let slot = project.slot(&node(name), labels);
         project.edit(&Edit::Set(
             slot,
-            Given::Candidate {
+            FormValue::Candidate {
                 file: "main.yaml".into(),
                 node: Some("large".into()),
             },

@@ -1,7 +1,7 @@
 //! What flattening, extracting and exposing must write out in order to keep the meaning.
 
 use indoc::indoc;
-use tela_core::{Edit, Part, Project, Reach};
+use tela_core::{Edit, NodePart, Project, Reach};
 
 use super::assert_flattened_has;
 use crate::harness::{HEADER_1_3, HEADER_2_0, TestProject, assert_contains, assert_contains_words, extract, indent};
@@ -374,7 +374,7 @@ fn a_standalone_result_opens_in_an_empty_project() {
             "t: { type: Tool }",
         ],
     );
-    assert_eq!(flat.needs, ["lib/go.sh"]);
+    assert_eq!(flat.needed_files, ["lib/go.sh"]);
     let mut empty = Project::new();
     empty.insert("flat.yaml", flat.source);
     assert_eq!(empty.analyse("flat.yaml").unwrap().problems(), []);
@@ -454,7 +454,7 @@ fn an_exposed_property_keeps_its_validation() {
             let mut project = TestProject::new(&[("impl.yaml", &inner), ("main.yaml", &main), ("types.yaml", &types)]);
             project.edit(&Edit::Expose {
                 node: "a".into(),
-                part: Part::Property {
+                part: NodePart::Property {
                     capability: None,
                     name: "x".into(),
                 },

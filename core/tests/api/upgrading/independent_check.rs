@@ -1,7 +1,7 @@
 //! Compares a service before and after its upgrade. Unlike the upgrade's own equivalence check, this comparison is not
 //! told what the upgrade meant to change. The corpus tests use this file too.
 
-use tela_core::resolved::{MeaningChange, Section};
+use tela_core::resolved::{DefinitionKind, MeaningChange};
 use tela_core::{Project, Upgrade};
 
 /// The project with the upgraded files in place of the old ones.
@@ -36,8 +36,8 @@ fn is_expected(change: &MeaningChange) -> bool {
         return true;
     }
     match (change.section, change.keys.last().map(String::as_str)) {
-        (Section::Type(_), _) => true,
-        (Section::Output, None) => change.before.is_none(),
+        (DefinitionKind::Type(_), _) => true,
+        (DefinitionKind::Output, None) => change.before.is_none(),
         // A property may be called `type` too, and its value must not change.
         (_, Some("type" | "node_type" | "capability")) => !is_under("properties"),
         _ => false,

@@ -9,7 +9,11 @@ use crate::harness::{HEADER_1_3, assert_contains, assert_lacks};
 fn changed_lines(old: &str) -> Vec<usize> {
     let upgrade = upgrade_body(old);
     assert!(!upgrade.keeps_meaning());
-    let mut lines: Vec<_> = upgrade.changes.iter().map(|change| change.region.start.line).collect();
+    let mut lines: Vec<_> = upgrade
+        .meaning_changes
+        .iter()
+        .map(|change| change.region.start.line)
+        .collect();
     lines.dedup();
     lines
 }

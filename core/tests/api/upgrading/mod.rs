@@ -33,7 +33,7 @@ fn upgrade_body(body: &str) -> Upgrade {
 fn assert_upgraded_has(body: &str, parts: &[&str]) -> String {
     let upgrade = upgrade_body(body);
     let text = upgrade.files[0].1.text();
-    assert_eq!(upgrade.changes, [], "{text}");
+    assert_eq!(upgrade.meaning_changes, [], "{text}");
     assert_eq!(upgrade.errors, [], "{text}");
     assert_contains(text, parts);
     text.to_owned()

@@ -27,7 +27,7 @@ fn remarks_of_upgrade(old: &str, new: &str) -> Vec<String> {
     );
     assert_eq!(upgrade.errors, []);
 
-    let remarks = upgrade.remarks.iter().chain(&upgrade.changes);
+    let remarks = upgrade.remarks.iter().chain(&upgrade.meaning_changes);
     remarks
         .map(|remark| format!("{}: {}", remark.region.start.line, remark.message))
         .collect()

@@ -198,7 +198,7 @@ fn a_random_service_means_the_same_after_its_upgrade() {
         assert!(
             upgrade.keeps_meaning(),
             "{:#?}\n{:#?}\n{text}\n{new_text}",
-            upgrade.changes,
+            upgrade.meaning_changes,
             upgrade.errors
         );
 

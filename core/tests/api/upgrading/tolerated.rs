@@ -210,7 +210,9 @@ fn the_artifacts_of_a_copied_relationship_type_matter_only_if_it_is_used() {
     let used = upgrade_with("log: a");
     assert!(!used.keeps_meaning());
     assert!(
-        used.changes.iter().any(|change| change.message.contains("artifacts")),
+        used.meaning_changes
+            .iter()
+            .any(|change| change.message.contains("artifacts")),
         "{used:?}"
     );
 }

@@ -19,8 +19,7 @@ pub struct Assignments {
     /// The interface assignments.
     pub interfaces: Vec<Interface>,
     /// Whether part of the template could not be read, so that it may assign more than is listed here.
-    // RENAME: is_incomplete
-    pub is_flawed: bool,
+    pub is_incomplete: bool,
 }
 
 /// The body of an interface type, an interface definition in a type, or an interface assignment in a template.
@@ -75,8 +74,7 @@ pub struct ArtifactDefinition {
     /// The values of the artifact's properties.
     pub assignments: Arc<Assignments>,
     /// The mandatory keynames that are left out. That is no mistake if the artifact inherits them.
-    // RENAME: omitted_keynames
-    pub omitted: Vec<&'static str>,
+    pub omitted_keynames: Vec<&'static str>,
 }
 
 impl Assignments {
@@ -96,20 +94,19 @@ impl Assignments {
     /// The input values that are assigned to an operation, followed by those assigned to its whole interface.
     pub fn inputs_of(&self, interface: &str, operation: &str) -> impl Iterator<Item = &PropertyDefinition> + use<'_> {
         let interface = self.interface(interface);
-        let operation = interface.and_then(|interface| interface.handler(operation));
+        let operation = interface.and_then(|interface| interface.operation_or_notification(operation));
         let operation_inputs = operation.into_iter().flat_map(|operation| &operation.inputs);
         let interface_inputs = interface.into_iter().flat_map(|interface| &interface.inputs);
         operation_inputs.chain(interface_inputs)
     }
 
     /// These assignments, together with those of `base` that they do not replace.
-    // RENAME: merged_over
-    pub fn over(&self, base: &Self) -> Self {
+    pub fn merged_over(&self, base: &Self) -> Self {
         Self {
             properties: merge_by_name(&self.properties, &base.properties, |(name, _)| name),
             attributes: merge_by_name(&self.attributes, &base.attributes, |(name, _)| name),
             interfaces: merge_by_name(&self.interfaces, &base.interfaces, |interface| &interface.name),
-            is_flawed: self.is_flawed || base.is_flawed,
+            is_incomplete: self.is_incomplete || base.is_incomplete,
         }
     }
 }
@@ -126,15 +123,14 @@ pub(super) fn merge_by_name<T: Clone>(overrides: &[T], base: &[T], name: fn(&T) 
 
 impl Interface {
     /// The operations, followed by the notifications.
-    // RENAME: operations_and_notifications
-    pub fn handlers(&self) -> impl Iterator<Item = &Operation> {
+    pub fn operations_and_notifications(&self) -> impl Iterator<Item = &Operation> {
         self.operations.iter().chain(&self.notifications)
     }
 
     /// The operation or notification of this name.
-    // RENAME: operation_or_notification
-    pub fn handler(&self, name: &str) -> Option<&Operation> {
-        self.handlers().find(|operation| operation.name.as_str() == name)
+    pub fn operation_or_notification(&self, name: &str) -> Option<&Operation> {
+        self.operations_and_notifications()
+            .find(|operation| operation.name.as_str() == name)
     }
 }
 

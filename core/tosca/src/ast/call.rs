@@ -8,8 +8,7 @@ use crate::grammar::Version;
 
 /// Tells apart the functions that refer to parts of the service.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-// RENAME: FunctionKind
-pub enum Function {
+pub enum FunctionKind {
     /// `get_input`
     GetInput,
     /// `get_property`
@@ -27,8 +26,7 @@ pub enum Function {
 }
 
 /// The names of the functions of Simple Profile 1.x.
-// RENAME: SIMPLE_PROFILE_FUNCTIONS
-pub const FUNCTIONS_1: &[&str] = &[
+pub const SIMPLE_PROFILE_FUNCTIONS: &[&str] = &[
     "concat",
     "join",
     "token",
@@ -53,8 +51,7 @@ pub struct Call<'a> {
 
 impl<'a> Call<'a> {
     /// Reads a value as a call. Returns `None` if the value is data.
-    // RENAME: from_node
-    pub fn of(node: &'a Node, version: Version) -> Option<Self> {
+    pub fn from_node(node: &'a Node, version: Version) -> Option<Self> {
         let (name, arguments): (&Node, &[Node]) = match node.entries() {
             [first, options @ ..] if options.is_empty() || (!version.is_2() && takes_options(first)) => {
                 if first.value.is_null() {
@@ -76,17 +73,16 @@ impl<'a> Call<'a> {
         if version.is_2() {
             key.len() > 1 && key.starts_with('$') && !key.starts_with("$$")
         } else {
-            FUNCTIONS_1.contains(&key) || Dialect::with_function(key).is_some()
+            SIMPLE_PROFILE_FUNCTIONS.contains(&key) || Dialect::with_function(key).is_some()
         }
     }
 
     /// Every call in a value. A call comes before those in its arguments.
-    // RENAME: all_in
-    pub fn all(node: &'a Node, version: Version) -> Vec<Self> {
+    pub fn all_in(node: &'a Node, version: Version) -> Vec<Self> {
         let mut calls = Vec::new();
         let mut pending = vec![node];
         while let Some(node) = pending.pop() {
-            calls.extend(Self::of(node, version));
+            calls.extend(Self::from_node(node, version));
             let values = node.entries().iter().map(|entry| &entry.value);
             pending.extend(node.items().iter().chain(values).rev());
         }
@@ -99,15 +95,15 @@ impl<'a> Call<'a> {
     }
 
     /// Which function is called.
-    pub fn function(&self) -> Function {
+    pub fn function(&self) -> FunctionKind {
         match self.bare_name() {
-            "get_input" => Function::GetInput,
-            "get_property" => Function::GetProperty,
-            "get_attribute" => Function::GetAttribute,
-            "get_artifact" => Function::GetArtifact,
-            "get_operation_output" => Function::GetOperationOutput,
-            "available_allocation" => Function::AvailableAllocation,
-            _ => Function::Other,
+            "get_input" => FunctionKind::GetInput,
+            "get_property" => FunctionKind::GetProperty,
+            "get_attribute" => FunctionKind::GetAttribute,
+            "get_artifact" => FunctionKind::GetArtifact,
+            "get_operation_output" => FunctionKind::GetOperationOutput,
+            "available_allocation" => FunctionKind::AvailableAllocation,
+            _ => FunctionKind::Other,
         }
     }
 

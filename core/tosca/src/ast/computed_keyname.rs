@@ -41,7 +41,7 @@ impl ComputedKeyname {
     /// Returns `None` unless `value` is a call, and the keyname may have a call as its value.
     pub fn of(keyname: &str, value: &Node, version: Version) -> Option<Self> {
         // A string that starts with `$` is far more likely to be text than a call here.
-        if !version.is_2() || value.as_map().is_none() || Call::of(value, version).is_none() {
+        if !version.is_2() || value.as_map().is_none() || Call::from_node(value, version).is_none() {
             return None;
         }
         let &(_, type_name) = COMPUTABLE.iter().find(|(name, _)| *name == keyname)?;

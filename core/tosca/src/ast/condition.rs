@@ -27,8 +27,7 @@ pub fn comparison(operator: &str, subject: Value, operand: Value) -> Value {
 }
 
 /// Joins conditions with the function `and` or `or`, one on each line. Returns `None` if there are no conditions.
-// RENAME: join_conditions
-pub fn junction(function: &str, mut conditions: Vec<Value>) -> Option<Value> {
+pub fn join_conditions(function: &str, mut conditions: Vec<Value>) -> Option<Value> {
     if conditions.len() <= 1 {
         return conditions.pop().map(Value::in_block);
     }

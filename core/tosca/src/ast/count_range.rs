@@ -28,8 +28,7 @@ impl CountRange {
     }
 
     /// The range of a requirement definition that states none.
-    // RENAME: default_in
-    pub fn usual(version: Version) -> Self {
+    pub fn default_in(version: Version) -> Self {
         if version.is_2() {
             Self { min: 0, max: None }
         } else {
@@ -43,8 +42,7 @@ impl CountRange {
     }
 
     /// The range as YAML.
-    // RENAME: to_yaml
-    pub fn written(self) -> Value {
+    pub fn to_yaml(self) -> Value {
         let max = self.max.map_or(Value::text("UNBOUNDED"), Value::literal);
         Value::list([Value::literal(self.min), max]).in_flow()
     }
@@ -57,6 +55,6 @@ impl CountRange {
 
 impl fmt::Display for CountRange {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        self.written().fmt(formatter)
+        self.to_yaml().fmt(formatter)
     }
 }

@@ -42,8 +42,7 @@ pub struct Document {
     /// The service template.
     pub service: Option<Arc<ServiceTemplate>>,
     /// Whether part of the file could not be read, so that it may define more than is listed here.
-    // RENAME: is_incomplete
-    pub is_flawed: bool,
+    pub is_incomplete: bool,
     /// The entries that were left out for their syntax errors. Only a document that was read with error recovery has
     /// any.
     pub skipped: Vec<SkippedEntry>,

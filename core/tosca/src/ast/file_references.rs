@@ -3,13 +3,12 @@
 use tela_yaml::{Entry, Name, Node};
 
 use super::Document;
-use crate::dialect::Habit;
-use crate::grammar::{Holds, Section, sections};
+use crate::dialect::Quirk;
+use crate::grammar::{KeynameContent, Section, sections};
 
 /// A string that may be the path of a file.
 #[derive(Clone, Debug)]
-// RENAME: FileReference
-pub struct FileName {
+pub struct FileReference {
     /// The path as it is written.
     pub name: Name,
     /// The repository that the path is relative to.
@@ -20,10 +19,9 @@ pub struct FileName {
 
 /// The files that one file refers to.
 #[derive(Debug, Default)]
-// RENAME: FileReferences
-pub struct FileNames {
+pub struct FileReferences {
     /// Each string that may be a path.
-    pub files: Vec<FileName>,
+    pub files: Vec<FileReference>,
     /// The names of the artifacts that the file defines, which an implementation may use instead of a path.
     pub artifacts: Vec<Name>,
 }
@@ -32,9 +30,8 @@ impl Document {
     /// Finds the files of artifacts and implementations, the icons of types, and the files that dialects include.
     ///
     /// The search follows the grammar alone, so it also covers definitions that no service uses.
-    // RENAME: file_references
-    pub fn file_names(&self) -> FileNames {
-        let mut references = FileNames::default();
+    pub fn file_references(&self) -> FileReferences {
+        let mut references = FileReferences::default();
         let Some(root) = &self.root else { return references };
         references.visit_section(&sections::FILE, root);
 
@@ -50,17 +47,17 @@ impl Document {
                 references.add(&entry.value, None);
             }
         }
-        if self.dialect.has(Habit::MergeDirectives) {
+        if self.dialect.has(Quirk::MergeDirectives) {
             references.visit_includes(root);
         }
         references
     }
 }
 
-impl FileNames {
+impl FileReferences {
     fn add(&mut self, path: &Node, repository: Option<&Node>) {
         if let Some(name) = path.name() {
-            self.files.push(FileName {
+            self.files.push(FileReference {
                 name,
                 repository: repository.and_then(Node::name),
                 may_name_artifact: false,
@@ -75,7 +72,7 @@ impl FileNames {
 
     fn visit_implementation_part(&mut self, part: &Node) {
         match (part.name(), part.entries()) {
-            (Some(name), _) => self.files.push(FileName {
+            (Some(name), _) => self.files.push(FileReference {
                 name,
                 repository: None,
                 may_name_artifact: true,
@@ -103,7 +100,7 @@ impl FileNames {
 
     fn visit_entry(&mut self, section: &Section, Entry { key, value }: &Entry) {
         let key = key.text().unwrap_or_default();
-        match (key, section.holds(key)) {
+        match (key, section.content_of(key)) {
             ("primary", _) => self.visit_implementation_part(value),
             ("dependencies", _) => {
                 for part in value.items() {
@@ -115,14 +112,14 @@ impl FileNames {
             _ if section.is_interface() && !section.has_keyname(key) => {
                 self.visit_section(&sections::OPERATION_ASSIGNMENT, value);
             }
-            (_, Holds::Fields(inner)) => self.visit_section(inner, value),
-            (_, Holds::Named(inner)) => self.visit_named_sections(inner, value),
-            (_, Holds::Items(inner)) => {
+            (_, KeynameContent::Fields(inner)) => self.visit_section(inner, value),
+            (_, KeynameContent::Named(inner)) => self.visit_named_sections(inner, value),
+            (_, KeynameContent::Items(inner)) => {
                 for item in value.items() {
                     self.visit_section(inner, item);
                 }
             }
-            (_, Holds::Data) => {}
+            (_, KeynameContent::Data) => {}
         }
     }
 

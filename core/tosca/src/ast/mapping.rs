@@ -43,8 +43,7 @@ pub struct Mapping {
     /// The key. It is usually one name, but in 2.0 it may be a path, or a requirement with a count.
     pub feature: Vec<Name>,
     /// The YAML to delete in order to remove the mapping: its item in a list, or else the value of its entry.
-    // RENAME: item_or_value
-    pub holder: Node,
+    pub item_or_value: Node,
     /// What the key is mapped to.
     pub targets: Vec<MappingTarget>,
     /// What is written after the colon, or under `value` in the long notation.

@@ -33,21 +33,21 @@ use tela_yaml::Node;
 
 pub(crate) use self::assignments::is_single_artifact;
 pub use self::assignments::{ArtifactDefinition, Assignments, Interface, Operation, implementation_parts};
-pub use self::call::{Call, FUNCTIONS_1, Function};
+pub use self::call::{Call, FunctionKind, SIMPLE_PROFILE_FUNCTIONS};
 pub use self::computed_keyname::ComputedKeyname;
 pub use self::count_range::CountRange;
 pub use self::document::Document;
-pub use self::file_references::{FileName, FileNames};
+pub use self::file_references::{FileReference, FileReferences};
 pub use self::filter::{NodeFilter, PropertyFilter};
 pub use self::function::{FunctionDefinition, SignatureDefinition};
 pub use self::import::{ArchiveId, Import, ImportSource};
 pub use self::mapping::{Mapping, MappingTarget, OperationMapping, SubstitutionMappings};
 pub use self::property::{Clause, PropertyDefinition, SchemaDefinition};
-pub use self::reader::spell_boolean;
-pub use self::service::{Grouping, ServiceTemplate};
+pub use self::reader::boolean_notation_fix;
+pub use self::service::{GroupOrPolicy, ServiceTemplate};
 pub use self::template::{NodeTemplate, RelationshipTemplate, RequirementAssignment};
 pub use self::type_definition::{
-    CapabilityDefinition, Definitions, RequirementDefinition, Restriction, TypeDefinition,
+    CapabilityDefinition, MemberDefinitions, RequirementDefinition, Restriction, TypeDefinition,
 };
 pub use self::type_kind::TypeKind;
 pub use self::workflow::{Activity, ActivityKind, Trigger, Workflow, WorkflowStep};

@@ -28,8 +28,7 @@ pub struct PropertyDefinition {
     /// Whether the definition is written as a bare value, as in `port: 80`.
     pub is_short: bool,
     /// Whether part of the definition could not be read.
-    // RENAME: is_incomplete
-    pub is_flawed: bool,
+    pub is_incomplete: bool,
 }
 
 /// What a definition says about the type of a value.

@@ -23,9 +23,9 @@ pub struct ServiceTemplate {
     /// The relationship templates.
     pub relationship_templates: Vec<RelationshipTemplate>,
     /// The groups.
-    pub groups: Vec<Grouping>,
+    pub groups: Vec<GroupOrPolicy>,
     /// The policies. They are a list, so several may have the same name.
-    pub policies: Vec<Grouping>,
+    pub policies: Vec<GroupOrPolicy>,
     /// The imperative workflows.
     pub workflows: Vec<Workflow>,
     /// How the service implements a node of another service.
@@ -33,14 +33,12 @@ pub struct ServiceTemplate {
     /// The functions that are defined inside the service template.
     pub functions: Vec<FunctionDefinition>,
     /// Whether a section could not be read, so that a name which seems undefined may be defined there.
-    // RENAME: is_incomplete
-    pub is_flawed: bool,
+    pub is_incomplete: bool,
 }
 
 /// A group or a policy. Both have a type and apply to a list of nodes and groups.
 #[derive(Clone, Debug)]
-// RENAME: GroupOrPolicy
-pub struct Grouping {
+pub struct GroupOrPolicy {
     /// The name of the group or policy.
     pub name: Name,
     /// The YAML after the name.
@@ -66,7 +64,7 @@ impl ServiceTemplate {
                 &parent.relationship_templates,
                 |template| &template.name,
             ),
-            is_flawed: self.is_flawed || parent.is_flawed,
+            is_incomplete: self.is_incomplete || parent.is_incomplete,
             ..self.clone()
         }
     }
@@ -79,7 +77,7 @@ fn with_inherited<T: Clone>(declared: &[T], inherited: &[T], name: fn(&T) -> &Na
     declared.iter().chain(added).cloned().collect()
 }
 
-impl Grouping {
+impl GroupOrPolicy {
     /// The span of the name and the body.
     pub fn span(&self) -> Span {
         self.name.span().to(self.body.span())

@@ -116,16 +116,15 @@ impl NodeTemplate {
     /// This template together with what it takes from `base`, the template that it copies.
     ///
     /// Most sections are merged by name, but `directives` and `requirements` replace the whole list.
-    // RENAME: merged_over
-    pub fn over(&self, base: &Self) -> Self {
-        let mut assignments = self.assignments.over(&base.assignments);
+    pub fn merged_over(&self, base: &Self) -> Self {
+        let mut assignments = self.assignments.merged_over(&base.assignments);
         // A copy of a copy is not followed, so the values at the end of the chain are unknown.
-        assignments.is_flawed |= base.copy.is_some();
+        assignments.is_incomplete |= base.copy.is_some();
 
         let mut capabilities = merge_by_name(&self.capabilities, &base.capabilities, |(name, _)| name);
         for (name, values) in &mut capabilities {
             if let Some(copied) = base.capability(name) {
-                *values = Arc::new(values.over(copied));
+                *values = Arc::new(values.merged_over(copied));
             }
         }
 

@@ -25,7 +25,7 @@ pub struct TypeDefinition {
     /// The `metadata`.
     pub metadata: Option<Node>,
     /// The properties, attributes, interfaces and restrictions.
-    pub members: Definitions,
+    pub members: MemberDefinitions,
     /// The capabilities of a node type.
     pub capabilities: Vec<CapabilityDefinition>,
     /// The requirements of a node type.
@@ -56,8 +56,7 @@ impl TypeDefinition {
 
 /// The members that a type, a capability definition or a relationship definition adds or refines.
 #[derive(Clone, Debug, Default)]
-// RENAME: MemberDefinitions
-pub struct Definitions {
+pub struct MemberDefinitions {
     /// The property definitions.
     pub properties: Vec<PropertyDefinition>,
     /// The attribute definitions.
@@ -67,8 +66,7 @@ pub struct Definitions {
     /// Each restriction, with the names of the types that it allows.
     pub restrictions: Vec<(Restriction, Vec<Name>)>,
     /// Whether part of the definition could not be read, so that it may have more members.
-    // RENAME: is_incomplete
-    pub is_flawed: bool,
+    pub is_incomplete: bool,
 }
 
 /// A keyname whose list of types limits what a type may be used with.
@@ -98,7 +96,7 @@ pub struct CapabilityDefinition {
     /// The `description`.
     pub description: Option<Name>,
     /// What the definition refines of the capability type.
-    pub members: Definitions,
+    pub members: MemberDefinitions,
     /// How many relationships may end at the capability. Only 1.x has this.
     pub occurrences: Option<CountRange>,
 }
@@ -117,7 +115,7 @@ pub struct RequirementDefinition {
     /// The relationship type.
     pub relationship: Option<Name>,
     /// What the definition refines of the relationship type.
-    pub relationship_members: Definitions,
+    pub relationship_members: MemberDefinitions,
     /// How many relationships the requirement may have.
     pub count_range: Option<CountRange>,
     /// The 2.0 condition that a target must satisfy.
@@ -125,6 +123,5 @@ pub struct RequirementDefinition {
     /// The filter that some dialects of 1.x allow here. Mistakes in it are not reported.
     pub dialect_filter: Option<NodeFilter>,
     /// Whether part of the definition could not be read.
-    // RENAME: is_incomplete
-    pub is_flawed: bool,
+    pub is_incomplete: bool,
 }

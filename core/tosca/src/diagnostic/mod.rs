@@ -11,10 +11,10 @@ mod topic;
 use tela_text::{Severity, Span};
 use tela_yaml::{YamlError, YamlErrorKind};
 
-pub use self::fix::{Remedy, Repair};
+pub use self::fix::{FixAction, SuggestedFix};
 pub use self::rule::Rule;
-pub use self::suggest::{closest, listed};
-pub use self::topic::{DiagnosticId, Missing, Topic};
+pub use self::suggest::{closest, list_alternatives};
+pub use self::topic::{DiagnosticId, MissingImport, Topic};
 use crate::grammar::Language;
 
 /// One problem at one place in a file.
@@ -35,8 +35,7 @@ pub struct Diagnostic {
     /// Other places that explain the problem, each with a label.
     pub related: Vec<(Span, String)>,
     /// The change that would remove the problem.
-    // RENAME: fix
-    pub remedy: Option<Remedy>,
+    pub fix: Option<SuggestedFix>,
 }
 
 impl From<YamlError> for Diagnostic {
@@ -68,24 +67,22 @@ impl Diagnostic {
             message: message.into(),
             help: None,
             related: Vec::new(),
-            remedy: None,
+            fix: None,
         }
     }
 
     /// A warning with no help, topic or fix.
     pub fn warning(rule: Rule, span: Span, message: impl Into<String>) -> Self {
-        Self::error(rule, span, message).tolerated_if(true)
+        Self::error(rule, span, message).warning_if(true)
     }
 
     /// Lowers an error to a warning if the tools for `language` are [lenient](Language::is_lenient).
-    // RENAME: warning_if_lenient
-    pub fn tolerated_in(self, language: &Language) -> Self {
-        self.tolerated_if(language.is_lenient)
+    pub fn warning_if_lenient(self, language: &Language) -> Self {
+        self.warning_if(language.is_lenient)
     }
 
     /// Lowers an error to a warning if `tolerated` is true.
-    // RENAME: warning_if
-    pub fn tolerated_if(mut self, tolerated: bool) -> Self {
+    pub fn warning_if(mut self, tolerated: bool) -> Self {
         if tolerated {
             self.severity = Severity::Warning;
         }
@@ -120,9 +117,8 @@ impl Diagnostic {
     }
 
     /// Sets the fix, or removes it if given `None`.
-    // RENAME: with_fix
-    pub fn remedy(mut self, remedy: impl Into<Option<Remedy>>) -> Self {
-        self.remedy = remedy.into();
+    pub fn with_fix(mut self, remedy: impl Into<Option<SuggestedFix>>) -> Self {
+        self.fix = remedy.into();
         self
     }
 
@@ -131,17 +127,16 @@ impl Diagnostic {
         match word {
             Some(word) => self
                 .help(format!("did you mean `{word}`?"))
-                .remedy(Remedy::respell(word, false)),
+                .with_fix(SuggestedFix::replace_scalar(word, false)),
             None => self,
         }
     }
 
     /// Suggests the choice that is closest to what was `written`. If none is close, lists the choices.
-    // RENAME: suggest_among
-    pub fn choices<'a>(self, written: &str, choices: impl IntoIterator<Item = &'a str> + Clone) -> Self {
+    pub fn suggest_among<'a>(self, written: &str, choices: impl IntoIterator<Item = &'a str> + Clone) -> Self {
         if let Some(word) = closest(written, choices.clone()) {
             self.suggest(Some(word))
-        } else if let Some(list) = listed(choices) {
+        } else if let Some(list) = list_alternatives(choices) {
             self.help(format!("expected {list}"))
         } else {
             self

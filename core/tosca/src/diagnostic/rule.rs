@@ -31,8 +31,7 @@ macro_rules! rules {
 
 impl Rule {
     /// The rule that has this [id](Self::id), if any.
-    // RENAME: from_id
-    pub fn with_id(id: &str) -> Option<Self> {
+    pub fn from_id(id: &str) -> Option<Self> {
         Self::ALL.iter().copied().find(|rule| rule.id() == id)
     }
 

@@ -49,8 +49,7 @@ fn unqualified(name: &str) -> &str {
 }
 
 /// Formats words as "`a`, `b` or `c`". Returns `None` if there are no words, or too many to read.
-// RENAME: list_alternatives
-pub fn listed<'a>(words: impl IntoIterator<Item = &'a str>) -> Option<String> {
+pub fn list_alternatives<'a>(words: impl IntoIterator<Item = &'a str>) -> Option<String> {
     let quoted: Vec<String> = words
         .into_iter()
         .take(MAX_LISTED_WORDS + 1)
@@ -78,8 +77,8 @@ mod tests {
 
     #[test]
     fn lists_words_unless_there_are_none_or_too_many() {
-        assert_eq!(listed(["a", "b", "c"]).as_deref(), Some("`a`, `b` or `c`"));
-        assert_eq!(listed([]), None);
-        assert_eq!(listed(["a"; 9]), None);
+        assert_eq!(list_alternatives(["a", "b", "c"]).as_deref(), Some("`a`, `b` or `c`"));
+        assert_eq!(list_alternatives([]), None);
+        assert_eq!(list_alternatives(["a"; 9]), None);
     }
 }

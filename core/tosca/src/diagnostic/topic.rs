@@ -34,7 +34,7 @@ pub enum Topic {
         attribute: String,
     },
     /// An import that cannot be found.
-    Import(Missing),
+    Import(MissingImport),
 }
 
 /// Identifies a diagnostic among all those of its service.
@@ -47,8 +47,7 @@ pub struct DiagnosticId {
 
 /// Something that a file imports and that is not in the project.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-// RENAME: MissingImport
-pub enum Missing {
+pub enum MissingImport {
     /// A file, with the path that it should have in the project.
     File(String),
     /// A profile, by name. Any file that declares this profile satisfies the import.

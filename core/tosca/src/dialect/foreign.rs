@@ -2,7 +2,7 @@
 
 use tela_yaml::Node;
 
-use crate::grammar::VERSION;
+use crate::grammar::VERSION_KEYNAME;
 
 /// Prefixes of `tosca_definitions_version`, each with a description of a file that has it.
 const BY_VERSION: [(&str, &str); 4] = [
@@ -20,7 +20,7 @@ const BY_KEY: [(&str, &str); 2] = [
 
 /// Describes a file in another language, as in "a Cloudify blueprint", and returns the node that reveals it.
 pub(crate) fn foreign_language(root: &Node) -> Option<(&'static str, &Node)> {
-    let Some(version) = root.get(VERSION) else {
+    let Some(version) = root.get(VERSION_KEYNAME) else {
         return BY_KEY
             .into_iter()
             .find_map(|(key, language)| Some((language, &root.entry(key)?.key)));

@@ -15,11 +15,11 @@ use tela_yaml::Node;
 pub(crate) use self::foreign::foreign_language;
 use self::leniency::Leniency;
 pub use self::leniency::Treatment;
-pub use self::quirk::Habit;
+pub use self::quirk::Quirk;
+pub use self::sign::DetectionInput;
 use self::sign::Sign;
-pub use self::sign::Specimen;
 use crate::diagnostic::Rule;
-use crate::grammar::{Section, VERSION, Version};
+use crate::grammar::{Section, VERSION_KEYNAME, Version};
 
 /// What one family of tools adds to the specification, and which breaches it accepts.
 #[derive(Debug)]
@@ -40,7 +40,7 @@ pub struct Dialect {
     functions: &'static [&'static str],
     /// Prefixes of the `metadata` keys that define a function or a constraint as a script. The rest of such a key is
     /// the name of the script.
-    script_keys: &'static [(Script, &'static str)],
+    script_keys: &'static [(ScriptKind, &'static str)],
     /// Words that may start the path of a function, as `SELF` does.
     pub keywords: &'static [&'static str],
     /// The name of the workflow that replaces the usual order of deployment.
@@ -57,14 +57,13 @@ pub struct Dialect {
     pub repository_files: &'static [&'static str],
     /// The paths at which the icon of a node type may be, relative to the folder of the type's file.
     pub icons: &'static [&'static str],
-    quirks: &'static [Habit],
+    quirks: &'static [Quirk],
     leniencies: &'static [&'static [Leniency]],
 }
 
 /// What a script may add to the language.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-// RENAME: ScriptKind
-pub enum Script {
+pub enum ScriptKind {
     /// A function that values can call.
     Function,
     /// An operator that constraints can use.
@@ -101,16 +100,14 @@ impl Dialect {
     }
 
     /// The dialect that has this [id](Self::id), if any.
-    // RENAME: from_id
-    pub fn named(id: &str) -> Option<&'static Self> {
+    pub fn from_id(id: &str) -> Option<&'static Self> {
         Self::all().find(|dialect| dialect.id == id)
     }
 
     /// The dialect that a file shows signs of, or else the standard.
-    // RENAME: detect
-    pub fn of(file: Specimen) -> &'static Self {
+    pub fn detect(file: DetectionInput) -> &'static Self {
         let version = file.version_name();
-        if Version::named(version).is_some_and(Version::is_2) {
+        if Version::from_name(version).is_some_and(Version::is_2) {
             return Self::standard();
         }
 
@@ -122,7 +119,7 @@ impl Dialect {
 
     /// Whether a text seems to be TOSCA, or a document that embeds TOSCA. The text is not parsed.
     pub fn is_mentioned_in(text: &str) -> bool {
-        text.contains(VERSION) || Self::all().any(|dialect| dialect.may_have_envelope(text))
+        text.contains(VERSION_KEYNAME) || Self::all().any(|dialect| dialect.may_have_envelope(text))
     }
 
     /// Whether a text seems to be a document of this dialect that embeds TOSCA.
@@ -151,7 +148,7 @@ impl Dialect {
     }
 
     /// Whether the dialect has a quirk.
-    pub fn has(&self, quirk: Habit) -> bool {
+    pub fn has(&self, quirk: Quirk) -> bool {
         self.quirks.contains(&quirk)
     }
 
@@ -172,7 +169,7 @@ impl Dialect {
     }
 
     /// Whether the file whose YAML is `root` defines a script of this name.
-    pub(crate) fn defines_script(&self, root: &Node, kind: Script, name: &str) -> bool {
+    pub(crate) fn defines_script(&self, root: &Node, kind: ScriptKind, name: &str) -> bool {
         self.script_keys
             .iter()
             .filter(|(script_kind, _)| *script_kind == kind)

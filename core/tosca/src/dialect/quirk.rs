@@ -2,8 +2,7 @@
 
 /// One way in which the tools of a dialect depart from the specification. Code asks for it with `Dialect::has`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-// RENAME: Quirk
-pub enum Habit {
+pub enum Quirk {
     /// An import may be `name:version` or `<file>`, which names the archive with that `template_name`.
     ImportsByArchiveName,
     /// A type is referred to by its plain name, even if its import has a `namespace_prefix`.

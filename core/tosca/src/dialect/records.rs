@@ -1,7 +1,7 @@
 //! The record of each dialect. `docs/dialects.md` gives the sources.
 
-use super::Habit::*;
-use super::{Dialect, Leniency, Script, Sign, SuppliedImport};
+use super::Quirk::*;
+use super::{Dialect, Leniency, ScriptKind, Sign, SuppliedImport};
 use crate::diagnostic::Rule::{self, *};
 use crate::grammar::Section;
 use crate::grammar::Version::{V1_0, V1_1, V1_2, V1_3};
@@ -147,10 +147,10 @@ static PUCCINI: Dialect = Dialect {
     label: "Puccini",
     signs: &[Sign::MetadataPrefix("puccini.")],
     script_keys: &[
-        (Script::Function, "puccini.scriptlet:tosca.function."),
-        (Script::Function, "puccini.scriptlet.import:tosca.function."),
-        (Script::Constraint, "puccini.scriptlet:tosca.constraint."),
-        (Script::Constraint, "puccini.scriptlet.import:tosca.constraint."),
+        (ScriptKind::Function, "puccini.scriptlet:tosca.function."),
+        (ScriptKind::Function, "puccini.scriptlet.import:tosca.function."),
+        (ScriptKind::Constraint, "puccini.scriptlet:tosca.constraint."),
+        (ScriptKind::Constraint, "puccini.scriptlet.import:tosca.constraint."),
     ],
     ..PLAIN
 };

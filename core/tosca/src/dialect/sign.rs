@@ -2,12 +2,11 @@
 
 use tela_yaml::Node;
 
-use crate::grammar::VERSION;
+use crate::grammar::VERSION_KEYNAME;
 
 /// A file whose dialect is to be detected.
 #[derive(Clone, Copy)]
-// RENAME: DetectionInput
-pub struct Specimen<'a> {
+pub struct DetectionInput<'a> {
     /// The path of the file in its project.
     pub path: &'a str,
     /// The text of the file.
@@ -35,10 +34,10 @@ pub(super) enum Sign {
     Call(&'static str),
 }
 
-impl Specimen<'_> {
+impl DetectionInput<'_> {
     /// The value of `tosca_definitions_version`, or the empty string.
     pub(super) fn version_name(&self) -> &str {
-        self.root.get(VERSION).and_then(Node::text).unwrap_or_default()
+        self.root.get(VERSION_KEYNAME).and_then(Node::text).unwrap_or_default()
     }
 }
 
@@ -46,8 +45,8 @@ impl Sign {
     /// Whether a file shows this sign.
     ///
     /// The text is searched before the tree is walked, because that rules out nearly every file much faster.
-    pub(super) fn is_in(&self, file: Specimen) -> bool {
-        let Specimen { path, text, root } = file;
+    pub(super) fn is_in(&self, file: DetectionInput) -> bool {
+        let DetectionInput { path, text, root } = file;
         match *self {
             Self::PathPart(name) => path.split('/').any(|part| part == name),
             Self::RootValue(key, prefix) => has_prefix(root.get(key), prefix),

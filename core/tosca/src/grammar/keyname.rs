@@ -4,13 +4,11 @@ use super::Version;
 
 /// The kind of YAML that a keyname takes as its value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-// RENAME: KeynameShape
-pub enum Shape {
+pub enum KeynameShape {
     /// A string.
     Text,
     /// `true` or `false`.
-    // RENAME: Boolean
-    Flag,
+    Boolean,
     /// A map.
     Map,
     /// A list.
@@ -21,12 +19,12 @@ pub enum Shape {
     Any,
 }
 
-impl Shape {
+impl KeynameShape {
     /// The shape as it is named in a message, such as "a list of names".
     pub fn noun(self) -> &'static str {
         match self {
             Self::Text => "a string",
-            Self::Flag => "`true` or `false`",
+            Self::Boolean => "`true` or `false`",
             Self::Map => "a map",
             Self::List => "a list",
             Self::Names => "a list of names",
@@ -41,7 +39,7 @@ pub struct Keyname {
     /// The key as it is written.
     pub name: &'static str,
     /// The kind of YAML that the value must be.
-    pub shape: Shape,
+    pub shape: KeynameShape,
     /// The first version that has the keyname.
     pub since: Version,
     /// The last version that has the keyname.
@@ -53,7 +51,7 @@ pub struct Keyname {
 }
 
 /// An optional keyname that every version has.
-pub(super) const fn key(name: &'static str, shape: Shape) -> Keyname {
+pub(super) const fn key(name: &'static str, shape: KeynameShape) -> Keyname {
     Keyname {
         name,
         shape,
@@ -107,8 +105,7 @@ impl Keyname {
 
     /// Whether the keyname exists in the major version of `version`. The minor version is ignored, because tools for
     /// 1.x accept the keynames of a newer 1.x.
-    // RENAME: exists_in
-    pub fn is_of(&self, version: Version) -> bool {
+    pub fn exists_in(&self, version: Version) -> bool {
         if version.is_2() {
             self.until.is_2()
         } else {
@@ -134,33 +131,35 @@ impl PartialEq for Section {
 
 impl Section {
     /// The keynames of every version. A name is repeated if it differs between versions.
-    // RENAME: all_keynames
-    pub fn all(&self) -> impl Iterator<Item = &'static Keyname> + Clone {
+    pub fn all_keynames(&self) -> impl Iterator<Item = &'static Keyname> + Clone {
         // 2.0 section 5.3 allows these two everywhere.
-        const COMMON: &[Keyname] = &[key("description", Shape::Text).v2(), key("metadata", Shape::Map).v2()];
+        const COMMON: &[Keyname] = &[
+            key("description", KeynameShape::Text).v2(),
+            key("metadata", KeynameShape::Map).v2(),
+        ];
         self.groups.iter().copied().flatten().chain(COMMON)
     }
 
     /// The keynames of one major version, each name once.
     pub fn keynames(&self, version: Version) -> impl Iterator<Item = &'static Keyname> + Clone {
         let is_repeated = move |position: usize, name: &str| {
-            let mut earlier = self.all().take(position);
-            earlier.any(|keyname| keyname.name == name && keyname.is_of(version))
+            let mut earlier = self.all_keynames().take(position);
+            earlier.any(|keyname| keyname.name == name && keyname.exists_in(version))
         };
-        self.all()
+        self.all_keynames()
             .enumerate()
-            .filter(move |(position, keyname)| keyname.is_of(version) && !is_repeated(*position, keyname.name))
+            .filter(move |(position, keyname)| keyname.exists_in(version) && !is_repeated(*position, keyname.name))
             .map(|(_, keyname)| keyname)
     }
 
     /// Whether any version has a keyname of this name here.
     pub(crate) fn has_keyname(&self, name: &str) -> bool {
-        self.all().any(|keyname| keyname.name == name)
+        self.all_keynames().any(|keyname| keyname.name == name)
     }
 
     /// The keyname of this name, if the major version of `version` has it here.
     pub fn find(&self, name: &str, version: Version) -> Option<&'static Keyname> {
-        self.all()
-            .find(|keyname| keyname.name == name && keyname.is_of(version))
+        self.all_keynames()
+            .find(|keyname| keyname.name == name && keyname.exists_in(version))
     }
 }

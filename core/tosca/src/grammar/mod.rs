@@ -12,18 +12,17 @@ mod nesting;
 pub mod sections;
 mod version;
 
-pub use self::keyname::{Keyname, Section, Shape};
+pub use self::keyname::{Keyname, KeynameShape, Section};
 pub use self::language::Language;
-pub use self::nesting::Holds;
+pub use self::nesting::KeynameContent;
 pub use self::version::Version;
 
 /// The keyname with which every TOSCA file starts.
-// RENAME: VERSION_KEYNAME
-pub const VERSION: &str = "tosca_definitions_version";
+pub const VERSION_KEYNAME: &str = "tosca_definitions_version";
 
 /// Keynames in the order in which people usually write them. An edit inserts a new keyname according to this order.
 pub const CUSTOMARY_ORDER: &[&str] = &[
-    VERSION,
+    VERSION_KEYNAME,
     "profile",
     "derived_from",
     "type",

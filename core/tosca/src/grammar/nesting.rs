@@ -5,8 +5,7 @@ use super::sections::*;
 
 /// What is written under a keyname.
 #[derive(Clone, Copy, Debug, PartialEq)]
-// RENAME: KeynameContent
-pub enum Holds {
+pub enum KeynameContent {
     /// One map with the keynames of this section.
     Fields(&'static Section),
     /// Several such maps, each under a name: either `a: {…}` or `- a: {…}`.
@@ -17,7 +16,7 @@ pub enum Holds {
     Data,
 }
 
-impl Holds {
+impl KeynameContent {
     /// What is written at the end of a path from the root of a file. A `None` in the path is an item of a list.
     pub fn at<'k>(keys: impl IntoIterator<Item = Option<&'k str>>) -> Self {
         keys.into_iter().fold(Self::Fields(&FILE), Self::below)
@@ -39,11 +38,11 @@ impl Holds {
     /// What is written one level deeper: under `key`, or in an item of a list if `key` is `None`.
     pub fn below(self, key: Option<&str>) -> Self {
         match (self, key) {
-            (Self::Fields(section), Some(key)) if section.has_keyname(key) => section.holds(key),
+            (Self::Fields(section), Some(key)) if section.has_keyname(key) => section.content_of(key),
             // Up to 1.2, any other key of an interface is an operation.
             (Self::Fields(section), Some(_))
                 if section.is_interface()
-                    && let Self::Named(operation) = section.holds("operations") =>
+                    && let Self::Named(operation) = section.content_of("operations") =>
             {
                 Self::Fields(operation)
             }
@@ -77,9 +76,8 @@ impl Section {
     }
 
     /// What is written under a keyname of this section.
-    // RENAME: content_of
-    pub fn holds(&self, keyname: &str) -> Holds {
-        use Holds::{Data, Fields, Items, Named};
+    pub fn content_of(&self, keyname: &str) -> KeynameContent {
+        use KeynameContent::{Data, Fields, Items, Named};
 
         let assigns = ASSIGNING_SECTIONS.contains(&self);
         let either = |definition, assignment| if assigns { assignment } else { definition };

@@ -3,7 +3,7 @@
 //! A row such as `GROUP "a group": DOCUMENTATION + [...]` defines the static `GROUP`. It has the keynames of the shared
 //! list `DOCUMENTATION`, followed by those in the brackets.
 
-use super::Shape::{Any, Flag, List, Map, Names, Text};
+use super::KeynameShape::{Any, Boolean, List, Map, Names, Text};
 use super::Version::V1_3;
 use super::keyname::key;
 use super::{Keyname, Section};
@@ -97,7 +97,7 @@ sections! {
     SIGNATURE "a function signature": [
         key("arguments", List),
         key("optional_arguments", List),
-        key("variadic", Flag),
+        key("variadic", Boolean),
         key("result", Any),
         IMPLEMENTATION,
     ];
@@ -134,13 +134,13 @@ sections! {
 
     SCHEMA "a schema": CONSTRAINTS + [TYPE, DESCRIPTION];
     PROPERTY "a property definition": DOCUMENTATION + VALUE_DEFINITION + CONSTRAINTS + [
-        key("required", Flag),
+        key("required", Boolean),
         key("value", Any),
         key("external-schema", Text).v1(),
     ];
     ATTRIBUTE "an attribute definition": DOCUMENTATION + VALUE_DEFINITION + CONSTRAINTS + [];
     PARAMETER "a parameter definition": DOCUMENTATION + VALUE_DEFINITION + CONSTRAINTS + [
-        key("required", Flag),
+        key("required", Boolean),
         key("value", Any),
         key("mapping", List).v2(),
         key("external-schema", Text).v1(),
@@ -219,7 +219,7 @@ sections! {
         key("count", Any).was("occurrences"),
         key("allocation", Map).v2(),
         DIRECTIVES.v2(),
-        key("optional", Flag).v2(),
+        key("optional", Boolean).v2(),
     ];
     RELATIONSHIP_ASSIGNMENT "a relationship assignment": [TYPE, PROPERTIES, ATTRIBUTES.v2(), INTERFACES];
     INTERFACE_ASSIGNMENT "an interface assignment": INTERFACE_MEMBERS + [TYPE.v1(), DESCRIPTION];

@@ -23,8 +23,7 @@ impl Version {
 
     /// The version that a value of `tosca_definitions_version` names. The value is the [alias](Self::alias), or in 1.x
     /// also the namespace URI (1.3 section 3.1).
-    // RENAME: from_name
-    pub fn named(name: &str) -> Option<Self> {
+    pub fn from_name(name: &str) -> Option<Self> {
         let number = name.strip_prefix("http://docs.oasis-open.org/tosca/ns/simple/yaml/");
         let is_named =
             |version: &Self| version.alias() == name || (!version.is_2() && number == Some(version.number()));

@@ -45,8 +45,7 @@ static ALL: [&BuiltinFile; FIRST_PROJECT_FILE_ID as usize] = [
 ];
 
 /// The names under which a 2.0 file can import the built-in simple profile.
-// RENAME: SIMPLE_PROFILE_NAMES
-pub const SIMPLE_2_NAMES: [&str; 2] = ["org.oasis-open.simple:2.0", "org.oasis-open.tosca.simple:2.0"];
+pub const SIMPLE_PROFILE_NAMES: [&str; 2] = ["org.oasis-open.simple:2.0", "org.oasis-open.tosca.simple:2.0"];
 
 /// The built-in file at a path such as `tela:simple-1.3.yaml`.
 pub(super) fn file(path: &str) -> Option<&'static Arc<File>> {

@@ -14,16 +14,15 @@ pub struct Choice {
     /// The name of the node template.
     pub node: String,
     /// What the node leaves open.
-    pub need: Need,
+    pub need: ChoiceKind,
     /// The candidate that was chosen.
-    pub chosen: Pick,
+    pub chosen: CandidateId,
 }
 
 /// What a node leaves open.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-// RENAME: ChoiceKind
-pub enum Need {
+pub enum ChoiceKind {
     /// The service that substitutes an abstract node.
     Implementation,
     /// The existing node that is selected for a selectable node.
@@ -34,8 +33,7 @@ pub enum Need {
 
 /// Identifies something that can be chosen: a service, or a node of a service.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-// RENAME: CandidateId
-pub struct Pick {
+pub struct CandidateId {
     /// The path of the service.
     pub file: String,
     /// The name of the node template, unless the whole service is meant.
@@ -44,7 +42,7 @@ pub struct Pick {
 
 impl Choices {
     /// The candidate that was chosen for a node of the service in `file`.
-    pub fn get(&self, file: &str, node: &str, kind: &Need) -> Option<&Pick> {
+    pub fn get(&self, file: &str, node: &str, kind: &ChoiceKind) -> Option<&CandidateId> {
         self.0
             .iter()
             .find(|choice| choice.is_for(file, node, kind))
@@ -52,7 +50,7 @@ impl Choices {
     }
 
     /// Records a choice, or forgets it if `chosen` is `None`.
-    pub fn set(&mut self, file: &str, node: &str, kind: Need, chosen: Option<Pick>) {
+    pub fn set(&mut self, file: &str, node: &str, kind: ChoiceKind, chosen: Option<CandidateId>) {
         self.0.retain(|choice| !choice.is_for(file, node, &kind));
         if let Some(chosen) = chosen {
             self.0.push(Choice {
@@ -68,24 +66,22 @@ impl Choices {
     ///
     /// A node inside an implementation may also be named from the outermost service, by the name that flattening gives
     /// it.
-    // RENAME: set_implementation
-    pub fn implement(&mut self, file: &str, node: &str, implementation: &str) {
-        let chosen = Pick {
+    pub fn set_implementation(&mut self, file: &str, node: &str, implementation: &str) {
+        let chosen = CandidateId {
             file: implementation.to_owned(),
             node: None,
         };
-        self.set(file, node, Need::Implementation, Some(chosen));
+        self.set(file, node, ChoiceKind::Implementation, Some(chosen));
     }
 
     /// The choices for the nodes of one service.
-    // RENAME: in_service
-    pub fn of(&self, file: &str) -> impl Iterator<Item = &Choice> {
+    pub fn in_service(&self, file: &str) -> impl Iterator<Item = &Choice> {
         self.0.iter().filter(move |choice| choice.file == file)
     }
 
     /// Whether there is a choice for any node of a service.
     pub fn has_any(&self, file: &str) -> bool {
-        self.of(file).next().is_some()
+        self.in_service(file).next().is_some()
     }
 
     /// Updates the choices after a node of `file` has been renamed.
@@ -102,9 +98,9 @@ impl Choices {
 
     /// Updates the choices after a requirement of a node has been renamed.
     pub fn rename_requirement(&mut self, file: &str, node: &str, old: &str, new: &str) {
-        let old_kind = Need::Target(old.to_owned());
+        let old_kind = ChoiceKind::Target(old.to_owned());
         for choice in self.0.iter_mut().filter(|choice| choice.is_for(file, node, &old_kind)) {
-            choice.need = Need::Target(new.to_owned());
+            choice.need = ChoiceKind::Target(new.to_owned());
         }
     }
 
@@ -124,7 +120,7 @@ impl Choices {
 }
 
 impl Choice {
-    fn is_for(&self, file: &str, node: &str, kind: &Need) -> bool {
+    fn is_for(&self, file: &str, node: &str, kind: &ChoiceKind) -> bool {
         self.file == file && self.node == node && self.need == *kind
     }
 }

@@ -3,7 +3,7 @@
 use tela_text::path;
 
 use super::File;
-use crate::grammar::VERSION;
+use crate::grammar::VERSION_KEYNAME;
 
 /// Whether a YAML file is plainly meant as TOSCA, however broken it is. The text is not parsed.
 pub fn looks_like_tosca(path: &str, text: &str) -> bool {
@@ -11,10 +11,10 @@ pub fn looks_like_tosca(path: &str, text: &str) -> bool {
         .lines()
         .map(str::trim)
         .find(|line| !line.is_empty() && !line.starts_with(['#', '-']));
-    path::has_ending(path, &["tosca"])
+    path::has_extension(path, &["tosca"])
         // The prefix `tosca_def` also finds most misspellings of the keyname.
         || has_line_starting_with(text, &["tosca_def", "topology_template", "service_template:"])
-        || first_line.is_some_and(|line| line.contains(VERSION))
+        || first_line.is_some_and(|line| line.contains(VERSION_KEYNAME))
 }
 
 /// Whether a file is TOSCA. It is parsed only if its text leaves a doubt.
@@ -26,13 +26,16 @@ pub fn is_tosca(file: &File) -> bool {
     if looks_like_tosca(&file.path, text) {
         return true;
     }
-    if !text.contains(VERSION) && !text.contains("_template") {
+    if !text.contains(VERSION_KEYNAME) && !text.contains("_template") {
         return false;
     }
 
     // Other YAML may mention TOSCA in a comment or a string, so only the keys at the root decide.
     let document = file.document();
-    let has_version = document.root.as_ref().is_some_and(|root| root.get(VERSION).is_some());
+    let has_version = document
+        .root
+        .as_ref()
+        .is_some_and(|root| root.get(VERSION_KEYNAME).is_some());
     has_version || document.service.is_some() || !document.envelope.is_empty()
 }
 
@@ -43,7 +46,7 @@ pub(super) fn has_service(file: &File) -> bool {
         return true;
     }
     let text = file.source.text();
-    let is_partly_unread = document.root.is_none() || document.is_flawed;
+    let is_partly_unread = document.root.is_none() || document.is_incomplete;
     is_partly_unread && (text.contains("node_templates") || text.contains("topology_template"))
 }
 

@@ -2,12 +2,12 @@
 
 use std::sync::{Arc, OnceLock};
 
-use tela_text::{Cursor, FileId, Lines, Region, Source, Span};
+use tela_text::{Cursor, FileId, LineIndex, Region, Source, Span};
 use tela_yaml::{Draft, DraftError, Node, Reach, Tree, YamlError};
 
 use super::Settings;
 use crate::ast::Document;
-use crate::dialect::{Dialect, Specimen};
+use crate::dialect::{DetectionInput, Dialect};
 use crate::grammar::{CUSTOMARY_ORDER, Version};
 
 /// The ids below this number belong to the built-in files.
@@ -34,7 +34,7 @@ pub struct File {
     /// The same file as it is read in each other dialect, by the position of the dialect.
     in_other_dialects: [OnceLock<Arc<File>>; Dialect::COUNT],
     settings: OnceLock<Settings>,
-    lines: OnceLock<Lines>,
+    lines: OnceLock<LineIndex>,
 }
 
 /// An earlier text of a file with its YAML tree, so that only the changed entries need to be parsed again.
@@ -125,14 +125,14 @@ impl File {
         {
             return Document::from_recovery(self.id, recovery, choose_dialect);
         }
-        Document::of_tree(self.id, self.parse(), choose_dialect)
+        Document::from_tree(self.id, self.parse(), choose_dialect)
     }
 
     fn parse(&self) -> Result<Tree, Box<YamlError>> {
         let text = self.source.text();
-        if text.len() <= Source::LIMIT
+        if text.len() <= Source::MAX_BYTES
             && let Some(previous) = &self.previous_parse
-            && let Some(tree) = Tree::revised(previous.source.text(), &previous.root, text)
+            && let Some(tree) = Tree::reparse(previous.source.text(), &previous.root, text)
         {
             return Ok(tree);
         }
@@ -144,7 +144,7 @@ impl File {
             return Dialect::standard();
         }
         self.forced_dialect.unwrap_or_else(|| {
-            Dialect::of(Specimen {
+            Dialect::detect(DetectionInput {
                 path: &self.path,
                 text: self.source.text(),
                 root,
@@ -155,7 +155,7 @@ impl File {
     /// Starts an edit of the file. The paths of the draft start at the TOSCA definitions, below any envelope.
     pub fn draft(&self, reach: Reach) -> Result<Draft, DraftError> {
         let draft = Draft::new(self.id, self.source.text(), reach, CUSTOMARY_ORDER)?;
-        Ok(draft.below(self.document().envelope))
+        Ok(draft.scoped_to(self.document().envelope))
     }
 
     /// Converts a span of this file to its path, lines and columns.
@@ -168,19 +168,18 @@ impl File {
         self.lines().offset(self.source.text(), cursor)
     }
 
-    fn lines(&self) -> &Lines {
-        self.lines.get_or_init(|| Lines::new(self.source.text()))
+    fn lines(&self) -> &LineIndex {
+        self.lines.get_or_init(|| LineIndex::new(self.source.text()))
     }
 
     /// A quick test of whether the file may be TOSCA, which does not parse it. [`super::is_tosca`] is the exact one.
-    // RENAME: mentions_tosca
-    pub fn is_tosca(&self) -> bool {
+    pub fn mentions_tosca(&self) -> bool {
         Dialect::is_mentioned_in(self.source.text()) && !self.is_settings()
     }
 
     /// Whether the file is a `tela.yaml`.
     pub fn is_settings(&self) -> bool {
-        Settings::is_file(&self.path, self.source.text())
+        Settings::is_settings_file(&self.path, self.source.text())
     }
 
     /// The text of the file, read as a `tela.yaml`.

@@ -8,7 +8,7 @@ use tela_text::{FileId, Fingerprint, Source, path};
 
 use super::file::FIRST_PROJECT_FILE_ID;
 use super::unreadable::UnreadableText;
-use super::{Choices, File, META_PATHS, Meta, Settings, builtin};
+use super::{Choices, File, META_PATHS, MetaFile, Settings, builtin};
 use crate::diagnostic::{Diagnostic, Rule};
 use crate::dialect::Dialect;
 
@@ -89,16 +89,15 @@ impl ProjectFiles {
         match self.files.get(path) {
             Some(Some(file)) => Some(file),
             _ if path.is_ascii() => None,
-            _ => self.files().find(|file| path::is_same(&file.path, path)),
+            _ => self.files().find(|file| path::eq_normalised(&file.path, path)),
         }
     }
 
     /// Whether there is a text file or a binary file at a path.
-    // RENAME: contains
-    pub fn has(&self, path: &str) -> bool {
+    pub fn contains(&self, path: &str) -> bool {
         let has_binary = |binaries: &Arc<Binaries>| {
             binaries.contains_key(path)
-                || (!path.is_ascii() && binaries.keys().any(|binary| path::is_same(binary, path)))
+                || (!path.is_ascii() && binaries.keys().any(|binary| path::eq_normalised(binary, path)))
         };
         self.file(path).is_some() || self.binaries.as_ref().is_some_and(has_binary)
     }
@@ -114,8 +113,7 @@ impl ProjectFiles {
     }
 
     /// An unused path in the same folder as the file `beside`: `stem.yaml`, or `stem-2.yaml`, and so on.
-    // RENAME: unused_path
-    pub fn free_path(&self, beside: &str, stem: &str) -> String {
+    pub fn unused_path(&self, beside: &str, stem: &str) -> String {
         let folder = path::folder(beside);
         let mut path = format!("{folder}{stem}.yaml");
         let mut number = 1;
@@ -131,9 +129,8 @@ impl ProjectFiles {
     ///
     /// A missing import gets a hint if the project has a similar path, so a caller that reads files on demand should
     /// add those files too.
-    // RENAME: are_similar_paths
-    pub fn are_alike(path: &str, other: &str) -> bool {
-        path::is_alike(path, other)
+    pub fn are_similar_paths(path: &str, other: &str) -> bool {
+        path::eq_on_windows(path, other)
     }
 
     /// A copy of the project in which one file is read without the entries that have syntax errors. Returns `None` if
@@ -160,29 +157,25 @@ impl ProjectFiles {
 impl ProjectFiles {
     /// Sets trial values for the inputs of whichever service is loaded, as a YAML map. They are checked, and are used
     /// instead of the inputs' defaults. Their problems are reported under `path`.
-    // RENAME: set_trial_values
-    pub fn try_inputs(&mut self, path: &str, values: impl Into<Source>) {
+    pub fn set_trial_values(&mut self, path: &str, values: impl Into<Source>) {
         self.trial = Some((path.to_owned(), values.into()));
         self.has_all_inputs = false;
     }
 
     /// Like [`Self::set_trial_values`], but the values are all that a deployment gets, so a required input must be
     /// among them.
-    // RENAME: set_deployment_inputs
-    pub fn give_inputs(&mut self, path: &str, values: impl Into<Source>) {
-        self.try_inputs(path, values);
+    pub fn set_deployment_inputs(&mut self, path: &str, values: impl Into<Source>) {
+        self.set_trial_values(path, values);
         self.has_all_inputs = true;
     }
 
     /// The trial values, if there are any.
-    // RENAME: trial_values
-    pub fn tried_inputs(&self) -> Option<&Source> {
+    pub fn trial_values(&self) -> Option<&Source> {
         self.trial.as_ref().map(|(_, values)| values)
     }
 
     /// Sets which implementation or node to use where several match.
-    // RENAME: set_choices
-    pub fn choose(&mut self, choices: Choices) {
+    pub fn set_choices(&mut self, choices: Choices) {
         self.choices = choices;
     }
 
@@ -192,15 +185,13 @@ impl ProjectFiles {
     }
 
     /// Turns the style rules on or off. They give warnings.
-    // RENAME: set_strict
-    pub fn check_style(&mut self, is_strict: bool) {
+    pub fn set_strict(&mut self, is_strict: bool) {
         self.is_strict = is_strict;
     }
 
     /// Lists the files that exist but are not read. With `Some`, all files of the project are known, so an artifact
     /// whose file is not there gets a warning.
-    // RENAME: set_binaries
-    pub fn hold(&mut self, binaries: Option<Binaries>) {
+    pub fn set_binaries(&mut self, binaries: Option<Binaries>) {
         self.binaries = binaries.map(Arc::new);
     }
 }
@@ -216,14 +207,14 @@ impl ProjectFiles {
 
     /// Each `tela.yaml` in the folder of a file or above it, the nearest first.
     pub(super) fn settings_files<'a>(&'a self, file: &str) -> impl Iterator<Item = &'a Arc<File>> {
-        Settings::places(file)
+        Settings::candidate_paths(file)
             .filter_map(|path| self.file(&path))
             .filter(|file| file.is_settings())
     }
 
     /// The dialect that the settings for a file name, if they name a known one.
     pub(super) fn configured_dialect(&self, file: &str) -> Option<&'static Dialect> {
-        self.settings(file).dialect().and_then(Dialect::named)
+        self.settings(file).dialect().and_then(Dialect::from_id)
     }
 
     /// Whether any `tela.yaml` above a file excludes it.
@@ -234,8 +225,7 @@ impl ProjectFiles {
 
     /// Each folder that may be the root of a package around `file`, with a path at which its `TOSCA.meta` may be. An
     /// upgrade can only update that file if the caller has inserted it.
-    // RENAME: meta_candidates
-    pub fn meta_places(file: &str) -> Vec<(String, String)> {
+    pub fn meta_candidates(file: &str) -> Vec<(String, String)> {
         path::folders_above(file)
             .flat_map(|root| META_PATHS.map(|meta| (root.to_owned(), path::join(root, meta))))
             .collect()
@@ -247,7 +237,7 @@ impl ProjectFiles {
         let Some(meta) = META_PATHS.iter().find_map(|meta| self.file(&path::join(root, meta))) else {
             return Vec::new();
         };
-        let listed = Meta::read(meta.source.text()).others();
+        let listed = MetaFile::read(meta.source.text()).other_definitions();
         listed.iter().map(|path| path::join(root, path)).collect()
     }
 }

@@ -11,26 +11,25 @@ use tela_yaml::Name;
 
 use super::{File, ProjectFiles, builtin};
 use crate::ast::{ArchiveId, ImportSource};
-use crate::diagnostic::Missing;
+use crate::diagnostic::MissingImport;
 
 /// The result of looking for one import.
 #[derive(Clone, Debug)]
-// RENAME: ImportResolution
-pub enum Resolution {
+pub enum ImportResolution {
     /// The imported files. A profile may be spread over several files, and an archive whose types are built in has
     /// none.
     Found(Vec<Arc<File>>),
     /// A file that was found in a library, and the paths that were tried first. A file at one of those would win.
     InLibrary(Arc<File>, Vec<String>),
     /// Nothing was found. These are the places that were tried, the most likely one last.
-    Missing(Vec<Missing>),
+    Missing(Vec<MissingImport>),
     /// The import names a repository that is not defined.
     UnknownRepository,
     /// The import, or its repository, could not be read.
     Malformed,
 }
 
-impl Resolution {
+impl ImportResolution {
     /// The files that were found.
     pub fn files(&self) -> &[Arc<File>] {
         match self {
@@ -47,7 +46,7 @@ impl Resolution {
             Self::Missing(tried) => tried
                 .iter()
                 .filter_map(|missing| match missing {
-                    Missing::File(path) => Some(path.clone()),
+                    MissingImport::File(path) => Some(path.clone()),
                     _ => None,
                 })
                 .collect(),
@@ -94,22 +93,22 @@ impl<'a> ImportResolver<'a> {
     }
 
     /// Resolves each import of a file, in order.
-    pub fn resolve(&self, importer: &File) -> Vec<Resolution> {
+    pub fn resolve(&self, importer: &File) -> Vec<ImportResolution> {
         let mut resolutions = Vec::new();
         for import in &importer.document().imports {
             resolutions.push(match &import.source {
                 Some(ImportSource::File { url, repository }) => self.resolve_url(url, repository.as_ref(), importer),
                 Some(ImportSource::Profile(name)) => self.resolve_profile(name),
                 Some(ImportSource::Archive { archive, .. }) => self.resolve_archive(archive, importer),
-                Some(ImportSource::Parent(path)) => self.path(path, importer),
-                None => Resolution::Malformed,
+                Some(ImportSource::Parent(path)) => self.resolve_path(path, importer),
+                None => ImportResolution::Malformed,
             });
         }
         self.replace_urls_by_local_files(&mut resolutions, importer);
         resolutions
     }
 
-    fn resolve_url(&self, url: &Name, repository: Option<&Name>, importer: &File) -> Resolution {
+    fn resolve_url(&self, url: &Name, repository: Option<&Name>, importer: &File) -> ImportResolution {
         let mut address = url.to_string();
         if let Some(name) = repository {
             let document = importer.document();
@@ -118,23 +117,24 @@ impl<'a> ImportResolver<'a> {
                 Some((_, Some(base))) => {
                     address = format!("{}/{}", base.trim_end_matches('/'), url.trim_start_matches('/'));
                 }
-                Some((_, None)) => return Resolution::Malformed,
-                None if document.dialect.supplied_import(name).is_some() => return Resolution::Missing(Vec::new()),
-                None => return Resolution::UnknownRepository,
+                Some((_, None)) => return ImportResolution::Malformed,
+                None if document.dialect.supplied_import(name).is_some() => {
+                    return ImportResolution::Missing(Vec::new());
+                }
+                None => return ImportResolution::UnknownRepository,
             }
         }
 
         let local = without_file_scheme(&address);
         if local.contains("://") {
-            Resolution::Missing(vec![Missing::Url(address)])
+            ImportResolution::Missing(vec![MissingImport::Url(address)])
         } else {
-            self.path(local, importer)
+            self.resolve_path(local, importer)
         }
     }
 
     /// Resolves a path as if `importer` imported it.
-    // RENAME: resolve_path
-    pub fn path(&self, written: &str, importer: &File) -> Resolution {
+    pub fn resolve_path(&self, written: &str, importer: &File) -> ImportResolution {
         let mut folders = Vec::new();
         if written.starts_with('/') {
             folders.extend(self.project.root.as_deref());
@@ -152,11 +152,11 @@ impl<'a> ImportResolver<'a> {
         paths.dedup();
 
         if let Some(file) = paths.iter().find_map(|path| self.project.file(path)) {
-            Resolution::single(file)
+            ImportResolution::single(file)
         } else if let Some(file) = self.find_in_libraries(&decoded, importer) {
-            Resolution::InLibrary(file.clone(), paths)
+            ImportResolution::InLibrary(file.clone(), paths)
         } else {
-            Resolution::Missing(paths.into_iter().map(Missing::File).collect())
+            ImportResolution::Missing(paths.into_iter().map(MissingImport::File).collect())
         }
     }
 
@@ -172,7 +172,7 @@ impl<'a> ImportResolver<'a> {
         let libraries: Vec<&str> = self.project.libraries_of(&self.entry.path).collect();
         let is_match = |file: &&Arc<File>| {
             let is_in_library = libraries.iter().any(|library| path::is_within(&file.path, library));
-            is_in_library && file.id != importer.id && path::shared_tail(&file.path, wanted) == part_count
+            is_in_library && file.id != importer.id && path::common_suffix_length(&file.path, wanted) == part_count
         };
         self.project
             .files()
@@ -183,11 +183,11 @@ impl<'a> ImportResolver<'a> {
     /// Resolves each import by URL to the file whose path shares the longest ending with that URL.
     ///
     /// One file is never used for two different URLs, nor if the importer also imports it by its path.
-    fn replace_urls_by_local_files(&self, resolutions: &mut [Resolution], importer: &File) {
+    fn replace_urls_by_local_files(&self, resolutions: &mut [ImportResolution], importer: &File) {
         let matches = self.url_matches(resolutions, importer);
 
         // The files that are in use, each with its URL if it was matched to one.
-        let imported = resolutions.iter().flat_map(Resolution::files).map(|file| file.id);
+        let imported = resolutions.iter().flat_map(ImportResolution::files).map(|file| file.id);
         let mut used: HashMap<FileId, Option<String>> = imported.chain([importer.id]).map(|id| (id, None)).collect();
 
         for UrlMatch { import, url, file, .. } in matches {
@@ -195,26 +195,26 @@ impl<'a> ImportResolver<'a> {
                 .get(&file.id)
                 .is_none_or(|used_for| used_for.as_ref() == Some(&url));
             if is_available && resolutions[import].files().is_empty() {
-                resolutions[import] = Resolution::single(file);
+                resolutions[import] = ImportResolution::single(file);
                 used.insert(file.id, Some(url));
             }
         }
     }
 
     /// Every pair of an unresolved URL and a file that ends like it, the best match first.
-    fn url_matches(&self, resolutions: &[Resolution], importer: &File) -> Vec<UrlMatch<'a>> {
+    fn url_matches(&self, resolutions: &[ImportResolution], importer: &File) -> Vec<UrlMatch<'a>> {
         let mut matches = Vec::new();
         for (import, resolution) in resolutions.iter().enumerate() {
-            let Resolution::Missing(tried) = resolution else {
+            let ImportResolution::Missing(tried) = resolution else {
                 continue;
             };
-            let [Missing::Url(url)] = tried.as_slice() else {
+            let [MissingImport::Url(url)] = tried.as_slice() else {
                 continue;
             };
             let without_query = url.split(['?', '#']).next().unwrap_or(url);
             let wanted = percent_decode_str(without_query).decode_utf8_lossy();
             for file in self.project.files() {
-                let shared_parts = path::shared_tail(&file.path, &wanted);
+                let shared_parts = path::common_suffix_length(&file.path, &wanted);
                 if shared_parts > 0 {
                     matches.push(UrlMatch {
                         import,
@@ -235,10 +235,10 @@ impl<'a> ImportResolver<'a> {
     }
 
     /// Finds the archive in the wanted version, or else in the highest version that the project has.
-    fn resolve_archive(&self, wanted: &ArchiveId, importer: &File) -> Resolution {
+    fn resolve_archive(&self, wanted: &ArchiveId, importer: &File) -> ImportResolution {
         let supplied = importer.document().dialect.supplied_import(&wanted.name);
         if supplied.is_some_and(|supplied| supplied.type_prefixes.is_empty()) {
-            return Resolution::Found(Vec::new());
+            return ImportResolution::Found(Vec::new());
         }
 
         let candidates = self.archives().get(wanted.name.as_str()).into_iter().flatten().copied();
@@ -248,15 +248,15 @@ impl<'a> ImportResolver<'a> {
             (version == wanted.version.as_ref(), version, Reverse(&file.path))
         });
         match best {
-            Some(file) => Resolution::single(file),
-            None => Resolution::Missing(vec![Missing::Archive(wanted.to_string())]),
+            Some(file) => ImportResolution::single(file),
+            None => ImportResolution::Missing(vec![MissingImport::Archive(wanted.to_string())]),
         }
     }
 
     fn archives(&self) -> &ArchiveIndex<'a> {
         self.archives.get_or_init(|| {
             let mut archives = ArchiveIndex::new();
-            for file in self.project.files().filter(|file| file.is_tosca()) {
+            for file in self.project.files().filter(|file| file.mentions_tosca()) {
                 if let Some(archive) = &file.document().archive {
                     archives.entry(&archive.name).or_default().push(file);
                 }
@@ -265,16 +265,16 @@ impl<'a> ImportResolver<'a> {
         })
     }
 
-    fn resolve_profile(&self, name: &str) -> Resolution {
-        if builtin::SIMPLE_2_NAMES.contains(&name) {
-            return Resolution::single(&builtin::SIMPLE_2);
+    fn resolve_profile(&self, name: &str) -> ImportResolution {
+        if builtin::SIMPLE_PROFILE_NAMES.contains(&name) {
+            return ImportResolution::single(&builtin::SIMPLE_2);
         }
         let defines_profile = |file: &&Arc<File>| file.profile(name) == Some(name);
         let files: Vec<Arc<File>> = self.project.files().filter(defines_profile).cloned().collect();
         if files.is_empty() {
-            Resolution::Missing(vec![Missing::Profile(name.to_owned())])
+            ImportResolution::Missing(vec![MissingImport::Profile(name.to_owned())])
         } else {
-            Resolution::Found(files)
+            ImportResolution::Found(files)
         }
     }
 }
@@ -282,7 +282,7 @@ impl<'a> ImportResolver<'a> {
 /// The files that a file imports directly, when it is itself the entry file.
 pub(super) fn direct_imports(project: &ProjectFiles, file: &File) -> Vec<Arc<File>> {
     let resolutions = ImportResolver::new(project, file).resolve(file);
-    resolutions.iter().flat_map(Resolution::files).cloned().collect()
+    resolutions.iter().flat_map(ImportResolution::files).cloned().collect()
 }
 
 /// A written path without its `file:` scheme. Returns `None` for any other URL, and for a text of several lines.

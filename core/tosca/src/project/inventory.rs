@@ -9,7 +9,7 @@ use tela_text::{FileId, path};
 
 use super::detection::{has_service, is_tosca};
 use super::meta::package_root;
-use super::{ENTRY, File, Meta, ProjectFiles, Scope};
+use super::{ENTRY_DEFINITIONS, File, MetaFile, ProjectFiles, Scope};
 
 /// What a check of a whole folder covers, and what it leaves out. Each list is sorted by path.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -32,13 +32,12 @@ pub struct EntryFile {
     /// The path of the file in the project.
     pub path: String,
     /// Why the file is checked.
-    pub role: Role,
+    pub role: EntryRole,
 }
 
 /// The role of an entry file in its folder.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-// RENAME: EntryRole
-pub enum Role {
+pub enum EntryRole {
     /// A service that can be deployed on its own, or the file that a `TOSCA.meta` names as its entry.
     Service,
     /// A service with substitution mappings.
@@ -50,7 +49,7 @@ pub enum Role {
     UnusedDefinitions,
 }
 
-impl Role {
+impl EntryRole {
     /// Whether the file counts as a service.
     pub fn is_service(self) -> bool {
         matches!(self, Self::Service | Self::Implementation)
@@ -65,7 +64,13 @@ impl Inventory {
 
     /// Whether the folder has several services apart from implementations, so that none of them is the main one.
     pub fn is_collection(&self) -> bool {
-        !self.is_package && self.entries.iter().filter(|entry| entry.role == Role::Service).count() > 1
+        !self.is_package
+            && self
+                .entries
+                .iter()
+                .filter(|entry| entry.role == EntryRole::Service)
+                .count()
+                > 1
     }
 }
 
@@ -82,11 +87,15 @@ impl PackageFolder {
     /// Returns `None` unless the file is a `TOSCA.meta`.
     fn from_meta(file: &File) -> Option<Self> {
         let root = package_root(&file.path)?;
-        let meta = Meta::read(file.source.text());
+        let meta = MetaFile::read(file.source.text());
         Some(Self {
             root: root.to_owned(),
-            entry: meta.get(ENTRY).map(|entry| path::join(root, &entry.path())),
-            other_definitions: meta.others().iter().map(|path| path::join(root, path)).collect(),
+            entry: meta.get(ENTRY_DEFINITIONS).map(|entry| path::join(root, &entry.path())),
+            other_definitions: meta
+                .other_definitions()
+                .iter()
+                .map(|path| path::join(root, path))
+                .collect(),
         })
     }
 }
@@ -171,14 +180,18 @@ impl ProjectFiles {
     ///
     /// A 1.x file may rely on the types of the file that imports it, so an imported file is checked through its
     /// importer.
-    fn cover_definitions(&self, definitions: Vec<(&Arc<File>, Role)>, covered: &mut HashSet<FileId>) -> Vec<EntryFile> {
+    fn cover_definitions(
+        &self,
+        definitions: Vec<(&Arc<File>, EntryRole)>,
+        covered: &mut HashSet<FileId>,
+    ) -> Vec<EntryFile> {
         let mut candidates: Vec<_> = definitions
             .into_iter()
             .filter(|(file, _)| !covered.contains(&file.id))
             .map(|(file, role)| (file, role, self.files_checked_with(file)))
             .collect();
         // A file covers at least as many files as any that it imports, so this order puts importers first.
-        candidates.sort_by_key(|(_, role, checked)| (*role == Role::UnusedDefinitions, Reverse(checked.len())));
+        candidates.sort_by_key(|(_, role, checked)| (*role == EntryRole::UnusedDefinitions, Reverse(checked.len())));
 
         let mut entries = Vec::new();
         for (file, role, checked) in candidates {
@@ -195,20 +208,20 @@ impl ProjectFiles {
     }
 }
 
-fn role_of(file: &File, packages: &[PackageFolder]) -> Role {
+fn role_of(file: &File, packages: &[PackageFolder]) -> EntryRole {
     // A `TOSCA.meta` that names no entry file does not tell which files are used.
     let is_around_file = |package: &PackageFolder| package.entry.is_some() && file.path.starts_with(&package.root);
 
     if is_package_entry(file, packages) {
-        Role::Service
+        EntryRole::Service
     } else if file.document().substitution_mappings().is_some() {
-        Role::Implementation
+        EntryRole::Implementation
     } else if has_service(file) {
-        Role::Service
+        EntryRole::Service
     } else if packages.iter().any(is_around_file) && !is_named_in_meta(file, packages) {
-        Role::UnusedDefinitions
+        EntryRole::UnusedDefinitions
     } else {
-        Role::Definitions
+        EntryRole::Definitions
     }
 }
 

@@ -49,8 +49,7 @@ impl ProjectFiles {
 
     /// The root of the type repository that a file is in, if its dialect has those. The file sees all the types there
     /// without an import, so the caller should insert them.
-    // RENAME: type_repository
-    pub fn repository(&self, file: &str) -> Option<String> {
+    pub fn type_repository(&self, file: &str) -> Option<String> {
         let file = self.file(file)?;
         self.repository_around(&self.repository_user(file)?.path)
     }
@@ -89,7 +88,7 @@ impl ProjectFiles {
             .filter(|file| names.contains(&path::file_name(&file.path)))
             .collect();
 
-        let root = self.repository(&entry.path);
+        let root = self.type_repository(&entry.path);
         let is_in_same_repository = |file: &File| root.as_ref().is_some_and(|root| file.path.starts_with(root));
         files.sort_by_key(|file| (Reverse(is_in_same_repository(file)), &file.path));
         files.into_iter().cloned().collect()

@@ -8,22 +8,18 @@ use tela_text::path;
 pub const META_PATHS: [&str; 2] = ["TOSCA-Metadata/TOSCA.meta", "TOSCA.meta"];
 
 /// The key that names the main file of a package.
-// RENAME: ENTRY_DEFINITIONS
-pub const ENTRY: &str = "Entry-Definitions";
+pub const ENTRY_DEFINITIONS: &str = "Entry-Definitions";
 
 /// The key that lists the other services of a package.
-// RENAME: OTHER_DEFINITIONS
-pub const OTHERS: &str = "Other-Definitions";
+pub const OTHER_DEFINITIONS: &str = "Other-Definitions";
 
 /// The entries of a `TOSCA.meta` or a manifest, in the order of the file.
 #[derive(Debug, Default)]
-// RENAME: MetaFile
-pub struct Meta<'a>(pub Vec<Pair<'a>>);
+pub struct MetaFile<'a>(pub Vec<MetaEntry<'a>>);
 
 /// One `Key: value` entry.
 #[derive(Debug)]
-// RENAME: MetaEntry
-pub struct Pair<'a> {
+pub struct MetaEntry<'a> {
     /// The text before the colon.
     pub key: &'a str,
     /// The text after the colon. If it continues over several lines, they are joined by spaces.
@@ -41,7 +37,7 @@ enum Indentation {
     Ignored,
 }
 
-impl<'a> Meta<'a> {
+impl<'a> MetaFile<'a> {
     /// Reads a `TOSCA.meta`, in which an indented line continues the value before it.
     pub fn read(text: &'a str) -> Self {
         Self::read_lines(text, Indentation::ContinuesValue)
@@ -53,7 +49,7 @@ impl<'a> Meta<'a> {
     }
 
     fn read_lines(text: &'a str, indentation: Indentation) -> Self {
-        let mut entries: Vec<Pair> = Vec::new();
+        let mut entries: Vec<MetaEntry> = Vec::new();
         let mut line_start = 0;
         let mut may_continue = false;
         for (number, line) in (1..).zip(text.split_inclusive('\n')) {
@@ -68,7 +64,7 @@ impl<'a> Meta<'a> {
                 last.range.end = end;
             } else if let Some((key, value)) = content.split_once(':') {
                 let value = value.trim_start();
-                entries.push(Pair {
+                entries.push(MetaEntry {
                     key: key.trim(),
                     value: value.to_owned(),
                     range: end - value.len()..end,
@@ -83,18 +79,17 @@ impl<'a> Meta<'a> {
     }
 
     /// The first entry with a key. Case is ignored, because packages differ in it.
-    pub fn get(&self, key: &str) -> Option<&Pair<'a>> {
+    pub fn get(&self, key: &str) -> Option<&MetaEntry<'a>> {
         self.0.iter().find(|entry| entry.key.eq_ignore_ascii_case(key))
     }
 
     /// The paths under `Other-Definitions`.
-    // RENAME: other_definitions
-    pub fn others(&self) -> Vec<String> {
-        self.get(OTHERS).map(Pair::paths).unwrap_or_default()
+    pub fn other_definitions(&self) -> Vec<String> {
+        self.get(OTHER_DEFINITIONS).map(MetaEntry::paths).unwrap_or_default()
     }
 }
 
-impl Pair<'_> {
+impl MetaEntry<'_> {
     /// The value as one path, relative to the root of the package.
     pub fn path(&self) -> String {
         path::join("", self.value.trim_matches('"'))
@@ -116,8 +111,7 @@ impl Pair<'_> {
 }
 
 /// Writes paths as the value of `Other-Definitions`. This is the inverse of [`MetaEntry::paths`].
-// RENAME: join_meta_paths
-pub fn listing<'p>(paths: impl IntoIterator<Item = &'p str>) -> String {
+pub fn join_meta_paths<'p>(paths: impl IntoIterator<Item = &'p str>) -> String {
     let quoted = |path: &str| {
         if path.contains(' ') {
             format!("\"{path}\"")

@@ -9,8 +9,10 @@ use tela_yaml::Name;
 
 use super::imports::direct_imports;
 use super::meta::package_root;
-use super::{File, ImportResolver, Meta, Pair, ProjectFiles, Resolution, is_tosca, local_path, looks_like_tosca};
-use crate::ast::{FileName, FileNames};
+use super::{
+    File, ImportResolution, ImportResolver, MetaEntry, MetaFile, ProjectFiles, is_tosca, local_path, looks_like_tosca,
+};
+use crate::ast::{FileReference, FileReferences};
 
 /// A path at which a referenced file may be.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -28,14 +30,14 @@ impl ProjectFiles {
         let mut paths: BTreeSet<String> = self.files().flat_map(|file| paths_in_meta(file)).collect();
         for file in self.tosca_files() {
             for resolution in ImportResolver::new(self, &file).resolve(&file) {
-                if matches!(resolution, Resolution::Missing(_)) {
+                if matches!(resolution, ImportResolution::Missing(_)) {
                     paths.extend(resolution.vacant_paths());
                 }
                 let imported = resolution.files().iter().filter(|file| !file.is_builtin());
                 paths.extend(imported.map(|file| file.path.clone()));
             }
-            for reference in file.document().file_names().files {
-                let candidates = self.places_of(&file, &reference);
+            for reference in file.document().file_references().files {
+                let candidates = self.candidates_for_reference(&file, &reference);
                 paths.extend(candidates.into_iter().map(|candidate| candidate.path));
             }
         }
@@ -43,10 +45,9 @@ impl ProjectFiles {
     }
 
     /// For each import of a file, the paths at which the project has no file and the import would find one.
-    // RENAME: vacant_import_paths
-    pub fn vacant_places(&self, file: &File) -> Vec<Vec<String>> {
+    pub fn vacant_import_paths(&self, file: &File) -> Vec<Vec<String>> {
         let resolutions = ImportResolver::new(self, file).resolve(file);
-        resolutions.iter().map(Resolution::vacant_paths).collect()
+        resolutions.iter().map(ImportResolution::vacant_paths).collect()
     }
 
     /// The paths of some entry files, of the TOSCA files that are not hidden, and of the files and folders that any of
@@ -54,8 +55,7 @@ impl ProjectFiles {
     ///
     /// `is_file` and `is_folder` tell what exists. Of the candidate paths of a reference, only the first that exists
     /// counts.
-    // RENAME: paths_in_use
-    pub fn named_by(
+    pub fn paths_in_use(
         &self,
         entries: &[String],
         is_file: impl Fn(&str) -> bool,
@@ -70,13 +70,13 @@ impl ProjectFiles {
         let in_meta = self.files().filter(is_visible).flat_map(|file| paths_in_meta(file));
         used.extend(in_meta.filter(|path| is_file(path) || is_folder(path)));
 
-        let references: Vec<FileNames> = files.iter().map(|file| file.document().file_names()).collect();
+        let references: Vec<FileReferences> = files.iter().map(|file| file.document().file_references()).collect();
         let artifacts: HashSet<&Name> = references.iter().flat_map(|references| &references.artifacts).collect();
         for (file, references) in files.iter().zip(&references) {
             for reference in &references.files {
                 let names_artifact = reference.may_name_artifact && artifacts.contains(&reference.name);
                 let exists = |path: &String| is_file(path) || (!names_artifact && is_folder(path));
-                let candidates = self.places_of(file, reference);
+                let candidates = self.candidates_for_reference(file, reference);
                 used.extend(candidates.into_iter().map(|candidate| candidate.path).find(exists));
             }
         }
@@ -125,10 +125,9 @@ impl ProjectFiles {
     }
 
     /// The paths at which the file that a `reference` in `file` names may be, the most likely first.
-    // RENAME: candidates_for_reference
-    pub fn places_of(&self, file: &File, reference: &FileName) -> Vec<CandidatePath> {
+    pub fn candidates_for_reference(&self, file: &File, reference: &FileReference) -> Vec<CandidatePath> {
         let Some(repository) = &reference.repository else {
-            return self.places_from(&file.path, &reference.name);
+            return self.candidates_for_path(&file.path, &reference.name);
         };
         let repositories = &file.document().repositories;
         let Some((_, Some(url))) = repositories.iter().find(|(name, _)| name == repository) else {
@@ -138,7 +137,7 @@ impl ProjectFiles {
             path: path::join(&folder.path, &reference.name),
             start: folder.path,
         };
-        let folders = self.places_from(&file.path, url);
+        let folders = self.candidates_for_path(&file.path, url);
         folders.into_iter().map(in_repository).collect()
     }
 
@@ -146,8 +145,7 @@ impl ProjectFiles {
     ///
     /// It should be relative to the file's folder, but packages also write paths from one or two folders above, or from
     /// their root.
-    // RENAME: candidates_for_path
-    pub fn places_from(&self, file: &str, written: &str) -> Vec<CandidatePath> {
+    pub fn candidates_for_path(&self, file: &str, written: &str) -> Vec<CandidatePath> {
         let Some(local) = local_path(written) else {
             return Vec::new();
         };
@@ -187,12 +185,12 @@ fn paths_in_meta(file: &File) -> Vec<String> {
     let Some(root) = package_root(&file.path) else {
         return Vec::new();
     };
-    let meta = Meta::read(file.source.text());
+    let meta = MetaFile::read(file.source.text());
     meta.0
         .iter()
         .filter(|entry| entry.key.to_ascii_lowercase().contains("entry-"))
-        .map(Pair::path)
-        .chain(meta.others())
+        .map(MetaEntry::path)
+        .chain(meta.other_definitions())
         .filter(|path| !path.is_empty())
         .map(|path| path::join(root, &path))
         .collect()

@@ -5,14 +5,13 @@ use std::sync::Arc;
 use tela_text::{Span, path};
 
 use super::unreadable::UnreadableText;
-use super::{File, Missing, ProjectFiles, Scope, UnreadableFile, is_tosca};
+use super::{File, MissingImport, ProjectFiles, Scope, UnreadableFile, is_tosca};
 use crate::diagnostic::Rule;
 
 impl ProjectFiles {
     /// Finds a file that may use `name` in a place that Tela cannot read. `known_uses` are the uses that were found
     /// from the file `entry`.
-    // RENAME: file_blocking_rename
-    pub fn file_hiding(&self, name: &str, entry: &str, known_uses: &[Span]) -> Option<UnreadableFile> {
+    pub fn file_blocking_rename(&self, name: &str, entry: &str, known_uses: &[Span]) -> Option<UnreadableFile> {
         // Another file may write the name with a different namespace, so only its last part is searched for.
         let last_part = name.rsplit([':', '.']).next();
         let word = last_part.filter(|word| !word.is_empty()).unwrap_or(name);
@@ -31,7 +30,7 @@ impl ProjectFiles {
             if let Some(unparsed) = UnreadableText::if_unparsed(file) {
                 return Some(unparsed.file);
             }
-            if let Some(with_duplicate) = file.entry_hiding(word, known_uses) {
+            if let Some(with_duplicate) = file.duplicate_entry_with(word, known_uses) {
                 return Some(with_duplicate);
             }
             // A file with no known use may reach the definition through the import that cannot be read.
@@ -90,8 +89,9 @@ impl ProjectFiles {
             .filter(|imported| imported.id != file.id)
             .filter_map(|imported| UnreadableText::if_unparsed(imported));
 
-        let missing = scope.missing();
-        let is_imported = |unreadable: &&UnreadableText| missing.contains(&Missing::File(unreadable.file.path.clone()));
+        let missing = scope.missing_imports();
+        let is_imported =
+            |unreadable: &&UnreadableText| missing.contains(&MissingImport::File(unreadable.file.path.clone()));
         unparsed.chain(unopened.iter().filter(is_imported).cloned()).collect()
     }
 
@@ -106,8 +106,7 @@ impl ProjectFiles {
 impl File {
     /// Reports this file as unreadable if `word` occurs under a duplicate key, outside the `known_uses`. The second
     /// entry with the same key is never read.
-    // RENAME: duplicate_entry_with
-    pub fn entry_hiding(&self, word: &str, known_uses: &[Span]) -> Option<UnreadableFile> {
+    pub fn duplicate_entry_with(&self, word: &str, known_uses: &[Span]) -> Option<UnreadableFile> {
         let text = self.source.text();
         let is_known = |offset: usize| {
             known_uses

@@ -10,7 +10,7 @@ use serde_json::Value as Json;
 use tela_text::Region;
 
 use super::notation::OneLine;
-use super::{DefinitionLocations, Named, ResolvedService, Section};
+use super::{DefinitionKind, DefinitionLocations, Named, ResolvedService};
 use crate::ast::TypeKind;
 
 /// One place at which two services differ in meaning.
@@ -19,7 +19,7 @@ use crate::ast::TypeKind;
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct MeaningChange {
     /// The kind of item that differs.
-    pub section: Section,
+    pub section: DefinitionKind,
     /// The name of the item in the later service.
     pub name: String,
     /// The keys that lead to the difference in the serialised item. There are none if the whole item is added or lost.
@@ -37,32 +37,31 @@ impl ResolvedService {
     ///
     /// A type that only one of them has is not a change in itself, since each use of that type shows as a change.
     pub fn changes_in(&self, later: &Self) -> Vec<MeaningChange> {
-        let mut changes = self.differences_from(later);
-        changes.retain(|change| !(matches!(change.section, Section::Type(_)) && change.keys.is_empty()));
+        let mut changes = self.all_changes_in(later);
+        changes.retain(|change| !(matches!(change.section, DefinitionKind::Type(_)) && change.keys.is_empty()));
         changes
     }
 
     /// Like [`Self::changes_in`], but also lists the types that were added or removed.
-    // RENAME: all_changes_in
-    pub fn differences_from(&self, later: &Self) -> Vec<MeaningChange> {
+    pub fn all_changes_in(&self, later: &Self) -> Vec<MeaningChange> {
         let mut comparison = Comparison {
-            before: &self.places,
-            after: &later.places,
+            before: &self.locations,
+            after: &later.locations,
             changes: Vec::new(),
         };
-        comparison.compare_all(Section::Input, &self.inputs, &later.inputs);
-        comparison.compare_all(Section::Node, &self.nodes, &later.nodes);
+        comparison.compare_all(DefinitionKind::Input, &self.inputs, &later.inputs);
+        comparison.compare_all(DefinitionKind::Node, &self.nodes, &later.nodes);
         comparison.compare_all(
-            Section::RelationshipTemplate,
+            DefinitionKind::RelationshipTemplate,
             &self.relationship_templates,
             &later.relationship_templates,
         );
-        comparison.compare_all(Section::Group, &self.groups, &later.groups);
-        comparison.compare_all(Section::Policy, &self.policies, &later.policies);
-        comparison.compare_all(Section::Workflow, &self.workflows, &later.workflows);
-        comparison.compare_all(Section::Output, &self.outputs, &later.outputs);
+        comparison.compare_all(DefinitionKind::Group, &self.groups, &later.groups);
+        comparison.compare_all(DefinitionKind::Policy, &self.policies, &later.policies);
+        comparison.compare_all(DefinitionKind::Workflow, &self.workflows, &later.workflows);
+        comparison.compare_all(DefinitionKind::Output, &self.outputs, &later.outputs);
         comparison.compare(
-            Section::SubstitutionMappings,
+            DefinitionKind::SubstitutionMappings,
             "",
             self.substitution_mappings.as_ref(),
             later.substitution_mappings.as_ref(),
@@ -72,7 +71,7 @@ impl ResolvedService {
         for kind in TypeKind::ALL {
             let before = self.types.get(kind.keyname()).unwrap_or(&no_types);
             let after = later.types.get(kind.keyname()).unwrap_or(&no_types);
-            comparison.compare_all(Section::Type(kind), before, after);
+            comparison.compare_all(DefinitionKind::Type(kind), before, after);
         }
         comparison.changes
     }
@@ -86,14 +85,20 @@ struct Comparison<'a> {
 }
 
 impl Comparison<'_> {
-    fn compare_all<T: PartialEq + Serialize>(&mut self, kind: Section, before: &Named<T>, after: &Named<T>) {
+    fn compare_all<T: PartialEq + Serialize>(&mut self, kind: DefinitionKind, before: &Named<T>, after: &Named<T>) {
         let names: BTreeSet<&String> = before.keys().chain(after.keys()).collect();
         for name in names {
             self.compare(kind, name, before.get(name), after.get(name));
         }
     }
 
-    fn compare<T: PartialEq + Serialize>(&mut self, kind: Section, name: &str, before: Option<&T>, after: Option<&T>) {
+    fn compare<T: PartialEq + Serialize>(
+        &mut self,
+        kind: DefinitionKind,
+        name: &str,
+        before: Option<&T>,
+        after: Option<&T>,
+    ) {
         if before == after {
             return;
         }

@@ -12,8 +12,7 @@ use crate::project::File;
 
 /// A kind of item that a service defines by name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
-// RENAME: DefinitionKind
-pub enum Section {
+pub enum DefinitionKind {
     /// An input of the service.
     Input,
     /// A node template.
@@ -34,7 +33,7 @@ pub enum Section {
     Type(TypeKind),
 }
 
-impl Section {
+impl DefinitionKind {
     /// The kind for a message, such as "node" or "node type".
     pub fn noun(self) -> &'static str {
         match self {
@@ -53,7 +52,7 @@ impl Section {
 
 /// The location of each item of a resolved service, by its kind and its name there.
 #[derive(Clone, Debug, Default)]
-pub struct DefinitionLocations(pub HashMap<(Section, String), DefinitionLocation>);
+pub struct DefinitionLocations(pub HashMap<(DefinitionKind, String), DefinitionLocation>);
 
 /// The YAML that defines one item.
 #[derive(Clone, Debug)]

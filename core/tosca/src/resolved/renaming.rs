@@ -25,8 +25,7 @@ pub struct Renaming {
 
 /// The namespaces of the members of a type. Two members in one namespace cannot have the same name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-// RENAME: MemberNamespace
-pub enum MemberKind {
+pub enum MemberNamespace {
     /// Properties and attributes. They share a namespace because each property is also an attribute.
     Value,
     /// Capabilities.
@@ -43,7 +42,7 @@ pub enum MemberKind {
 
 #[derive(Clone, Debug)]
 struct RenamedMember {
-    namespace: MemberKind,
+    namespace: MemberNamespace,
     /// The span of the name of the type that introduces the member.
     owner: Span,
     old: String,
@@ -61,8 +60,7 @@ impl Renaming {
 
     /// Makes a type of the project count as the built-in type named `builtin`. Its definition is then not compared, but
     /// only the values that templates get from it.
-    // RENAME: treat_as_builtin
-    pub fn stand_in(&mut self, definition: &Name, builtin: &str) {
+    pub fn treat_as_builtin(&mut self, definition: &Name, builtin: &str) {
         self.rename(definition, builtin);
         self.treated_as_builtin.insert(definition.span());
     }
@@ -84,7 +82,7 @@ impl Renaming {
     }
 
     /// Renames a member of the type `owner`, and of all types that derive from it.
-    pub fn rename_member(&mut self, namespace: MemberKind, owner: &Name, old: &str, new: &str) {
+    pub fn rename_member(&mut self, namespace: MemberNamespace, owner: &Name, old: &str, new: &str) {
         self.members.push(RenamedMember {
             namespace,
             owner: owner.span(),
@@ -96,8 +94,7 @@ impl Renaming {
     /// Gives a scalar a new text, which is used only if the resolver finds no definition for the scalar.
     ///
     /// That happens, for example, in a path to a node that is selected at deployment (2.0 sections 7.2.1 and 8.6).
-    // RENAME: rename_if_unresolved
-    pub fn respell_if_undecided(&mut self, scalar: Span, new: &str) {
+    pub fn rename_if_unresolved(&mut self, scalar: Span, new: &str) {
         self.unresolved.insert(scalar, new.to_owned());
     }
 
@@ -124,7 +121,7 @@ impl Renaming {
     pub(super) fn new_member_name(
         &self,
         types: &Types,
-        namespace: MemberKind,
+        namespace: MemberNamespace,
         owners: &[Option<TypeId>],
         name: &str,
     ) -> Option<&str> {
@@ -170,7 +167,7 @@ impl Renaming {
         if let Some(new) = self.new_name(name) {
             return new.to_owned();
         }
-        if name.as_str() == "null" && types.scope.is_language_type(id) {
+        if name.as_str() == "null" && types.scope.is_primitive_type(id) {
             return "nil".to_owned();
         }
 

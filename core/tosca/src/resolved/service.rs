@@ -38,8 +38,7 @@ pub struct ResolvedService {
     pub types: BTreeMap<&'static str, Named<Type>>,
     /// Where each item is defined in the text.
     #[serde(skip)]
-    // RENAME: locations
-    pub places: DefinitionLocations,
+    pub locations: DefinitionLocations,
 }
 
 impl ResolvedService {

@@ -5,8 +5,7 @@ use serde::{Deserialize, Serialize};
 /// What has happened to an item between an older and a newer version.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-// RENAME: ChangeStatus
-pub enum Status {
+pub enum ChangeStatus {
     /// Only the newer version has the item.
     Added,
     /// Only the older version has the item.
@@ -17,7 +16,7 @@ pub enum Status {
     Renamed,
 }
 
-impl Status {
+impl ChangeStatus {
     /// The status in lower case, such as `added`.
     pub fn word(self) -> &'static str {
         match self {

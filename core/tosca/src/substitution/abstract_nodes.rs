@@ -7,8 +7,7 @@ use crate::topology::{Arguments, Evaluator, Feature, NodeId, SemanticModel};
 
 /// The abstract node that a service has been loaded to implement.
 #[derive(Debug)]
-// RENAME: ImplementedNode
-pub struct Caller {
+pub struct ImplementedNode {
     /// The name of the node in the outer service.
     pub node: String,
     /// The values that the node passes to the inputs of the service.
@@ -43,12 +42,11 @@ fn imports_implementation_of(model: SemanticModel, node_type: TypeId) -> bool {
 }
 
 /// The values that a node of the service `outer` passes to the inputs of its implementation `inner`.
-// RENAME: passed_arguments
-pub fn arguments(outer: SemanticModel, node: NodeId, inner: SemanticModel) -> Arguments {
+pub fn passed_arguments(outer: SemanticModel, node: NodeId, inner: SemanticModel) -> Arguments {
     let mut evaluator = Evaluator::new(outer);
     let mut values = Arguments::default();
-    for mapping in inner.flows(Feature::Property) {
-        if let Some(value) = evaluator.member(node, &mapping.member) {
+    for mapping in inner.parameter_mappings(Feature::Property) {
+        if let Some(value) = evaluator.property_value(node, &mapping.member) {
             values.insert(mapping.parameter.name().to_string(), value.without_type_ids());
         }
     }

@@ -4,15 +4,14 @@ use std::collections::HashMap;
 
 use tela_text::FileId;
 
-use super::{MOST_DEPTH, arguments, implementations, is_abstract};
+use super::{MAX_SUBSTITUTION_DEPTH, is_abstract, passed_arguments, rank_implementations};
 use crate::topology::{Arguments, CatalogEntry, NodeId, SemanticModel};
 
 /// After it has entered this many implementations, the search gives up and reports nothing more.
 const MAX_VISITS: usize = 2_000;
 
 /// The abstract nodes whose substitution never ends, each with the paths of the files that it goes through.
-// RENAME: endless_substitutions
-pub fn endless_nodes(model: SemanticModel) -> Vec<(NodeId, Vec<String>)> {
+pub fn endless_substitutions(model: SemanticModel) -> Vec<(NodeId, Vec<String>)> {
     let mut search = Search::default();
     abstract_nodes(model)
         .filter_map(|node| Some((node, search.find_recursion(model, node)?)))
@@ -54,8 +53,8 @@ impl Search {
     /// The substitution of a node is endless only if it is so with every implementation that the node may get.
     fn find_recursion(&mut self, model: SemanticModel, node: NodeId) -> Option<Vec<String>> {
         let mut first = None;
-        for candidate in implementations(model, node).remaining() {
-            let files = self.find_recursion_through(model, node, candidate.subject)?;
+        for candidate in rank_implementations(model, node).remaining() {
+            let files = self.find_recursion_through(model, node, candidate.item)?;
             first.get_or_insert(files);
         }
         first
@@ -73,9 +72,9 @@ impl Search {
             return None;
         }
 
-        let passed = arguments(outer, node, inner);
+        let passed = passed_arguments(outer, node, inner);
         let visit = Visit::new(implementation.file.id, &passed);
-        if self.stack.contains(&visit) || self.stack.len() >= MOST_DEPTH {
+        if self.stack.contains(&visit) || self.stack.len() >= MAX_SUBSTITUTION_DEPTH {
             return Some(vec![implementation.file.path.clone()]);
         }
         if let Some(result) = self.results.get(&visit) {

@@ -2,11 +2,11 @@
 
 use tela_yaml::{Name, Node, Value};
 
-use super::{Condition, FilterSubject, Fit, MatchResult, conditions};
-use crate::ast::{Function, NodeFilter, TypeKind};
+use super::{FilterCondition, FilterSubject, MatchLevel, MatchResult, filter_conditions};
+use crate::ast::{FunctionKind, NodeFilter, TypeKind};
 use crate::grammar::Version;
-use crate::topology::{Evaluator, Feature, Member, NodeId, Owner, SemanticModel, Via};
-use crate::types::{Datum, Operators, Schema};
+use crate::topology::{Evaluator, Feature, MemberLocation, MemberPath, NodeId, Owner, SemanticModel};
+use crate::types::{ConstValue, Operators, Schema};
 
 pub(super) struct FilterEvaluator<'a> {
     /// The service that has the filter. The functions that do not read the candidate are evaluated in it.
@@ -27,17 +27,17 @@ impl FilterEvaluator<'_> {
             for capability in &filter.capabilities {
                 result = result.and(self.test_capability(capability));
             }
-            let version = self.filter_model.version(filter.node.span());
-            for condition in conditions(filter, version, self.subject) {
+            let version = self.filter_model.version_at(filter.node.span());
+            for condition in filter_conditions(filter, version, self.subject) {
                 result = result.and(self.test_condition(&condition, version));
             }
         }
         result
     }
 
-    fn test_condition(&self, condition: &Condition, version: Version) -> MatchResult {
+    fn test_condition(&self, condition: &FilterCondition, version: Version) -> MatchResult {
         match condition {
-            Condition::Test {
+            FilterCondition::Comparison {
                 member,
                 operator,
                 operand,
@@ -46,12 +46,15 @@ impl FilterEvaluator<'_> {
                 let operator = operator.as_deref().map_or("equal", |name| name.trim_start_matches('$'));
                 self.test_property(member, operator, operand, version)
             }
-            Condition::Other(expression) => {
+            FilterCondition::Expression(expression) => {
                 let yaml = Value::of(expression);
                 match self.evaluate(expression).boolean() {
-                    Some(true) => MatchResult::new(Fit::Matches, "the filter holds"),
-                    Some(false) => MatchResult::new(Fit::Fails, format!("the filter `{yaml}` does not hold")),
-                    None => MatchResult::new(Fit::Undecided, format!("it is not known yet whether `{yaml}` holds")),
+                    Some(true) => MatchResult::new(MatchLevel::Matches, "the filter holds"),
+                    Some(false) => MatchResult::new(MatchLevel::Fails, format!("the filter `{yaml}` does not hold")),
+                    None => MatchResult::new(
+                        MatchLevel::Undecided,
+                        format!("it is not known yet whether `{yaml}` holds"),
+                    ),
                 }
             }
         }
@@ -60,7 +63,7 @@ impl FilterEvaluator<'_> {
     fn test_capability(&self, name: &Name) -> MatchResult {
         if self.find_capability(name).is_some() {
             MatchResult::new(
-                Fit::Matches,
+                MatchLevel::Matches,
                 format!("it has the capability `{name}`, as the filter wants"),
             )
         } else {
@@ -69,10 +72,10 @@ impl FilterEvaluator<'_> {
     }
 
     /// Compares a property of the candidate with an operand. `operator` has no `$`.
-    pub fn test_property(&self, member: &Member, operator: &str, operand: &Node, version: Version) -> MatchResult {
+    pub fn test_property(&self, member: &MemberPath, operator: &str, operand: &Node, version: Version) -> MatchResult {
         let member = &self.with_capability_name(member);
         let mut expected = self.evaluate(operand);
-        let operand_yaml = expected.written().unwrap_or_else(|| Value::of(operand));
+        let operand_yaml = expected.to_yaml().unwrap_or_else(|| Value::of(operand));
         let expectation = if operator == "equal" {
             format!("`{operand_yaml}`")
         } else {
@@ -80,7 +83,7 @@ impl FilterEvaluator<'_> {
         };
 
         let mut evaluator = Evaluator::new(self.candidate_model);
-        let Some(actual) = evaluator.member(self.candidate, member) else {
+        let Some(actual) = evaluator.property_value(self.candidate, member) else {
             let node_type = self.candidate_model.type_of(self.candidate);
             let definition = node_type.and_then(|node_type| member.definition(node_type, Feature::Property));
             let missing = if definition.is_some() { "value for" } else { "property" };
@@ -88,21 +91,21 @@ impl FilterEvaluator<'_> {
         };
 
         let actual_text = actual
-            .written()
+            .to_yaml()
             .map_or("not known yet".to_owned(), |yaml| format!("`{yaml}`"));
         let holds = if version.is_2() {
             evaluator.operators.apply(operator, &[actual, expected]).boolean()
         } else {
             // 1.x files write a number where they mean a string, as in `version: 6.5`.
-            if let (Datum::Text(_), "equal", Some(text)) = (&actual, operator, operand.text()) {
-                expected = Datum::Text(text.to_owned());
+            if let (ConstValue::Text(_), "equal", Some(text)) = (&actual, operator, operand.text()) {
+                expected = ConstValue::Text(text.to_owned());
             }
-            evaluator.operators.constraint(operator, &actual, &expected)
+            evaluator.operators.meets_constraint(operator, &actual, &expected)
         };
         let (level, comparison) = match holds {
-            Some(true) => (Fit::Matches, "as the filter wants".to_owned()),
-            Some(false) => (Fit::Fails, format!("but the filter wants {expectation}")),
-            None => (Fit::Undecided, format!("and the filter wants {expectation}")),
+            Some(true) => (MatchLevel::Matches, "as the filter wants".to_owned()),
+            Some(false) => (MatchLevel::Fails, format!("but the filter wants {expectation}")),
+            None => (MatchLevel::Undecided, format!("and the filter wants {expectation}")),
         };
         MatchResult::new(level, format!("`{member}` is {actual_text}, {comparison}"))
     }
@@ -111,7 +114,11 @@ impl FilterEvaluator<'_> {
     fn missing_member(&self, what: &str) -> MatchResult {
         let node_type = self.candidate_model.type_of(self.candidate);
         let is_certain = node_type.is_some_and(|node_type| node_type.members.is_complete);
-        let level = if is_certain { Fit::Fails } else { Fit::Undecided };
+        let level = if is_certain {
+            MatchLevel::Fails
+        } else {
+            MatchLevel::Undecided
+        };
         MatchResult::new(
             level,
             format!("`{}` has no {what}", self.candidate_model.topology.name(self.candidate)),
@@ -119,11 +126,11 @@ impl FilterEvaluator<'_> {
     }
 
     /// If a path gives its capability by a type, replaces that with the name of the candidate's capability.
-    fn with_capability_name(&self, member: &Member) -> Member {
-        if let Via::Capability(name_or_type) = &member.via
+    fn with_capability_name(&self, member: &MemberPath) -> MemberPath {
+        if let MemberLocation::Capability(name_or_type) = &member.via
             && let Some(name) = self.find_capability(name_or_type)
         {
-            return Member::of(Some(name), &member.name);
+            return MemberPath::new(Some(name), &member.name);
         }
         member.clone()
     }
@@ -135,40 +142,43 @@ impl FilterEvaluator<'_> {
             return Some(&capability.name);
         }
         let required = self.filter_model.type_named(TypeKind::Capability, name_or_type)?;
-        let is_required_type = |id| self.candidate_model.is_a(id, self.filter_model, required);
+        let is_required_type = |id| {
+            self.candidate_model
+                .is_a_across_services(id, self.filter_model, required)
+        };
         let capability = capabilities
             .values()
-            .find(|capability| capability.members.of.is_some_and(is_required_type))?;
+            .find(|capability| capability.members.type_id.is_some_and(is_required_type))?;
         Some(&capability.name)
     }
 
     /// Evaluates an expression, in which the calls that read from `SELF` read the candidate.
-    fn evaluate(&self, expression: &Node) -> Datum {
-        let evaluate_all = |expressions: &[Node]| -> Vec<Datum> {
+    fn evaluate(&self, expression: &Node) -> ConstValue {
+        let evaluate_all = |expressions: &[Node]| -> Vec<ConstValue> {
             expressions.iter().map(|expression| self.evaluate(expression)).collect()
         };
 
         if let Some(call) = self.filter_model.call_at(expression) {
             if call.name.starts_with('$')
-                && let Some((member, nested)) = self.subject.member_read(&call)
+                && let Some((member, nested)) = self.subject.member_read_by(&call)
             {
-                if call.function() == Function::GetAttribute {
-                    return Datum::Unknown;
+                if call.function() == FunctionKind::GetAttribute {
+                    return ConstValue::Unknown;
                 }
-                let whole = Evaluator::new(self.candidate_model).member(self.candidate, &member);
+                let whole = Evaluator::new(self.candidate_model).property_value(self.candidate, &member);
                 return evaluate_all(nested)
                     .iter()
-                    .fold(whole.unwrap_or(Datum::Null), |value, step| value.at(step));
+                    .fold(whole.unwrap_or(ConstValue::Null), |value, step| value.entry_at(step));
             }
-            if call.function() == Function::Other {
+            if call.function() == FunctionKind::Other {
                 let operators = Operators::new(self.candidate_model.types);
                 return operators.apply(call.bare_name(), &evaluate_all(call.arguments));
             }
         } else if let Some(items) = expression.as_list() {
-            return Datum::List(evaluate_all(items));
+            return ConstValue::List(evaluate_all(items));
         }
 
-        let value = Evaluator::new(self.filter_model).value(expression, Schema::unknown(), self.filter_owner);
+        let value = Evaluator::new(self.filter_model).evaluate(expression, Schema::unknown(), self.filter_owner);
         value.without_type_ids()
     }
 }

@@ -3,33 +3,34 @@
 //! Throughout, `outer` is the service that has the node, and `inner` is the service that may implement it.
 
 use super::filter_evaluator::FilterEvaluator;
-use super::{FilterSubject, Fit, MatchResult, RankedCandidate, RankedCandidates, arguments, is_abstract};
-use crate::ast::{Call, Function, TypeKind};
-use crate::project::{Need, Pick};
-use crate::topology::{Catalog, CatalogEntry, Evaluator, Feature, Inside, Member, NodeId, Owner, SemanticModel};
+use super::{FilterSubject, MatchLevel, MatchResult, RankedCandidate, RankedCandidates, is_abstract, passed_arguments};
+use crate::ast::{Call, FunctionKind, TypeKind};
+use crate::project::{CandidateId, ChoiceKind};
+use crate::topology::{
+    CatalogEntry, Evaluator, Feature, MappingDestination, MemberPath, NodeId, Owner, SemanticModel, ServiceCatalog,
+};
 use crate::types::Property;
 
 /// Matches every service of the project that has substitution mappings against a node.
-// RENAME: rank_implementations
-pub fn implementations(model: SemanticModel<'_>, node: NodeId) -> RankedCandidates<&CatalogEntry> {
+pub fn rank_implementations(model: SemanticModel<'_>, node: NodeId) -> RankedCandidates<&CatalogEntry> {
     rank_implementations_in(model.catalog, model, node)
 }
 
 /// Like [`rank_implementations`], but the result borrows only the catalog, and so can outlive the model's arguments.
 pub(super) fn rank_implementations_in<'a>(
-    catalog: &'a Catalog,
+    catalog: &'a ServiceCatalog,
     model: SemanticModel,
     node: NodeId,
 ) -> RankedCandidates<&'a CatalogEntry> {
     let candidates = catalog.implementations().map(|entry| RankedCandidate {
-        pick: Pick {
+        pick: CandidateId {
             file: entry.file.path.clone(),
             node: None,
         },
-        match_result: judge(model, node, entry),
-        subject: entry,
+        match_result: match_implementation(model, node, entry),
+        item: entry,
     });
-    let mut ranked = RankedCandidates::new(model, node, &Need::Implementation, candidates.collect());
+    let mut ranked = RankedCandidates::new(model, node, &ChoiceKind::Implementation, candidates.collect());
     if ranked.remaining().len() > 1 {
         prefer_other_definitions(&mut ranked, &catalog.project.other_definitions());
     }
@@ -45,22 +46,21 @@ fn prefer_other_definitions<T>(ranked: &mut RankedCandidates<T>, other_definitio
     for candidate in &mut ranked.candidates {
         if candidate.may_match() && !is_listed(candidate) {
             let reason = "`Other-Definitions` in `TOSCA.meta` lists another that matches";
-            candidate.match_result = MatchResult::new(Fit::Fails, reason);
+            candidate.match_result = MatchResult::new(MatchLevel::Fails, reason);
         }
     }
     ranked.sort();
 }
 
 /// How well one service implements a node.
-// RENAME: match_implementation
-pub fn judge(outer: SemanticModel, node: NodeId, implementation: &CatalogEntry) -> MatchResult {
+pub fn match_implementation(outer: SemanticModel, node: NodeId, implementation: &CatalogEntry) -> MatchResult {
     let mut result = match_node_type(outer, node, implementation);
-    if result.fit != Fit::Matches {
+    if result.level != MatchLevel::Matches {
         return result;
     }
 
     let inner = implementation.model(outer.catalog);
-    let passed = arguments(outer, node, inner);
+    let passed = passed_arguments(outer, node, inner);
     let inner = inner.with_arguments(&passed);
     let evaluator = FilterEvaluator {
         filter_model: inner,
@@ -77,10 +77,10 @@ pub fn judge(outer: SemanticModel, node: NodeId, implementation: &CatalogEntry) 
     let version = inner.entry_version();
     for entry in inner.topology.mappings_of(Feature::Property) {
         if !version.is_2()
-            && matches!(entry.inside, Inside::Constant)
-            && let Some(member) = Member::from_key(&entry.outer)
+            && matches!(entry.destination, MappingDestination::Constant)
+            && let Some(member) = MemberPath::from_mapping_key(&entry.key)
         {
-            result = result.and(evaluator.test_property(&member, "equal", &entry.target, version));
+            result = result.and(evaluator.test_property(&member, "equal", &entry.destination_yaml, version));
         }
     }
 
@@ -96,7 +96,7 @@ pub fn judge(outer: SemanticModel, node: NodeId, implementation: &CatalogEntry) 
 fn match_node_type(outer: SemanticModel, node: NodeId, implementation: &CatalogEntry) -> MatchResult {
     let mappings = implementation.file.document().substitution_mappings();
     let Some(type_name) = mappings.and_then(|mappings| mappings.node_type.as_ref()) else {
-        return MatchResult::new(Fit::OtherType, "it names no node type");
+        return MatchResult::new(MatchLevel::OtherType, "it names no node type");
     };
     let inner_scope = implementation.scope(outer.catalog);
     let implemented = match inner_scope
@@ -110,13 +110,16 @@ fn match_node_type(outer: SemanticModel, node: NodeId, implementation: &CatalogE
 
     match outer.topology[node].type_id.zip(implemented) {
         Some((actual, implemented)) if actual == implemented => {
-            MatchResult::new(Fit::Matches, format!("it implements `{type_name}`"))
+            MatchResult::new(MatchLevel::Matches, format!("it implements `{type_name}`"))
         }
         Some((actual, implemented)) if outer.types.ancestry(actual).any(|id| id == implemented) => MatchResult::new(
-            Fit::Matches,
+            MatchLevel::Matches,
             format!("it implements `{type_name}`, which this node's type derives from"),
         ),
-        _ => MatchResult::new(Fit::OtherType, format!("it implements another type, `{type_name}`")),
+        _ => MatchResult::new(
+            MatchLevel::OtherType,
+            format!("it implements another type, `{type_name}`"),
+        ),
     }
 }
 
@@ -133,17 +136,17 @@ fn missing_argument(outer: SemanticModel, node: NodeId, inner: SemanticModel, in
         inner
             .index
             .references_to(name)
-            .any(|reference| reference.holder.is_none())
+            .any(|reference| reference.removable_span.is_none())
     };
     let level = if inner.entry_version().is_2() {
-        Fit::Fails
+        MatchLevel::Fails
     } else if is_read() {
-        Fit::Undecided
+        MatchLevel::Undecided
     } else {
         return None;
     };
 
-    let mappings = inner.flows(Feature::Property);
+    let mappings = inner.parameter_mappings(Feature::Property);
     let reason = match mappings.iter().find(|mapping| mapping.parameter.name() == name) {
         Some(mapping) => format!(
             "its input `{name}` needs `{}`, which `{}` does not set",
@@ -160,45 +163,44 @@ fn invalid_argument(inner: SemanticModel, input: &Property) -> Option<MatchResul
     let name = input.name();
     let value = inner
         .types
-        .typed(inner.arguments.get(name.as_str())?.clone(), &input.schema);
+        .apply_schema(inner.arguments.get(name.as_str())?.clone(), &input.schema);
 
     let mut evaluator = Evaluator::new(inner);
     let mut clauses = inner.types.clauses(&input.schema);
     let broken =
-        clauses.find(|clause| evaluator.holds(clause, &value, &input.schema, Owner::Service) == Some(false))?;
+        clauses.find(|clause| evaluator.satisfies(clause, &value, &input.schema, Owner::Service) == Some(false))?;
     let reason = format!(
         "its input `{name}` would be `{}`, which breaks `{broken}`",
-        value.written()?
+        value.to_yaml()?
     );
-    Some(MatchResult::new(Fit::Fails, reason))
+    Some(MatchResult::new(MatchLevel::Fails, reason))
 }
 
 /// Whether an attribute of an abstract node has its value before the deployment starts. That is so if the node has an
 /// implementation, and each one that it may get maps the attribute to an output that reads no runtime attribute.
-// RENAME: is_mapped_attribute_known
-pub fn gives_from_the_start(outer: SemanticModel, node: NodeId, attribute: &Member) -> bool {
+pub fn is_mapped_attribute_known(outer: SemanticModel, node: NodeId, attribute: &MemberPath) -> bool {
     if !is_abstract(outer, node) {
         return false;
     }
-    let ranked = implementations(outer, node);
+    let ranked = rank_implementations(outer, node);
     let candidates = ranked.remaining();
     !candidates.is_empty()
         && candidates
             .iter()
-            .all(|candidate| has_known_output(candidate.subject.model(outer.catalog), attribute))
+            .all(|candidate| has_known_output(candidate.item.model(outer.catalog), attribute))
 }
 
-fn has_known_output(inner: SemanticModel, attribute: &Member) -> bool {
-    let mappings = inner.flows(Feature::Attribute);
+fn has_known_output(inner: SemanticModel, attribute: &MemberPath) -> bool {
+    let mappings = inner.parameter_mappings(Feature::Attribute);
     let mapping = mappings.iter().find(|mapping| mapping.member == *attribute);
-    let Some(value) = mapping.and_then(|mapping| mapping.parameter.given()) else {
+    let Some(value) = mapping.and_then(|mapping| mapping.parameter.fixed_or_default()) else {
         return false;
     };
     let is_known = |call: &Call| {
         matches!(
             call.function(),
-            Function::GetInput | Function::GetProperty | Function::GetAttribute
-        ) && inner.attributes_behind(call, Owner::Service).is_empty()
+            FunctionKind::GetInput | FunctionKind::GetProperty | FunctionKind::GetAttribute
+        ) && inner.runtime_attributes_read(call, Owner::Service).is_empty()
     };
-    inner.references_in(value).iter().all(is_known)
+    inner.getter_calls_in(value).iter().all(is_known)
 }

@@ -50,14 +50,15 @@ mod node_candidates;
 mod ranking;
 mod tree;
 
-pub use self::abstract_nodes::{Caller, arguments, is_abstract};
-pub use self::conditions::{Condition, FilterSubject, conditions, trigger_conditions};
-pub use self::endless::endless_nodes;
-pub use self::implementations::{gives_from_the_start, implementations, judge};
-pub use self::node_candidates::{selections, targets};
-pub use self::ranking::{Fit, MatchResult, RankedCandidate, RankedCandidates};
-pub use self::tree::{FlatRelationship, InstanceId, NodeInstance, ROOT, RelationshipTarget, Tree, UnimplementedNode};
+pub use self::abstract_nodes::{ImplementedNode, is_abstract, passed_arguments};
+pub use self::conditions::{FilterCondition, FilterSubject, filter_conditions, trigger_conditions};
+pub use self::endless::endless_substitutions;
+pub use self::implementations::{is_mapped_attribute_known, match_implementation, rank_implementations};
+pub use self::node_candidates::{rank_selections, rank_targets};
+pub use self::ranking::{MatchLevel, MatchResult, RankedCandidate, RankedCandidates};
+pub use self::tree::{
+    FlatRelationship, InstanceId, NodeInstance, ROOT_INSTANCE, RelationshipTarget, SubstitutionTree, UnimplementedNode,
+};
 
 /// Implementations that are nested deeper than this count as never ending.
-// RENAME: MAX_SUBSTITUTION_DEPTH
-pub const MOST_DEPTH: usize = 32;
+pub const MAX_SUBSTITUTION_DEPTH: usize = 32;

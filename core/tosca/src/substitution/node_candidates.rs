@@ -3,23 +3,22 @@
 use std::sync::Arc;
 
 use super::filter_evaluator::FilterEvaluator;
-use super::{FilterSubject, Fit, MatchResult, RankedCandidate, RankedCandidates};
+use super::{FilterSubject, MatchLevel, MatchResult, RankedCandidate, RankedCandidates};
 use crate::ast::NodeFilter;
-use crate::project::{Need, Pick, TypeId};
+use crate::project::{CandidateId, ChoiceKind, TypeId};
 use crate::topology::{NodeId, Owner, Relationship, SemanticModel, Target};
-use crate::types::{Capability, Demand, Requirement, Wanted};
+use crate::types::{Capability, CapabilitySelector, Requirement, TargetCriteria};
 
 /// How many other services are searched. Each of them has to be loaded.
 const MAX_OTHER_SERVICES: usize = 50;
 
 /// Matches the nodes of the project that have the type of a selectable node against its filter. A candidate has its id
 /// if it is in the same service.
-// RENAME: rank_selections
-pub fn selections(model: SemanticModel, node: NodeId) -> RankedCandidates<Option<NodeId>> {
+pub fn rank_selections(model: SemanticModel, node: NodeId) -> RankedCandidates<Option<NodeId>> {
     let selectable = &model.topology[node];
-    rank_nodes(model, node, &Need::Selection, |candidate_model, candidate| {
+    rank_nodes(model, node, &ChoiceKind::Selection, |candidate_model, candidate| {
         let required_type = selectable.type_id?;
-        if !candidate_model.is_a(candidate_model.topology[candidate].type_id?, model, required_type) {
+        if !candidate_model.is_a_across_services(candidate_model.topology[candidate].type_id?, model, required_type) {
             return None;
         }
         let evaluator = FilterEvaluator {
@@ -30,7 +29,7 @@ pub fn selections(model: SemanticModel, node: NodeId) -> RankedCandidates<Option
             candidate,
         };
         let by_type = MatchResult::new(
-            Fit::Matches,
+            MatchLevel::Matches,
             format!("it is of type `{}`", model.types.name(required_type)),
         );
         Some(evaluator.apply(by_type, &selectable.template.node_filter))
@@ -39,10 +38,9 @@ pub fn selections(model: SemanticModel, node: NodeId) -> RankedCandidates<Option
 
 /// Matches the nodes of the project whose types can fulfil a requirement against its filters. The first assignment of
 /// the requirement that has no target applies too. A candidate has its id if it is in the same service.
-// RENAME: rank_targets
-pub fn targets(model: SemanticModel, node: NodeId, requirement: &Requirement) -> RankedCandidates<Option<NodeId>> {
+pub fn rank_targets(model: SemanticModel, node: NodeId, requirement: &Requirement) -> RankedCandidates<Option<NodeId>> {
     let dangling = DanglingRequirement::new(model, node, requirement);
-    let need = Need::Target(requirement.name.to_string());
+    let need = ChoiceKind::Target(requirement.name.to_string());
     rank_nodes(model, node, &need, |candidate_model, candidate| {
         dangling.match_node(candidate_model, candidate)
     })
@@ -60,7 +58,7 @@ struct DanglingRequirement<'a> {
 
 impl<'a> DanglingRequirement<'a> {
     fn new(model: SemanticModel<'a>, source: NodeId, requirement: &'a Requirement) -> Self {
-        let mut relationships = model.topology.assignments(source, &requirement.name);
+        let mut relationships = model.topology.relationships_for(source, &requirement.name);
         let assigned = relationships.find(|relationship| relationship.target.node().is_none());
 
         let defined_filters = requirement.filters.iter().map(|expression| NodeFilter {
@@ -96,7 +94,7 @@ impl<'a> DanglingRequirement<'a> {
             candidate_model,
             candidate,
         };
-        Some(evaluator.apply(MatchResult::new(Fit::Matches, reason), &self.filters))
+        Some(evaluator.apply(MatchResult::new(MatchLevel::Matches, reason), &self.filters))
     }
 
     /// The candidate may be in another service, where types have other ids, so the requirement is translated first. If
@@ -107,9 +105,9 @@ impl<'a> DanglingRequirement<'a> {
         candidate: NodeId,
     ) -> Option<Vec<&'c Arc<Capability>>> {
         let translate = |id: TypeId| candidate_model.types.scope.counterpart(&self.model.types.scope, id);
-        let translate_selector = |selector: &Wanted| match selector {
-            Wanted::OfType(id) => translate(*id).map(Wanted::OfType),
-            Wanted::Named(_) | Wanted::Any => Some(selector.clone()),
+        let translate_selector = |selector: &CapabilitySelector| match selector {
+            CapabilitySelector::OfType(id) => translate(*id).map(CapabilitySelector::OfType),
+            CapabilitySelector::Named(_) | CapabilitySelector::Any => Some(selector.clone()),
         };
 
         let node_type = match (
@@ -126,18 +124,18 @@ impl<'a> DanglingRequirement<'a> {
         };
         let (relationship, assigned_capability) = match self.assigned {
             Some(assigned) => (&assigned.members, translate_selector(&assigned.capability)?),
-            None => (&requirement.relationship, Wanted::Any),
+            None => (&requirement.relationship, CapabilitySelector::Any),
         };
 
-        let criteria = Demand {
-            source: self.model.topology[self.source].type_id.and_then(translate),
+        let criteria = TargetCriteria {
+            source_type: self.model.topology[self.source].type_id.and_then(translate),
             requirement: &requirement,
-            relationship: relationship.of.and_then(translate),
-            capability: &assigned_capability,
+            relationship_type: relationship.type_id.and_then(translate),
+            assigned_capability: &assigned_capability,
         };
         candidate_model
             .types
-            .fit(criteria, candidate_model.topology[candidate].type_id?)
+            .matching_capabilities(criteria, candidate_model.topology[candidate].type_id?)
             .ok()
     }
 }
@@ -149,12 +147,12 @@ impl<'a> DanglingRequirement<'a> {
 fn rank_nodes(
     model: SemanticModel,
     node: NodeId,
-    need: &Need,
+    need: &ChoiceKind,
     match_node: impl Fn(SemanticModel, NodeId) -> Option<MatchResult>,
 ) -> RankedCandidates<Option<NodeId>> {
     let other_services = model
         .catalog
-        .services()
+        .standalone_services()
         .filter(|entry| entry.file.id != model.entry().id)
         .take(MAX_OTHER_SERVICES)
         .map(|entry| entry.model(model.catalog));
@@ -171,17 +169,20 @@ fn rank_nodes(
                 continue;
             };
             if is_same_service && is_dependent[candidate.0] {
-                match_result = MatchResult::new(Fit::Fails, format!("it depends on `{}`", model.topology.name(node)));
+                match_result = MatchResult::new(
+                    MatchLevel::Fails,
+                    format!("it depends on `{}`", model.topology.name(node)),
+                );
             }
 
-            let pick = Pick {
+            let pick = CandidateId {
                 file: candidate_model.entry().path.clone(),
                 node: Some(candidate_model.topology.name(candidate).to_string()),
             };
             candidates.push(RankedCandidate {
                 pick,
                 match_result,
-                subject: is_same_service.then_some(candidate),
+                item: is_same_service.then_some(candidate),
             });
         }
     }

@@ -2,13 +2,12 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::project::{Need, Pick};
+use crate::project::{CandidateId, ChoiceKind};
 use crate::topology::{NodeId, SemanticModel};
 
 /// How well a candidate matches. The variants are ordered from the best to the worst.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-// RENAME: MatchLevel
-pub enum Fit {
+pub enum MatchLevel {
     /// The candidate matches.
     Matches,
     /// Whether it matches depends on a value that is not known yet.
@@ -23,16 +22,15 @@ pub enum Fit {
 #[derive(Clone, Debug)]
 pub struct MatchResult {
     /// How well it matches.
-    // RENAME: level
-    pub fit: Fit,
+    pub level: MatchLevel,
     /// A sentence for the user, with no capital and no full stop: "it implements `Database`".
     pub reason: String,
 }
 
 impl MatchResult {
-    pub(super) fn new(level: Fit, reason: impl Into<String>) -> Self {
+    pub(super) fn new(level: MatchLevel, reason: impl Into<String>) -> Self {
         Self {
-            fit: level,
+            level: level,
             reason: reason.into(),
         }
     }
@@ -40,7 +38,7 @@ impl MatchResult {
     /// Combines the results of two tests into the worse of them. If both match, the later reason is kept, since later
     /// tests are more specific.
     pub(super) fn and(self, later: Self) -> Self {
-        if later.fit > self.fit || self.fit == Fit::Matches {
+        if later.level > self.level || self.level == MatchLevel::Matches {
             later
         } else {
             self
@@ -52,18 +50,17 @@ impl MatchResult {
 #[derive(Clone, Debug)]
 pub struct RankedCandidate<T> {
     /// The file and the node, in the form in which the user's choice is stored.
-    pub pick: Pick,
+    pub pick: CandidateId,
     /// How well it matches.
     pub match_result: MatchResult,
     /// The catalog entry of the service, or the id of the node if that is in the same service.
-    // RENAME: item
-    pub subject: T,
+    pub item: T,
 }
 
 impl<T> RankedCandidate<T> {
     /// Whether the candidate is not ruled out.
     pub(super) fn may_match(&self) -> bool {
-        self.match_result.fit <= Fit::Undecided
+        self.match_result.level <= MatchLevel::Undecided
     }
 }
 
@@ -73,11 +70,16 @@ pub struct RankedCandidates<T> {
     /// The candidates, the best first.
     pub candidates: Vec<RankedCandidate<T>>,
     /// What the user has chosen, whether or not it still matches.
-    pub choice: Option<Pick>,
+    pub choice: Option<CandidateId>,
 }
 
 impl<T> RankedCandidates<T> {
-    pub(super) fn new(model: SemanticModel, node: NodeId, need: &Need, candidates: Vec<RankedCandidate<T>>) -> Self {
+    pub(super) fn new(
+        model: SemanticModel,
+        node: NodeId,
+        need: &ChoiceKind,
+        candidates: Vec<RankedCandidate<T>>,
+    ) -> Self {
         let mut ranked = Self {
             candidates,
             choice: stored_choice(model, node, need).cloned(),
@@ -87,7 +89,7 @@ impl<T> RankedCandidates<T> {
     }
 
     pub(super) fn sort(&mut self) {
-        self.candidates.sort_by_key(|candidate| candidate.match_result.fit);
+        self.candidates.sort_by_key(|candidate| candidate.match_result.level);
     }
 
     /// The candidate that the user has chosen, unless it is ruled out.
@@ -115,7 +117,7 @@ impl<T> RankedCandidates<T> {
 }
 
 /// What the user has chosen for a node of a service.
-pub(super) fn stored_choice<'a>(model: SemanticModel<'a>, node: NodeId, need: &Need) -> Option<&'a Pick> {
+pub(super) fn stored_choice<'a>(model: SemanticModel<'a>, node: NodeId, need: &ChoiceKind) -> Option<&'a CandidateId> {
     model
         .catalog
         .project

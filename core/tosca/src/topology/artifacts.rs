@@ -38,8 +38,7 @@ impl<'a> SemanticModel<'a> {
 
     /// The file name in the `primary` of an implementation, or in one of its `dependencies`. That `part` is the name of
     /// an artifact of `node`, an artifact definition, or the file name itself.
-    // RENAME: implementation_file
-    pub fn artifact_file(self, node: Option<NodeId>, part: &'a Node) -> Option<&'a str> {
+    pub fn implementation_file(self, node: Option<NodeId>, part: &'a Node) -> Option<&'a str> {
         let named_artifact = node.zip(part.text()).and_then(|(node, name)| self.artifact(node, name));
         let file_of_artifact = named_artifact.and_then(|artifact| artifact.file.as_deref());
         file_of_artifact.or(part.get("file").unwrap_or(part).text())
@@ -47,15 +46,14 @@ impl<'a> SemanticModel<'a> {
 
     /// The path in the project that the `file` of an artifact refers to, with that file if the project has its text.
     /// Returns `None` for a URL or a command.
-    // RENAME: locate_artifact_file
-    pub fn script(self, file: &Node) -> Option<(String, Option<&'a Arc<File>>)> {
+    pub fn locate_artifact_file(self, file: &Node) -> Option<(String, Option<&'a Arc<File>>)> {
         let project = &self.types.scope.project;
-        let candidates = self.places(file);
+        let candidates = self.artifact_path_candidates(file);
         let looks_like_path = file
             .text()
             .is_some_and(|name| name.contains('.') && !name.contains(' '));
 
-        let existing = candidates.iter().find(|path| project.has(path));
+        let existing = candidates.iter().find(|path| project.contains(path));
         let path = existing.or(candidates.first().filter(|_| looks_like_path))?;
         Some((path.clone(), project.file(path)))
     }
@@ -64,8 +62,7 @@ impl<'a> SemanticModel<'a> {
     ///
     /// It is relative to the file in which it is written. Packages also name files relative to their root, which is
     /// one or two folders higher.
-    // RENAME: artifact_path_candidates
-    pub fn places(self, file: &Node) -> Vec<String> {
+    pub fn artifact_path_candidates(self, file: &Node) -> Vec<String> {
         let Some(name) = file.text().filter(|name| !name.contains([':', '\n'])) else {
             return Vec::new();
         };

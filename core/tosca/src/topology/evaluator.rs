@@ -5,9 +5,9 @@ use std::collections::HashMap;
 use tela_text::Span;
 use tela_yaml::{Node, ScalarKind, Step};
 
-use super::{Member, NodeId, Owner, Read, SemanticModel, ValueSource};
-use crate::ast::{Call, Clause, Function};
-use crate::types::{Datum, Form, Operators, Primitive, Schema};
+use super::{MemberPath, NodeId, Owner, PathResolution, SemanticModel, ValueSource};
+use crate::ast::{Call, Clause, FunctionKind};
+use crate::types::{ConstValue, Operators, Primitive, Schema, ValueShape};
 
 /// Values and calls that are nested deeper than this are unknown, so that the stack cannot overflow.
 const MAX_DEPTH: usize = 200;
@@ -23,18 +23,16 @@ pub struct Evaluator<'a> {
     cache: HashMap<(Span, Owner), CacheEntry>,
     depth: usize,
     /// Set when a result depends on the default of an input, which a deployment may replace. The caller resets it.
-    // RENAME: used_input_default
-    pub assumes: bool,
+    pub used_input_default: bool,
     /// The calls that have been found to read their own result.
-    // RENAME: cyclic_calls
-    pub cycles: Vec<Span>,
+    pub cyclic_calls: Vec<Span>,
 }
 
 enum CacheEntry {
     /// The value is being computed, so reading it now would be a cycle.
     InProgress,
     Done {
-        value: Datum,
+        value: ConstValue,
         used_input_default: bool,
     },
 }
@@ -44,7 +42,7 @@ enum CacheEntry {
 struct Environment<'e> {
     owner: Owner,
     /// The value that a `validation` clause is applied to.
-    validated: &'e Datum,
+    validated: &'e ConstValue,
 }
 
 impl<'a> Evaluator<'a> {
@@ -55,41 +53,38 @@ impl<'a> Evaluator<'a> {
             operators: Operators::new(model.types),
             cache: HashMap::new(),
             depth: 0,
-            assumes: false,
-            cycles: Vec::new(),
+            used_input_default: false,
+            cyclic_calls: Vec::new(),
         }
     }
 
     /// The value of some YAML that may contain functions, where `schema` says what is expected.
-    // RENAME: evaluate
-    pub fn value(&mut self, yaml: &Node, schema: &Schema, owner: Owner) -> Datum {
+    pub fn evaluate(&mut self, yaml: &Node, schema: &Schema, owner: Owner) -> ConstValue {
         self.evaluate_in(
             yaml,
             schema,
             Environment {
                 owner,
-                validated: &Datum::Unknown,
+                validated: &ConstValue::Unknown,
             },
         )
     }
 
     /// The value of a property of a node. Returns `None` if the property is not defined or has no value.
-    // RENAME: property_value
-    pub fn member(&mut self, node: NodeId, member: &Member) -> Option<Datum> {
-        let (property, written) = self.model.written(node, member)?;
+    pub fn property_value(&mut self, node: NodeId, member: &MemberPath) -> Option<ConstValue> {
+        let (property, written) = self.model.property_with_values(node, member)?;
         let mut values = written
             .into_iter()
-            .map(|(yaml, owner)| self.value(yaml, &property.schema, owner));
+            .map(|(yaml, owner)| self.evaluate(yaml, &property.schema, owner));
         if member.is_list() {
-            Some(Datum::List(values.collect()))
+            Some(ConstValue::List(values.collect()))
         } else {
             values.next()
         }
     }
 
     /// Whether a value satisfies a constraint or a validation clause of its schema, if that is known.
-    // RENAME: satisfies
-    pub fn holds(&mut self, clause: &Clause, value: &Datum, schema: &Schema, owner: Owner) -> Option<bool> {
+    pub fn satisfies(&mut self, clause: &Clause, value: &ConstValue, schema: &Schema, owner: Owner) -> Option<bool> {
         let operand = match clause {
             Clause::Constraint { operand, .. } => operand,
             Clause::Validation(expression) => {
@@ -101,37 +96,37 @@ impl<'a> Evaluator<'a> {
             }
         };
         let operand = match clause.operator() {
-            "in_range" if matches!(value, Datum::Range(..)) => self.value(operand, Schema::unknown(), owner),
+            "in_range" if matches!(value, ConstValue::Range(..)) => self.evaluate(operand, Schema::unknown(), owner),
             "valid_values" | "in_range" => {
-                let items = operand.as_list()?.iter().map(|item| self.value(item, schema, owner));
-                Datum::List(items.collect())
+                let items = operand.as_list()?.iter().map(|item| self.evaluate(item, schema, owner));
+                ConstValue::List(items.collect())
             }
-            "length" | "min_length" | "max_length" | "pattern" => self.value(operand, Schema::unknown(), owner),
-            _ => self.value(operand, schema, owner),
+            "length" | "min_length" | "max_length" | "pattern" => self.evaluate(operand, Schema::unknown(), owner),
+            _ => self.evaluate(operand, schema, owner),
         };
-        self.operators.constraint(clause.operator(), value, &operand)
+        self.operators.meets_constraint(clause.operator(), value, &operand)
     }
 
-    fn evaluate_in(&mut self, yaml: &Node, schema: &Schema, environment: Environment) -> Datum {
+    fn evaluate_in(&mut self, yaml: &Node, schema: &Schema, environment: Environment) -> ConstValue {
         if self.depth >= MAX_DEPTH {
-            return Datum::Unknown;
+            return ConstValue::Unknown;
         }
         let types = self.model.types;
-        let shape = types.form(schema);
+        let shape = types.shape(schema);
 
         self.depth += 1;
         let value = if let Some(call) = self.model.call_at(yaml) {
             let result = self.evaluate_call(&call, schema, environment);
-            types.typed(within_size_limit(result), schema)
-        } else if yaml.scalar().is_some() || matches!(shape, Form::Primitive(Primitive::Range)) {
-            types.literal(yaml, schema)
+            types.apply_schema(within_size_limit(result), schema)
+        } else if yaml.scalar().is_some() || matches!(shape, ValueShape::Primitive(Primitive::Range)) {
+            types.literal_value(yaml, schema)
         } else if let Some(items) = yaml.as_list() {
             let items = items
                 .iter()
-                .map(|item| self.evaluate_in(item, shape.entry(None), environment));
-            Datum::List(items.collect())
+                .map(|item| self.evaluate_in(item, shape.entry_schema(None), environment));
+            ConstValue::List(items.collect())
         } else if types.scope.is_script_call(yaml) {
-            Datum::Unknown
+            ConstValue::Unknown
         } else {
             self.evaluate_map(yaml, shape, environment)
         };
@@ -139,51 +134,51 @@ impl<'a> Evaluator<'a> {
         value
     }
 
-    fn evaluate_map(&mut self, map: &Node, shape: Form, environment: Environment) -> Datum {
+    fn evaluate_map(&mut self, map: &Node, shape: ValueShape, environment: Environment) -> ConstValue {
         let mut entries = Vec::new();
         for entry in map.entries() {
-            let key = self.model.types.literal(&entry.key, Schema::unknown());
-            let value = self.evaluate_in(&entry.value, shape.entry(entry.key.text()), environment);
+            let key = self.model.types.literal_value(&entry.key, Schema::unknown());
+            let value = self.evaluate_in(&entry.value, shape.entry_schema(entry.key.text()), environment);
             entries.push((key, value));
         }
 
         // The properties that a record leaves out have their defaults.
-        if let Form::Record(members) = shape {
+        if let ValueShape::Record(members) = shape {
             for (name, property) in &members.properties {
                 if map.get(name).is_none()
-                    && let Some(default) = property.given()
+                    && let Some(default) = property.fixed_or_default()
                 {
                     let value = self.evaluate_cached(default, &property.schema, environment.owner);
-                    entries.push((Datum::Text(name.to_string()), value.unwrap_or(Datum::Unknown)));
+                    entries.push((ConstValue::Text(name.to_string()), value.unwrap_or(ConstValue::Unknown)));
                 }
             }
         }
-        Datum::Map(entries)
+        ConstValue::Map(entries)
     }
 
-    fn evaluate_call(&mut self, call: &Call, expected: &Schema, environment: Environment) -> Datum {
+    fn evaluate_call(&mut self, call: &Call, expected: &Schema, environment: Environment) -> ConstValue {
         match call.function() {
-            Function::GetInput | Function::GetProperty => self.evaluate_read(call, environment),
-            Function::Other => {
+            FunctionKind::GetInput | FunctionKind::GetProperty => self.evaluate_read(call, environment),
+            FunctionKind::Other => {
                 let arguments = self.evaluate_arguments(call, expected, environment);
                 match call.bare_name() {
                     "value" => arguments
                         .iter()
-                        .fold(environment.validated.clone(), |value, step| value.at(step)),
+                        .fold(environment.validated.clone(), |value, step| value.entry_at(step)),
                     name => self.operators.apply(name, &arguments),
                 }
             }
-            _ => Datum::Unknown,
+            _ => ConstValue::Unknown,
         }
     }
 
-    fn evaluate_arguments(&mut self, call: &Call, expected: &Schema, environment: Environment) -> Vec<Datum> {
+    fn evaluate_arguments(&mut self, call: &Call, expected: &Schema, environment: Environment) -> Vec<ConstValue> {
         // Where arithmetic must give a scalar, an argument such as `2 GB` is a scalar of that type and not a string.
         let is_arithmetic = matches!(
             call.bare_name(),
             "sum" | "difference" | "product" | "quotient" | "remainder"
         );
-        let gives_scalar = is_arithmetic && matches!(self.model.types.form(expected), Form::Scalar(_));
+        let gives_scalar = is_arithmetic && matches!(self.model.types.shape(expected), ValueShape::Scalar(_));
 
         let mut arguments = Vec::new();
         for argument in call.arguments {
@@ -199,26 +194,26 @@ impl<'a> Evaluator<'a> {
     }
 
     /// Evaluates a call of `get_input` or `get_property`.
-    fn evaluate_read(&mut self, call: &Call, environment: Environment) -> Datum {
+    fn evaluate_read(&mut self, call: &Call, environment: Environment) -> ConstValue {
         let model = self.model;
-        if call.function() == Function::GetInput
+        if call.function() == FunctionKind::GetInput
             && let Some(argument) = call.head().and_then(|input| model.arguments.get(input.as_str()))
         {
             return self.select_part(argument.clone(), &call.arguments[1..], environment);
         }
 
-        let Read::Value {
+        let PathResolution::Value {
             source: Some(source), ..
-        } = model.topology.read(model.types, call, environment.owner)
+        } = model.topology.resolve_call(model.types, call, environment.owner)
         else {
-            return Datum::Unknown;
+            return ConstValue::Unknown;
         };
-        self.assumes |= source.is_assumed;
+        self.used_input_default |= source.is_input_default;
 
         let (yaml, schema, remaining_steps) = self.descend_into_yaml(&source);
         let Some(value) = self.evaluate_cached(yaml, schema, source.owner) else {
-            self.cycles.push(call.node.span());
-            return Datum::Unknown;
+            self.cyclic_calls.push(call.node.span());
+            return ConstValue::Unknown;
         };
         self.select_part(value, remaining_steps, environment)
     }
@@ -239,22 +234,22 @@ impl<'a> Evaluator<'a> {
             && let Some(child) = child_at(yaml, step)
         {
             yaml = child;
-            schema = self.model.types.form(schema).entry(step.text());
+            schema = self.model.types.shape(schema).entry_schema(step.text());
             steps = rest;
         }
         (yaml, schema, steps)
     }
 
     /// Follows indexes and keys, which may be computed themselves, into a value.
-    fn select_part(&mut self, mut value: Datum, steps: &[Node], environment: Environment) -> Datum {
+    fn select_part(&mut self, mut value: ConstValue, steps: &[Node], environment: Environment) -> ConstValue {
         for step in steps {
-            value = value.at(&self.evaluate_in(step, Schema::unknown(), environment));
+            value = value.entry_at(&self.evaluate_in(step, Schema::unknown(), environment));
         }
         value
     }
 
     /// Returns `None` if the value is already being computed, which means that it depends on itself.
-    fn evaluate_cached(&mut self, yaml: &Node, schema: &Schema, owner: Owner) -> Option<Datum> {
+    fn evaluate_cached(&mut self, yaml: &Node, schema: &Schema, owner: Owner) -> Option<ConstValue> {
         let key = (yaml.span(), owner);
         match self.cache.get(&key) {
             Some(CacheEntry::InProgress) => return None,
@@ -262,30 +257,30 @@ impl<'a> Evaluator<'a> {
                 value,
                 used_input_default,
             }) => {
-                self.assumes |= used_input_default;
+                self.used_input_default |= used_input_default;
                 return Some(value.clone());
             }
             None => {}
         }
 
         self.cache.insert(key, CacheEntry::InProgress);
-        let used_default_before = std::mem::take(&mut self.assumes);
-        let value = within_size_limit(self.value(yaml, schema, owner));
+        let used_default_before = std::mem::take(&mut self.used_input_default);
+        let value = within_size_limit(self.evaluate(yaml, schema, owner));
         self.cache.insert(
             key,
             CacheEntry::Done {
                 value: value.clone(),
-                used_input_default: self.assumes,
+                used_input_default: self.used_input_default,
             },
         );
-        self.assumes |= used_default_before;
+        self.used_input_default |= used_default_before;
         Some(value)
     }
 }
 
-fn within_size_limit(value: Datum) -> Datum {
+fn within_size_limit(value: ConstValue) -> ConstValue {
     if value.size() > MAX_VALUE_SIZE {
-        Datum::Unknown
+        ConstValue::Unknown
     } else {
         value
     }
@@ -295,7 +290,7 @@ fn within_size_limit(value: Datum) -> Datum {
 fn child_at<'n>(yaml: &'n Node, step: &Node) -> Option<&'n Node> {
     let text = step.text()?;
     match text.parse() {
-        Ok(index) if step.is(ScalarKind::Integer) => yaml.step(&Step::Index(index)),
-        _ => yaml.step(&Step::from(text)),
+        Ok(index) if step.is(ScalarKind::Integer) => yaml.child(&Step::Index(index)),
+        _ => yaml.child(&Step::from(text)),
     }
 }

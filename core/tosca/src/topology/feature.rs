@@ -49,8 +49,7 @@ impl Feature {
     }
 
     /// Whether a node type has a member of this kind with a name. Properties and attributes share one namespace.
-    // RENAME: is_defined_in
-    pub fn is_in(self, node_type: &Type, name: &str) -> bool {
+    pub fn is_defined_in(self, node_type: &Type, name: &str) -> bool {
         match self {
             Self::Property | Self::Attribute => node_type.members.attribute(name).is_some(),
             Self::Capability => node_type.capabilities.contains_key(name),
@@ -59,12 +58,11 @@ impl Feature {
     }
 
     /// Adds the definition of a member of this kind to the node type that is at `keys` in `yaml`.
-    // RENAME: add_definition
-    pub fn define(self, yaml: &mut Value, keys: &[&str], name: &str, definition: Value) {
+    pub fn add_definition(self, yaml: &mut Value, keys: &[&str], name: &str, definition: Value) {
         let section = [keys, &[self.keyname()]].concat();
         match self {
             Self::Requirement => yaml.push(&section, Value::map([(name, definition)])),
-            _ => yaml.add(&section, Value::text(name), definition),
+            _ => yaml.push_entry(&section, Value::text(name), definition),
         }
     }
 
@@ -72,10 +70,9 @@ impl Feature {
     /// service (`inner`). Each is given as a node type and a name.
     ///
     /// The result follows the name of the inner one in a sentence: "is not of type `Endpoint`".
-    // RENAME: mapping_mismatch
-    pub fn mapping_misfit(self, types: &Types, outer: (&Type, &str), inner: (&Type, &str)) -> Option<String> {
+    pub fn mapping_mismatch(self, types: &Types, outer: (&Type, &str), inner: (&Type, &str)) -> Option<String> {
         let capability_type = |(node_type, name): (&Type, &str)| match self {
-            Self::Capability => node_type.capabilities.get(name)?.members.of,
+            Self::Capability => node_type.capabilities.get(name)?.members.type_id,
             Self::Requirement => node_type.requirements.get(name)?.capability.type_id(),
             Self::Property | Self::Attribute => None,
         };

@@ -11,13 +11,12 @@ use tela_yaml::{Name, Node};
 
 use super::operations::interface_inputs;
 use super::{NodeId, Owner, SemanticModel};
-use crate::ast::{Assignments, Call, Function};
+use crate::ast::{Assignments, Call, FunctionKind};
 use crate::types::{Members, Properties};
 
 /// What a value is used for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-// RENAME: ValuePurpose
-pub enum Usage<'a> {
+pub enum ValuePurpose<'a> {
     /// It is the value of a property.
     Property,
     /// It is passed to an operation.
@@ -31,15 +30,13 @@ pub enum Usage<'a> {
 
 /// A call that reads something from the service, in a property or an operation input of one node or relationship.
 #[derive(Clone, Debug)]
-// RENAME: FunctionUse
-pub struct Reading<'a> {
+pub struct FunctionUse<'a> {
     /// The call.
     pub call: Call<'a>,
     /// The node or the relationship that the call is evaluated for.
     pub owner: Owner,
     /// What the value that contains the call is used for.
-    // RENAME: purpose
-    pub usage: Usage<'a>,
+    pub purpose: ValuePurpose<'a>,
     /// The name of the property or the input.
     pub name: &'a Name,
     /// Whether the call is written in the type, as opposed to the template.
@@ -49,7 +46,7 @@ pub struct Reading<'a> {
 /// The value of a property or of an operation input.
 #[derive(Clone, Copy)]
 struct NamedValue<'a> {
-    purpose: Usage<'a>,
+    purpose: ValuePurpose<'a>,
     name: &'a Name,
     yaml: &'a Node,
     is_inherited: bool,
@@ -57,8 +54,7 @@ struct NamedValue<'a> {
 
 impl<'a> SemanticModel<'a> {
     /// The calls in the properties and operation inputs of all nodes, capabilities and relationships.
-    // RENAME: function_uses
-    pub fn readings(self) -> Vec<Reading<'a>> {
+    pub fn function_uses(self) -> Vec<FunctionUse<'a>> {
         let mut collector = FunctionUseCollector {
             model: self,
             values_by_type: HashMap::new(),
@@ -87,23 +83,21 @@ impl<'a> SemanticModel<'a> {
 
     /// The call that some YAML is, according to the TOSCA version of its file.
     pub fn call_at(self, yaml: &Node) -> Option<Call<'_>> {
-        Call::of(yaml, self.version(yaml.span()))
+        Call::from_node(yaml, self.version_at(yaml.span()))
     }
 
     /// The calls in a value that read something from the service, such as `get_input` and `get_attribute`.
-    // RENAME: getter_calls_in
-    pub fn references_in(self, value: &Node) -> Vec<Call<'_>> {
+    pub fn getter_calls_in(self, value: &Node) -> Vec<Call<'_>> {
         if value.scalar().is_some() {
             return Vec::new();
         }
-        let mut calls = Call::all(value, self.version(value.span()));
-        calls.retain(|call| call.function() != Function::Other);
+        let mut calls = Call::all_in(value, self.version_at(value.span()));
+        calls.retain(|call| call.function() != FunctionKind::Other);
         calls
     }
 
     /// The node that an owner is, or the source if it is a relationship.
-    // RENAME: owning_node
-    pub fn node_of(self, owner: Owner) -> Option<NodeId> {
+    pub fn owning_node(self, owner: Owner) -> Option<NodeId> {
         match owner {
             Owner::Node(node) => Some(node),
             Owner::Relationship(id) => Some(self.topology.relationship(id).source),
@@ -112,8 +106,7 @@ impl<'a> SemanticModel<'a> {
     }
 
     /// Where to report a problem with a call: at the call, or if it is inherited, at the template that inherits it.
-    // RENAME: span_to_report
-    pub fn place_of(self, function_use: &Reading) -> Span {
+    pub fn span_to_report(self, function_use: &FunctionUse) -> Span {
         match function_use.owner {
             Owner::Node(node) if function_use.is_inherited => self.topology.name(node).span(),
             Owner::Relationship(id) if function_use.is_inherited => {
@@ -128,7 +121,7 @@ struct FunctionUseCollector<'a> {
     model: SemanticModel<'a>,
     /// The values with calls that each type gives. Most nodes share a few types, and most types have no such value.
     values_by_type: HashMap<*const Members, Vec<NamedValue<'a>>>,
-    uses: Vec<Reading<'a>>,
+    uses: Vec<FunctionUse<'a>>,
 }
 
 impl<'a> FunctionUseCollector<'a> {
@@ -155,11 +148,11 @@ impl<'a> FunctionUseCollector<'a> {
             .iter()
             .chain(defined.iter().filter(|value| !is_overridden(value)))
         {
-            for call in model.references_in(value.yaml) {
-                self.uses.push(Reading {
+            for call in model.getter_calls_in(value.yaml) {
+                self.uses.push(FunctionUse {
                     call,
                     owner,
-                    usage: value.purpose,
+                    purpose: value.purpose,
                     name: value.name,
                     is_inherited: value.is_inherited,
                 });
@@ -177,12 +170,12 @@ fn assigned_values(assignments: &Assignments) -> Vec<NamedValue<'_>> {
     };
     let mut values = Vec::new();
     for (name, yaml) in &assignments.properties {
-        values.push(assigned(Usage::Property, name, yaml));
+        values.push(assigned(ValuePurpose::Property, name, yaml));
     }
     for interface in &assignments.interfaces {
         for (operation, input) in interface_inputs(interface) {
             if let Some(yaml) = &input.value {
-                let purpose = Usage::Input {
+                let purpose = ValuePurpose::Input {
                     interface: &interface.name,
                     operation: operation.map(Name::as_str),
                 };
@@ -196,10 +189,10 @@ fn assigned_values(assignments: &Assignments) -> Vec<NamedValue<'_>> {
 /// The defaults and fixed values of a type that contain calls.
 fn defined_values_with_calls<'a>(model: SemanticModel, members: &'a Members) -> Vec<NamedValue<'a>> {
     let mut values = Vec::new();
-    let mut add_values = |purpose: Usage<'a>, definitions: &'a Properties| {
+    let mut add_values = |purpose: ValuePurpose<'a>, definitions: &'a Properties| {
         for (name, definition) in definitions {
-            if let Some(yaml) = definition.given()
-                && !model.references_in(yaml).is_empty()
+            if let Some(yaml) = definition.fixed_or_default()
+                && !model.getter_calls_in(yaml).is_empty()
             {
                 values.push(NamedValue {
                     purpose,
@@ -211,9 +204,9 @@ fn defined_values_with_calls<'a>(model: SemanticModel, members: &'a Members) -> 
         }
     };
 
-    add_values(Usage::Property, &members.properties);
+    add_values(ValuePurpose::Property, &members.properties);
     for (interface_name, interface) in &members.interfaces {
-        let input_of = |operation| Usage::Input {
+        let input_of = |operation| ValuePurpose::Input {
             interface: interface_name,
             operation,
         };

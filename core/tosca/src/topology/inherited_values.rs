@@ -25,7 +25,7 @@ impl<'a> SemanticModel<'a> {
     /// its default (section 9.4).
     pub fn implied_value(self, property: &Property) -> Option<&Node> {
         let applies =
-            |default: &&Node| !default.is_null() && (property.is_required || !self.version(default.span()).is_2());
+            |default: &&Node| !default.is_null() && (property.is_required || !self.version_at(default.span()).is_2());
         property.fixed.as_ref().or(property.default.as_ref().filter(applies))
     }
 
@@ -55,10 +55,9 @@ impl<'a> SemanticModel<'a> {
 
     /// Puts a value into the YAML of a template, at the [keys](InheritedValue::keys) of an inherited value. The input
     /// of an operation is written in the notation that the template already uses for that operation.
-    // RENAME: override_inherited_value
-    pub fn assign(self, template: &mut Value, keys: &[&str], value: Value) {
+    pub fn override_inherited_value(self, template: &mut Value, keys: &[&str], value: Value) {
         let ["interfaces", interface, section, operation, "inputs", input] = *keys else {
-            template.put(keys, value);
+            template.set_at_keys(keys, value);
             return;
         };
 
@@ -80,7 +79,7 @@ impl<'a> SemanticModel<'a> {
             *body = Value::map([("implementation", body.clone())]);
         }
         path.extend(["inputs", input]);
-        template.put(&path, value);
+        template.set_at_keys(&path, value);
     }
 }
 
@@ -131,7 +130,7 @@ impl<'a> InheritedValueCollector<'a> {
                 "operations"
             };
             let section = ["interfaces", interface, keyname, operation_name, "inputs"];
-            let assigned_operation = assigned.and_then(|assigned| assigned.handler(operation_name));
+            let assigned_operation = assigned.and_then(|assigned| assigned.operation_or_notification(operation_name));
             let inputs = assigned_operation.map_or(&[][..], |assigned| &assigned.inputs);
             self.add_section(prefix, &section, &operation.inputs, |name| {
                 has_input(shared_inputs, name) || has_input(inputs, name)
@@ -148,7 +147,7 @@ impl<'a> InheritedValueCollector<'a> {
     ) {
         for (name, definition) in definitions {
             if let Some(value) = self.model.implied_value(definition)
-                && !self.model.references_in(value).is_empty()
+                && !self.model.getter_calls_in(value).is_empty()
                 && !is_assigned(name)
             {
                 self.values.push(InheritedValue {

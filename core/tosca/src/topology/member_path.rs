@@ -14,18 +14,16 @@ use crate::types::{Members, Property, Type};
 
 /// The path from a node to a property or an attribute, such as `port` or `[CAPABILITY, host, num_cpus]`.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-// RENAME: MemberPath
-pub struct Member {
+pub struct MemberPath {
     /// The part of the node that has the property or the attribute.
-    pub via: Via,
+    pub via: MemberLocation,
     /// The name of the property or the attribute.
     pub name: String,
 }
 
 /// The part of a node that has a property or an attribute.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-// RENAME: MemberLocation
-pub enum Via {
+pub enum MemberLocation {
     /// The node itself.
     Node,
     /// The capability with this name.
@@ -34,46 +32,43 @@ pub enum Via {
     Relationship(String, Option<usize>),
 }
 
-impl Member {
+impl MemberPath {
     /// The path to a member of a capability, or with `None` to a member of the node itself.
-    // RENAME: new
-    pub fn of(capability: Option<&str>, name: &str) -> Self {
+    pub fn new(capability: Option<&str>, name: &str) -> Self {
         Self {
-            via: capability.map_or(Via::Node, |name| Via::Capability(name.to_owned())),
+            via: capability.map_or(MemberLocation::Node, |name| MemberLocation::Capability(name.to_owned())),
             name: name.to_owned(),
         }
     }
 
     /// The properties of a node type, followed by those of its capabilities, the last capability first.
-    // RENAME: all_properties
-    pub fn all(node_type: Option<&Type>) -> Vec<(Self, &Property)> {
+    pub fn all_properties(node_type: Option<&Type>) -> Vec<(Self, &Property)> {
         let Some(node_type) = node_type else {
             return Vec::new();
         };
         let mut properties = Vec::new();
         for property in node_type.members.properties.values() {
-            properties.push((Self::of(None, property.name()), &**property));
+            properties.push((Self::new(None, property.name()), &**property));
         }
         for capability in node_type.capabilities.values().rev() {
             for property in capability.members.properties.values() {
-                properties.push((Self::of(Some(&capability.name), property.name()), &**property));
+                properties.push((Self::new(Some(&capability.name), property.name()), &**property));
             }
         }
         properties
     }
 
     /// Parses the key of a property or attribute mapping (2.0 section 15.2).
-    // RENAME: from_mapping_key
-    pub fn from_key(key: &[Name]) -> Option<Self> {
+    pub fn from_mapping_key(key: &[Name]) -> Option<Self> {
         let words: Vec<&str> = key.iter().map(Name::as_str).collect();
         let (name, prefix) = words.split_last()?;
         let via = match *prefix {
-            [] => Via::Node,
-            ["CAPABILITY", capability] => Via::Capability(capability.to_owned()),
-            ["RELATIONSHIP", requirement] => Via::Relationship(requirement.to_owned(), Some(0)),
-            ["RELATIONSHIP", requirement, "ALL"] => Via::Relationship(requirement.to_owned(), None),
+            [] => MemberLocation::Node,
+            ["CAPABILITY", capability] => MemberLocation::Capability(capability.to_owned()),
+            ["RELATIONSHIP", requirement] => MemberLocation::Relationship(requirement.to_owned(), Some(0)),
+            ["RELATIONSHIP", requirement, "ALL"] => MemberLocation::Relationship(requirement.to_owned(), None),
             ["RELATIONSHIP", requirement, index] => {
-                Via::Relationship(requirement.to_owned(), Some(index.parse().ok()?))
+                MemberLocation::Relationship(requirement.to_owned(), Some(index.parse().ok()?))
             }
             _ => return None,
         };
@@ -85,27 +80,25 @@ impl Member {
 
     /// Parses what follows the node in the destination of a 1.x mapping, such as `host, num_cpus` in
     /// `[server, host, num_cpus]`.
-    // RENAME: from_mapping_destination
-    pub fn from_target(path: &[Name]) -> Option<Self> {
+    pub fn from_mapping_destination(path: &[Name]) -> Option<Self> {
         match path {
-            [name] => Some(Self::of(None, name)),
-            [capability, name] => Some(Self::of(Some(capability), name)),
+            [name] => Some(Self::new(None, name)),
+            [capability, name] => Some(Self::new(Some(capability), name)),
             _ => None,
         }
     }
 
     /// The path as YAML, for the arguments of a function or the key of a mapping. Only 2.0 has keywords in it.
-    // RENAME: to_steps
-    pub fn steps(&self, version: Version) -> Vec<Value> {
+    pub fn to_steps(&self, version: Version) -> Vec<Value> {
         let keyword = |word: &str| version.is_2().then(|| Value::text(word));
         let mut steps = Vec::new();
         match &self.via {
-            Via::Node => {}
-            Via::Capability(capability) => {
+            MemberLocation::Node => {}
+            MemberLocation::Capability(capability) => {
                 steps.extend(keyword("CAPABILITY"));
                 steps.push(Value::text(capability));
             }
-            Via::Relationship(requirement, index) => {
+            MemberLocation::Relationship(requirement, index) => {
                 steps.extend(keyword("RELATIONSHIP"));
                 steps.push(Value::text(requirement));
                 steps.push(index.map_or(Value::text("ALL"), Value::literal));
@@ -116,19 +109,17 @@ impl Member {
     }
 
     /// The key of a mapping for this member.
-    // RENAME: to_mapping_key
-    pub fn key(&self) -> Value {
-        if self.via == Via::Node {
+    pub fn to_mapping_key(&self) -> Value {
+        if self.via == MemberLocation::Node {
             Value::text(&self.name)
         } else {
-            Value::list(self.steps(Version::V2_0)).in_flow()
+            Value::list(self.to_steps(Version::V2_0)).in_flow()
         }
     }
 
     /// A call of `get_property` or `get_attribute` that reads this member from a node. `nested` has the indexes and
     /// keys that select a part of its value.
-    // RENAME: to_getter_call
-    pub fn read(
+    pub fn to_getter_call(
         &self,
         feature: Feature,
         node: &str,
@@ -136,38 +127,36 @@ impl Member {
         version: Version,
     ) -> Value {
         let path = std::iter::once(Value::text(node))
-            .chain(self.steps(version))
+            .chain(self.to_steps(version))
             .chain(nested);
         Call::write(feature.getter(), Value::list(path).in_flow(), version)
     }
 
     /// The keys under which a node template assigns this property. It must not be the property of a relationship.
-    // RENAME: assignment_keys
-    pub fn keys(&self) -> Vec<&str> {
+    pub fn assignment_keys(&self) -> Vec<&str> {
         match &self.via {
-            Via::Capability(capability) => vec!["capabilities", capability, "properties", &self.name],
+            MemberLocation::Capability(capability) => vec!["capabilities", capability, "properties", &self.name],
             _ => vec!["properties", &self.name],
         }
     }
 
     /// Whether the path goes through all the relationships of a requirement, and so gives a list of values.
     pub fn is_list(&self) -> bool {
-        matches!(self.via, Via::Relationship(_, None))
+        matches!(self.via, MemberLocation::Relationship(_, None))
     }
 
     /// The members of the node type, the capability or the relationship that the path leads to.
-    // RENAME: containing_members
-    pub fn holder<'a>(&self, node_type: &'a Type) -> Option<&'a Arc<Members>> {
+    pub fn containing_members<'a>(&self, node_type: &'a Type) -> Option<&'a Arc<Members>> {
         match &self.via {
-            Via::Node => Some(&node_type.members),
-            Via::Capability(name) => Some(&node_type.capabilities.get(name.as_str())?.members),
-            Via::Relationship(name, _) => Some(&node_type.requirements.get(name.as_str())?.relationship),
+            MemberLocation::Node => Some(&node_type.members),
+            MemberLocation::Capability(name) => Some(&node_type.capabilities.get(name.as_str())?.members),
+            MemberLocation::Relationship(name, _) => Some(&node_type.requirements.get(name.as_str())?.relationship),
         }
     }
 
     /// The definition of the property or the attribute that the path leads to in a node type.
     pub fn definition<'a>(&self, node_type: &'a Type, feature: Feature) -> Option<&'a Arc<Property>> {
-        let members = self.holder(node_type)?;
+        let members = self.containing_members(node_type)?;
         if feature == Feature::Attribute {
             members.attribute(&self.name)
         } else {
@@ -177,13 +166,15 @@ impl Member {
 }
 
 /// Writes the path for the user, as `port` or `endpoint › port`.
-impl fmt::Display for Member {
+impl fmt::Display for MemberPath {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         match &self.via {
-            Via::Node => {}
-            Via::Capability(name) | Via::Relationship(name, Some(0)) => write!(formatter, "{name} › ")?,
-            Via::Relationship(name, Some(index)) => write!(formatter, "{name} › {index} › ")?,
-            Via::Relationship(name, None) => write!(formatter, "{name} › ALL › ")?,
+            MemberLocation::Node => {}
+            MemberLocation::Capability(name) | MemberLocation::Relationship(name, Some(0)) => {
+                write!(formatter, "{name} › ")?
+            }
+            MemberLocation::Relationship(name, Some(index)) => write!(formatter, "{name} › {index} › ")?,
+            MemberLocation::Relationship(name, None) => write!(formatter, "{name} › ALL › ")?,
         }
         formatter.write_str(&self.name)
     }
@@ -195,8 +186,11 @@ type ValueWithOwner<'a> = (&'a Node, Owner);
 impl<'a> SemanticModel<'a> {
     /// The definition of a property of a node, with the value that the template or the type gives it. There is at most
     /// one value, unless the path [gives a list](MemberPath::is_list).
-    // RENAME: property_with_values
-    pub fn written(self, node: NodeId, member: &Member) -> Option<(&'a Arc<Property>, Vec<ValueWithOwner<'a>>)> {
+    pub fn property_with_values(
+        self,
+        node: NodeId,
+        member: &MemberPath,
+    ) -> Option<(&'a Arc<Property>, Vec<ValueWithOwner<'a>>)> {
         let property = member.definition(self.type_of(node)?, Feature::Property)?;
         let template = &self.topology[node].template;
 
@@ -208,10 +202,10 @@ impl<'a> SemanticModel<'a> {
             }
         };
         match &member.via {
-            Via::Node => add_value(Some(&template.assignments), Owner::Node(node)),
-            Via::Capability(name) => add_value(template.capability(name), Owner::Node(node)),
-            Via::Relationship(name, index) => {
-                for (position, relationship) in self.topology.assignments(node, name).enumerate() {
+            MemberLocation::Node => add_value(Some(&template.assignments), Owner::Node(node)),
+            MemberLocation::Capability(name) => add_value(template.capability(name), Owner::Node(node)),
+            MemberLocation::Relationship(name, index) => {
+                for (position, relationship) in self.topology.relationships_for(node, name).enumerate() {
                     if index.is_none_or(|index| index == position) {
                         add_value(Some(&relationship.assignments), Owner::Relationship(relationship.id));
                     }

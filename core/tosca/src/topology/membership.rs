@@ -6,27 +6,25 @@ use tela_text::collections::{IndexMap, IndexSet};
 use tela_yaml::Name;
 
 use super::{NodeId, SemanticModel, Topology};
-use crate::ast::{Grouping, Restriction, TypeKind};
+use crate::ast::{GroupOrPolicy, Restriction, TypeKind};
 use crate::project::TypeId;
 
 /// An index of the members of groups and the targets of policies. Build it once for many questions.
 pub struct Memberships<'a> {
-    groups: HashMap<&'a str, &'a Grouping>,
+    groups: HashMap<&'a str, &'a GroupOrPolicy>,
     /// For each node or group, the groups that list it as a member.
-    groups_by_member: HashMap<&'a str, Vec<&'a Grouping>>,
+    groups_by_member: HashMap<&'a str, Vec<&'a GroupOrPolicy>>,
     /// For each node or group, the policies that list it as a target.
-    policies_by_target: HashMap<&'a str, Vec<&'a Grouping>>,
+    policies_by_target: HashMap<&'a str, Vec<&'a GroupOrPolicy>>,
 }
 
 /// A policy that applies to a node or a group.
 #[derive(Clone, Copy)]
-// RENAME: AppliedPolicy
-pub struct Effect<'a> {
+pub struct AppliedPolicy<'a> {
     /// The policy.
-    pub policy: &'a Grouping,
+    pub policy: &'a GroupOrPolicy,
     /// The group that the policy lists as its target. It is `None` if the policy lists the node or group itself.
-    // RENAME: through_group
-    pub via: Option<&'a Grouping>,
+    pub through_group: Option<&'a GroupOrPolicy>,
     /// How many groups lie between the policy and the node or group.
     pub distance: usize,
 }
@@ -48,15 +46,15 @@ impl<'a> Memberships<'a> {
     }
 
     /// The group that a name refers to.
-    pub fn group(&self, name: &str) -> Option<&'a Grouping> {
+    pub fn group(&self, name: &str) -> Option<&'a GroupOrPolicy> {
         self.groups.get(name).copied()
     }
 
     /// The groups that a node or a group is in, innermost first. Each comes with its distance, which is 1 for a group
     /// that lists it directly.
-    pub fn groups_of(&self, name: &str) -> Vec<(&'a Grouping, usize)> {
+    pub fn groups_of(&self, name: &str) -> Vec<(&'a GroupOrPolicy, usize)> {
         // This is a breadth-first search, in which `found` is also the queue.
-        let mut found: IndexMap<&Name, (&Grouping, usize)> = IndexMap::default();
+        let mut found: IndexMap<&Name, (&GroupOrPolicy, usize)> = IndexMap::default();
         let mut current = Some((name, 0));
         let mut next = 0;
         while let Some((member, distance)) = current {
@@ -72,16 +70,18 @@ impl<'a> Memberships<'a> {
     }
 
     /// The policies that list a node or a group as a target, followed by those that list one of its groups.
-    pub fn policies_on(&self, name: &str) -> Vec<Effect<'a>> {
+    pub fn policies_on(&self, name: &str) -> Vec<AppliedPolicy<'a>> {
         if self.policies_by_target.is_empty() {
             return Vec::new();
         }
         let mut applied = IndexMap::default();
-        let mut add_policies_of = |target: &str, via: Option<&'a Grouping>, distance: usize| {
+        let mut add_policies_of = |target: &str, through_group: Option<&'a GroupOrPolicy>, distance: usize| {
             for &policy in self.policies_by_target.get(target).into_iter().flatten() {
-                applied
-                    .entry(policy.name.span())
-                    .or_insert(Effect { policy, via, distance });
+                applied.entry(policy.name.span()).or_insert(AppliedPolicy {
+                    policy,
+                    through_group,
+                    distance,
+                });
             }
         };
 
@@ -93,15 +93,13 @@ impl<'a> Memberships<'a> {
     }
 
     /// Whether a group would contain itself if `member` were added to it.
-    // RENAME: would_contain_itself
-    pub fn would_loop(&self, group: &Grouping, member: &str) -> bool {
+    pub fn would_contain_itself(&self, group: &GroupOrPolicy, member: &str) -> bool {
         self.group(member)
-            .is_some_and(|inner| inner.name == group.name || self.reach(inner).contains(&group.name))
+            .is_some_and(|inner| inner.name == group.name || self.transitive_members(inner).contains(&group.name))
     }
 
     /// The names of the members of a group or of the targets of a policy, including the members of nested groups.
-    // RENAME: transitive_members
-    pub fn reach(&self, grouping: &'a Grouping) -> IndexSet<&'a Name> {
+    pub fn transitive_members(&self, grouping: &'a GroupOrPolicy) -> IndexSet<&'a Name> {
         let mut members: IndexSet<&Name> = grouping.members.iter().collect();
         let mut next = 0;
         while let Some(&name) = members.get_index(next) {
@@ -114,8 +112,8 @@ impl<'a> Memberships<'a> {
     }
 }
 
-fn index_by_member(groupings: &[Grouping]) -> HashMap<&str, Vec<&Grouping>> {
-    let mut index: HashMap<&str, Vec<&Grouping>> = HashMap::new();
+fn index_by_member(groupings: &[GroupOrPolicy]) -> HashMap<&str, Vec<&GroupOrPolicy>> {
+    let mut index: HashMap<&str, Vec<&GroupOrPolicy>> = HashMap::new();
     for grouping in groupings {
         for member in &grouping.members {
             index.entry(member).or_default().push(grouping);
@@ -126,13 +124,12 @@ fn index_by_member(groupings: &[Grouping]) -> HashMap<&str, Vec<&Grouping>> {
 
 impl<'a> SemanticModel<'a> {
     /// The type of a group or a policy, if that is known.
-    pub fn grouping_type(self, grouping: &Grouping, kind: TypeKind) -> Option<TypeId> {
+    pub fn grouping_type(self, grouping: &GroupOrPolicy, kind: TypeKind) -> Option<TypeId> {
         self.types.lookup(grouping.type_name.as_ref()?, kind).found()
     }
 
     /// The nodes that a policy applies to. A policy with no `targets` may apply to every node.
-    // RENAME: policy_targets
-    pub fn targets_of(self, policy: &'a Grouping, memberships: &Memberships<'a>) -> Vec<NodeId> {
+    pub fn policy_targets(self, policy: &'a GroupOrPolicy, memberships: &Memberships<'a>) -> Vec<NodeId> {
         if policy.members.is_empty() {
             self.topology.node_ids().collect()
         } else {
@@ -141,15 +138,14 @@ impl<'a> SemanticModel<'a> {
     }
 
     /// The nodes among the [transitive members](Memberships::transitive_members) of a group or a policy.
-    pub(super) fn member_nodes(self, grouping: &'a Grouping, memberships: &Memberships<'a>) -> Vec<NodeId> {
-        let names = memberships.reach(grouping).into_iter();
+    pub(super) fn member_nodes(self, grouping: &'a GroupOrPolicy, memberships: &Memberships<'a>) -> Vec<NodeId> {
+        let names = memberships.transitive_members(grouping).into_iter();
         names.filter_map(|name| self.topology.node_id(name)).collect()
     }
 
     /// The type of the node or group `member`, if a group type does not allow it as a member, or a policy type does not
     /// allow it as a target.
-    // RENAME: disallowed_member_type
-    pub fn refused_member(self, grouping_type: TypeId, member: &str) -> Option<TypeId> {
+    pub fn disallowed_member_type(self, grouping_type: TypeId, member: &str) -> Option<TypeId> {
         let is_group_type = |id: TypeId| self.types.scope.definition(id).kind == TypeKind::Group;
         let restriction = if is_group_type(grouping_type) {
             Restriction::Members

@@ -67,26 +67,29 @@ use tela_text::Span;
 use tela_text::collections::IndexMap;
 use tela_yaml::{Name, Node};
 
-pub use self::availability::{Clock, Timing};
+pub use self::availability::{Availability, DeploymentPoint};
 pub use self::evaluator::Evaluator;
 pub use self::feature::Feature;
-pub use self::function_uses::{Reading, Usage};
+pub use self::function_uses::{FunctionUse, ValuePurpose};
 pub use self::inherited_values::InheritedValue;
-pub use self::input_properties::Carrier;
-pub use self::mappings::{Boundary, Inside, Quota, Route};
-pub use self::member_path::{Member, Via};
-pub use self::membership::{Effect, Memberships};
-pub use self::mentions::{Mention, Namesakes};
-pub use self::model::{Arguments, Catalog, CatalogEntry, SemanticModel, Service};
-pub use self::operations::Binding;
+pub use self::input_properties::PropertyForInput;
+pub use self::mappings::{MappedCount, MappingDestination, MappingEntry, MappingTable};
+pub use self::member_path::{MemberLocation, MemberPath};
+pub use self::membership::{AppliedPolicy, Memberships};
+pub use self::mentions::{Mention, ProjectMentions};
+pub use self::model::{Arguments, CatalogEntry, SemanticModel, ServiceCatalog, ServiceData};
+pub use self::operations::BoundOperation;
 pub use self::order::Precedence;
-pub use self::parameter_mappings::Flow;
-pub use self::paths::{Fault, Hop, KEYWORDS, Opening, PathEnd, Read, SelfBinding, ValueOwner, ValueSource};
-pub use self::sites::{Entity, Owner, Role, Site};
-pub use self::step_graph::{Block, StepGraph};
+pub use self::parameter_mappings::ParameterMapping;
+pub use self::paths::{
+    DeferredTarget, PATH_KEYWORDS, PathEnd, PathError, PathResolution, PropertyHolder, SelfBinding, TracedStep,
+    ValueSource,
+};
+pub use self::sites::{Entity, Owner, ValueRole, ValueSite};
+pub use self::step_graph::{StepGraph, UnreachableReason};
 use crate::ast::{Assignments, NodeTemplate, RequirementAssignment, ServiceTemplate, Workflow};
 use crate::project::TypeId;
-use crate::types::{Demand, Members, Properties, Requirement, Wanted};
+use crate::types::{CapabilitySelector, Members, Properties, Requirement, TargetCriteria};
 
 /// A node template, as its position in [`Topology::nodes`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -106,8 +109,7 @@ pub struct Topology {
     /// The outputs of the service.
     pub outputs: Properties,
     /// The values that the user is trying for the inputs, each with the name of its input.
-    // RENAME: trial_values
-    pub trial: Vec<(Name, Node)>,
+    pub trial_values: Vec<(Name, Node)>,
     /// The inputs of each workflow, in the order of the workflows.
     pub workflow_inputs: Vec<Properties>,
     /// The node templates, in the order of the file.
@@ -117,15 +119,13 @@ pub struct Topology {
     /// One relationship for each requirement assignment, in the order of the file.
     pub relationships: Vec<Relationship>,
     /// The substitution mappings, if the service has any.
-    // RENAME: mapping_table
-    pub boundary: Option<Boundary>,
+    pub mapping_table: Option<MappingTable>,
     /// Everything that properties can be assigned to.
     pub entities: Vec<Entity>,
     /// Every place where a value or an expression is written, in the service and in its types.
-    pub sites: Vec<Site>,
+    pub sites: Vec<ValueSite>,
     /// The paths such as `[SELF, address]` that map the output of an operation to an attribute.
-    // RENAME: output_mappings
-    pub output_paths: Vec<(Node, Owner)>,
+    pub output_mappings: Vec<(Node, Owner)>,
     /// The repository names that artifacts use.
     pub repositories: Vec<Name>,
     /// The paths of the files that artifacts and operations name, except for those in a repository.
@@ -157,7 +157,7 @@ pub struct Relationship {
     /// What the `node` of the assignment refers to.
     pub target: Target,
     /// What the `capability` of the assignment refers to.
-    pub capability: Wanted,
+    pub capability: CapabilitySelector,
     /// The members of the relationship type, as the requirement definition refines them.
     pub members: Arc<Members>,
     /// The relationship template that the assignment names.
@@ -176,8 +176,7 @@ pub enum Target {
     /// Any node of a type, which is chosen at deployment.
     OfType(TypeId),
     /// The assignment has no `node`, so the target is chosen at deployment.
-    // RENAME: Unspecified
-    Open,
+    Unspecified,
     /// The assignment names something that cannot be found.
     Unknown,
 }
@@ -247,20 +246,22 @@ impl Topology {
     }
 
     /// The relationships that a node has for one of its requirements.
-    // RENAME: relationships_for
-    pub fn assignments<'a>(&'a self, source: NodeId, requirement: &str) -> impl Iterator<Item = &'a Relationship> {
+    pub fn relationships_for<'a>(
+        &'a self,
+        source: NodeId,
+        requirement: &str,
+    ) -> impl Iterator<Item = &'a Relationship> {
         self.relationships_of(source)
             .filter(move |relationship| relationship.assignment.name.as_str() == requirement)
     }
 
     /// What a relationship asks of its target. Returns `None` if its requirement is not defined.
-    // RENAME: target_criteria
-    pub fn demand<'a>(&self, relationship: &'a Relationship) -> Option<Demand<'a>> {
-        Some(Demand {
-            source: self[relationship.source].type_id,
+    pub fn target_criteria<'a>(&self, relationship: &'a Relationship) -> Option<TargetCriteria<'a>> {
+        Some(TargetCriteria {
+            source_type: self[relationship.source].type_id,
             requirement: relationship.requirement.as_ref()?,
-            relationship: relationship.members.of,
-            capability: &relationship.capability,
+            relationship_type: relationship.members.type_id,
+            assigned_capability: &relationship.capability,
         })
     }
 
@@ -269,7 +270,7 @@ impl Topology {
         match target {
             Target::Node(id) => self[id].type_id,
             Target::OfType(id) => Some(id),
-            Target::Open | Target::Unknown => None,
+            Target::Unspecified | Target::Unknown => None,
         }
     }
 

@@ -6,23 +6,22 @@ use tela_yaml::{Name, Node};
 use super::{NodeId, Owner, Relationship, SemanticModel};
 use crate::ast::{ActivityKind, Assignments, Interface, Operation, PropertyDefinition, WorkflowStep};
 use crate::project::TypeId;
-use crate::types::{Handler, Members, Property};
+use crate::types::{InterfaceOperation, Members, Property};
 
 /// An operation or a notification of one node or relationship.
 #[derive(Clone, Copy, Debug)]
-// RENAME: BoundOperation
-pub struct Binding<'a> {
+pub struct BoundOperation<'a> {
     /// The name of its interface.
     pub interface: &'a Name,
     /// The name of the operation.
     pub name: &'a Name,
     /// What the type defines for it.
-    pub defined: Option<&'a Handler>,
+    pub defined: Option<&'a InterfaceOperation>,
     /// What the template assigns to it.
     pub assigned: Option<&'a Operation>,
 }
 
-impl<'a> Binding<'a> {
+impl<'a> BoundOperation<'a> {
     /// The implementation in the template, or else the one in the type.
     pub fn implementation(self) -> Option<&'a Node> {
         let assigned = self.assigned.and_then(|operation| operation.implementation.as_ref());
@@ -30,8 +29,7 @@ impl<'a> Binding<'a> {
     }
 
     /// Whether one of its outputs is mapped to an attribute with this name.
-    // RENAME: sets_attribute
-    pub fn sets(self, attribute: &str) -> bool {
+    pub fn sets_attribute(self, attribute: &str) -> bool {
         let assigned = self.assigned.into_iter().flat_map(|operation| &operation.outputs);
         let defined = self
             .defined
@@ -83,8 +81,7 @@ impl<'a> SemanticModel<'a> {
     }
 
     /// All the operations and notifications of a node or a relationship, whether or not they are implemented.
-    // RENAME: bound_operations
-    pub fn bindings(self, owner: Owner) -> Vec<Binding<'a>> {
+    pub fn bound_operations(self, owner: Owner) -> Vec<BoundOperation<'a>> {
         let members = self.members_of_owner(owner);
         let assignments = self.assignments_of_owner(owner);
 
@@ -96,15 +93,15 @@ impl<'a> SemanticModel<'a> {
             let defined_names = defined.into_iter().flat_map(|defined| defined.operations.keys());
             let assigned_names = assigned
                 .into_iter()
-                .flat_map(Interface::handlers)
+                .flat_map(Interface::operations_and_notifications)
                 .map(|operation| &operation.name);
             let names: IndexSet<&Name> = defined_names.chain(assigned_names).collect();
             for name in names {
-                operations.push(Binding {
+                operations.push(BoundOperation {
                     interface,
                     name,
                     defined: defined.and_then(|defined| defined.operations.get(name)),
-                    assigned: assigned.and_then(|assigned| assigned.handler(name)),
+                    assigned: assigned.and_then(|assigned| assigned.operation_or_notification(name)),
                 });
             }
         }
@@ -113,8 +110,7 @@ impl<'a> SemanticModel<'a> {
 
     /// The full names, such as `Standard.create`, of the operations that the types of some nodes define. With
     /// `notifications`, it gives those of the notifications instead.
-    // RENAME: operation_names
-    pub fn handler_names(self, nodes: &[NodeId], notifications: bool) -> IndexSet<String> {
+    pub fn operation_names(self, nodes: &[NodeId], notifications: bool) -> IndexSet<String> {
         let node_types: IndexSet<TypeId> = nodes.iter().filter_map(|&node| self.topology[node].type_id).collect();
         let mut names = IndexSet::default();
         for (interface_name, interface) in node_types.into_iter().flat_map(|id| &self.types[id].members.interfaces) {
@@ -146,14 +142,14 @@ impl<'a> SemanticModel<'a> {
     }
 
     /// The operations of a node or a relationship that a workflow step calls.
-    pub fn operations_called_by(self, step: &WorkflowStep, owner: Owner) -> Vec<Binding<'a>> {
+    pub fn operations_called_by(self, step: &WorkflowStep, owner: Owner) -> Vec<BoundOperation<'a>> {
         let calls = step
             .activities
             .iter()
             .filter(|activity| activity.kind == ActivityKind::CallOperation);
         let called_names: Vec<&str> = calls.filter_map(|activity| activity.subject.as_deref()).collect();
 
-        let mut operations = self.bindings(owner);
+        let mut operations = self.bound_operations(owner);
         operations.retain(|operation| called_names.contains(&operation.full_name().as_str()));
         operations
     }
@@ -186,7 +182,7 @@ impl<'a> SemanticModel<'a> {
 pub(super) fn interface_inputs(interface: &Interface) -> impl Iterator<Item = (Option<&Name>, &PropertyDefinition)> {
     let shared = interface.inputs.iter().map(|input| (None, input));
     let of_operations = interface
-        .handlers()
+        .operations_and_notifications()
         .flat_map(|operation| operation.inputs.iter().map(|input| (Some(&operation.name), input)));
     shared.chain(of_operations)
 }

@@ -16,11 +16,9 @@ use crate::types::Types;
 pub enum Precedence {
     /// The source does not wait. The relationship would be weak, but it is part of a cycle, and the two nodes can be
     /// connected once both exist.
-    // RENAME: Ignored
-    Waived,
+    Ignored,
     /// The source waits for the target, as long as that makes no cycle.
-    // RENAME: Weak
-    Usual,
+    Weak,
     /// The source cannot exist before the target. This is so for `HostedOn`, `DependsOn` and the types derived from
     /// them.
     Strict,
@@ -29,13 +27,12 @@ pub enum Precedence {
 impl Precedence {
     /// The precedence of a relationship that is not part of a cycle. If its type is unknown, the name of its
     /// requirement decides.
-    // RENAME: of_relationship
-    pub fn of(types: &Types, relationship_type: Option<TypeId>, requirement: &str) -> Self {
+    pub fn of_relationship(types: &Types, relationship_type: Option<TypeId>, requirement: &str) -> Self {
         let is_strict = match relationship_type {
             Some(id) => types.is_hosting(id) || types.has_ancestor_named(id, &["DependsOn"]),
             None => matches!(requirement, "host" | "dependency"),
         };
-        if is_strict { Self::Strict } else { Self::Usual }
+        if is_strict { Self::Strict } else { Self::Weak }
     }
 }
 
@@ -72,46 +69,43 @@ impl Topology {
         {
             return;
         }
-        let components = self.components(Precedence::Usual);
+        let components = self.components(Precedence::Weak);
         for relationship in &mut self.relationships {
-            if relationship.precedence == Precedence::Usual
+            if relationship.precedence == Precedence::Weak
                 && let Some(target) = relationship.target.node()
                 && components.are_together(relationship.source, target)
             {
-                relationship.precedence = Precedence::Waived;
+                relationship.precedence = Precedence::Ignored;
             }
         }
     }
 
     /// The cycles that make a deployment impossible. For each set of nodes that wait for each other, this gives one
     /// shortest cycle from the first of them.
-    // RENAME: blocking_cycles
-    pub fn cycles(&self) -> Vec<Vec<&Relationship>> {
-        self.shortest_cycles(Precedence::Usual)
+    pub fn blocking_cycles(&self) -> Vec<Vec<&Relationship>> {
+        self.shortest_cycles(Precedence::Weak)
     }
 
     /// Like [`Self::blocking_cycles`], for the cycles that do not block a deployment because one of their relationships
     /// is [ignored](Precedence::Ignored).
-    // RENAME: harmless_cycles
-    pub fn loops(&self) -> Vec<Vec<&Relationship>> {
-        let is_ignored = |relationship: &Relationship| relationship.precedence == Precedence::Waived;
+    pub fn harmless_cycles(&self) -> Vec<Vec<&Relationship>> {
+        let is_ignored = |relationship: &Relationship| relationship.precedence == Precedence::Ignored;
         if !self.relationships.iter().any(is_ignored) {
             return Vec::new();
         }
-        let mut cycles = self.shortest_cycles(Precedence::Waived);
+        let mut cycles = self.shortest_cycles(Precedence::Ignored);
         cycles.retain(|cycle| cycle.iter().copied().any(is_ignored));
         cycles
     }
 
     /// The relationships that make a node wait for other nodes, each with its target.
     pub fn dependencies(&self, source: NodeId) -> impl Iterator<Item = (&Relationship, NodeId)> {
-        self.edges_from(source, Precedence::Usual)
+        self.edges_from(source, Precedence::Weak)
     }
 
     /// One shortest chain of relationships by which `from` waits for `to`.
-    // RENAME: dependency_chain
-    pub fn way(&self, from: NodeId, to: NodeId) -> Option<Vec<&Relationship>> {
-        self.shortest_chain(from, to, Precedence::Usual, |_| true)
+    pub fn dependency_chain(&self, from: NodeId, to: NodeId) -> Option<Vec<&Relationship>> {
+        self.shortest_chain(from, to, Precedence::Weak, |_| true)
     }
 
     /// For each node, whether it is `id` or waits for it, directly or not.
@@ -121,7 +115,7 @@ impl Topology {
 
     /// For each node, whether it is one of `ids` or waits for one of them, directly or not.
     pub fn dependents_of_all(&self, ids: impl IntoIterator<Item = NodeId>) -> Vec<bool> {
-        self.mark_dependents(ids, Precedence::Usual)
+        self.mark_dependents(ids, Precedence::Weak)
     }
 
     /// For each node, whether it is `id` or cannot exist before it.

@@ -5,28 +5,25 @@ use std::sync::Arc;
 
 use tela_text::collections::IndexSet;
 
-use super::{Feature, Inside, Member, NodeId, Owner, Read, Route, SemanticModel};
+use super::{Feature, MappingDestination, MappingEntry, MemberPath, NodeId, Owner, PathResolution, SemanticModel};
 use crate::ast::Call;
 use crate::types::{Property, Schema};
 
 /// A property of the substituted type with the input that it is passed to, or an attribute with the output that gives
 /// its value.
 #[derive(Debug)]
-// RENAME: ParameterMapping
-pub struct Flow<'a> {
+pub struct ParameterMapping<'a> {
     /// The property or the attribute.
-    pub member: Member,
+    pub member: MemberPath,
     /// The input or the output.
     pub parameter: &'a Arc<Property>,
     /// The mapping that joins the two. It is `None` where 1.x joins them because they have the same name.
-    // RENAME: entry
-    pub route: Option<&'a Route>,
+    pub entry: Option<&'a MappingEntry>,
 }
 
 impl<'a> SemanticModel<'a> {
     /// The mappings from properties to inputs, or from attributes to outputs, including those that 1.x implies.
-    // RENAME: parameter_mappings
-    pub fn flows(self, feature: Feature) -> Vec<Flow<'a>> {
+    pub fn parameter_mappings(self, feature: Feature) -> Vec<ParameterMapping<'a>> {
         let parameters = if feature == Feature::Property {
             &self.topology.inputs
         } else {
@@ -34,34 +31,34 @@ impl<'a> SemanticModel<'a> {
         };
         let mut mappings = Vec::new();
         for entry in self.topology.mappings_of(feature) {
-            if let Inside::Parameter(name) = &entry.inside
+            if let MappingDestination::Parameter(name) = &entry.destination
                 && let Some(parameter) = parameters.get(name)
-                && let Some(member) = Member::from_key(&entry.outer)
+                && let Some(member) = MemberPath::from_mapping_key(&entry.key)
             {
-                mappings.push(Flow {
+                mappings.push(ParameterMapping {
                     member,
                     parameter,
-                    route: Some(entry),
+                    entry: Some(entry),
                 });
             }
         }
 
         // In 1.x, a member and a parameter of the same name are joined, unless the one that receives the value already
         // gets it from a mapping.
-        let Some(substituted_type) = self.substituted().filter(|_| !self.entry_version().is_2()) else {
+        let Some(substituted_type) = self.substituted_type().filter(|_| !self.entry_version().is_2()) else {
             return mappings;
         };
         for (name, parameter) in parameters {
-            let member = Member::of(None, name);
-            let has_same_receiver = |mapping: &Flow| match feature {
+            let member = MemberPath::new(None, name);
+            let has_same_receiver = |mapping: &ParameterMapping| match feature {
                 Feature::Property => Arc::ptr_eq(mapping.parameter, parameter),
                 _ => mapping.member == member,
             };
             if member.definition(substituted_type, feature).is_some() && !mappings.iter().any(has_same_receiver) {
-                mappings.push(Flow {
+                mappings.push(ParameterMapping {
                     member,
                     parameter,
-                    route: None,
+                    entry: None,
                 });
             }
         }
@@ -69,12 +66,11 @@ impl<'a> SemanticModel<'a> {
     }
 
     /// The inputs that need a value, and to which no property of the substituted type is mapped.
-    // RENAME: unmapped_required_inputs
-    pub fn unfed_inputs(self) -> Vec<&'a Arc<Property>> {
-        let mappings = self.flows(Feature::Property);
+    pub fn unmapped_required_inputs(self) -> Vec<&'a Arc<Property>> {
+        let mappings = self.parameter_mappings(Feature::Property);
         let is_mapped = |input: &Arc<Property>| {
             // An entry whose key is malformed is not among `mappings`, but still counts.
-            let names_input = |entry: &Route| matches!(&entry.inside, Inside::Parameter(name) if name == input.name());
+            let names_input = |entry: &MappingEntry| matches!(&entry.destination, MappingDestination::Parameter(name) if name == input.name());
             self.topology.mappings_of(Feature::Property).any(names_input)
                 || mappings.iter().any(|mapping| Arc::ptr_eq(mapping.parameter, input))
         };
@@ -86,8 +82,7 @@ impl<'a> SemanticModel<'a> {
     }
 
     /// The nodes whose templates read an input.
-    // RENAME: nodes_reading_input
-    pub fn readers(self, input: &Property) -> IndexSet<NodeId> {
+    pub fn nodes_reading_input(self, input: &Property) -> IndexSet<NodeId> {
         let references = self.index.references_to(input.name());
         references
             .filter_map(|reference| self.topology.node_at(reference.name.span()))
@@ -95,12 +90,11 @@ impl<'a> SemanticModel<'a> {
     }
 
     /// The schema of an input or an output. An output with no `type` has the schema of the value that it reads.
-    // RENAME: parameter_schema
-    pub fn schema_of(self, parameter: &Property) -> Arc<Schema> {
+    pub fn parameter_schema(self, parameter: &Property) -> Arc<Schema> {
         if parameter.schema.data_type.is_none()
             && let Some(value) = &parameter.fixed
-            && let Some(call) = Call::of(value, self.entry_version())
-            && let Read::Value { schema, .. } = self.topology.read(self.types, &call, Owner::Service)
+            && let Some(call) = Call::from_node(value, self.entry_version())
+            && let PathResolution::Value { schema, .. } = self.topology.resolve_call(self.types, &call, Owner::Service)
         {
             return schema;
         }

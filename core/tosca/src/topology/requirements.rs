@@ -4,24 +4,23 @@ use std::sync::Arc;
 
 use tela_yaml::Name;
 
-use super::{Feature, NodeId, Relationship, Route, SemanticModel};
+use super::{Feature, MappingEntry, NodeId, Relationship, SemanticModel};
 use crate::ast::CountRange;
-use crate::types::{Capability, Demand, Requirement};
+use crate::types::{Capability, Requirement, TargetCriteria};
 
 impl<'a> SemanticModel<'a> {
     /// The names of the capabilities of a node that can fulfil a requirement. A capability with the same name as the
     /// requirement is the likeliest, and comes first.
-    // RENAME: matching_capability_names
-    pub fn fitting(self, criteria: Demand, target: NodeId) -> Vec<&'a Name> {
+    pub fn matching_capability_names(self, criteria: TargetCriteria, target: NodeId) -> Vec<&'a Name> {
         let types = self.types;
         let Some(target_type) = self.topology[target].type_id else {
             return Vec::new();
         };
-        let capabilities = types.fit(criteria, target_type).unwrap_or_else(|_| {
+        let capabilities = types.matching_capabilities(criteria, target_type).unwrap_or_else(|_| {
             // Tools for 1.x look only for the capability, and ignore restrictions such as `valid_source_types`.
             let is_asked_for = |capability: &&Arc<Capability>| {
-                types.is_wanted(capability, &criteria.requirement.capability)
-                    && types.is_wanted(capability, criteria.capability)
+                types.capability_matches(capability, &criteria.requirement.capability)
+                    && types.capability_matches(capability, criteria.assigned_capability)
             };
             types[target_type].capabilities.values().filter(is_asked_for).collect()
         });
@@ -32,10 +31,9 @@ impl<'a> SemanticModel<'a> {
     }
 
     /// The names of the capabilities of its target at which a relationship may end, the likeliest first.
-    // RENAME: target_capabilities
-    pub fn capabilities_for(self, relationship: &Relationship) -> Vec<&'a Name> {
-        match (self.topology.demand(relationship), relationship.target.node()) {
-            (Some(criteria), Some(target)) => self.fitting(criteria, target),
+    pub fn target_capabilities(self, relationship: &Relationship) -> Vec<&'a Name> {
+        match (self.topology.target_criteria(relationship), relationship.target.node()) {
+            (Some(criteria), Some(target)) => self.matching_capability_names(criteria, target),
             _ => Vec::new(),
         }
     }
@@ -43,7 +41,7 @@ impl<'a> SemanticModel<'a> {
     /// Whether a requirement of a node is left to be fulfilled at deployment: it has no assignment, or fewer than it
     /// needs, or one with no node template as its target.
     pub fn is_dangling(self, node: NodeId, requirement: &str) -> bool {
-        let relationships = || self.topology.assignments(node, requirement);
+        let relationships = || self.topology.relationships_for(node, requirement);
         relationships().next().is_none()
             || self.has_too_few_assignments(node, requirement)
             || relationships().any(|relationship| relationship.target.node().is_none())
@@ -55,12 +53,11 @@ impl<'a> SemanticModel<'a> {
         let lacks_target =
             |relationship: &Relationship| relationship.target.node().is_none() && !relationship.assignment.is_optional;
         self.has_too_few_assignments(node, requirement)
-            || self.topology.assignments(node, requirement).any(lacks_target)
+            || self.topology.relationships_for(node, requirement).any(lacks_target)
     }
 
     /// How many more assignments a requirement of a node can have.
-    // RENAME: remaining_capacity
-    pub fn room(self, node: NodeId, requirement: &str) -> u64 {
+    pub fn remaining_capacity(self, node: NodeId, requirement: &str) -> u64 {
         let max = self.count_range(node, requirement).and_then(|range| range.max);
         max.unwrap_or(u64::MAX)
             .saturating_sub(self.assignment_count(node, requirement))
@@ -76,31 +73,30 @@ impl<'a> SemanticModel<'a> {
     }
 
     fn assignment_count(self, node: NodeId, requirement: &str) -> u64 {
-        self.topology.assignments(node, requirement).count() as u64
+        self.topology.relationships_for(node, requirement).count() as u64
     }
 
     /// The mappings of a requirement of the substituted type. Each is a slice with one entry for each destination.
-    pub fn requirement_mappings(self, name: &str) -> Vec<&'a [Route]> {
-        let is_same_mapping = |a: &Route, b: &Route| a.feature == b.feature && a.mapping == b.mapping;
-        let mappings = self.topology.routes().chunk_by(is_same_mapping);
+    pub fn requirement_mappings(self, name: &str) -> Vec<&'a [MappingEntry]> {
+        let is_same_mapping =
+            |a: &MappingEntry, b: &MappingEntry| a.feature == b.feature && a.mapping_index == b.mapping_index;
+        let mappings = self.topology.mapping_entries().chunk_by(is_same_mapping);
         mappings
-            .filter(|entries| entries[0].is_of(Feature::Requirement, name))
+            .filter(|entries| entries[0].maps(Feature::Requirement, name))
             .collect()
     }
 
     /// Whether a requirement mapping leads to a requirement that [needs a target](Self::needs_target).
-    // RENAME: is_mandatory_mapping
-    pub fn is_mandatory(self, mapping: &[Route]) -> bool {
+    pub fn is_mandatory_mapping(self, mapping: &[MappingEntry]) -> bool {
         mapping
             .iter()
-            .any(|entry| matches!(entry.port(), Some((node, Some(name))) if self.needs_target(node, name)))
+            .any(|entry| matches!(entry.node_and_member(), Some((node, Some(name))) if self.needs_target(node, name)))
     }
 
     /// Why the target of a requirement of the substituted type cannot replace the selectable node that the requirement
     /// is mapped to. The result follows the name of that node in a sentence.
-    // RENAME: selection_mismatch
-    pub fn selection_misfit(self, requirement: Option<&Arc<Requirement>>, node: NodeId) -> Option<String> {
-        let criteria = Demand::open(None, requirement?);
+    pub fn selection_mismatch(self, requirement: Option<&Arc<Requirement>>, node: NodeId) -> Option<String> {
+        let criteria = TargetCriteria::unassigned(None, requirement?);
         let selected_type = self.topology[node].type_id?;
 
         // The target may be of a type that derives from the type of the selectable node.
@@ -111,7 +107,7 @@ impl<'a> SemanticModel<'a> {
         {
             return None;
         }
-        let mismatch = self.types.fit(criteria, selected_type).err()?;
-        Some(self.types.explain(&mismatch, criteria))
+        let mismatch = self.types.matching_capabilities(criteria, selected_type).err()?;
+        Some(self.types.explain_mismatch(&mismatch, criteria))
     }
 }

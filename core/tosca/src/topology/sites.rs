@@ -35,8 +35,7 @@ pub struct Entity {
     pub name: Name,
     /// The name of the capability, if the entity is a capability that its node template does not mention. `name` is
     /// then the name of the node template.
-    // RENAME: implicit_capability
-    pub capability: Option<Name>,
+    pub implicit_capability: Option<Name>,
     /// The part of the service that the entity belongs to.
     pub owner: Owner,
     /// What its type defines.
@@ -50,8 +49,7 @@ pub struct Entity {
 
 /// A value or an expression in a file, with what is expected of it.
 #[derive(Debug)]
-// RENAME: ValueSite
-pub struct Site {
+pub struct ValueSite {
     /// The name of the property, attribute, input or keyname that gets the value, if there is one.
     pub name: Option<Name>,
     /// The value as it is written.
@@ -61,13 +59,12 @@ pub struct Site {
     /// The part of the service that the value belongs to.
     pub owner: Owner,
     /// What the value is used as.
-    pub role: Role,
+    pub role: ValueRole,
 }
 
 /// What the value at a [`ValueSite`] is used as.
 #[derive(Clone, Debug)]
-// RENAME: ValueRole
-pub enum Role {
+pub enum ValueRole {
     /// An ordinary value, such as that of a property.
     Value,
     /// A number of nodes or relationships, or an index among them.
@@ -80,9 +77,9 @@ pub enum Role {
     Validation(Arc<Schema>),
 }
 
-impl Site {
+impl ValueSite {
     /// A site with no name, at which any type is allowed.
-    pub(super) fn untyped(value: &Node, owner: Owner, role: Role) -> Self {
+    pub(super) fn untyped(value: &Node, owner: Owner, role: ValueRole) -> Self {
         Self {
             name: None,
             value: value.clone(),
@@ -98,6 +95,6 @@ impl Site {
         if self.value.text().is_some_and(|text| !text.starts_with('$')) {
             return Vec::new();
         }
-        Call::all(&self.value, types.scope.version(self.value.span().file))
+        Call::all_in(&self.value, types.scope.version(self.value.span().file))
     }
 }

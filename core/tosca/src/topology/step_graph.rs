@@ -29,16 +29,13 @@ pub struct StepGraph<'a> {
 
 /// Why a workflow step can never run. Each variant has the position of the step that is the cause.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-// RENAME: UnreachableReason
-pub enum Block {
+pub enum UnreachableReason {
     /// It waits for this step, which in turn waits for it.
-    // RENAME: Cycle
-    Loop(usize),
+    Cycle(usize),
     /// It needs this step both to succeed and to fail.
     Contradiction(usize),
     /// It follows this step, which can never run.
-    // RENAME: AfterUnreachable
-    After(usize),
+    AfterUnreachable(usize),
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -107,8 +104,7 @@ impl<'a> StepGraph<'a> {
     }
 
     /// For each step, why it can never run, or `None` if it can. Only one step of a cycle has the cycle as its reason.
-    // RENAME: unreachable_reasons
-    pub fn blocks(&self) -> Vec<Option<Block>> {
+    pub fn unreachable_reasons(&self) -> Vec<Option<UnreachableReason>> {
         let Reachability {
             histories,
             contradictions,
@@ -140,10 +136,10 @@ impl<'a> StepGraph<'a> {
             for &step in &component {
                 reasons[step] = match unreachable_predecessors(step).next() {
                     Some(predecessor) if is_root_cause && component.first() == Some(&step) => {
-                        Some(Block::Loop(predecessor))
+                        Some(UnreachableReason::Cycle(predecessor))
                     }
-                    Some(predecessor) => Some(Block::After(predecessor)),
-                    None => contradictions[step].map(Block::Contradiction),
+                    Some(predecessor) => Some(UnreachableReason::AfterUnreachable(predecessor)),
+                    None => contradictions[step].map(UnreachableReason::Contradiction),
                 };
             }
         }
@@ -212,12 +208,16 @@ impl<'a> StepGraph<'a> {
     }
 
     /// A reason in words, to follow the name of the step in a sentence: "waits for itself".
-    pub fn explain(&self, step: usize, reason: Block) -> String {
+    pub fn explain(&self, step: usize, reason: UnreachableReason) -> String {
         match reason {
-            Block::Loop(cause) if cause == step => "waits for itself".to_owned(),
-            Block::Loop(cause) => format!("waits for `{}`, which comes after it", self.name(cause)),
-            Block::Contradiction(cause) => format!("needs `{}` both to succeed and to fail", self.name(cause)),
-            Block::After(cause) => format!("follows `{}`, which can never run", self.name(cause)),
+            UnreachableReason::Cycle(cause) if cause == step => "waits for itself".to_owned(),
+            UnreachableReason::Cycle(cause) => format!("waits for `{}`, which comes after it", self.name(cause)),
+            UnreachableReason::Contradiction(cause) => {
+                format!("needs `{}` both to succeed and to fail", self.name(cause))
+            }
+            UnreachableReason::AfterUnreachable(cause) => {
+                format!("follows `{}`, which can never run", self.name(cause))
+            }
         }
     }
 }

@@ -6,7 +6,7 @@ use super::logic::{all_true, any_true};
 use super::primitive::decode_base64;
 use super::units::without_rounding_error;
 use super::version_number::VersionNumber;
-use super::{Datum, Primitive, Timestamp, Types};
+use super::{ConstValue, Primitive, Timestamp, Types};
 use crate::grammar::Version;
 use crate::project::TypeId;
 
@@ -21,10 +21,12 @@ enum SortKey {
 
 impl Types {
     /// The number of characters, bytes or entries in a value.
-    pub fn length(&self, value: &Datum) -> Option<usize> {
+    pub fn length(&self, value: &ConstValue) -> Option<usize> {
         match value {
-            Datum::Typed(text, id) if self[*id].primitive == Some(Primitive::Bytes) => Some(decode_base64(text)?.len()),
-            Datum::Text(text) | Datum::Typed(text, _) => Some(text.chars().count()),
+            ConstValue::TypedText(text, id) if self[*id].primitive == Some(Primitive::Bytes) => {
+                Some(decode_base64(text)?.len())
+            }
+            ConstValue::Text(text) | ConstValue::TypedText(text, _) => Some(text.chars().count()),
             _ => Some(value.entries()?.len()),
         }
     }
@@ -32,18 +34,18 @@ impl Types {
     /// Orders two values. A plain string takes the type of the value that it is compared with.
     ///
     /// Returns `None` if either value is unknown, or if the two have no order.
-    pub fn compare(&self, left: &Datum, right: &Datum) -> Option<Ordering> {
+    pub fn compare(&self, left: &ConstValue, right: &ConstValue) -> Option<Ordering> {
         match (left, right) {
-            (Datum::Typed(_, id), _) | (_, Datum::Typed(_, id)) => {
+            (ConstValue::TypedText(_, id), _) | (_, ConstValue::TypedText(_, id)) => {
                 self.sort_key(left, *id)?.partial_cmp(&self.sort_key(right, *id)?)
             }
-            (Datum::Text(left), Datum::Text(right)) => Some(left.cmp(right)),
-            (Datum::Integer(left), Datum::Integer(right)) => Some(left.cmp(right)),
+            (ConstValue::Text(left), ConstValue::Text(right)) => Some(left.cmp(right)),
+            (ConstValue::Integer(left), ConstValue::Integer(right)) => Some(left.cmp(right)),
             _ => left.number()?.partial_cmp(&right.number()?),
         }
     }
 
-    fn sort_key(&self, value: &Datum, data_type: TypeId) -> Option<SortKey> {
+    fn sort_key(&self, value: &ConstValue, data_type: TypeId) -> Option<SortKey> {
         let text = value.to_text()?;
         match self[data_type].primitive? {
             Primitive::Bytes => decode_base64(&text).map(SortKey::Bytes),
@@ -56,24 +58,24 @@ impl Types {
     }
 
     /// Whether two values mean the same. Returns `None` if that depends on a part that is unknown.
-    pub fn equal(&self, left: &Datum, right: &Datum) -> Option<bool> {
+    pub fn equal(&self, left: &ConstValue, right: &ConstValue) -> Option<bool> {
         match (left, right) {
-            (Datum::Unknown, _) | (_, Datum::Unknown) => None,
-            (Datum::List(left), Datum::List(right)) => self.equal_lists(left, right),
-            (Datum::Map(left), Datum::Map(right)) => self.equal_maps(left, right),
+            (ConstValue::Unknown, _) | (_, ConstValue::Unknown) => None,
+            (ConstValue::List(left), ConstValue::List(right)) => self.equal_lists(left, right),
+            (ConstValue::Map(left), ConstValue::Map(right)) => self.equal_maps(left, right),
             _ => Some(self.compare(left, right).map_or(left == right, Ordering::is_eq)),
         }
     }
 
-    pub(super) fn equal_lists(&self, left: &[Datum], right: &[Datum]) -> Option<bool> {
+    pub(super) fn equal_lists(&self, left: &[ConstValue], right: &[ConstValue]) -> Option<bool> {
         if left.len() != right.len() {
             return Some(false);
         }
         all_true(left.iter().zip(right).map(|(left, right)| self.equal(left, right)))
     }
 
-    fn equal_maps(&self, left: &[(Datum, Datum)], right: &[(Datum, Datum)]) -> Option<bool> {
-        if left.iter().chain(right).any(|(key, _)| *key == Datum::Unknown) {
+    fn equal_maps(&self, left: &[(ConstValue, ConstValue)], right: &[(ConstValue, ConstValue)]) -> Option<bool> {
+        if left.iter().chain(right).any(|(key, _)| *key == ConstValue::Unknown) {
             return None;
         }
         if left.len() != right.len() {
@@ -88,7 +90,11 @@ impl Types {
     }
 
     /// Whether a value equals one of `candidates`. Returns `None` if that depends on a part that is unknown.
-    pub(super) fn is_among<'a>(&self, value: &Datum, candidates: impl IntoIterator<Item = &'a Datum>) -> Option<bool> {
+    pub(super) fn is_among<'a>(
+        &self,
+        value: &ConstValue,
+        candidates: impl IntoIterator<Item = &'a ConstValue>,
+    ) -> Option<bool> {
         any_true(candidates.into_iter().map(|candidate| self.equal(candidate, value)))
     }
 }

@@ -2,20 +2,20 @@
 
 use std::collections::HashMap;
 
-use super::{DefinitionResolver, Index, Lineage, MAX_ANCESTORS, Type, Types};
+use super::{DefinitionResolver, Derivation, MAX_ANCESTORS, ReferenceIndex, Type, Types};
 use crate::project::{Scope, TypeId};
 
 impl Types {
     /// Resolves all the types and functions in a scope, and records the names that they use in `index`.
-    pub(crate) fn new(scope: Scope, index: &mut Index) -> Self {
+    pub(crate) fn new(scope: Scope, index: &mut ReferenceIndex) -> Self {
         let mut types = Self {
             by_id: scope.type_ids().map(|_| Type::default()).collect(),
-            equivalents: scope.successions().collect(),
+            equivalents: scope.successor_pairs().collect(),
             scope,
             functions: HashMap::new(),
         };
 
-        let mut derivations: Vec<Lineage> = types
+        let mut derivations: Vec<Derivation> = types
             .scope
             .type_ids()
             .map(|id| types.declared_derivation(id, index))
@@ -36,18 +36,18 @@ impl Types {
     }
 
     /// What the `derived_from` of a type says, before cycles are removed.
-    fn declared_derivation(&self, id: TypeId, index: &mut Index) -> Lineage {
+    fn declared_derivation(&self, id: TypeId, index: &mut ReferenceIndex) -> Derivation {
         let definition = self.scope.definition(id);
         let Some(parent_name) = &definition.derived_from else {
-            return if definition.members.is_flawed {
-                Lineage::UnknownParent
+            return if definition.members.is_incomplete {
+                Derivation::UnknownParent
             } else {
-                Lineage::Root
+                Derivation::Root
             };
         };
         // The specification derives its root types from this one, which it never defines (1.3 section 5.9.1).
         if parent_name.as_str() == "tosca.entity.Root" && self.lookup(parent_name, definition.kind).found().is_none() {
-            return Lineage::Root;
+            return Derivation::Root;
         }
 
         // The built-in file of a dialect extends a normative type by deriving a type of the same name from it.
@@ -56,13 +56,13 @@ impl Types {
         } else {
             DefinitionResolver::new(self, index).resolve_type_name(parent_name, definition.kind)
         };
-        parent.map_or(Lineage::UnknownParent, Lineage::Parent)
+        parent.map_or(Derivation::UnknownParent, Derivation::Parent)
     }
 
     /// The versions of 1.x differ on which of two normative types derives from the other, so a project's copy of one of
     /// them can make a cycle with a built-in type. That built-in type then keeps its built-in parent, which counts as
     /// the same type as the copy.
-    fn avoid_cycles_through_copies(&mut self, derivations: &mut [Lineage]) {
+    fn avoid_cycles_through_copies(&mut self, derivations: &mut [Derivation]) {
         for id in self.scope.type_ids().filter(|&id| self.scope.is_normative_type(id)) {
             let parent = derivations[id.0].parent();
             let Some(copy) = parent.filter(|&parent| !self.scope.is_normative_type(parent)) else {
@@ -73,13 +73,13 @@ impl Types {
 
             let definition = self.scope.definition(copy);
             if is_cycle && let Some(original) = self.scope.normative_type(definition.kind, &definition.name, id) {
-                derivations[id.0] = Lineage::Parent(original);
+                derivations[id.0] = Derivation::Parent(original);
                 self.equivalents.insert(original, copy);
             }
         }
     }
 
-    fn resolve_functions(&mut self, index: &mut Index) {
+    fn resolve_functions(&mut self, index: &mut ReferenceIndex) {
         let mut resolver = DefinitionResolver::new(self, index);
         let mut signatures = HashMap::new();
         for function in self.scope.files().flat_map(|file| file.document().all_functions()) {
@@ -114,7 +114,7 @@ impl Types {
 
 /// Orders the types so that each comes after its parent. A type that closes a cycle, or that has too many ancestors,
 /// loses its parent in `derivations`.
-fn order_parents_first(derivations: &mut [Lineage]) -> Vec<TypeId> {
+fn order_parents_first(derivations: &mut [Derivation]) -> Vec<TypeId> {
     let mut depths: Vec<Option<usize>> = vec![None; derivations.len()];
     let mut is_visited = vec![false; derivations.len()];
     let mut order = Vec::with_capacity(derivations.len());
@@ -126,7 +126,7 @@ fn order_parents_first(derivations: &mut [Lineage]) -> Vec<TypeId> {
         while let Some(id) = next.filter(|id| depths[id.0].is_none()) {
             if is_visited[id.0] {
                 if let Some(last) = chain.last() {
-                    derivations[last.0] = Lineage::Cycle;
+                    derivations[last.0] = Derivation::Cycle;
                 }
                 break;
             }
@@ -140,7 +140,7 @@ fn order_parents_first(derivations: &mut [Lineage]) -> Vec<TypeId> {
             let parent_depth = derivations[id.0].parent().and_then(|parent| depths[parent.0]);
             let mut depth = parent_depth.map_or(0, |depth| depth + 1);
             if depth > MAX_ANCESTORS {
-                derivations[id.0] = Lineage::TooDeep;
+                derivations[id.0] = Derivation::TooDeep;
                 depth = 0;
             }
             depths[id.0] = Some(depth);

@@ -10,8 +10,7 @@ use crate::ast::{SchemaDefinition, TypeKind};
 
 /// A kind of definition that a name can refer to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-// RENAME: SymbolKind
-pub enum Symbol {
+pub enum SymbolKind {
     /// A type of the given kind.
     Type(TypeKind),
     /// An entry of `node_templates`.
@@ -28,7 +27,7 @@ pub enum Symbol {
     Output,
 }
 
-impl Symbol {
+impl SymbolKind {
     /// What a message calls this kind of definition.
     pub fn noun(self) -> &'static str {
         match self {
@@ -45,8 +44,7 @@ impl Symbol {
 
 /// What a name was found to refer to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-// RENAME: NameResolution
-pub enum Meaning {
+pub enum NameResolution {
     /// It refers to the definition whose name has this span.
     Defined(Span),
     /// No definition was found, but there may be one in an import or a section that cannot be read.
@@ -62,20 +60,17 @@ pub struct Reference {
     pub name: Name,
     /// What the name may refer to in this position, the likelier kind first. For example, the `node` of a requirement
     /// assignment is a node template or a node type.
-    pub expected: (Symbol, Option<Symbol>),
+    pub expected: (SymbolKind, Option<SymbolKind>),
     /// What the name does refer to.
-    // RENAME: resolution
-    pub meaning: Meaning,
+    pub resolution: NameResolution,
     /// The YAML around the name that can be deleted together with the definition, and leave the rest valid: a
     /// requirement assignment, a member of a group, or a mapping.
-    // RENAME: removable_span
-    pub holder: Option<Span>,
+    pub removable_span: Option<Span>,
 }
 
 /// What is collected from all the files of a service while its types and its topology are resolved.
 #[derive(Debug, Default)]
-// RENAME: ReferenceIndex
-pub struct Index {
+pub struct ReferenceIndex {
     /// Every use of a name, except for the names of members such as properties. For those, see
     /// [`Mention`](crate::topology::Mention).
     pub references: Vec<Reference>,
@@ -85,12 +80,12 @@ pub struct Index {
     pub schemas: Vec<(SchemaDefinition, Arc<Schema>)>,
 }
 
-impl Index {
+impl ReferenceIndex {
     /// The uses of a definition, which is given by its name where it is defined.
     pub fn references_to(&self, definition: &Name) -> impl Iterator<Item = &Reference> {
-        let resolution = Meaning::Defined(definition.span());
+        let resolution = NameResolution::Defined(definition.span());
         self.references
             .iter()
-            .filter(move |reference| reference.meaning == resolution)
+            .filter(move |reference| reference.resolution == resolution)
     }
 }

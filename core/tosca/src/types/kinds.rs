@@ -1,26 +1,25 @@
 //! The coarse types in which the arguments and results of built-in functions are checked.
 
-use super::{Form, Primitive, Schema, Types};
+use super::{Primitive, Schema, Types, ValueShape};
 
 /// A set of broad kinds of value, such as "a string or a list".
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-// RENAME: ValueKinds
-pub struct Kinds(u16);
+pub struct ValueKinds(u16);
 
 /// What a message calls each single kind.
-const NOUNS: [(Kinds, &str); 9] = [
-    (Kinds::STRING, "a string"),
-    (Kinds::INTEGER, "an integer"),
-    (Kinds::FLOAT, "a float"),
-    (Kinds::BOOLEAN, "a boolean"),
-    (Kinds::LIST, "a list"),
-    (Kinds::MAP, "a map"),
-    (Kinds::SCALAR, "a scalar"),
-    (Kinds::SPECIAL, "a timestamp or version"),
-    (Kinds::NULL, "null"),
+const NOUNS: [(ValueKinds, &str); 9] = [
+    (ValueKinds::STRING, "a string"),
+    (ValueKinds::INTEGER, "an integer"),
+    (ValueKinds::FLOAT, "a float"),
+    (ValueKinds::BOOLEAN, "a boolean"),
+    (ValueKinds::LIST, "a list"),
+    (ValueKinds::MAP, "a map"),
+    (ValueKinds::SCALAR, "a scalar"),
+    (ValueKinds::FORMATTED_STRING, "a timestamp or version"),
+    (ValueKinds::NULL, "null"),
 ];
 
-impl Kinds {
+impl ValueKinds {
     /// Strings.
     pub const STRING: Self = Self(1 << 0);
     /// Integers.
@@ -36,8 +35,7 @@ impl Kinds {
     /// Numbers with a unit.
     pub const SCALAR: Self = Self(1 << 6);
     /// Timestamps, versions and bytes, which are written as strings in a certain format.
-    // RENAME: FORMATTED_STRING
-    pub const SPECIAL: Self = Self(1 << 7);
+    pub const FORMATTED_STRING: Self = Self(1 << 7);
     /// The value `null`.
     pub const NULL: Self = Self(1 << 8);
     /// Every kind.
@@ -47,12 +45,11 @@ impl Kinds {
     /// Numbers and scalars, which are the kinds that arithmetic and allocations take.
     pub const AMOUNT: Self = Self::NUMBER.or(Self::SCALAR);
     /// The kinds that a YAML string may turn out to be, depending on where it is used.
-    // RENAME: STRING_LIKE
-    pub const WRITTEN: Self = Self::STRING.or(Self::SCALAR).or(Self::SPECIAL);
+    pub const STRING_LIKE: Self = Self::STRING.or(Self::SCALAR).or(Self::FORMATTED_STRING);
     /// The kinds that have an order.
-    pub const COMPARABLE: Self = Self::NUMBER.or(Self::WRITTEN);
+    pub const COMPARABLE: Self = Self::NUMBER.or(Self::STRING_LIKE);
     /// The kinds that have a length.
-    pub const SIZED: Self = Self::STRING.or(Self::LIST).or(Self::MAP).or(Self::SPECIAL);
+    pub const SIZED: Self = Self::STRING.or(Self::LIST).or(Self::MAP).or(Self::FORMATTED_STRING);
 
     /// The union of two sets.
     pub const fn or(self, other: Self) -> Self {
@@ -75,7 +72,7 @@ impl Kinds {
 
     /// The set in words, such as "a string or a list".
     pub fn describe(self) -> String {
-        let kinds = if self == Self::WRITTEN { Self::STRING } else { self };
+        let kinds = if self == Self::STRING_LIKE { Self::STRING } else { self };
         let nouns: Vec<&str> = NOUNS
             .iter()
             .filter(|(kind, _)| kinds.overlaps(*kind))
@@ -90,18 +87,18 @@ impl Kinds {
 
 impl Types {
     /// The kinds that the values of a schema may have.
-    pub fn kinds(&self, schema: &Schema) -> Kinds {
-        match self.form(schema) {
-            Form::Unknown => Kinds::ANY,
-            Form::Primitive(Primitive::String) => Kinds::STRING,
-            Form::Primitive(Primitive::Integer) => Kinds::INTEGER,
-            Form::Primitive(Primitive::Float) => Kinds::FLOAT,
-            Form::Primitive(Primitive::Boolean) => Kinds::BOOLEAN,
-            Form::Primitive(Primitive::Nil) => Kinds::NULL,
-            Form::List(_) | Form::Primitive(Primitive::Range) => Kinds::LIST,
-            Form::Primitive(_) => Kinds::SPECIAL,
-            Form::Scalar(_) => Kinds::SCALAR,
-            Form::Map { .. } | Form::Record(_) => Kinds::MAP,
+    pub fn kinds(&self, schema: &Schema) -> ValueKinds {
+        match self.shape(schema) {
+            ValueShape::Unknown => ValueKinds::ANY,
+            ValueShape::Primitive(Primitive::String) => ValueKinds::STRING,
+            ValueShape::Primitive(Primitive::Integer) => ValueKinds::INTEGER,
+            ValueShape::Primitive(Primitive::Float) => ValueKinds::FLOAT,
+            ValueShape::Primitive(Primitive::Boolean) => ValueKinds::BOOLEAN,
+            ValueShape::Primitive(Primitive::Nil) => ValueKinds::NULL,
+            ValueShape::List(_) | ValueShape::Primitive(Primitive::Range) => ValueKinds::LIST,
+            ValueShape::Primitive(_) => ValueKinds::FORMATTED_STRING,
+            ValueShape::Scalar(_) => ValueKinds::SCALAR,
+            ValueShape::Map { .. } | ValueShape::Record(_) => ValueKinds::MAP,
         }
     }
 }

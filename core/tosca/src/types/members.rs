@@ -16,8 +16,7 @@ pub type Properties = IndexMap<Name, Arc<Property>>;
 #[derive(Clone, Debug, Default)]
 pub struct Members {
     /// The type that these members belong to or refine, if it is known.
-    // RENAME: type_id
-    pub of: Option<TypeId>,
+    pub type_id: Option<TypeId>,
     /// The properties. For an interface, these are the inputs that all its operations share.
     pub properties: Properties,
     /// The attributes that are defined as such. [`Self::attribute`] also finds those that properties imply.
@@ -25,7 +24,7 @@ pub struct Members {
     /// The interfaces.
     pub interfaces: IndexMap<Name, Arc<Members>>,
     /// The operations and notifications of an interface.
-    pub operations: IndexMap<Name, Handler>,
+    pub operations: IndexMap<Name, InterfaceOperation>,
     /// The types that are listed under keynames such as `valid_source_node_types`.
     pub restrictions: IndexMap<Restriction, Vec<Lookup>>,
     /// Whether these are all the members. It is false if a type is unknown or partly unreadable.
@@ -34,8 +33,7 @@ pub struct Members {
 
 /// An operation or a notification of an interface.
 #[derive(Clone, Debug, Default)]
-// RENAME: InterfaceOperation
-pub struct Handler {
+pub struct InterfaceOperation {
     /// Whether it is defined under `notifications`.
     pub is_notification: bool,
     /// The `implementation` of the last refinement that has one.
@@ -104,7 +102,7 @@ pub struct Requirement {
     /// The last description that was given.
     pub description: Option<Name>,
     /// The capability that the target must have.
-    pub capability: Wanted,
+    pub capability: CapabilitySelector,
     /// The node type that the target must be of.
     pub node: Option<TypeId>,
     /// The members of the relationship type, as the requirement refines them.
@@ -117,8 +115,7 @@ pub struct Requirement {
 
 /// Which capability of its target a requirement asks for.
 #[derive(Clone, Debug, PartialEq, Eq)]
-// RENAME: CapabilitySelector
-pub enum Wanted {
+pub enum CapabilitySelector {
     /// A capability of this type, or of a type derived from it.
     OfType(TypeId),
     /// The capability with this name.
@@ -127,7 +124,7 @@ pub enum Wanted {
     Any,
 }
 
-impl Wanted {
+impl CapabilitySelector {
     /// The capability type, if the capability is selected by its type.
     pub fn type_id(&self) -> Option<TypeId> {
         match self {
@@ -162,14 +159,12 @@ impl Property {
     }
 
     /// The name in the first definition, which all the refinements go back to.
-    // RENAME: original_name
-    pub fn origin(&self) -> &Name {
+    pub fn original_name(&self) -> &Name {
         self.refinements().last().unwrap_or(self).name()
     }
 
     /// The value that the property has if a template assigns none.
-    // RENAME: fixed_or_default
-    pub fn given(&self) -> Option<&Node> {
+    pub fn fixed_or_default(&self) -> Option<&Node> {
         self.effective_value(None)
     }
 
@@ -180,7 +175,7 @@ impl Property {
 
     /// Whether a template has to assign a value to the property.
     pub fn needs_value(&self) -> bool {
-        self.is_required && self.given().is_none() && !self.definition.is_flawed
+        self.is_required && self.fixed_or_default().is_none() && !self.definition.is_incomplete
     }
 }
 
@@ -232,12 +227,11 @@ impl Members {
     }
 
     /// The members of `new_type`, with the refinements that `self` makes to its present type applied to them.
-    // RENAME: with_type
-    pub fn retyped(self: &Arc<Self>, new_type: TypeId, types: &Types) -> Arc<Self> {
-        if self.of == Some(new_type) {
+    pub fn with_type(self: &Arc<Self>, new_type: TypeId, types: &Types) -> Arc<Self> {
+        if self.type_id == Some(new_type) {
             return self.clone();
         }
-        let unrefined = self.of.map(|old_type| &types[old_type].members);
+        let unrefined = self.type_id.map(|old_type| &types[old_type].members);
         let Some(unrefined) = unrefined.filter(|unrefined| !Arc::ptr_eq(self, unrefined)) else {
             return types[new_type].members.clone();
         };

@@ -68,19 +68,21 @@ use tela_text::collections::{IndexMap, IndexSet};
 use tela_text::{FileId, Span};
 use tela_yaml::Name;
 
-pub use self::index::{Index, Meaning, Reference, Symbol};
-pub use self::kinds::Kinds;
-pub use self::members::{Capability, Handler, Members, Properties, Property, Requirement, Schema, Wanted};
+pub use self::index::{NameResolution, Reference, ReferenceIndex, SymbolKind};
+pub use self::kinds::ValueKinds;
+pub use self::members::{
+    Capability, CapabilitySelector, InterfaceOperation, Members, Properties, Property, Requirement, Schema,
+};
 pub use self::operators::Operators;
-pub use self::pattern::{PatternError, Patterns};
+pub use self::pattern::{PatternError, PatternMatcher};
 pub use self::primitive::Primitive;
 pub(crate) use self::resolver::DefinitionResolver;
-pub use self::shape::Form;
-pub use self::signatures::{DefinedSignature, NAMES_2, Signature, built_in};
-pub use self::target_matching::{Demand, Misfit};
+pub use self::shape::ValueShape;
+pub use self::signatures::{BUILT_IN_FUNCTIONS_2_0, DefinedSignature, Signature, built_in_signature};
+pub use self::target_matching::{TargetCriteria, TargetMismatch};
 pub use self::timestamp::Timestamp;
 pub use self::units::Units;
-pub use self::value::Datum;
+pub use self::value::ConstValue;
 use crate::ast::TypeKind;
 use crate::project::{Lookup, Scope, TypeId};
 
@@ -105,8 +107,7 @@ pub struct Types {
 #[derive(Clone, Debug, Default)]
 pub struct Type {
     /// The parent of the type, or why it has none.
-    // RENAME: derivation
-    pub lineage: Lineage,
+    pub derivation: Derivation,
     /// The properties, attributes, interfaces and operations.
     pub members: Arc<Members>,
     /// The capabilities of a node type. Each key is the name in the first definition, even after a refinement.
@@ -125,8 +126,7 @@ pub struct Type {
 
 /// Where the `derived_from` of a type leads.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-// RENAME: Derivation
-pub enum Lineage {
+pub enum Derivation {
     /// The type has no parent.
     #[default]
     Root,
@@ -140,7 +140,7 @@ pub enum Lineage {
     TooDeep,
 }
 
-impl Lineage {
+impl Derivation {
     /// The type that is inherited from, if there is one.
     pub fn parent(self) -> Option<TypeId> {
         match self {
@@ -175,11 +175,11 @@ impl Types {
     }
 
     /// The result of a lookup in the form that the [`ReferenceIndex`] stores.
-    pub(crate) fn name_resolution(&self, lookup: Lookup) -> Meaning {
+    pub(crate) fn name_resolution(&self, lookup: Lookup) -> NameResolution {
         match lookup {
-            Lookup::Found(id) => Meaning::Defined(self.name(id).span()),
-            Lookup::Unknown => Meaning::Unknown,
-            Lookup::Undefined => Meaning::Undefined,
+            Lookup::Found(id) => NameResolution::Defined(self.name(id).span()),
+            Lookup::Unknown => NameResolution::Unknown,
+            Lookup::Undefined => NameResolution::Undefined,
         }
     }
 
@@ -190,7 +190,7 @@ impl Types {
 
     /// The type itself, then its parent, and so on.
     pub fn ancestry(&self, id: TypeId) -> impl Iterator<Item = TypeId> {
-        std::iter::successors(Some(id), |&id| self[id].lineage.parent())
+        std::iter::successors(Some(id), |&id| self[id].derivation.parent())
     }
 
     /// Whether a type is `ancestor` or derives from it. This is also true if a parent on the way is unknown, since that
@@ -198,7 +198,7 @@ impl Types {
     pub fn is_a(&self, id: TypeId, ancestor: TypeId) -> bool {
         let canonical = |id: TypeId| self.equivalents.get(&id).copied().unwrap_or(id);
         self.ancestry(id)
-            .any(|id| canonical(id) == canonical(ancestor) || self[id].lineage.is_broken())
+            .any(|id| canonical(id) == canonical(ancestor) || self[id].derivation.is_broken())
     }
 
     /// Whether a type or one of its ancestors has one of the given names, counting only the part after the last dot.
@@ -225,13 +225,12 @@ impl Types {
         members
             .interfaces
             .values()
-            .find(|interface| interface.of == Some(interface_type))
+            .find(|interface| interface.type_id == Some(interface_type))
     }
 
     /// Whether a type could derive from `parent` without making a cycle or losing anything that it now inherits.
-    // RENAME: can_change_parent
-    pub fn can_derive(&self, id: TypeId, parent: TypeId) -> bool {
-        let current_parent = self[id].lineage.parent();
+    pub fn can_change_parent(&self, id: TypeId, parent: TypeId) -> bool {
+        let current_parent = self[id].derivation.parent();
         !self.is_a(parent, id) && current_parent.is_none_or(|current| self.is_a(parent, current))
     }
 }

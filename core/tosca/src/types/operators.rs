@@ -9,12 +9,12 @@ use std::cmp::Ordering;
 use super::logic::{all_true, any_true};
 use super::pattern::MatchExtent;
 use super::units::without_rounding_error;
-use super::{Datum, Patterns, Types};
+use super::{ConstValue, PatternMatcher, Types};
 
 /// Applies functions such as `$equal`, `$concat` and `$sum` to values. It keeps the patterns that it has compiled.
 pub struct Operators<'a> {
     types: &'a Types,
-    patterns: RefCell<Patterns>,
+    patterns: RefCell<PatternMatcher>,
 }
 
 impl<'a> Operators<'a> {
@@ -29,20 +29,19 @@ impl<'a> Operators<'a> {
     /// The result of a function, which is named without its `$`.
     ///
     /// Arguments of the wrong kind give an unknown result. Reporting them is left to the checks.
-    pub fn apply(&self, name: &str, arguments: &[Datum]) -> Datum {
+    pub fn apply(&self, name: &str, arguments: &[ConstValue]) -> ConstValue {
         self.boolean_function(name, arguments)
-            .map(Datum::Boolean)
+            .map(ConstValue::Boolean)
             .or_else(|| self.collection_function(name, arguments))
             .or_else(|| self.arithmetic_function(name, arguments))
-            .unwrap_or(Datum::Unknown)
+            .unwrap_or(ConstValue::Unknown)
     }
 
     /// Whether a value meets a 1.x constraint such as `min_length: 8`, if that is known (1.3 section 3.6.3).
-    // RENAME: meets_constraint
-    pub fn constraint(&self, operator: &str, value: &Datum, operand: &Datum) -> Option<bool> {
+    pub fn meets_constraint(&self, operator: &str, value: &ConstValue, operand: &ConstValue) -> Option<bool> {
         let compare_length = || (self.types.length(value)? as f64).partial_cmp(&operand.number()?);
         match (operator, operand) {
-            ("in_range", Datum::List(bounds)) => self.is_in_range(value, bounds),
+            ("in_range", ConstValue::List(bounds)) => self.is_in_range(value, bounds),
             ("length", _) => compare_length().map(Ordering::is_eq),
             ("min_length", _) => compare_length().map(Ordering::is_ge),
             ("max_length", _) => compare_length().map(Ordering::is_le),
@@ -52,10 +51,10 @@ impl<'a> Operators<'a> {
     }
 
     /// The value may be a range itself, and must then lie wholly within the bounds.
-    fn is_in_range(&self, value: &Datum, bounds: &[Datum]) -> Option<bool> {
+    fn is_in_range(&self, value: &ConstValue, bounds: &[ConstValue]) -> Option<bool> {
         let [lower, upper] = bounds else { return None };
         let (start, end) = match *value {
-            Datum::Range(start, end) => (&Datum::Float(start), &Datum::Float(end)),
+            ConstValue::Range(start, end) => (&ConstValue::Float(start), &ConstValue::Float(end)),
             _ => (value, value),
         };
         let meets_lower = self.types.compare(start, lower).map(Ordering::is_ge);
@@ -67,17 +66,17 @@ impl<'a> Operators<'a> {
         all_true([meets_lower, meets_upper])
     }
 
-    fn matches(&self, text: &Datum, pattern: &Datum, extent: MatchExtent) -> Option<bool> {
+    fn matches(&self, text: &ConstValue, pattern: &ConstValue, extent: MatchExtent) -> Option<bool> {
         self.patterns
             .borrow_mut()
             .matches(pattern.text()?, text.text()?, extent)
     }
 
-    fn boolean_function(&self, name: &str, arguments: &[Datum]) -> Option<bool> {
+    fn boolean_function(&self, name: &str, arguments: &[ConstValue]) -> Option<bool> {
         let types = self.types;
         match (name, arguments) {
-            ("and", _) => all_true(arguments.iter().map(Datum::boolean)),
-            ("or", _) => any_true(arguments.iter().map(Datum::boolean)),
+            ("and", _) => all_true(arguments.iter().map(ConstValue::boolean)),
+            ("or", _) => any_true(arguments.iter().map(ConstValue::boolean)),
             ("not", [operand]) => Some(!operand.boolean()?),
             ("xor", [left, right]) => Some(left.boolean()? != right.boolean()?),
             ("equal", [left, right]) => types.equal(left, right),
@@ -92,13 +91,13 @@ impl<'a> Operators<'a> {
     }
 
     /// The functions that look for something in a string, a list or a map.
-    fn containment_function(&self, name: &str, first: &Datum, second: &Datum) -> Option<bool> {
+    fn containment_function(&self, name: &str, first: &ConstValue, second: &ConstValue) -> Option<bool> {
         match (name, first, second) {
-            ("has_prefix", Datum::List(list), Datum::List(part)) => self.has_sublist_at(list, 0, part),
-            ("has_suffix", Datum::List(list), Datum::List(part)) => {
+            ("has_prefix", ConstValue::List(list), ConstValue::List(part)) => self.has_sublist_at(list, 0, part),
+            ("has_suffix", ConstValue::List(list), ConstValue::List(part)) => {
                 self.has_sublist_at(list, list.len().saturating_sub(part.len()), part)
             }
-            ("contains", Datum::List(list), Datum::List(part)) => {
+            ("contains", ConstValue::List(list), ConstValue::List(part)) => {
                 any_true((0..=list.len()).map(|start| self.has_sublist_at(list, start, part)))
             }
             ("has_prefix", text, part) => Some(text.text()?.starts_with(part.text()?)),
@@ -107,20 +106,24 @@ impl<'a> Operators<'a> {
             ("valid_values", entry, collection) | ("has_entry", collection, entry) => {
                 self.types.is_among(entry, collection.entries()?)
             }
-            ("has_all_entries", collection, Datum::List(sought)) => {
+            ("has_all_entries", collection, ConstValue::List(sought)) => {
                 all_true(self.find_each(sought, collection.entries()?))
             }
-            ("has_any_entry", collection, Datum::List(sought)) => {
+            ("has_any_entry", collection, ConstValue::List(sought)) => {
                 any_true(self.find_each(sought, collection.entries()?))
             }
-            ("has_key", Datum::Map(map), key) => self.types.is_among(key, keys(map)),
-            ("has_all_keys", Datum::Map(map), Datum::List(sought)) => all_true(self.find_each(sought, keys(map))),
-            ("has_any_key", Datum::Map(map), Datum::List(sought)) => any_true(self.find_each(sought, keys(map))),
+            ("has_key", ConstValue::Map(map), key) => self.types.is_among(key, keys(map)),
+            ("has_all_keys", ConstValue::Map(map), ConstValue::List(sought)) => {
+                all_true(self.find_each(sought, keys(map)))
+            }
+            ("has_any_key", ConstValue::Map(map), ConstValue::List(sought)) => {
+                any_true(self.find_each(sought, keys(map)))
+            }
             _ => None,
         }
     }
 
-    fn has_sublist_at(&self, list: &[Datum], start: usize, part: &[Datum]) -> Option<bool> {
+    fn has_sublist_at(&self, list: &[ConstValue], start: usize, part: &[ConstValue]) -> Option<bool> {
         match list.get(start..start + part.len()) {
             Some(sublist) => self.types.equal_lists(sublist, part),
             None => Some(false),
@@ -128,29 +131,31 @@ impl<'a> Operators<'a> {
     }
 
     /// For each value of `sought`, whether it is among `candidates`.
-    fn find_each(&self, sought: &[Datum], candidates: Vec<&Datum>) -> impl Iterator<Item = Option<bool>> {
+    fn find_each(&self, sought: &[ConstValue], candidates: Vec<&ConstValue>) -> impl Iterator<Item = Option<bool>> {
         sought
             .iter()
             .map(move |value| self.types.is_among(value, candidates.iter().copied()))
     }
 
     /// The functions that measure, join or split strings and lists.
-    fn collection_function(&self, name: &str, arguments: &[Datum]) -> Option<Datum> {
+    fn collection_function(&self, name: &str, arguments: &[ConstValue]) -> Option<ConstValue> {
         Some(match (name, arguments) {
-            ("length", [value]) => Datum::Integer(self.types.length(value)?.try_into().ok()?),
-            ("concat", [Datum::List(_), ..]) => Datum::List(as_lists(arguments)?.concat()),
-            ("concat", _) => Datum::Text(as_strings(arguments)?.concat()),
-            ("join", [Datum::List(parts)]) => Datum::Text(as_strings(parts)?.concat()),
-            ("join", [Datum::List(parts), delimiter, ..]) => Datum::Text(as_strings(parts)?.join(delimiter.text()?)),
-            ("token", [text, separators, Datum::Integer(index)]) => {
+            ("length", [value]) => ConstValue::Integer(self.types.length(value)?.try_into().ok()?),
+            ("concat", [ConstValue::List(_), ..]) => ConstValue::List(as_lists(arguments)?.concat()),
+            ("concat", _) => ConstValue::Text(as_strings(arguments)?.concat()),
+            ("join", [ConstValue::List(parts)]) => ConstValue::Text(as_strings(parts)?.concat()),
+            ("join", [ConstValue::List(parts), delimiter, ..]) => {
+                ConstValue::Text(as_strings(parts)?.join(delimiter.text()?))
+            }
+            ("token", [text, separators, ConstValue::Integer(index)]) => {
                 let separators = separators.text()?;
                 let mut tokens = text.text()?.split(|character| separators.contains(character));
-                Datum::Text(tokens.nth((*index).try_into().ok()?)?.to_owned())
+                ConstValue::Text(tokens.nth((*index).try_into().ok()?)?.to_owned())
             }
             ("union", _) => self.distinct_items(&as_lists(arguments)?, |_| Some(true))?,
             ("intersection", _) => {
                 let lists = as_lists(arguments)?;
-                let is_in_all = |item: &Datum| all_true(lists.iter().map(|&list| self.types.is_among(item, list)));
+                let is_in_all = |item: &ConstValue| all_true(lists.iter().map(|&list| self.types.is_among(item, list)));
                 self.distinct_items(&lists, is_in_all)?
             }
             _ => return None,
@@ -158,17 +163,21 @@ impl<'a> Operators<'a> {
     }
 
     /// A list of the items that pass a test, without duplicates.
-    fn distinct_items(&self, lists: &[&[Datum]], passes: impl Fn(&Datum) -> Option<bool>) -> Option<Datum> {
+    fn distinct_items(
+        &self,
+        lists: &[&[ConstValue]],
+        passes: impl Fn(&ConstValue) -> Option<bool>,
+    ) -> Option<ConstValue> {
         let mut items = Vec::new();
         for item in lists.iter().copied().flatten() {
             if passes(item)? && !self.types.is_among(item, &items)? {
                 items.push(item.clone());
             }
         }
-        Some(Datum::List(items))
+        Some(ConstValue::List(items))
     }
 
-    fn arithmetic_function(&self, name: &str, arguments: &[Datum]) -> Option<Datum> {
+    fn arithmetic_function(&self, name: &str, arguments: &[ConstValue]) -> Option<ConstValue> {
         match (name, arguments) {
             // A half is rounded down (2.0 section 10.2.5.6).
             ("round", [value]) => to_integer((value.number()? - 0.5).ceil()),
@@ -187,27 +196,31 @@ impl<'a> Operators<'a> {
     /// Combines the arguments from left to right, with `on_integers` if they are all integers.
     fn fold_numbers(
         &self,
-        arguments: &[Datum],
+        arguments: &[ConstValue],
         on_integers: Operation<i64>,
         on_floats: Operation<f64>,
-    ) -> Option<Datum> {
-        let integers: Option<Vec<i64>> = arguments.iter().map(Datum::integer).collect();
+    ) -> Option<ConstValue> {
+        let integers: Option<Vec<i64>> = arguments.iter().map(ConstValue::integer).collect();
         match integers.as_deref() {
-            Some([first, rest @ ..]) => rest.iter().copied().try_fold(*first, on_integers).map(Datum::Integer),
+            Some([first, rest @ ..]) => rest
+                .iter()
+                .copied()
+                .try_fold(*first, on_integers)
+                .map(ConstValue::Integer),
             _ => self.fold_amounts(arguments, on_floats),
         }
     }
 
     /// Combines numbers and scalars from left to right. The result is a scalar if any argument is one.
-    fn fold_amounts(&self, arguments: &[Datum], operation: Operation<f64>) -> Option<Datum> {
+    fn fold_amounts(&self, arguments: &[ConstValue], operation: Operation<f64>) -> Option<ConstValue> {
         let first_scalar = arguments.iter().find_map(|argument| match argument {
-            Datum::Typed(text, id) => Some((text, *id)),
+            ConstValue::TypedText(text, id) => Some((text, *id)),
             _ => None,
         });
         let units = first_scalar.map(|(_, id)| &self.types[id].units);
 
         // Scalars are computed in their canonical unit, since a remainder depends on the unit (2.0 section 9.1.2.2).
-        let amount = |argument: &Datum| argument.number().or_else(|| units?.amount(argument.text()?));
+        let amount = |argument: &ConstValue| argument.number().or_else(|| units?.amount(argument.text()?));
         let (first, rest) = arguments.split_first()?;
         let mut result = amount(first)?;
         for argument in rest {
@@ -216,35 +229,35 @@ impl<'a> Operators<'a> {
 
         // The result is written in the unit of the first scalar.
         let Some(((text, id), units)) = first_scalar.zip(units) else {
-            return Some(Datum::Float(result));
+            return Some(ConstValue::Float(result));
         };
         let (_, unit) = units.split(text);
         let number = without_rounding_error(result / units.factor(unit)?)?;
-        Some(Datum::Typed(format!("{number} {unit}"), id))
+        Some(ConstValue::TypedText(format!("{number} {unit}"), id))
     }
 }
 
 /// An arithmetic operation, which gives `None` on overflow or on division by zero.
 type Operation<T> = fn(T, T) -> Option<T>;
 
-fn keys(map: &[(Datum, Datum)]) -> Vec<&Datum> {
+fn keys(map: &[(ConstValue, ConstValue)]) -> Vec<&ConstValue> {
     map.iter().map(|(key, _)| key).collect()
 }
 
-fn as_lists(values: &[Datum]) -> Option<Vec<&[Datum]>> {
-    values.iter().map(Datum::list).collect()
+fn as_lists(values: &[ConstValue]) -> Option<Vec<&[ConstValue]>> {
+    values.iter().map(ConstValue::list).collect()
 }
 
 /// Numbers and booleans are converted to strings, but lists, maps and null are not.
-fn as_strings(values: &[Datum]) -> Option<Vec<String>> {
-    let as_string = |value: &Datum| match value {
-        Datum::List(_) | Datum::Map(_) | Datum::Null => None,
+fn as_strings(values: &[ConstValue]) -> Option<Vec<String>> {
+    let as_string = |value: &ConstValue| match value {
+        ConstValue::List(_) | ConstValue::Map(_) | ConstValue::Null => None,
         _ => value.to_text(),
     };
     values.iter().map(as_string).collect()
 }
 
-fn to_integer(whole_number: f64) -> Option<Datum> {
+fn to_integer(whole_number: f64) -> Option<ConstValue> {
     let is_in_range = whole_number.abs() < i64::MAX as f64;
-    is_in_range.then_some(Datum::Integer(whole_number as i64))
+    is_in_range.then_some(ConstValue::Integer(whole_number as i64))
 }

@@ -2,7 +2,7 @@
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
-use tela_yaml::{Node, ScalarKind, number};
+use tela_yaml::{Node, ScalarKind, parse_number};
 
 use super::Timestamp;
 use super::version_number::VersionNumber;
@@ -58,8 +58,7 @@ impl Primitive {
     }
 
     /// What a literal of this type looks like, in words that can follow "expected" in a message.
-    // RENAME: describe_literal
-    pub fn expectation(self) -> &'static str {
+    pub fn describe_literal(self) -> &'static str {
         match self {
             Self::String => "a string",
             Self::Integer => "an integer",
@@ -94,7 +93,7 @@ impl Primitive {
             // Tools for 1.x also accept a major version alone.
             Self::Version => VersionNumber::parse(text).is_some() || text.parse::<u64>().is_ok(),
             Self::Range => {
-                let is_call = |bound: &Node| Call::of(bound, version).is_some();
+                let is_call = |bound: &Node| Call::from_node(bound, version).is_some();
                 parse_range(node).is_some()
                     || matches!(node.items(), [lower, upper] if is_call(lower) || is_call(upper))
             }
@@ -111,7 +110,12 @@ pub(super) fn decode_base64(text: &str) -> Option<Vec<u8>> {
 
 /// The lower and the upper bound of a 1.x range.
 pub(super) fn parse_range(node: &Node) -> Option<(f64, f64)> {
-    let parse_bound = |bound: &Node| bound.text().filter(|_| bound.is(ScalarKind::Integer)).and_then(number);
+    let parse_bound = |bound: &Node| {
+        bound
+            .text()
+            .filter(|_| bound.is(ScalarKind::Integer))
+            .and_then(parse_number)
+    };
     let [lower, upper] = node.items() else { return None };
     let lower = parse_bound(lower)?;
     let upper = if upper.text() == Some("UNBOUNDED") {

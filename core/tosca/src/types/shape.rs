@@ -10,8 +10,7 @@ use crate::grammar::Version;
 
 /// The structure that the values of a schema have, whatever their data type is called.
 #[derive(Clone, Copy, Debug)]
-// RENAME: ValueShape
-pub enum Form<'a> {
+pub enum ValueShape<'a> {
     /// The type is unknown or says nothing, so any value is allowed.
     Unknown,
     /// A value of a primitive type that is not a scalar, a list or a map.
@@ -31,10 +30,9 @@ pub enum Form<'a> {
     Record(&'a Members),
 }
 
-impl<'a> Form<'a> {
+impl<'a> ValueShape<'a> {
     /// The schema of an item of a list, of a value of a map, or of the property `key` of a record.
-    // RENAME: entry_schema
-    pub fn entry(self, key: Option<&str>) -> &'a Arc<Schema> {
+    pub fn entry_schema(self, key: Option<&str>) -> &'a Arc<Schema> {
         match self {
             Self::List(entry) | Self::Map { entry, .. } => entry,
             Self::Record(members) => Schema::of_property(key.and_then(|key| members.properties.get(key))),
@@ -45,10 +43,9 @@ impl<'a> Form<'a> {
 
 impl Types {
     /// The structure of the values of a schema.
-    // RENAME: shape
-    pub fn form<'a>(&'a self, schema: &'a Schema) -> Form<'a> {
+    pub fn shape<'a>(&'a self, schema: &'a Schema) -> ValueShape<'a> {
         let Some(data_type) = schema.data_type.map(|id| &self[id]) else {
-            return Form::Unknown;
+            return ValueShape::Unknown;
         };
         let or_inherited = |stated: &'a Option<Arc<Schema>>, inherited: &'a Option<Arc<Schema>>| {
             stated.as_ref().or(inherited.as_ref()).unwrap_or(Schema::unknown())
@@ -56,15 +53,15 @@ impl Types {
         let entry = or_inherited(&schema.entry, &data_type.schema.entry);
 
         match data_type.primitive {
-            Some(Primitive::List) => Form::List(entry),
-            Some(Primitive::Map) => Form::Map {
+            Some(Primitive::List) => ValueShape::List(entry),
+            Some(Primitive::Map) => ValueShape::Map {
                 key: or_inherited(&schema.key, &data_type.schema.key),
                 entry,
             },
-            Some(Primitive::Scalar) => Form::Scalar(&data_type.units),
-            Some(primitive) => Form::Primitive(primitive),
-            None if data_type.members.properties.is_empty() => Form::Unknown,
-            None => Form::Record(schema.members.as_ref().unwrap_or(&data_type.members)),
+            Some(Primitive::Scalar) => ValueShape::Scalar(&data_type.units),
+            Some(primitive) => ValueShape::Primitive(primitive),
+            None if data_type.members.properties.is_empty() => ValueShape::Unknown,
+            None => ValueShape::Record(schema.members.as_ref().unwrap_or(&data_type.members)),
         }
     }
 
@@ -75,32 +72,30 @@ impl Types {
     }
 
     /// The values that a schema allows, if a `valid_values` constraint lists them. Of several, the last one counts.
-    // RENAME: valid_values
-    pub fn choices<'a>(&'a self, schema: &'a Schema) -> Option<&'a [Node]> {
+    pub fn valid_values<'a>(&'a self, schema: &'a Schema) -> Option<&'a [Node]> {
         self.clauses(schema).filter_map(listed_values).last()
     }
 
     /// The type of a schema in words, such as `list of string`.
-    // RENAME: describe_schema
-    pub fn describe(&self, schema: &Schema) -> String {
+    pub fn describe_schema(&self, schema: &Schema) -> String {
         let name = schema.data_type.map_or("any", |id| self.name(id));
         match &schema.entry {
-            Some(entry) => format!("{name} of {}", self.describe(entry)),
+            Some(entry) => format!("{name} of {}", self.describe_schema(entry)),
             None => name.to_owned(),
         }
     }
 
     /// Whether the values of `actual` can be used where `expected` applies. Constraints are not compared.
     pub fn is_assignable(&self, actual: &Schema, expected: &Schema) -> bool {
-        match (self.form(actual), self.form(expected)) {
-            (Form::Record(_), Form::Record(_)) => {
+        match (self.shape(actual), self.shape(expected)) {
+            (ValueShape::Record(_), ValueShape::Record(_)) => {
                 let data_types = actual.data_type.zip(expected.data_type);
                 data_types.is_none_or(|(actual, expected)| self.is_a(actual, expected))
             }
             // A list type may have itself as its entry type, so only one level of entries is compared.
-            (Form::List(actual), Form::List(expected))
-            | (Form::Map { entry: actual, .. }, Form::Map { entry: expected, .. }) => {
-                are_compatible(self.form(actual), self.form(expected))
+            (ValueShape::List(actual), ValueShape::List(expected))
+            | (ValueShape::Map { entry: actual, .. }, ValueShape::Map { entry: expected, .. }) => {
+                are_compatible(self.shape(actual), self.shape(expected))
             }
             (actual, expected) => are_compatible(actual, expected),
         }
@@ -112,11 +107,11 @@ fn listed_values(clause: &Clause) -> Option<&[Node]> {
     match clause {
         Clause::Constraint { operand, .. } => operand.as_list().filter(|_| clause.operator() == "valid_values"),
         Clause::Validation(expression) => {
-            let call = Call::of(expression, Version::V2_0)?;
+            let call = Call::from_node(expression, Version::V2_0)?;
             let ("$valid_values", [subject, list]) = (call.name.as_str(), call.arguments) else {
                 return None;
             };
-            let subject = Call::of(subject, Version::V2_0)?;
+            let subject = Call::from_node(subject, Version::V2_0)?;
             let is_whole_value = subject.bare_name() == "value" && subject.arguments.is_empty();
             list.as_list().filter(|_| is_whole_value)
         }
@@ -124,12 +119,14 @@ fn listed_values(clause: &Clause) -> Option<&[Node]> {
 }
 
 /// Compares two shapes without looking at their entries or properties.
-fn are_compatible(actual: Form, expected: Form) -> bool {
+fn are_compatible(actual: ValueShape, expected: ValueShape) -> bool {
     match (actual, expected) {
-        (Form::Unknown, _) | (_, Form::Unknown) => true,
-        (Form::Primitive(Primitive::Integer), Form::Primitive(Primitive::Float)) => true,
-        (Form::Primitive(actual), Form::Primitive(expected)) => actual == expected,
-        (Form::Scalar(actual), Form::Scalar(expected)) => actual.names().any(|unit| expected.factor(unit).is_some()),
+        (ValueShape::Unknown, _) | (_, ValueShape::Unknown) => true,
+        (ValueShape::Primitive(Primitive::Integer), ValueShape::Primitive(Primitive::Float)) => true,
+        (ValueShape::Primitive(actual), ValueShape::Primitive(expected)) => actual == expected,
+        (ValueShape::Scalar(actual), ValueShape::Scalar(expected)) => {
+            actual.names().any(|unit| expected.factor(unit).is_some())
+        }
         _ => std::mem::discriminant(&actual) == std::mem::discriminant(&expected),
     }
 }

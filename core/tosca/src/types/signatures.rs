@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Kinds, Schema};
+use super::{Schema, ValueKinds};
 use crate::grammar::Version;
 
 /// One way to call a function. `T` describes a value: it is [`ValueKinds`] for a built-in function, and a [`Schema`]
@@ -26,8 +26,7 @@ pub type DefinedSignature = Signature<Arc<Schema>>;
 
 impl<T> Signature<T> {
     /// Whether the function can be called with this many arguments.
-    // RENAME: accepts_count
-    pub fn takes(&self, count: usize) -> bool {
+    pub fn accepts_count(&self, count: usize) -> bool {
         count >= self.required && (self.is_variadic || count <= self.arguments.len())
     }
 
@@ -37,8 +36,7 @@ impl<T> Signature<T> {
     }
 
     /// The number of arguments in words, such as "2 arguments" or "at least 1 argument".
-    // RENAME: describe_arity
-    pub fn arity(&self) -> String {
+    pub fn describe_arity(&self) -> String {
         let noun = |count: usize| if count == 1 { "argument" } else { "arguments" };
         let min = self.required;
         let max = self.arguments.len();
@@ -53,8 +51,7 @@ impl<T> Signature<T> {
 }
 
 /// The names of the built-in functions of 2.0, without their `$` and separated by spaces.
-// RENAME: BUILT_IN_FUNCTIONS_2_0
-pub const NAMES_2: &str = "\
+pub const BUILT_IN_FUNCTIONS_2_0: &str = "\
     get_input get_property get_attribute get_artifact value node_index relationship_index available_allocation and \
     or not xor equal greater_than greater_or_equal less_than less_or_equal valid_values matches has_suffix \
     has_prefix contains has_entry has_key has_all_entries has_all_keys has_any_entry has_any_key length concat join \
@@ -62,22 +59,24 @@ pub const NAMES_2: &str = "\
 
 /// The signature of a built-in function, which is named without its `$`. Returns `None` if the version has no such
 /// function.
-// RENAME: built_in_signature
-pub fn built_in(name: &str, version: Version) -> Option<Signature<Kinds>> {
+pub fn built_in_signature(name: &str, version: Version) -> Option<Signature<ValueKinds>> {
     Some(match name {
         // The arguments of these are a path, which `topology` resolves.
-        "get_input" | "get_property" | "get_attribute" => variadic(&[], Kinds::ANY),
-        "join" => fixed(&[Kinds::LIST, Kinds::STRING], Kinds::WRITTEN).requiring(1),
-        "token" => fixed(&[Kinds::WRITTEN, Kinds::STRING, Kinds::INTEGER], Kinds::WRITTEN),
+        "get_input" | "get_property" | "get_attribute" => variadic(&[], ValueKinds::ANY),
+        "join" => fixed(&[ValueKinds::LIST, ValueKinds::STRING], ValueKinds::STRING_LIKE).requiring(1),
+        "token" => fixed(
+            &[ValueKinds::STRING_LIKE, ValueKinds::STRING, ValueKinds::INTEGER],
+            ValueKinds::STRING_LIKE,
+        ),
         _ if version.is_2() => signature_in_2_0(name)?,
         _ => signature_in_1_x(name)?,
     })
 }
 
-fn signature_in_1_x(name: &str) -> Option<Signature<Kinds>> {
-    use Kinds as K;
+fn signature_in_1_x(name: &str) -> Option<Signature<ValueKinds>> {
+    use ValueKinds as K;
     Some(match name {
-        "concat" => variadic(&[K::COMPARABLE.or(K::BOOLEAN)], K::WRITTEN),
+        "concat" => variadic(&[K::COMPARABLE.or(K::BOOLEAN)], K::STRING_LIKE),
         "get_artifact" => fixed(&[K::STRING, K::STRING, K::STRING, K::BOOLEAN], K::STRING).requiring(2),
         "get_operation_output" => fixed(&[K::STRING; 4], K::ANY),
         "get_nodes_of_type" => fixed(&[K::STRING], K::LIST),
@@ -85,8 +84,8 @@ fn signature_in_1_x(name: &str) -> Option<Signature<Kinds>> {
     })
 }
 
-fn signature_in_2_0(name: &str) -> Option<Signature<Kinds>> {
-    use Kinds as K;
+fn signature_in_2_0(name: &str) -> Option<Signature<ValueKinds>> {
+    use ValueKinds as K;
     let sequence = K::STRING.or(K::LIST);
     let collection = K::LIST.or(K::MAP);
     Some(match name {
@@ -109,7 +108,7 @@ fn signature_in_2_0(name: &str) -> Option<Signature<Kinds>> {
         "has_all_entries" | "has_any_entry" => fixed(&[collection, K::LIST], K::BOOLEAN),
         "has_all_keys" | "has_any_key" => fixed(&[K::MAP, K::LIST], K::BOOLEAN),
         "length" => fixed(&[K::SIZED], K::INTEGER),
-        "concat" => variadic(&[sequence], K::WRITTEN.or(K::LIST)),
+        "concat" => variadic(&[sequence], K::STRING_LIKE.or(K::LIST)),
         "union" | "intersection" => variadic(&[K::LIST], K::LIST).uniform(),
         "sum" => variadic(&[K::AMOUNT], K::AMOUNT).uniform(),
         "difference" => fixed(&[K::AMOUNT; 2], K::AMOUNT).uniform(),
@@ -121,7 +120,7 @@ fn signature_in_2_0(name: &str) -> Option<Signature<Kinds>> {
     })
 }
 
-fn fixed(arguments: &[Kinds], result: Kinds) -> Signature<Kinds> {
+fn fixed(arguments: &[ValueKinds], result: ValueKinds) -> Signature<ValueKinds> {
     Signature {
         arguments: arguments.to_vec(),
         required: arguments.len(),
@@ -131,14 +130,14 @@ fn fixed(arguments: &[Kinds], result: Kinds) -> Signature<Kinds> {
     }
 }
 
-fn variadic(arguments: &[Kinds], result: Kinds) -> Signature<Kinds> {
+fn variadic(arguments: &[ValueKinds], result: ValueKinds) -> Signature<ValueKinds> {
     Signature {
         is_variadic: true,
         ..fixed(arguments, result)
     }
 }
 
-impl Signature<Kinds> {
+impl Signature<ValueKinds> {
     /// Makes all but the first `required` arguments optional.
     fn requiring(self, required: usize) -> Self {
         Self { required, ..self }
@@ -158,8 +157,8 @@ mod tests {
 
     #[test]
     fn every_listed_function_has_a_signature() {
-        for name in NAMES_2.split_whitespace() {
-            assert!(built_in(name, Version::V2_0).is_some(), "{name}");
+        for name in BUILT_IN_FUNCTIONS_2_0.split_whitespace() {
+            assert!(built_in_signature(name, Version::V2_0).is_some(), "{name}");
         }
     }
 }

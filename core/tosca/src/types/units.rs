@@ -1,7 +1,7 @@
 //! The units of scalar types, such as `MB` and `GiB` for sizes (1.3 section 3.3.6, 2.0 section 9.1.2.2).
 
 use tela_text::collections::IndexMap;
-use tela_yaml::{Entry, number};
+use tela_yaml::{Entry, parse_number};
 
 /// The most units that are offered to the user. Prefixes times base units can make many more than anyone would read.
 const MAX_OFFERED_UNITS: usize = 200;
@@ -19,7 +19,8 @@ pub struct Units {
 impl Units {
     /// Adds the entries of the `units` and the `prefixes` of a data type.
     pub(super) fn extend(&mut self, units: &[Entry], prefixes: &[Entry]) {
-        let with_factor = |entry: &Entry| Some((entry.key.text()?.to_owned(), entry.value.text().and_then(number)?));
+        let with_factor =
+            |entry: &Entry| Some((entry.key.text()?.to_owned(), entry.value.text().and_then(parse_number)?));
         self.bases.extend(units.iter().filter_map(with_factor));
         self.prefixes.extend(prefixes.iter().filter_map(with_factor));
     }
@@ -42,8 +43,7 @@ impl Units {
     }
 
     /// The unit to use for a new value: one that people commonly write, or else the first.
-    // RENAME: default_unit
-    pub fn usual(&self) -> String {
+    pub fn default_unit(&self) -> String {
         let has_unit = |unit: &&str| self.names().any(|name| name == *unit);
         match ["GB", "s", "GHz", "Mbps"].into_iter().find(has_unit) {
             Some(common) => common.to_owned(),
@@ -78,8 +78,7 @@ impl Units {
 
     /// The units that differ from a word only in case, unless the word is a unit itself. For `MBPS`, these are `Mbps`
     /// and `MBps`.
-    // RENAME: case_variants
-    pub fn in_other_case(&self, word: &str) -> Vec<String> {
+    pub fn case_variants(&self, word: &str) -> Vec<String> {
         let variants: Vec<String> = self.names().filter(|name| name.eq_ignore_ascii_case(word)).collect();
         if variants.iter().any(|name| name == word) {
             Vec::new()
@@ -102,7 +101,7 @@ impl Units {
     /// The value of a scalar such as `2 GB` in the canonical unit.
     pub fn amount(&self, text: &str) -> Option<f64> {
         let (amount, unit) = self.split(text);
-        Some(number(amount)? * self.factor(unit)?)
+        Some(parse_number(amount)? * self.factor(unit)?)
     }
 }
 

@@ -1,17 +1,16 @@
 //! Values as they are computed at design time, and their conversion from and to YAML.
 
-use tela_yaml::{Node, ScalarKind, Value, number};
+use tela_yaml::{Node, ScalarKind, Value, parse_number};
 
 use super::primitive::parse_range;
-use super::{Form, Primitive, Schema, Types};
+use super::{Primitive, Schema, Types, ValueShape};
 use crate::project::TypeId;
 
 /// A TOSCA value, as far as it can be computed without deploying the service.
 ///
 /// `==` compares how two values are represented. [`Types::equal`] compares what they mean.
 #[derive(Clone, Debug, PartialEq)]
-// RENAME: ConstValue
-pub enum Datum {
+pub enum ConstValue {
     /// A value that is not known before deployment, such as that of an attribute.
     Unknown,
     /// `null`
@@ -26,21 +25,20 @@ pub enum Datum {
     Text(String),
     /// A scalar such as `2 GB`, a timestamp, a version or bytes: the text as written, and the type that tells how to
     /// read it.
-    // RENAME: TypedText
-    Typed(String, TypeId),
+    TypedText(String, TypeId),
     /// The lower and the upper bound of a 1.x range. `UNBOUNDED` is infinity.
     Range(f64, f64),
     /// The items of a list.
-    List(Vec<Datum>),
+    List(Vec<ConstValue>),
     /// The keys and values of a map, or the properties of a value of a data type.
-    Map(Vec<(Datum, Datum)>),
+    Map(Vec<(ConstValue, ConstValue)>),
 }
 
-impl Datum {
+impl ConstValue {
     /// The text of a string, or of a value that is written as one.
     pub fn text(&self) -> Option<&str> {
         match self {
-            Self::Text(text) | Self::Typed(text, _) => Some(text),
+            Self::Text(text) | Self::TypedText(text, _) => Some(text),
             _ => None,
         }
     }
@@ -93,8 +91,7 @@ impl Datum {
     }
 
     /// The item of a list at an index, or the value of a map at a key. The result is unknown if there is none.
-    // RENAME: entry_at
-    pub fn at(&self, index_or_key: &Self) -> Self {
+    pub fn entry_at(&self, index_or_key: &Self) -> Self {
         let entry = match (self, index_or_key) {
             (Self::List(items), Self::Integer(index)) => {
                 usize::try_from(*index).ok().and_then(|index| items.get(index))
@@ -112,7 +109,7 @@ impl Datum {
     /// [`TypeId`] means nothing there, and a plain string takes the type of what it is compared with or assigned to.
     pub(crate) fn without_type_ids(self) -> Self {
         match self {
-            Self::Typed(text, _) => Self::Text(text),
+            Self::TypedText(text, _) => Self::Text(text),
             Self::List(items) => Self::List(items.into_iter().map(Self::without_type_ids).collect()),
             Self::Map(entries) => {
                 let convert = |(key, value): (Self, Self)| (key.without_type_ids(), value.without_type_ids());
@@ -123,25 +120,24 @@ impl Datum {
     }
 
     /// The value as YAML. Returns `None` if any part of it is unknown.
-    // RENAME: to_yaml
-    pub fn written(&self) -> Option<Value> {
+    pub fn to_yaml(&self) -> Option<Value> {
         Some(match self {
             Self::Unknown => return None,
             Self::Null => Value::Null,
             Self::Boolean(value) => Value::Literal(value.to_string()),
             Self::Integer(value) => Value::Literal(value.to_string()),
             Self::Float(value) => Value::Literal(format!("{value:?}")),
-            Self::Text(text) | Self::Typed(text, _) => Value::text(text),
+            Self::Text(text) | Self::TypedText(text, _) => Value::text(text),
             Self::Range(lower, upper) => Value::List {
                 items: vec![bound_to_yaml(*lower), bound_to_yaml(*upper)],
                 flow: true,
             },
             Self::List(items) => Value::List {
-                items: items.iter().map(Self::written).collect::<Option<_>>()?,
+                items: items.iter().map(Self::to_yaml).collect::<Option<_>>()?,
                 flow: true,
             },
             Self::Map(entries) => {
-                let entries = entries.iter().map(|(key, value)| key.written().zip(value.written()));
+                let entries = entries.iter().map(|(key, value)| key.to_yaml().zip(value.to_yaml()));
                 Value::Map {
                     entries: entries.collect::<Option<_>>()?,
                     flow: true,
@@ -154,7 +150,7 @@ impl Datum {
     pub(super) fn to_text(&self) -> Option<String> {
         match self.text() {
             Some(text) => Some(text.to_owned()),
-            None => Some(self.written()?.to_string()),
+            None => Some(self.to_yaml()?.to_string()),
         }
     }
 }
@@ -169,57 +165,56 @@ fn bound_to_yaml(bound: f64) -> Value {
 
 impl Types {
     /// The value of a YAML scalar or of a range, where `schema` says what is expected.
-    // RENAME: literal_value
-    pub fn literal(&self, node: &Node, schema: &Schema) -> Datum {
+    pub fn literal_value(&self, node: &Node, schema: &Schema) -> ConstValue {
         let Some((text, kind)) = node.scalar() else {
-            return parse_range(node).map_or(Datum::Unknown, |(lower, upper)| Datum::Range(lower, upper));
+            return parse_range(node).map_or(ConstValue::Unknown, |(lower, upper)| ConstValue::Range(lower, upper));
         };
         if kind == ScalarKind::Null {
-            return Datum::Null;
+            return ConstValue::Null;
         }
         if let Some(id) = self.type_of_typed_text(schema) {
-            return Datum::Typed(text.to_owned(), id);
+            return ConstValue::TypedText(text.to_owned(), id);
         }
 
         let is_2 = self.scope.version(node.span().file).is_2();
-        match (self.form(schema), kind) {
+        match (self.shape(schema), kind) {
             // Tools for 1.x convert a string to the boolean or the number that is expected.
-            (Form::Primitive(Primitive::Boolean), ScalarKind::String) if !is_2 => {
-                node.lax_boolean().map_or(Datum::Unknown, Datum::Boolean)
+            (ValueShape::Primitive(Primitive::Boolean), ScalarKind::String) if !is_2 => {
+                node.lax_boolean().map_or(ConstValue::Unknown, ConstValue::Boolean)
             }
-            (Form::Primitive(Primitive::Integer | Primitive::Float), ScalarKind::String) if !is_2 => {
-                text.parse().map_or_else(|_| parse_float(text), Datum::Integer)
+            (ValueShape::Primitive(Primitive::Integer | Primitive::Float), ScalarKind::String) if !is_2 => {
+                text.parse().map_or_else(|_| parse_float(text), ConstValue::Integer)
             }
             // In 2.0, a string that starts with `$` is written with `$$`.
-            (_, ScalarKind::String) if is_2 && text.starts_with("$$") => Datum::Text(text[1..].to_owned()),
-            (_, ScalarKind::String) | (Form::Primitive(Primitive::String), _) => Datum::Text(text.to_owned()),
-            (_, ScalarKind::Boolean) => Datum::Boolean(node.boolean() == Some(true)),
+            (_, ScalarKind::String) if is_2 && text.starts_with("$$") => ConstValue::Text(text[1..].to_owned()),
+            (_, ScalarKind::String) | (ValueShape::Primitive(Primitive::String), _) => {
+                ConstValue::Text(text.to_owned())
+            }
+            (_, ScalarKind::Boolean) => ConstValue::Boolean(node.boolean() == Some(true)),
             // A number that is too large for an integer may still be a float.
-            (_, ScalarKind::Integer) => node.integer().map_or_else(|| parse_float(text), Datum::Integer),
+            (_, ScalarKind::Integer) => node.integer().map_or_else(|| parse_float(text), ConstValue::Integer),
             _ => parse_float(text),
         }
     }
 
     /// Gives a plain string the type of `schema`, if that is a scalar, a timestamp, a version or bytes.
-    // RENAME: apply_schema
-    pub fn typed(&self, value: Datum, schema: &Schema) -> Datum {
+    pub fn apply_schema(&self, value: ConstValue, schema: &Schema) -> ConstValue {
         match (value, self.type_of_typed_text(schema)) {
-            (Datum::Text(text), Some(id)) => Datum::Typed(text, id),
+            (ConstValue::Text(text), Some(id)) => ConstValue::TypedText(text, id),
             (value, _) => value,
         }
     }
 
     /// The data type of a schema, if its values are [`ConstValue::TypedText`].
     fn type_of_typed_text(&self, schema: &Schema) -> Option<TypeId> {
-        match self.form(schema) {
-            Form::Scalar(_) | Form::Primitive(Primitive::Timestamp | Primitive::Version | Primitive::Bytes) => {
-                schema.data_type
-            }
+        match self.shape(schema) {
+            ValueShape::Scalar(_)
+            | ValueShape::Primitive(Primitive::Timestamp | Primitive::Version | Primitive::Bytes) => schema.data_type,
             _ => None,
         }
     }
 }
 
-fn parse_float(text: &str) -> Datum {
-    number(text).map_or(Datum::Unknown, Datum::Float)
+fn parse_float(text: &str) -> ConstValue {
+    parse_number(text).map_or(ConstValue::Unknown, ConstValue::Float)
 }

@@ -1,7 +1,7 @@
 //! Finds the word at a place in a file, and what the grammar says about that place.
 
 use tela_text::Span;
-use tela_tosca::grammar::{Holds, Keyname, Version};
+use tela_tosca::grammar::{Keyname, KeynameContent, Version};
 use tela_yaml::Node;
 
 /// A YAML scalar with its position in the tree.
@@ -45,14 +45,14 @@ impl<'a> CursorContext<'a> {
     }
 
     /// What the grammar expects in the word's map if the word is a key, or else in the place of the word.
-    pub fn expected(&self) -> Holds {
-        Holds::at(self.keys.iter().copied())
+    pub fn expected(&self) -> KeynameContent {
+        KeynameContent::at(self.keys.iter().copied())
     }
 
     /// The keyname whose value is the word or its parent, or a list around those.
     pub fn enclosing_keyname(&self, version: Version) -> Option<&'static Keyname> {
         let last_key = self.keys.iter().rposition(Option::is_some)?;
-        let Holds::Fields(section) = Holds::at(self.keys[..last_key].iter().copied()) else {
+        let KeynameContent::Fields(section) = KeynameContent::at(self.keys[..last_key].iter().copied()) else {
             return None;
         };
         section.find(self.keys[last_key]?, version)

@@ -3,10 +3,10 @@
 use serde::{Deserialize, Serialize};
 use tela_text::{Cursor, Region, Span};
 use tela_tosca::ast::Call;
-use tela_tosca::grammar::Holds;
+use tela_tosca::grammar::KeynameContent;
 use tela_tosca::project::TypeId;
-use tela_tosca::topology::{Evaluator, SemanticModel, Site};
-use tela_tosca::types::{Kinds, Properties, Property, Schema, Types, built_in};
+use tela_tosca::topology::{Evaluator, SemanticModel, ValueSite};
+use tela_tosca::types::{Properties, Property, Schema, Types, ValueKinds, built_in_signature};
 use tela_yaml::{Node, Value};
 
 use super::cursor_context::CursorContext;
@@ -45,7 +45,7 @@ impl Hover {
 
 /// Explains the word at the cursor. Returns `None` if there is nothing to say about it.
 pub fn hover(model: SemanticModel, cursor: &Cursor) -> Option<Hover> {
-    let place = model.place(cursor)?;
+    let place = model.span_at_cursor(cursor)?;
     let context = CursorContext::find(model.file_of(place).document().root.as_ref()?, place)?;
 
     let site = model
@@ -70,22 +70,22 @@ pub fn hover(model: SemanticModel, cursor: &Cursor) -> Option<Hover> {
 }
 
 /// Whether a place is in the name that the value of a site is given to.
-fn is_on_name(site: &Site, place: Span) -> bool {
+fn is_on_name(site: &ValueSite, place: Span) -> bool {
     site.name.as_ref().is_some_and(|name| name.span().contains(place))
 }
 
 /// The result of the call around the cursor, or else the value of the property whose name the cursor is on.
-fn computed_value(model: SemanticModel, site: &Site, call: Option<&Call>, place: Span) -> Option<Value> {
+fn computed_value(model: SemanticModel, site: &ValueSite, call: Option<&Call>, place: Span) -> Option<Value> {
     let (expression, schema) = match call {
         Some(call) => (call.node, Schema::unknown()),
         None if is_on_name(site, place) => (&site.value, &site.schema),
         None => return None,
     };
-    Evaluator::new(model).value(expression, schema, site.owner).written()
+    Evaluator::new(model).evaluate(expression, schema, site.owner).to_yaml()
 }
 
 fn describe_keyname(model: SemanticModel, context: &CursorContext) -> Option<Hover> {
-    let Holds::Fields(section) = context.expected() else {
+    let KeynameContent::Fields(section) = context.expected() else {
         return None;
     };
     if !context.is_key {
@@ -96,9 +96,9 @@ fn describe_keyname(model: SemanticModel, context: &CursorContext) -> Option<Hov
 }
 
 fn describe_function(model: SemanticModel, call: &Call) -> Option<Hover> {
-    let signature = built_in(call.bare_name(), model.entry_version())?;
-    let describe = |kinds: Kinds| {
-        if kinds == Kinds::ANY {
+    let signature = built_in_signature(call.bare_name(), model.entry_version())?;
+    let describe = |kinds: ValueKinds| {
+        if kinds == ValueKinds::ANY {
             "any value".to_owned()
         } else {
             kinds.describe()
@@ -165,7 +165,7 @@ fn describe_property(model: SemanticModel, property: &Property) -> Hover {
     let type_text = property
         .schema
         .data_type
-        .map(|_| types.describe(&property.schema) + optional);
+        .map(|_| types.describe_schema(&property.schema) + optional);
     let conditions: Vec<String> = types.clauses(&property.schema).map(ToString::to_string).collect();
     Hover::new(noun, name, property.description.as_deref())
         .with_detail("type", type_text)
@@ -203,7 +203,7 @@ fn describe_member(types: &Types, id: TypeId, span: Span) -> Option<Hover> {
         .find(|capability| capability.name.span() == span)
     {
         let hover = Hover::new("capability", &capability.name, capability.description.as_deref());
-        return Some(hover.with_detail("type", type_name(capability.members.of)));
+        return Some(hover.with_detail("type", type_name(capability.members.type_id)));
     }
     if let Some(requirement) = types[id]
         .requirements
@@ -213,7 +213,7 @@ fn describe_member(types: &Types, id: TypeId, span: Span) -> Option<Hover> {
         let hover = Hover::new("requirement", &requirement.name, requirement.description.as_deref())
             .with_detail("capability", type_name(requirement.capability.type_id()))
             .with_detail("node", type_name(requirement.node))
-            .with_detail("relationship", type_name(requirement.relationship.of))
+            .with_detail("relationship", type_name(requirement.relationship.type_id))
             .with_detail("targets", Some(requirement.count));
         return Some(hover);
     }
@@ -227,7 +227,7 @@ fn describe_member(types: &Types, id: TypeId, span: Span) -> Option<Hover> {
             description_in(&interface.body),
         ));
     }
-    let mut operations = interfaces().flat_map(|interface| interface.handlers());
+    let mut operations = interfaces().flat_map(|interface| interface.operations_and_notifications());
     let operation = operations.find(|operation| operation.name.span() == span)?;
     Some(Hover::new(
         "operation",

@@ -8,6 +8,6 @@ mod cursor_context;
 mod hover;
 mod navigation;
 
-pub use completion::{Completion, Role, complete};
+pub use completion::{Completion, CompletionKind, complete};
 pub use hover::{Hover, hover};
-pub use navigation::{Usage, definition, usages};
+pub use navigation::{NameOccurrence, definition, usages};

@@ -10,8 +10,7 @@ const MAX_LINE_LENGTH: usize = 120;
 
 /// One place at which a name is written.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-// RENAME: NameOccurrence
-pub struct Usage {
+pub struct NameOccurrence {
     /// Where the name is.
     pub region: Region,
     /// The text of its line without the indentation, shortened if it is long.
@@ -24,7 +23,7 @@ pub struct Usage {
 ///
 /// A refinement leads to the first definition. An import or the file of an artifact leads to the start of that file.
 pub fn definition(model: SemanticModel, cursor: &Cursor) -> Option<Region> {
-    let place = model.place(cursor)?;
+    let place = model.span_at_cursor(cursor)?;
     if let Some(mention) = model.mention_at(place) {
         let is_on_definition = mention.definition.contains(place);
         return Some(model.region(if is_on_definition {
@@ -66,19 +65,19 @@ fn artifact_file(model: SemanticModel<'_>, place: Span) -> Option<&File> {
         .artifact_files
         .iter()
         .find(|name| name.span().contains(place))?;
-    let (_, file) = model.script(written.node())?;
+    let (_, file) = model.locate_artifact_file(written.node())?;
     Some(file?)
 }
 
 /// Every place in the project that refers to the same thing as the name at the cursor, with its definition.
-pub fn usages(model: SemanticModel, cursor: &Cursor) -> Option<Vec<Usage>> {
-    let mention = model.mention_at(model.place(cursor)?)?;
+pub fn usages(model: SemanticModel, cursor: &Cursor) -> Option<Vec<NameOccurrence>> {
+    let mention = model.mention_at(model.span_at_cursor(cursor)?)?;
     let mut occurrences = Vec::new();
-    for (file, name) in model.places_of(&mention) {
+    for (file, name) in model.usages(&mention) {
         let text = file.source.text();
         let offset = name.span().start();
         let line = &text[line_start(text, offset)..line_end(text, offset)];
-        occurrences.push(Usage {
+        occurrences.push(NameOccurrence {
             region: file.region(name.span()),
             line: line.trim().chars().take(MAX_LINE_LENGTH).collect(),
             is_definition: name.span() == mention.origin,

@@ -1,8 +1,8 @@
 //! The section for the named artifacts of a node, and the fields that any artifact definition has.
 
-use tela_rewrite::edit::{Holder, Place};
+use tela_rewrite::edit::{FieldHolder, FieldPlace};
 use tela_text::collections::IndexMap;
-use tela_tosca::ast::{ArtifactDefinition, Call, Function, TypeKind, implementation_parts};
+use tela_tosca::ast::{ArtifactDefinition, Call, FunctionKind, TypeKind, implementation_parts};
 use tela_tosca::project::TypeId;
 use tela_tosca::topology::{NodeId, Owner};
 use tela_yaml::{Name, Node, Path, Value};
@@ -26,7 +26,7 @@ impl FormBuilder<'_> {
     /// A group for each artifact of a node, followed by those that it only inherits from its type.
     pub(super) fn artifacts_section(&self, node: NodeId) -> Field {
         let artifacts = &self.model.topology[node].template.artifacts;
-        let artifact_types = self.model.visible(TypeKind::Artifact);
+        let artifact_types = self.model.visible_types(TypeKind::Artifact);
 
         let mut groups: Vec<Field> = artifacts
             .iter()
@@ -48,7 +48,7 @@ impl FormBuilder<'_> {
         let place = map_place(
             &self.node_holder(node),
             Path::of(&["artifacts"]),
-            blank_artifact.in_lines(),
+            blank_artifact.to_yaml(),
         );
         Field::new("Artifacts", place, Control::Map(groups))
     }
@@ -79,7 +79,7 @@ impl FormBuilder<'_> {
         rows.push(used_by_field(&users));
 
         // An artifact that is in use cannot be removed, since an operation would then take its name for a file.
-        let group = Field::new(&artifact.name, Place::Keyname(holder, path), Control::Record(rows));
+        let group = Field::new(&artifact.name, FieldPlace::Keyname(holder, path), Control::Record(rows));
         self.with_problems_in(
             artifact.name.span().to(body.span()),
             group.removable_if(users.is_empty()),
@@ -89,7 +89,7 @@ impl FormBuilder<'_> {
     /// The fields for an artifact in the long notation: its file, the properties of its type, and a link to the file.
     pub(super) fn artifact_definition_fields(
         &self,
-        holder: &Holder,
+        holder: &FieldHolder,
         path: &Path,
         body: &Node,
         if_missing: MissingScript,
@@ -113,9 +113,9 @@ impl FormBuilder<'_> {
 
     /// A link that opens the text of a file. There is none for a URL, or for a file that is not text.
     pub(super) fn script_link(&self, file: &Node, if_missing: MissingScript) -> Option<Field> {
-        let (path, text_file) = self.model.script(file)?;
+        let (path, text_file) = self.model.locate_artifact_file(file)?;
         let exists = text_file.is_some();
-        let can_create = if_missing == MissingScript::OfferToCreate && !self.model.types.scope.project.has(&path);
+        let can_create = if_missing == MissingScript::OfferToCreate && !self.model.types.scope.project.contains(&path);
         (exists || can_create).then(|| Field::without_place("script", Control::Script { path, exists }))
     }
 
@@ -123,18 +123,18 @@ impl FormBuilder<'_> {
     fn artifact_users(&self, node: NodeId, artifact: &Name) -> Vec<String> {
         let model = self.model;
         let mut users = Vec::new();
-        for operation in model.bindings(Owner::Node(node)) {
+        for operation in model.bound_operations(Owner::Node(node)) {
             let mut parts = operation.implementation().into_iter().flat_map(implementation_parts);
             if parts.any(|part| part.text() == Some(artifact)) {
                 users.push(operation.full_name());
             }
         }
 
-        for reading in model.readings() {
+        for reading in model.function_uses() {
             let call = &reading.call;
-            if call.function() == Function::GetArtifact
+            if call.function() == FunctionKind::GetArtifact
                 && call.arguments.get(1).and_then(Node::text) == Some(artifact)
-                && let Some(reader) = model.node_of(reading.owner)
+                && let Some(reader) = model.owning_node(reading.owner)
                 && self.first_node_of_path(call, reader) == Some(node)
             {
                 users.push(format!("{} › {}", model.topology.name(reader), reading.name));
@@ -153,7 +153,7 @@ impl FormBuilder<'_> {
 
 /// A choice among the artifact types. If the artifact has only a file besides, clearing it leaves the short notation.
 fn artifact_type_field(
-    holder: &Holder,
+    holder: &FieldHolder,
     path: &Path,
     artifact: &ArtifactDefinition,
     artifact_types: &IndexMap<TypeId, String>,
@@ -171,7 +171,7 @@ fn artifact_type_field(
         _ if body.text().is_some() => body,
         _ => return field.with_placeholder("none"),
     };
-    let short_notation = Place::Whole {
+    let short_notation = FieldPlace::WholeValue {
         holder: holder.clone(),
         path: path.clone(),
         without: Some(Value::of(file).to_string()),

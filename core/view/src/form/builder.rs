@@ -39,7 +39,7 @@ impl<'a> FormBuilder<'a> {
         Self {
             model,
             diagnostics,
-            data_types: model.visible(TypeKind::Data),
+            data_types: model.visible_types(TypeKind::Data),
         }
     }
 

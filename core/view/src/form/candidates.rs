@@ -1,17 +1,17 @@
 //! The sections for what a node leaves to be decided later, each with its candidates: the implementation of an abstract
 //! node, the existing node for a selectable one, and the targets of dangling requirements.
 
-use tela_rewrite::edit::{Edit, Place};
+use tela_rewrite::edit::{Edit, FieldPlace};
 use tela_tosca::ast::TypeKind;
 use tela_tosca::diagnostic::Rule;
-use tela_tosca::project::Need;
-use tela_tosca::substitution::{self, FilterSubject, Fit, RankedCandidates};
-use tela_tosca::topology::{Member, NodeId, Relationship};
-use tela_tosca::types::{Demand, Requirement};
+use tela_tosca::project::ChoiceKind;
+use tela_tosca::substitution::{self, FilterSubject, MatchLevel, RankedCandidates};
+use tela_tosca::topology::{MemberPath, NodeId, Relationship};
+use tela_tosca::types::{Requirement, TargetCriteria};
 use tela_yaml::Path;
 
 use super::builder::FormBuilder;
-use super::field::{Candidate, Control, Field};
+use super::field::{CandidateRow, Control, Field};
 use super::places::keyname_place;
 
 /// The most candidates that one field lists.
@@ -26,8 +26,8 @@ impl FormBuilder<'_> {
             let candidates = self
                 .candidates_field(
                     node,
-                    Need::Implementation,
-                    &substitution::implementations(self.model, node),
+                    ChoiceKind::Implementation,
+                    &substitution::rank_implementations(self.model, node),
                 )
                 .with_placeholder("No file of this project implements it. Start one, or add yours in the Files tab.");
             rows.push(candidates);
@@ -55,22 +55,22 @@ impl FormBuilder<'_> {
             &self.node_holder(node),
             &Path::of(&["node_filter"]),
             template.node_filter.as_ref(),
-            &Member::all(model.type_of(node)),
+            &MemberPath::all_properties(model.type_of(node)),
             FilterSubject::Node,
         );
         if let Some(mapping) = model
             .topology
-            .routes()
+            .mapping_entries()
             .iter()
-            .find(|mapping| mapping.port() == Some((node, None)))
+            .find(|mapping| mapping.node_and_member() == Some((node, None)))
         {
-            let requirement = mapping.outer.first().map_or("", |name| name);
+            let requirement = mapping.key.first().map_or("", |name| name);
             let note = format!("The target of the outer requirement `{requirement}` takes its place.");
             return Field::group("Selection", vec![filter]).with_description(note.as_str());
         }
 
         let candidates = self
-            .candidates_field(node, Need::Selection, &substitution::selections(model, node))
+            .candidates_field(node, ChoiceKind::Selection, &substitution::rank_selections(model, node))
             .with_placeholder("No other node of this project is of this type.");
         Field::group("Selection", vec![candidates, filter])
     }
@@ -88,10 +88,10 @@ impl FormBuilder<'_> {
         for requirement in requirements.rev() {
             let name = &requirement.name;
             let without_target = topology
-                .assignments(node, name)
+                .relationships_for(node, name)
                 .find(|relationship| relationship.target.node().is_none());
             let is_dangling = without_target.is_some() || self.model.needs_target(node, name);
-            if is_dangling && !topology.is_mapped(node, name) {
+            if is_dangling && !topology.is_requirement_mapped(node, name) {
                 groups.push(self.dangling_requirement_group(node, requirement, without_target));
             }
         }
@@ -104,9 +104,9 @@ impl FormBuilder<'_> {
         requirement: &Requirement,
         assigned: Option<&Relationship>,
     ) -> Field {
-        let ranked = substitution::targets(self.model, node, requirement);
+        let ranked = substitution::rank_targets(self.model, node, requirement);
         let candidates = self
-            .candidates_field(node, Need::Target(requirement.name.to_string()), &ranked)
+            .candidates_field(node, ChoiceKind::Target(requirement.name.to_string()), &ranked)
             .with_placeholder("No node of this project fits.");
 
         let mut rows = vec![candidates, self.target_type_field(node, requirement, assigned)];
@@ -116,9 +116,9 @@ impl FormBuilder<'_> {
 
     /// A choice among the node types that can fulfil a requirement.
     fn target_type_field(&self, node: NodeId, requirement: &Requirement, assigned: Option<&Relationship>) -> Field {
-        let criteria = Demand::open(self.model.topology[node].type_id, requirement);
-        let mut node_types = self.model.visible(TypeKind::Node);
-        node_types.retain(|&id, _| self.model.types.fit(criteria, id).is_ok());
+        let criteria = TargetCriteria::unassigned(self.model.topology[node].type_id, requirement);
+        let mut node_types = self.model.visible_types(TypeKind::Node);
+        node_types.retain(|&id, _| self.model.types.matching_capabilities(criteria, id).is_ok());
 
         let current = assigned.and_then(|relationship| relationship.assignment.node.as_deref());
         let place = keyname_place(&self.requirement_holder(node, requirement, assigned), "node");
@@ -126,20 +126,20 @@ impl FormBuilder<'_> {
             .with_placeholder("any that fits")
     }
 
-    fn candidates_field<T>(&self, node: NodeId, decision: Need, ranked: &RankedCandidates<T>) -> Field {
+    fn candidates_field<T>(&self, node: NodeId, decision: ChoiceKind, ranked: &RankedCandidates<T>) -> Field {
         let in_effect = match ranked.remaining()[..] {
             [only] => Some(&only.pick),
             _ => None,
         };
         let mut rows = Vec::new();
         for candidate in ranked.candidates.iter().take(MAX_CANDIDATES) {
-            rows.push(Candidate {
+            rows.push(CandidateRow {
                 file: candidate.pick.file.clone(),
                 node: candidate.pick.node.clone(),
-                fit: candidate.match_result.fit,
+                fit: candidate.match_result.level,
                 reason: candidate.match_result.reason.clone(),
                 is_chosen: ranked.choice.as_ref() == Some(&candidate.pick),
-                is_taken: in_effect == Some(&candidate.pick),
+                is_in_effect: in_effect == Some(&candidate.pick),
             });
         }
 
@@ -147,7 +147,7 @@ impl FormBuilder<'_> {
         let is_any_undecided = ranked
             .candidates
             .iter()
-            .any(|candidate| candidate.match_result.fit == Fit::Undecided);
+            .any(|candidate| candidate.match_result.level == MatchLevel::Undecided);
         let note = if hidden_count > 0 {
             format!("And {hidden_count} more.")
         } else if in_effect.is_none() && is_any_undecided {
@@ -156,7 +156,7 @@ impl FormBuilder<'_> {
             String::new()
         };
 
-        let place = Place::Choice(self.model.topology.name(node).to_string(), decision);
+        let place = FieldPlace::Choice(self.model.topology.name(node).to_string(), decision);
         Field::new("candidates", place, Control::Candidates(rows)).with_description(note.as_str())
     }
 }

@@ -1,8 +1,8 @@
 //! The fields that choose the data type of a definition, and the types of its entries and keys.
 
-use tela_rewrite::edit::{Holder, Place};
+use tela_rewrite::edit::{FieldHolder, FieldPlace};
 use tela_tosca::ast::SchemaDefinition;
-use tela_tosca::types::{Form, Schema};
+use tela_tosca::types::{Schema, ValueShape};
 use tela_yaml::{Name, Path};
 
 use super::builder::FormBuilder;
@@ -11,15 +11,19 @@ use super::places::{keyname_place, long_notation};
 
 impl FormBuilder<'_> {
     /// The field for the `type` below a holder. The primitive types come first.
-    pub(super) fn data_type_field(&self, label: &str, holder: &Holder, current: Option<&Name>) -> Field {
+    pub(super) fn data_type_field(&self, label: &str, holder: &FieldHolder, current: Option<&Name>) -> Field {
         let scope = &self.model.types.scope;
         let mut data_types: Vec<_> = self.data_types.iter().collect();
         data_types.retain(|(_, name)| !matches!(name.as_str(), "scalar" | "null"));
-        data_types.sort_by_key(|&(&id, _)| !scope.is_language_type(id));
+        data_types.sort_by_key(|&(&id, _)| !scope.is_primitive_type(id));
 
         let names = data_types.into_iter().map(|(_, name)| name);
         let control = Control::choice_of_names(names, current.map(Name::as_str));
-        let field = Field::new(label, Place::DataType(holder.clone(), Path::of(&["type"])), control);
+        let field = Field::new(
+            label,
+            FieldPlace::DataType(holder.clone(), Path::of(&["type"])),
+            control,
+        );
         self.with_problems_in(current.map(Name::span), field.with_placeholder("any"))
     }
 
@@ -28,11 +32,14 @@ impl FormBuilder<'_> {
     /// Any other `entry_schema` or `key_schema` that is written gets a field too, so that it can be removed.
     pub(super) fn inner_schema_fields(
         &self,
-        holder: &Holder,
+        holder: &FieldHolder,
         written: &SchemaDefinition,
         schema: &Schema,
     ) -> Vec<Field> {
-        let is_collection = matches!(self.model.types.form(schema), Form::List(_) | Form::Map { .. });
+        let is_collection = matches!(
+            self.model.types.shape(schema),
+            ValueShape::List(_) | ValueShape::Map { .. }
+        );
         let mut fields = Vec::new();
         if is_collection || written.entry.is_some() {
             let field = self.inner_schema_field("entries", holder, "entry_schema", written.entry.as_deref());
@@ -50,7 +57,7 @@ impl FormBuilder<'_> {
     fn inner_schema_field(
         &self,
         label: &str,
-        holder: &Holder,
+        holder: &FieldHolder,
         keyname: &str,
         written: Option<&SchemaDefinition>,
     ) -> Field {

@@ -1,10 +1,10 @@
 //! The data that a form consists of, and the methods with which the other modules put a field together.
 
 use serde::{Deserialize, Serialize};
-use tela_rewrite::edit::{Edit, Given, Observer, Place, Slot, Subject};
+use tela_rewrite::edit::{Edit, FieldPlace, FormValue, Slot, SlotObserver, Subject};
 use tela_text::{Region, Severity};
 use tela_tosca::diagnostic::{Diagnostic, DiagnosticId};
-use tela_tosca::substitution::Fit;
+use tela_tosca::substitution::MatchLevel;
 use tela_yaml::Value;
 
 /// What the inspector shows for one subject.
@@ -17,8 +17,7 @@ pub struct Form {
     /// The name of the subject's type. For a type it is the kind of type, and for the service its version of TOSCA.
     pub type_name: String,
     /// The subject's type, if it is known and has a form of its own.
-    // RENAME: type_subject
-    pub of_type: Option<Subject>,
+    pub type_subject: Option<Subject>,
     /// The description of the subject's type.
     pub description: String,
     /// The sections, each of which is a record or a map of further fields.
@@ -49,24 +48,20 @@ pub struct Field {
     /// Whether the value may be of any type, so that the user may want to write more than the control allows.
     pub is_untyped: bool,
     /// Whether the field is an entry of a list or a map, so that clearing it removes its row.
-    // RENAME: is_removable
-    pub is_entry: bool,
+    pub is_removable: bool,
     /// Whether the label is a name that [`Edit::RenameEntry`] can change.
-    // RENAME: is_renamable
-    pub is_named: bool,
+    pub is_renamable: bool,
     /// The calls that could replace the value. It is `None` where no function is allowed.
-    pub functions: Option<Vec<Choice>>,
+    pub functions: Option<Vec<FieldOption>>,
     /// The edit that would add a substitution mapping for this member, if it can have one and has none.
     pub expose: Option<Edit>,
     /// The problems of this field, without those that the fields inside it show.
-    // RENAME: problems
-    pub marks: Vec<Mark>,
+    pub problems: Vec<FieldProblem>,
 }
 
 /// A problem, as a field shows it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-// RENAME: FieldProblem
-pub struct Mark {
+pub struct FieldProblem {
     /// Whether it is an error or a warning.
     pub severity: Severity,
     /// What is wrong.
@@ -90,7 +85,7 @@ pub enum Control {
     /// A list from which one option is chosen.
     Choice {
         /// The options.
-        options: Vec<Choice>,
+        options: Vec<FieldOption>,
         /// The position of the option that is the current value.
         chosen: Option<usize>,
     },
@@ -112,7 +107,7 @@ pub enum Control {
     /// A list, a map or a record that has no value yet, with the value to start it with.
     ///
     /// Its fields are not shown until it has a value, since a data type may contain itself.
-    Absent(Given),
+    Absent(FormValue),
     /// A function call, which is edited as [`Field::yaml`].
     Function,
     /// A value that no other control suits, which is edited as [`Field::yaml`].
@@ -120,14 +115,13 @@ pub enum Control {
     /// A text that cannot be changed here.
     Fixed(String),
     /// The implementations or the nodes that could be chosen for a node or a requirement, starting with the best.
-    Candidates(Vec<Candidate>),
+    Candidates(Vec<CandidateRow>),
     /// A button that makes an edit.
     Action(Edit),
     /// A link that selects another subject, with a short note on that subject.
     Link(Subject, String),
     /// A link that shows some text in any file, with a short note on that text.
-    // RENAME: TextLink
-    Passage(Region, String),
+    TextLink(Region, String),
     /// A link that opens a script, or creates it.
     Script {
         /// The path that the script has in the project, or would have.
@@ -141,35 +135,32 @@ pub enum Control {
 ///
 /// It is chosen by sending [`Given::Candidate`].
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-// RENAME: CandidateRow
-pub struct Candidate {
+pub struct CandidateRow {
     /// The path of its service.
     pub file: String,
     /// Its name, if it is a node.
     pub node: Option<String>,
     /// Whether it matches.
-    pub fit: Fit,
+    pub fit: MatchLevel,
     /// Why it matches or does not. Names are in backticks.
     pub reason: String,
     /// Whether the user has chosen it.
     pub is_chosen: bool,
     /// Whether it is the one that will be used, because it is chosen or because no other is left.
-    // RENAME: is_in_effect
-    pub is_taken: bool,
+    pub is_in_effect: bool,
 }
 
 /// A value that the user can pick for a field.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-// RENAME: FieldOption
-pub struct Choice {
+pub struct FieldOption {
     /// The text that the user sees.
     pub label: String,
     /// The value that is sent with the slot of the field.
-    pub given: Given,
+    pub given: FormValue,
 }
 
-impl Choice {
-    pub(super) fn new(label: impl Into<String>, given: Given) -> Self {
+impl FieldOption {
+    pub(super) fn new(label: impl Into<String>, given: FormValue) -> Self {
         Self {
             label: label.into(),
             given,
@@ -178,17 +169,17 @@ impl Choice {
 
     /// An option whose value is the string that it shows.
     pub(super) fn text(text: &str) -> Self {
-        Self::new(text, Given::Text(text.to_owned()))
+        Self::new(text, FormValue::Text(text.to_owned()))
     }
 
     /// An option whose value is written on one line.
     pub(super) fn yaml(label: impl Into<String>, value: &Value) -> Self {
-        Self::new(label, Given::Yaml(value.to_string()))
+        Self::new(label, FormValue::Yaml(value.to_string()))
     }
 
     /// An option whose value may take several lines.
     pub(super) fn block_yaml(label: impl Into<String>, value: &Value) -> Self {
-        Self::new(label, Given::Yaml(value.in_lines()))
+        Self::new(label, FormValue::Yaml(value.to_yaml()))
     }
 }
 
@@ -211,7 +202,7 @@ impl Control {
     }
 
     /// A choice among some options. If the current value is none of them, it is added in front.
-    pub(super) fn choice(mut options: Vec<Choice>, current: Option<Choice>) -> Self {
+    pub(super) fn choice(mut options: Vec<FieldOption>, current: Option<FieldOption>) -> Self {
         let Some(current) = current else {
             return Self::Choice { options, chosen: None };
         };
@@ -227,13 +218,13 @@ impl Control {
 
     /// A choice among names, such as those of types or nodes.
     pub(super) fn choice_of_names(names: impl IntoIterator<Item = impl ToString>, current: Option<&str>) -> Self {
-        let options = names.into_iter().map(|name| Choice::text(&name.to_string()));
-        Self::choice(options.collect(), current.map(Choice::text))
+        let options = names.into_iter().map(|name| FieldOption::text(&name.to_string()));
+        Self::choice(options.collect(), current.map(FieldOption::text))
     }
 }
 
 impl Field {
-    pub(super) fn new(label: &str, place: Place, control: Control) -> Self {
+    pub(super) fn new(label: &str, place: FieldPlace, control: Control) -> Self {
         Self {
             label: label.to_owned(),
             slot: Slot::new(place),
@@ -245,17 +236,17 @@ impl Field {
             computed: None,
             is_required: false,
             is_untyped: false,
-            is_entry: false,
-            is_named: false,
+            is_removable: false,
+            is_renamable: false,
             functions: None,
             expose: None,
-            marks: Vec::new(),
+            problems: Vec::new(),
         }
     }
 
     /// A field that has no value of its own in the YAML, such as a link or a button.
     pub(super) fn without_place(label: &str, control: Control) -> Self {
-        Self::new(label, Place::Nowhere, control)
+        Self::new(label, FieldPlace::ReadOnly, control)
     }
 
     /// A field that only shows a text.
@@ -269,7 +260,7 @@ impl Field {
     }
 
     /// A field with no current value, in which picking an option adds something.
-    pub(super) fn adder(label: &str, place: Place, options: Vec<Choice>) -> Self {
+    pub(super) fn adder(label: &str, place: FieldPlace, options: Vec<FieldOption>) -> Self {
         Self::new(label, place, Control::choice(options, None))
     }
 
@@ -306,14 +297,14 @@ impl Field {
     }
 
     pub(super) fn removable_if(mut self, is_removable: bool) -> Self {
-        self.is_entry = is_removable;
+        self.is_removable = is_removable;
         self
     }
 
     /// Makes clearing the field clear `whole` instead. This is for a value that the thing around it cannot do without,
     /// such as the operand of a constraint.
-    pub(super) fn clearing_removes(mut self, whole: Place) -> Self {
-        self.slot = Slot::new(Place::Operand(Box::new(self.slot.0), Box::new(whole)));
+    pub(super) fn clearing_removes(mut self, whole: FieldPlace) -> Self {
+        self.slot = Slot::new(FieldPlace::Operand(Box::new(self.slot.0), Box::new(whole)));
         self
     }
 
@@ -322,7 +313,7 @@ impl Field {
         for diagnostic in diagnostics {
             let id = diagnostic.id();
             if !self.shows_diagnostic(&id) {
-                self.marks.push(Mark {
+                self.problems.push(FieldProblem {
                     severity: diagnostic.severity,
                     message: diagnostic.message.clone(),
                     help: diagnostic.help.clone(),
@@ -335,11 +326,11 @@ impl Field {
 
     /// Whether it is a group with no fields and no problems.
     pub(super) fn is_empty_group(&self) -> bool {
-        matches!(&self.control, Control::Record(fields) if fields.is_empty()) && self.marks.is_empty()
+        matches!(&self.control, Control::Record(fields) if fields.is_empty()) && self.problems.is_empty()
     }
 
     /// Records in each slot of this field the lists that it leads through, so that an edit can follow an item that moves.
-    pub(super) fn observe_slots(&mut self, observer: &mut Observer) {
+    pub(super) fn observe_slots(&mut self, observer: &mut SlotObserver) {
         observer.observe(&mut self.slot);
         match &mut self.control {
             Control::Record(fields) | Control::List(fields) | Control::Map(fields) => {
@@ -354,15 +345,16 @@ impl Field {
 
     /// Whether this field, or one inside it, shows a diagnostic.
     pub(super) fn shows_diagnostic(&self, id: &DiagnosticId) -> bool {
-        self.marks.iter().any(|problem| problem.diagnostic.as_ref() == Some(id))
+        self.problems
+            .iter()
+            .any(|problem| problem.diagnostic.as_ref() == Some(id))
             || self.control.fields().iter().any(|field| field.shows_diagnostic(id))
     }
 
     /// Whether this field, or one inside it, shows a problem with a message.
-    // RENAME: shows_message
-    pub fn shows(&self, message: &str) -> bool {
-        self.marks.iter().any(|problem| problem.message == message)
-            || self.control.fields().iter().any(|field| field.shows(message))
+    pub fn shows_message(&self, message: &str) -> bool {
+        self.problems.iter().any(|problem| problem.message == message)
+            || self.control.fields().iter().any(|field| field.shows_message(message))
     }
 }
 

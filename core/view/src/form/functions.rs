@@ -1,21 +1,26 @@
 //! The calls that a field offers in place of a literal value.
 
-use tela_rewrite::edit::Given;
-use tela_tosca::ast::{Call, Function};
-use tela_tosca::types::{Form, Primitive, Schema};
+use tela_rewrite::edit::FormValue;
+use tela_tosca::ast::{Call, FunctionKind};
+use tela_tosca::types::{Primitive, Schema, ValueShape};
 use tela_yaml::{Node, ScalarKind, Value};
 
 use super::builder::FormBuilder;
-use super::field::Choice;
+use super::field::FieldOption;
 
 impl FormBuilder<'_> {
     /// The options for a value: each input that fits, the current `call`, a new input, and `concat`.
-    pub(super) fn function_options(&self, schema: &Schema, value: Option<&Node>, call: Option<&Call>) -> Vec<Choice> {
+    pub(super) fn function_options(
+        &self,
+        schema: &Schema,
+        value: Option<&Node>,
+        call: Option<&Call>,
+    ) -> Vec<FieldOption> {
         let mut options = Vec::new();
         for input in self.model.topology.inputs.values() {
             if self.model.types.is_assignable(&input.schema, schema) {
                 let name = input.name();
-                options.push(Choice::yaml(
+                options.push(FieldOption::yaml(
                     format!("input: {name}"),
                     &self.write_call("get_input", Value::text(name)),
                 ));
@@ -25,17 +30,20 @@ impl FormBuilder<'_> {
 
         let has_literal = value.is_some() && call.is_none();
         let label = if has_literal { "Turn into an input" } else { "New input" };
-        options.push(Choice::new(label, Given::NewInput));
+        options.push(FieldOption::new(label, FormValue::NewInput));
 
-        let is_string = match self.model.types.form(schema) {
-            Form::Primitive(Primitive::String) => true,
-            Form::Unknown => value.is_some_and(|value| call.is_some() || value.is(ScalarKind::String)),
+        let is_string = match self.model.types.shape(schema) {
+            ValueShape::Primitive(Primitive::String) => true,
+            ValueShape::Unknown => value.is_some_and(|value| call.is_some() || value.is(ScalarKind::String)),
             _ => false,
         };
         let is_concat = call.is_some_and(|call| call.bare_name() == "concat");
         if is_string && !is_concat {
             let parts = Value::list([value.map_or(Value::text(""), Value::of)]).in_flow();
-            options.push(Choice::yaml("Join several parts", &self.write_call("concat", parts)));
+            options.push(FieldOption::yaml(
+                "Join several parts",
+                &self.write_call("concat", parts),
+            ));
         }
         options
     }
@@ -47,8 +55,8 @@ impl FormBuilder<'_> {
 }
 
 /// The option for a `get_property` or `get_attribute` whose path has only words, with a label such as `db › port`.
-fn option_for_simple_read(call: &Call) -> Option<Choice> {
-    if !matches!(call.function(), Function::GetProperty | Function::GetAttribute) {
+fn option_for_simple_read(call: &Call) -> Option<FieldOption> {
+    if !matches!(call.function(), FunctionKind::GetProperty | FunctionKind::GetAttribute) {
         return None;
     }
     let mut words: Vec<&str> = call.arguments.iter().map(Node::text).collect::<Option<_>>()?;
@@ -56,5 +64,5 @@ fn option_for_simple_read(call: &Call) -> Option<Choice> {
     if words.len() > 3 {
         words.retain(|word| !["SELF", "RELATIONSHIP", "CAPABILITY", "TARGET"].contains(word));
     }
-    Some(Choice::yaml(words.join(" › "), &Value::of(call.node)))
+    Some(FieldOption::yaml(words.join(" › "), &Value::of(call.node)))
 }

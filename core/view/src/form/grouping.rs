@@ -2,15 +2,15 @@
 //!
 //! A *grouping* is either of the two, and `kind` says which. The members of a policy are its targets.
 
-use tela_rewrite::edit::{Given, Holder, NameKind, Place};
-use tela_tosca::ast::{Grouping, TypeKind};
+use tela_rewrite::edit::{FieldHolder, FieldPlace, FormValue, NameKind};
+use tela_tosca::ast::{GroupOrPolicy, TypeKind};
 use tela_tosca::diagnostic::{Rule, Topic};
 use tela_tosca::project::TypeId;
 use tela_tosca::topology::Memberships;
 use tela_yaml::{Name, Path};
 
 use super::builder::{FormBuilder, FormContent};
-use super::field::{Choice, Control, Field};
+use super::field::{Control, Field, FieldOption};
 use super::places::keyname_place;
 use crate::type_labels::short_name;
 
@@ -29,8 +29,8 @@ impl<'a> FormBuilder<'a> {
         })
     }
 
-    fn grouping_sections(&self, kind: NameKind, grouping: &'a Grouping, type_id: Option<TypeId>) -> Vec<Field> {
-        let holder = Holder::Grouping(kind, grouping.name.to_string());
+    fn grouping_sections(&self, kind: NameKind, grouping: &'a GroupOrPolicy, type_id: Option<TypeId>) -> Vec<Field> {
+        let holder = FieldHolder::Grouping(kind, grouping.name.to_string());
         let properties = self.property_fields(
             &holder,
             &Path::of(&["properties"]),
@@ -62,8 +62,8 @@ impl<'a> FormBuilder<'a> {
     }
 
     /// A choice among the types that accept all current members.
-    fn grouping_type_field(&self, holder: &Holder, kind: NameKind, grouping: &Grouping) -> Field {
-        let mut types = self.model.visible(type_kind(kind));
+    fn grouping_type_field(&self, holder: &FieldHolder, kind: NameKind, grouping: &GroupOrPolicy) -> Field {
+        let mut types = self.model.visible_types(type_kind(kind));
         types.retain(|&id, _| {
             grouping
                 .members
@@ -77,7 +77,7 @@ impl<'a> FormBuilder<'a> {
     }
 
     /// A link to each member, and a row that adds one.
-    fn members_section(&self, kind: NameKind, grouping: &Grouping, type_id: Option<TypeId>) -> Field {
+    fn members_section(&self, kind: NameKind, grouping: &GroupOrPolicy, type_id: Option<TypeId>) -> Field {
         let topology = self.model.topology;
         let mut rows = Vec::new();
         for member in &grouping.members {
@@ -92,7 +92,7 @@ impl<'a> FormBuilder<'a> {
         let memberships = Memberships::new(topology);
         let can_contain = |group: &Name| {
             kind == NameKind::Policy
-                || (self.model.language().has_nested_groups && !memberships.would_loop(grouping, group))
+                || (self.model.language().has_nested_groups && !memberships.would_contain_itself(grouping, group))
         };
         let groups = topology
             .service
@@ -103,7 +103,7 @@ impl<'a> FormBuilder<'a> {
         let candidates = topology.nodes.keys().chain(groups);
         let options = candidates
             .filter(|name| !grouping.members.contains(name) && self.accepts_member(type_id, name))
-            .map(|name| Choice::text(name))
+            .map(|name| FieldOption::text(name))
             .collect();
 
         let (title, label) = if kind == NameKind::Group {
@@ -111,7 +111,7 @@ impl<'a> FormBuilder<'a> {
         } else {
             ("Targets", "add a target")
         };
-        let place = Place::Members(kind, grouping.name.to_string());
+        let place = FieldPlace::NewMember(kind, grouping.name.to_string());
         rows.push(Field::adder(label, place, options).with_placeholder("choose"));
         Field::group(title, rows)
     }
@@ -123,7 +123,7 @@ impl<'a> FormBuilder<'a> {
         for applied in Memberships::new(self.model.topology).policies_on(target) {
             let policy = applied.policy;
             let type_name = short_type_name(&policy.type_name);
-            let note = match applied.via {
+            let note = match applied.through_group {
                 Some(group) => format!("{type_name}, from {}", group.name),
                 None => format!("{type_name}, its own"),
             };
@@ -133,7 +133,10 @@ impl<'a> FormBuilder<'a> {
 
             let place = membership_place(NameKind::Policy, policy, target);
             let row = Field::new(&policy.name, place, link_to(NameKind::Policy, &policy.name, &note));
-            rows.push(row.removable_if(applied.via.is_none()).with_problems(overlaps));
+            rows.push(
+                row.removable_if(applied.through_group.is_none())
+                    .with_problems(overlaps),
+            );
         }
         rows.extend(self.add_grouping_row(NameKind::Policy, Some(target)));
         Field::group("Policies", rows)
@@ -177,27 +180,27 @@ impl<'a> FormBuilder<'a> {
             for grouping in kind.groupings(&self.model.topology.service) {
                 let type_id = self.model.grouping_type(grouping, type_kind(kind));
                 if !grouping.members.contains(member) && self.accepts_member(type_id, member) {
-                    options.push(Choice::text(&grouping.name));
+                    options.push(FieldOption::text(&grouping.name));
                 }
             }
         }
-        for (id, type_name) in self.model.visible(type_kind(kind)) {
+        for (id, type_name) in self.model.visible_types(type_kind(kind)) {
             if member.is_none_or(|member| self.accepts_member(Some(id), member)) {
                 let label = format!("New {}", short_name(&type_name));
-                options.push(Choice::new(label, Given::NewOfType(type_name)));
+                options.push(FieldOption::new(label, FormValue::NewOfType(type_name)));
             }
         }
         if options.is_empty() {
             return None;
         }
 
-        let place = Place::Groupings(kind, member.map(Name::to_string));
+        let place = FieldPlace::NewGrouping(kind, member.map(Name::to_string));
         Some(Field::adder(&format!("add a {}", kind.noun()), place, options).with_placeholder("choose"))
     }
 
     /// Whether a group type or a policy type allows a node or a group as a member. An unknown type allows any.
     fn accepts_member(&self, grouping_type: Option<TypeId>, member: &str) -> bool {
-        grouping_type.is_none_or(|id| self.model.refused_member(id, member).is_none())
+        grouping_type.is_none_or(|id| self.model.disallowed_member_type(id, member).is_none())
     }
 }
 
@@ -207,8 +210,8 @@ fn type_kind(kind: NameKind) -> TypeKind {
 }
 
 /// The place of one member in the list of a grouping. Clearing it removes the member.
-fn membership_place(kind: NameKind, grouping: &Grouping, member: &Name) -> Place {
-    Place::Member(kind, grouping.name.to_string(), member.to_string())
+fn membership_place(kind: NameKind, grouping: &GroupOrPolicy, member: &Name) -> FieldPlace {
+    FieldPlace::Member(kind, grouping.name.to_string(), member.to_string())
 }
 
 fn link_to(kind: NameKind, name: &str, note: &str) -> Control {

@@ -10,8 +10,8 @@ use super::field::{Control, Field};
 impl FormBuilder<'_> {
     /// A link to the definition of `name`, and its properties. Returns `None` if the service defines it itself.
     pub(super) fn inherited_sections(&self, name: &Name, assignments: &Assignments) -> Option<Vec<Field>> {
-        let parent = self.model.parent_defining(name)?;
-        let link = Control::Passage(self.model.region(name.span()), path::file_name(&parent.path).to_owned());
+        let parent = self.model.inherited_from(name)?;
+        let link = Control::TextLink(self.model.region(name.span()), path::file_name(&parent.path).to_owned());
         let definition = Field::without_place("Its definition", link).with_description("Open that file to change it.");
 
         let mut properties = Vec::new();

@@ -2,15 +2,15 @@
 
 use std::sync::Arc;
 
-use tela_rewrite::edit::{Holder, Place};
+use tela_rewrite::edit::{FieldHolder, FieldPlace};
 use tela_text::collections::IndexSet;
 use tela_tosca::ast::{Assignments, Interface, Operation, PropertyDefinition, implementation_parts};
 use tela_tosca::topology::Owner;
-use tela_tosca::types::{Handler, Members, Properties, Schema};
+use tela_tosca::types::{InterfaceOperation, Members, Properties, Schema};
 use tela_yaml::{Name, Node, Path, Value};
 
 use super::builder::FormBuilder;
-use super::field::{Choice, Control, Field};
+use super::field::{Control, Field, FieldOption};
 use super::places::{long_notation, map_place, owner_of};
 use crate::type_labels::short_name;
 
@@ -23,7 +23,12 @@ struct StorageAttribute {
 
 impl FormBuilder<'_> {
     /// A group for each interface that is defined or assigned.
-    pub(super) fn operations_section(&self, holder: &Holder, members: &Members, assignments: &Assignments) -> Field {
+    pub(super) fn operations_section(
+        &self,
+        holder: &FieldHolder,
+        members: &Members,
+        assignments: &Assignments,
+    ) -> Field {
         let mut names: IndexSet<&Name> = members.interfaces.keys().collect();
         names.extend(assignments.interfaces.iter().map(|interface| &interface.name));
 
@@ -36,14 +41,20 @@ impl FormBuilder<'_> {
         Field::group("Operations", groups)
     }
 
-    fn interface_group(&self, holder: &Holder, name: &Name, defined: &Members, assigned: Option<&Interface>) -> Field {
+    fn interface_group(
+        &self,
+        holder: &FieldHolder,
+        name: &Name,
+        defined: &Members,
+        assigned: Option<&Interface>,
+    ) -> Field {
         let path = Path::of(&["interfaces", name]);
         let mut rows = self.operation_groups(holder, &path, defined, assigned);
         let assigned_inputs = assigned.map_or(&[][..], |interface| &interface.inputs);
         rows.push(self.inputs_field("inputs of all", holder, &path, &defined.properties, assigned_inputs));
 
         let mut group = Field::group(name, rows);
-        let type_name = short_name(self.type_name(defined.of));
+        let type_name = short_name(self.type_name(defined.type_id));
         if type_name != name.as_str() {
             group.type_name = type_name.to_owned();
         }
@@ -56,7 +67,7 @@ impl FormBuilder<'_> {
     /// A group for each operation and notification of the interface at `path`.
     fn operation_groups(
         &self,
-        holder: &Holder,
+        holder: &FieldHolder,
         path: &Path,
         defined: &Members,
         assigned: Option<&Interface>,
@@ -65,7 +76,7 @@ impl FormBuilder<'_> {
         names.extend(
             assigned
                 .into_iter()
-                .flat_map(Interface::handlers)
+                .flat_map(Interface::operations_and_notifications)
                 .map(|operation| &operation.name),
         );
 
@@ -74,7 +85,7 @@ impl FormBuilder<'_> {
         let has_flat_style = !has_key("operations")
             && (!self.model.language().has_operations_keyname || names.iter().any(|name| has_key(name)));
 
-        let undefined = Handler::default();
+        let undefined = InterfaceOperation::default();
         let assigned_notifications = assigned.map_or(&[][..], |interface| &interface.notifications);
         let mut groups = Vec::new();
         for name in names {
@@ -90,7 +101,7 @@ impl FormBuilder<'_> {
             } else {
                 path.join("operations")
             };
-            let assignment = assigned.and_then(|interface| interface.handler(name));
+            let assignment = assigned.and_then(|interface| interface.operation_or_notification(name));
             groups.push(self.operation_group(holder, &section.join(name.as_str()), name, definition, assignment));
         }
         groups
@@ -98,10 +109,10 @@ impl FormBuilder<'_> {
 
     fn operation_group(
         &self,
-        holder: &Holder,
+        holder: &FieldHolder,
         path: &Path,
         name: &Name,
-        defined: &Handler,
+        defined: &InterfaceOperation,
         assigned: Option<&Operation>,
     ) -> Field {
         let operation_holder = long_notation(holder, path, "implementation");
@@ -122,7 +133,7 @@ impl FormBuilder<'_> {
 
         let mut group = Field::new(
             name,
-            Place::Keyname(holder.clone(), path.clone()),
+            FieldPlace::Keyname(holder.clone(), path.clone()),
             Control::Record(rows),
         )
         .with_type_name(operation_summary(defined, assigned));
@@ -138,7 +149,7 @@ impl FormBuilder<'_> {
     fn inputs_field(
         &self,
         label: &str,
-        holder: &Holder,
+        holder: &FieldHolder,
         path: &Path,
         defined: &Properties,
         assigned: &[PropertyDefinition],
@@ -153,7 +164,7 @@ impl FormBuilder<'_> {
     }
 
     /// A row for each output of an operation, with a choice among the attributes that could store it.
-    fn outputs_field(&self, holder: &Holder, defined: &Properties, assigned: &[PropertyDefinition]) -> Field {
+    fn outputs_field(&self, holder: &FieldHolder, defined: &Properties, assigned: &[PropertyDefinition]) -> Field {
         let path = Path::of(&["outputs"]);
         let attributes = self.storage_attributes(holder);
         let mut names: IndexSet<&Name> = defined.keys().collect();
@@ -197,14 +208,14 @@ impl FormBuilder<'_> {
     }
 
     /// The attributes of a node, or those of a relationship followed by those of its source and its target.
-    fn storage_attributes(&self, holder: &Holder) -> Vec<StorageAttribute> {
+    fn storage_attributes(&self, holder: &FieldHolder) -> Vec<StorageAttribute> {
         let model = self.model;
         let Some(owner) = owner_of(model, holder) else {
             return Vec::new();
         };
 
         let mut attributes = Vec::new();
-        let mut nodes: Vec<_> = model.node_of(owner).into_iter().collect();
+        let mut nodes: Vec<_> = model.owning_node(owner).into_iter().collect();
         if let Owner::Relationship(id) = owner {
             let relationship = &model.topology.relationships[id.0];
             attributes.extend(attributes_at(&[Value::text("SELF")], &relationship.members));
@@ -231,7 +242,7 @@ fn attributes_at(path_to_owner: &[Value], members: &Members) -> impl Iterator<It
 }
 
 /// The option for the path to an attribute. Its label leaves out `SELF`.
-fn attribute_option(path: Value) -> Choice {
+fn attribute_option(path: Value) -> FieldOption {
     let words: Vec<&str> = path
         .items()
         .iter()
@@ -239,11 +250,11 @@ fn attribute_option(path: Value) -> Choice {
         .filter(|&word| word != "SELF")
         .collect();
     let label = words.join(" › ");
-    Choice::yaml(label, &path.in_flow())
+    FieldOption::yaml(label, &path.in_flow())
 }
 
 /// The note beside the name of an operation: the file that implements it, or else that it is a notification.
-fn operation_summary(defined: &Handler, assigned: Option<&Operation>) -> String {
+fn operation_summary(defined: &InterfaceOperation, assigned: Option<&Operation>) -> String {
     if let Some(file) = assigned.and_then(|operation| primary_file(operation.implementation.as_ref()?)) {
         file.to_owned()
     } else if let Some(file) = defined.implementation.as_ref().and_then(primary_file) {

@@ -1,6 +1,6 @@
 //! The fields for keynames that no schema describes, such as `description`, `metadata` and `count`.
 
-use tela_rewrite::edit::{Holder, Place};
+use tela_rewrite::edit::{FieldHolder, FieldPlace};
 use tela_yaml::{Node, Path, Value};
 
 use super::builder::FormBuilder;
@@ -9,24 +9,24 @@ use super::value::AssignedValue;
 
 impl FormBuilder<'_> {
     /// The field for a keyname that takes a string. A list or a map that is written there is edited as YAML.
-    pub(super) fn text_field(&self, label: &str, holder: &Holder, path: Path, written: Option<&Node>) -> Field {
+    pub(super) fn text_field(&self, label: &str, holder: &FieldHolder, path: Path, written: Option<&Node>) -> Field {
         let control = match written {
             Some(node) if node.scalar().is_none() => Control::Yaml,
             _ => Control::text(written.and_then(Node::text).unwrap_or_default()),
         };
-        let mut field = Field::new(label, Place::Keyname(holder.clone(), path), control);
+        let mut field = Field::new(label, FieldPlace::Keyname(holder.clone(), path), control);
         field.yaml = written.map(|node| Value::of(node).to_string());
         self.with_problems_in(written.map(Node::span), field)
     }
 
     /// The field for something that is always edited as YAML.
-    pub(super) fn yaml_field(&self, label: &str, holder: &Holder, path: Path, written: Option<&Node>) -> Field {
+    pub(super) fn yaml_field(&self, label: &str, holder: &FieldHolder, path: Path, written: Option<&Node>) -> Field {
         self.text_field(label, holder, path, written)
             .with_control(Control::Yaml)
     }
 
     /// The field for a keyname of `body` that gives a number of nodes or relationships.
-    pub(super) fn count_field(&self, holder: &Holder, keyname: &str, body: Option<&Node>) -> Field {
+    pub(super) fn count_field(&self, holder: &FieldHolder, keyname: &str, body: Option<&Node>) -> Field {
         let entry = body.and_then(|body| body.entry(keyname));
         let name = entry.and_then(|entry| entry.key.name());
         let assigned = name.as_ref().zip(entry).map(|(name, entry)| AssignedValue {
@@ -39,7 +39,7 @@ impl FormBuilder<'_> {
     }
 
     /// The field for the `occurrences` of 1.x, which are a range of counts.
-    pub(super) fn occurrences_field(&self, holder: &Holder, body: Option<&Node>) -> Field {
+    pub(super) fn occurrences_field(&self, holder: &FieldHolder, body: Option<&Node>) -> Field {
         let written = body.and_then(|body| body.get("occurrences"));
         self.yaml_field("occurrences", holder, Path::of(&["occurrences"]), written)
             .with_placeholder("[1, 1]")
@@ -47,7 +47,7 @@ impl FormBuilder<'_> {
     }
 
     /// The section with the `description` and the `metadata` of `body`.
-    pub(super) fn notes_section(&self, holder: &Holder, body: &Node) -> Field {
+    pub(super) fn notes_section(&self, holder: &FieldHolder, body: &Node) -> Field {
         let description = self.text_field(
             "description",
             holder,
@@ -65,7 +65,11 @@ impl FormBuilder<'_> {
                 );
             }
         }
-        let metadata = Field::new("metadata", Place::Keyname(holder.clone(), path), Control::Map(rows));
+        let metadata = Field::new(
+            "metadata",
+            FieldPlace::Keyname(holder.clone(), path),
+            Control::Map(rows),
+        );
 
         Field::group("Notes", vec![description, metadata])
     }

@@ -39,11 +39,11 @@ mod type_definition;
 mod value;
 
 use builder::FormBuilder;
-pub use field::{Candidate, Choice, Control, Field, Form, Mark};
-pub use readable_values::{Reference, references};
-use tela_rewrite::edit::{NameKind, Observer, Subject};
+pub use field::{CandidateRow, Control, Field, FieldOption, FieldProblem, Form};
+pub use readable_values::{ReadableValue, readable_values};
+use tela_rewrite::edit::{NameKind, SlotObserver, Subject};
 use tela_tosca::diagnostic::Diagnostic;
-use tela_tosca::substitution::Caller;
+use tela_tosca::substitution::ImplementedNode;
 use tela_tosca::topology::SemanticModel;
 
 use crate::subjects::type_subject;
@@ -55,7 +55,7 @@ use crate::type_labels::type_description;
 pub fn form(
     model: SemanticModel,
     diagnostics: &[Diagnostic],
-    caller: Option<&Caller>,
+    caller: Option<&ImplementedNode>,
     subject: &Subject,
 ) -> Option<Form> {
     let builder = FormBuilder::new(model, diagnostics);
@@ -71,7 +71,7 @@ pub fn form(
 
     let mut sections = content.sections;
     sections.retain(|section| !section.is_empty_group());
-    let mut observer = Observer::new(model);
+    let mut observer = SlotObserver::new(model);
     for section in &mut sections {
         section.observe_slots(&mut observer);
     }
@@ -81,7 +81,7 @@ pub fn form(
         subject: subject.clone(),
         title: content.title,
         type_name: content.type_name.unwrap_or_default().to_owned(),
-        of_type: link_to_type.filter(|linked| linked != subject),
+        type_subject: link_to_type.filter(|linked| linked != subject),
         description: content
             .type_id
             .map(|id| type_description(model.types, id))

@@ -1,7 +1,7 @@
 //! The form of a node template.
 
-use tela_diagram::Side;
-use tela_rewrite::edit::{Holder, Part, Place};
+use tela_diagram::PortSide;
+use tela_rewrite::edit::{FieldHolder, FieldPlace, NodePart};
 use tela_tosca::topology::NodeId;
 use tela_tosca::types::Members;
 use tela_yaml::{Name, Path};
@@ -23,8 +23,8 @@ impl<'a> FormBuilder<'a> {
     }
 
     /// The holder for the YAML of a node template.
-    pub(super) fn node_holder(&self, node: NodeId) -> Holder {
-        Holder::Node(self.model.topology[node].template.name.to_string())
+    pub(super) fn node_holder(&self, node: NodeId) -> FieldHolder {
+        FieldHolder::Node(self.model.topology[node].template.name.to_string())
     }
 
     fn node_sections(&self, node: NodeId) -> Vec<Field> {
@@ -93,8 +93,8 @@ impl<'a> FormBuilder<'a> {
         );
         self.offer_to_expose_properties(node, Some(name), &mut properties);
 
-        let mut group = Field::group(name, properties).with_type_name(self.type_name(members.of));
-        group.expose = self.expose_edit(node, Part::Port(Side::Capability, name.to_string()));
+        let mut group = Field::group(name, properties).with_type_name(self.type_name(members.type_id));
+        group.expose = self.expose_edit(node, NodePart::Port(PortSide::Capability, name.to_string()));
         group
     }
 
@@ -117,7 +117,7 @@ impl<'a> FormBuilder<'a> {
 
         let mut switches = Vec::new();
         for (directive, description) in directives {
-            let place = Place::Directive {
+            let place = FieldPlace::Directive {
                 node: template.name.to_string(),
                 word: directive.to_owned(),
             };

@@ -1,6 +1,6 @@
 //! The fields for a map of properties. They are value fields that also show defaults, fixed values and what is missing.
 
-use tela_rewrite::edit::{Given, Holder, Place};
+use tela_rewrite::edit::{FieldHolder, FieldPlace, FormValue};
 use tela_text::Span;
 use tela_tosca::ast::Call;
 use tela_tosca::diagnostic::Topic;
@@ -17,7 +17,7 @@ impl FormBuilder<'_> {
     /// `owner_name` is the name at which the checks report missing properties. Each such problem is moved to its field.
     pub(super) fn property_fields(
         &self,
-        holder: &Holder,
+        holder: &FieldHolder,
         path: &Path,
         defined: &Properties,
         assignments: &[(Name, Node)],
@@ -58,7 +58,7 @@ impl FormBuilder<'_> {
     /// Like [`Self::property_fields`], for values that may also come from elsewhere, so that no field is required.
     pub(super) fn optional_property_fields(
         &self,
-        holder: &Holder,
+        holder: &FieldHolder,
         path: &Path,
         defined: &Properties,
         assignments: &[(Name, Node)],
@@ -69,7 +69,7 @@ impl FormBuilder<'_> {
 
     fn property_field(
         &self,
-        holder: &Holder,
+        holder: &FieldHolder,
         path: &Path,
         property: &Property,
         assigned: Option<AssignedValue>,
@@ -97,19 +97,19 @@ impl FormBuilder<'_> {
     /// Makes the first edit of an unassigned property start from its default.
     fn start_from_default(&self, field: &mut Field, property: &Property, default: &Node) {
         // If the user turns the property into an input, that input gets the same default, unless it has a function.
-        if let Place::Value {
+        if let FieldPlace::Value {
             definition: Some(input_definition),
             ..
         } = &mut field.slot.0
-            && Call::all(default, self.model.version(default.span())).is_empty()
+            && Call::all_in(default, self.model.version_at(default.span())).is_empty()
         {
             let mut with_default = self.model.types.input_definition(&self.data_types, &property.schema);
-            with_default.put(&["default"], Value::of(default));
+            with_default.set_at_keys(&["default"], Value::of(default));
             *input_definition = with_default.to_string();
         }
 
         if let Control::Absent(first_value) = &mut field.control {
-            *first_value = Given::Yaml(Value::of(default).to_string());
+            *first_value = FormValue::Yaml(Value::of(default).to_string());
         } else if field.control == unset_boolean()
             && let Some(is_on) = default.lax_boolean()
         {

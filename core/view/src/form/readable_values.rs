@@ -3,11 +3,13 @@
 //! The list may be long, so it is not part of the form. The page asks for it when the user opens it.
 
 use serde::{Deserialize, Serialize};
-use tela_rewrite::edit::{Given, Holder, Place, Slot};
+use tela_rewrite::edit::{FieldHolder, FieldPlace, FormValue, Slot};
 use tela_text::collections::IndexSet;
 use tela_tosca::ast::{Call, TypeKind};
-use tela_tosca::substitution::gives_from_the_start;
-use tela_tosca::topology::{Clock, Feature, Member, NodeId, Owner, SemanticModel, Timing, Usage};
+use tela_tosca::substitution::is_mapped_attribute_known;
+use tela_tosca::topology::{
+    Availability, DeploymentPoint, Feature, MemberPath, NodeId, Owner, SemanticModel, ValuePurpose,
+};
 use tela_tosca::types::{Members, Schema};
 use tela_yaml::{Node, Path, Step, Value};
 
@@ -18,12 +20,11 @@ const MAX_READABLE_VALUES: usize = 2_000;
 
 /// A property or an attribute that a field could read.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-// RENAME: ReadableValue
-pub struct Reference {
+pub struct ReadableValue {
     /// The names of its node and of the member, such as `db › port`.
     pub label: String,
     /// The call that reads it, which is sent with the slot of the field.
-    pub given: Given,
+    pub given: FormValue,
     /// Whether it is an attribute, as opposed to a property.
     pub is_attribute: bool,
     /// Why it may not have a value yet when the field needs it, if that is so.
@@ -33,13 +34,12 @@ pub struct Reference {
 /// The values of the right type for the field with a slot.
 ///
 /// Those of the field's own node come first, and then those of its targets. Those that would be read too early come last.
-// RENAME: readable_values
-pub fn references(model: SemanticModel, slot: &Slot) -> Vec<Reference> {
+pub fn readable_values(model: SemanticModel, slot: &Slot) -> Vec<ReadableValue> {
     let Some(field) = ReadingField::at(model, slot) else {
         return Vec::new();
     };
     let nodes = field.nodes_by_closeness().into_iter();
-    let mut values: Vec<Reference> = nodes
+    let mut values: Vec<ReadableValue> = nodes
         .flat_map(|node| field.values_of_node(node))
         .take(MAX_READABLE_VALUES)
         .collect();
@@ -57,17 +57,17 @@ struct ReadingField<'a> {
     schema: Schema,
     is_in_filter: bool,
     /// When in a deployment the value is needed, if that is known.
-    needed_at: Option<Clock>,
+    needed_at: Option<DeploymentPoint>,
 }
 
 impl<'a> ReadingField<'a> {
     /// Returns `None` if the slot is not that of a value.
     fn at(model: SemanticModel<'a>, slot: &Slot) -> Option<Self> {
         let place = match &slot.0 {
-            Place::Operand(value, _) => value,
+            FieldPlace::Operand(value, _) => value,
             place => place,
         };
-        let Place::Value {
+        let FieldPlace::Value {
             holder,
             path,
             definition,
@@ -77,7 +77,7 @@ impl<'a> ReadingField<'a> {
             return None;
         };
         let owner = owner_of(model, holder)?;
-        let (holder, path) = holder.flattened(path);
+        let (holder, path) = holder.outermost(path);
 
         let keys = keys_in(&path);
         let is_in_filter = keys
@@ -85,7 +85,7 @@ impl<'a> ReadingField<'a> {
             .any(|&key| key == "node_filter" || key == "substitution_filter");
         // In a filter, `SELF` is the candidate, and not the node or the relationship that has the filter.
         let owner = if is_in_filter { Owner::Service } else { owner };
-        let needed_at = model.clock(owner, usage_at(&keys));
+        let needed_at = model.when_needed(owner, usage_at(&keys));
 
         let definition = definition
             .as_ref()
@@ -93,7 +93,7 @@ impl<'a> ReadingField<'a> {
         let schema = definition
             .map(|tree| schema_of_definition(model, &tree.root))
             .unwrap_or_default();
-        let path_in_node = matches!(holder, Holder::Node(_)).then_some(path);
+        let path_in_node = matches!(holder, FieldHolder::Node(_)).then_some(path);
         Some(Self {
             model,
             owner,
@@ -108,7 +108,7 @@ impl<'a> ReadingField<'a> {
     fn nodes_by_closeness(&self) -> IndexSet<NodeId> {
         let topology = self.model.topology;
         let mut nodes = IndexSet::default();
-        if let Some(own_node) = self.model.node_of(self.owner) {
+        if let Some(own_node) = self.model.owning_node(self.owner) {
             nodes.insert(own_node);
             nodes.extend(
                 topology
@@ -120,7 +120,7 @@ impl<'a> ReadingField<'a> {
         nodes
     }
 
-    fn values_of_node(&self, node: NodeId) -> Vec<Reference> {
+    fn values_of_node(&self, node: NodeId) -> Vec<ReadableValue> {
         let Some(node_type) = self.model.type_of(node) else {
             return Vec::new();
         };
@@ -140,24 +140,25 @@ impl<'a> ReadingField<'a> {
         capability: Option<&str>,
         members: &Members,
         caveat: Option<&str>,
-    ) -> Vec<Reference> {
+    ) -> Vec<ReadableValue> {
         let model = self.model;
         let mut values = Vec::new();
         for attribute in members.attributes.values().rev() {
-            let member = Member::of(capability, attribute.name());
+            let member = MemberPath::new(capability, attribute.name());
             if self.can_read(node, &member, &attribute.schema) {
-                let is_set_by_deployment =
-                    || !model.is_known(node, &member) && !gives_from_the_start(model, node, &member);
+                let is_set_by_deployment = || {
+                    !model.is_known_at_design_time(node, &member) && !is_mapped_attribute_known(model, node, &member)
+                };
                 let mut value = self.readable_value(node, Feature::Attribute, &member);
                 value.caveat = caveat.filter(|_| is_set_by_deployment()).map(str::to_owned);
                 values.push(value);
             }
         }
         for property in members.properties.values() {
-            let member = Member::of(capability, property.name());
+            let member = MemberPath::new(capability, property.name());
             let has_value = model.topology[node].template.is_selected()
                 || model
-                    .written(node, &member)
+                    .property_with_values(node, &member)
                     .is_some_and(|(_, written)| !written.is_empty());
             if has_value && self.can_read(node, &member, &property.schema) {
                 values.push(self.readable_value(node, Feature::Property, &member));
@@ -167,23 +168,23 @@ impl<'a> ReadingField<'a> {
     }
 
     /// Whether a member has the field's type, and is not the very property that the field is in.
-    fn can_read(&self, node: NodeId, member: &Member, schema: &Schema) -> bool {
-        let is_own_property = self.model.node_of(self.owner) == Some(node)
+    fn can_read(&self, node: NodeId, member: &MemberPath, schema: &Schema) -> bool {
+        let is_own_property = self.model.owning_node(self.owner) == Some(node)
             && self
                 .path_in_node
                 .as_ref()
-                .is_some_and(|path| path.0.starts_with(&Path::of(&member.keys()).0));
+                .is_some_and(|path| path.0.starts_with(&Path::of(&member.assignment_keys()).0));
         !is_own_property && self.model.types.is_assignable(schema, &self.schema)
     }
 
-    fn readable_value(&self, node: NodeId, feature: Feature, member: &Member) -> Reference {
+    fn readable_value(&self, node: NodeId, feature: Feature, member: &MemberPath) -> ReadableValue {
         let version = self.model.entry_version();
         let mut path = self.path_to_node(node);
-        path.extend(member.steps(version));
+        path.extend(member.to_steps(version));
         let call = Call::write(feature.getter(), Value::list(path).in_flow(), version);
-        Reference {
+        ReadableValue {
             label: format!("{} › {member}", self.model.topology.name(node)),
-            given: Given::Yaml(call.to_string()),
+            given: FormValue::Yaml(call.to_string()),
             is_attribute: feature == Feature::Attribute,
             caveat: None,
         }
@@ -197,7 +198,7 @@ impl<'a> ReadingField<'a> {
             _ => false,
         };
         let prefers_path =
-            model.node_of(self.owner) == Some(node) || is_own_target || model.types.scope.project.is_strict;
+            model.owning_node(self.owner) == Some(node) || is_own_target || model.types.scope.project.is_strict;
         if prefers_path && let Some(path) = model.path_from_self(self.owner, node) {
             return path;
         }
@@ -209,11 +210,11 @@ impl<'a> ReadingField<'a> {
             let is_running_already = self.model.topology[node].template.is_selected();
             return (!is_running_already).then_some("too early: nothing runs yet");
         }
-        match self.model.timing(self.needed_at?, node) {
-            Timing::InTime => None,
-            Timing::Race => Some("too early without a dependency"),
-            Timing::Never(chain) if chain.is_empty() => Some("too early: not created yet"),
-            Timing::Never(_) => Some("too early: it starts later"),
+        match self.model.availability(self.needed_at?, node) {
+            Availability::InTime => None,
+            Availability::Race => Some("too early without a dependency"),
+            Availability::Never(chain) if chain.is_empty() => Some("too early: not created yet"),
+            Availability::Never(_) => Some("too early: it starts later"),
         }
     }
 }
@@ -230,18 +231,18 @@ fn keys_in(path: &Path) -> Vec<&str> {
 }
 
 /// Whether the value below some keys of a template is the input of an operation, or else a property.
-fn usage_at<'a>(keys: &[&'a str]) -> Usage<'a> {
+fn usage_at<'a>(keys: &[&'a str]) -> ValuePurpose<'a> {
     match *keys {
-        ["interfaces", interface, "inputs", ..] => Usage::Input {
+        ["interfaces", interface, "inputs", ..] => ValuePurpose::Input {
             interface,
             operation: None,
         },
         ["interfaces", interface, "operations" | "notifications", operation, ..]
-        | ["interfaces", interface, operation, ..] => Usage::Input {
+        | ["interfaces", interface, operation, ..] => ValuePurpose::Input {
             interface,
             operation: Some(operation),
         },
-        _ => Usage::Property,
+        _ => ValuePurpose::Property,
     }
 }
 

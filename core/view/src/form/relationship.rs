@@ -1,10 +1,10 @@
 //! The form of a relationship, which is a requirement assignment of its source node.
 
-use tela_rewrite::edit::{Holder, Place};
+use tela_rewrite::edit::{FieldHolder, FieldPlace};
 use tela_tosca::ast::TypeKind;
 use tela_tosca::project::TypeId;
 use tela_tosca::topology::Relationship;
-use tela_tosca::types::{Demand, Wanted};
+use tela_tosca::types::{CapabilitySelector, TargetCriteria};
 use tela_yaml::{Name, Path};
 
 use super::builder::{FormBuilder, FormContent};
@@ -19,14 +19,14 @@ impl<'a> FormBuilder<'a> {
         let inherited = self.inherited_sections(&relationship.assignment.key, &relationship.assignments);
         Some(FormContent {
             title: format!("{source} › {}", relationship.assignment.name),
-            type_name: Some(self.type_name(relationship.members.of)),
-            type_id: relationship.members.of,
+            type_name: Some(self.type_name(relationship.members.type_id)),
+            type_id: relationship.members.type_id,
             sections: inherited.unwrap_or_else(|| self.relationship_sections(relationship)),
         })
     }
 
     fn relationship_sections(&self, relationship: &Relationship) -> Vec<Field> {
-        let holder = Holder::Relationship {
+        let holder = FieldHolder::Relationship {
             source: self.source_name(relationship),
             position: relationship.position,
         };
@@ -51,7 +51,7 @@ impl<'a> FormBuilder<'a> {
         ]
     }
 
-    fn relationship_properties_section(&self, holder: &Holder, relationship: &Relationship) -> Field {
+    fn relationship_properties_section(&self, holder: &FieldHolder, relationship: &Relationship) -> Field {
         let template = relationship.template.as_ref();
         let owner_name = template.unwrap_or(&relationship.assignment.key);
         let properties = self.property_fields(
@@ -69,13 +69,19 @@ impl<'a> FormBuilder<'a> {
     /// A choice among the capabilities of the target that fulfil the requirement.
     fn target_capability_field(&self, relationship: &Relationship) -> Field {
         let topology = self.model.topology;
-        let fitting = match (topology.demand(relationship), topology.target_type(relationship.target)) {
+        let fitting = match (
+            topology.target_criteria(relationship),
+            topology.target_type(relationship.target),
+        ) {
             (Some(criteria), Some(target_type)) => {
-                let criteria = Demand {
-                    capability: &Wanted::Any,
+                let criteria = TargetCriteria {
+                    assigned_capability: &CapabilitySelector::Any,
                     ..criteria
                 };
-                self.model.types.fit(criteria, target_type).unwrap_or_default()
+                self.model
+                    .types
+                    .matching_capabilities(criteria, target_type)
+                    .unwrap_or_default()
             }
             _ => Vec::new(),
         };
@@ -84,7 +90,7 @@ impl<'a> FormBuilder<'a> {
             _ => "any that fits",
         };
 
-        let holder = Holder::Requirement {
+        let holder = FieldHolder::Requirement {
             source: self.source_name(relationship),
             position: relationship.position,
         };
@@ -100,17 +106,17 @@ impl<'a> FormBuilder<'a> {
         let required_type = relationship
             .requirement
             .as_ref()
-            .and_then(|requirement| requirement.relationship.of);
+            .and_then(|requirement| requirement.relationship.type_id);
         let criteria_and_target = topology
-            .demand(relationship)
+            .target_criteria(relationship)
             .zip(topology.target_type(relationship.target));
         let fits = |id: TypeId| {
             required_type.is_none_or(|required| types.is_a(id, required))
                 && criteria_and_target.is_none_or(|(criteria, target_type)| {
                     types
-                        .fit(
-                            Demand {
-                                relationship: Some(id),
+                        .matching_capabilities(
+                            TargetCriteria {
+                                relationship_type: Some(id),
                                 ..criteria
                             },
                             target_type,
@@ -120,7 +126,7 @@ impl<'a> FormBuilder<'a> {
         };
 
         let mut names = Vec::new();
-        for (id, name) in self.model.visible(TypeKind::Relationship) {
+        for (id, name) in self.model.visible_types(TypeKind::Relationship) {
             if fits(id) {
                 names.push(name);
             }
@@ -131,7 +137,7 @@ impl<'a> FormBuilder<'a> {
             }
         }
 
-        let place = Place::RelationshipType {
+        let place = FieldPlace::RelationshipType {
             source: self.source_name(relationship),
             position: relationship.position,
         };

@@ -1,12 +1,12 @@
 //! The fields for the requirements of a node: their targets, how many there are, and their filters.
 
-use tela_diagram::{Origin, Side};
-use tela_rewrite::edit::{Holder, Matcher, Part, Place};
+use tela_diagram::{ConnectionStart, PortSide};
+use tela_rewrite::edit::{FieldHolder, FieldPlace, NodePart, TargetMatcher};
 use tela_tosca::ast::TypeKind;
 use tela_tosca::project::TypeId;
 use tela_tosca::substitution::FilterSubject;
-use tela_tosca::topology::{Member, NodeId, Relationship};
-use tela_tosca::types::{Demand, Requirement};
+use tela_tosca::topology::{MemberPath, NodeId, Relationship};
+use tela_tosca::types::{Requirement, TargetCriteria};
 use tela_yaml::Path;
 
 use super::builder::FormBuilder;
@@ -56,7 +56,7 @@ impl FormBuilder<'_> {
     fn next_assignment_row(&self, node: NodeId, requirement: &Requirement, count: u64) -> Field {
         let name = &requirement.name;
         let is_required = count < requirement.count.min;
-        let placeholder = if self.model.topology.is_mapped(node, name) {
+        let placeholder = if self.model.topology.is_requirement_mapped(node, name) {
             "mapped to the boundary"
         } else if is_required {
             "found at deployment"
@@ -66,19 +66,19 @@ impl FormBuilder<'_> {
             "none"
         };
 
-        let origin = Origin::Requirement {
+        let origin = ConnectionStart::Requirement {
             node: self.model.topology.name(node).to_string(),
             name: name.to_string(),
         };
         let mut row = self.target_field(name, origin, None, Some(requirement));
-        row.expose = self.expose_edit(node, Part::Port(Side::Requirement, name.to_string()));
+        row.expose = self.expose_edit(node, NodePart::Port(PortSide::Requirement, name.to_string()));
         row.with_placeholder(placeholder).required_if(is_required)
     }
 
     /// The field for the target of an existing assignment, without its problems.
     pub(super) fn assigned_target_field(&self, label: &str, relationship: &Relationship) -> Field {
         let source = self.model.topology.name(relationship.source).to_string();
-        let origin = Origin::Relationship {
+        let origin = ConnectionStart::Relationship {
             source,
             position: relationship.position,
         };
@@ -96,19 +96,21 @@ impl FormBuilder<'_> {
     fn target_field(
         &self,
         label: &str,
-        origin: Origin,
+        origin: ConnectionStart,
         current: Option<&str>,
         requirement: Option<&Requirement>,
     ) -> Field {
         let topology = self.model.topology;
-        let matcher = Matcher::new(self.model, &origin);
-        let fitting = topology
-            .node_ids()
-            .filter(|&node| matcher.as_ref().is_some_and(|matcher| matcher.node(node).is_ok()));
+        let matcher = TargetMatcher::new(self.model, &origin);
+        let fitting = topology.node_ids().filter(|&node| {
+            matcher
+                .as_ref()
+                .is_some_and(|matcher| matcher.ports_of_node(node).is_ok())
+        });
         let control = Control::choice_of_names(fitting.map(|node| topology.name(node)), current);
 
         let capability_type = requirement.and_then(|requirement| requirement.capability.type_id());
-        Field::new(label, Place::Target(origin), control)
+        Field::new(label, FieldPlace::Target(origin), control)
             .with_type_name(self.type_name(capability_type))
             .with_description(requirement.and_then(|requirement| requirement.description.as_deref()))
     }
@@ -119,14 +121,14 @@ impl FormBuilder<'_> {
         node: NodeId,
         requirement: &Requirement,
         assigned: Option<&Relationship>,
-    ) -> Holder {
+    ) -> FieldHolder {
         let source = self.model.topology.name(node).to_string();
         match assigned {
-            Some(relationship) => Holder::Requirement {
+            Some(relationship) => FieldHolder::Requirement {
                 source,
                 position: relationship.position,
             },
-            None => Holder::Dangling {
+            None => FieldHolder::UnassignedRequirement {
                 source,
                 name: requirement.name.to_string(),
             },
@@ -163,7 +165,7 @@ impl FormBuilder<'_> {
 
     fn requirement_filter_field(
         &self,
-        holder: &Holder,
+        holder: &FieldHolder,
         requirement: &Requirement,
         assigned: Option<&Relationship>,
     ) -> Field {
@@ -174,16 +176,16 @@ impl FormBuilder<'_> {
         let mut testable = Vec::new();
         let mut capability = None;
         if let Some(node_type) = assigned_type.or(requirement.node) {
-            testable = Member::all(Some(&types[node_type]));
+            testable = MemberPath::all_properties(Some(&types[node_type]));
             let fitting = types
-                .fit(Demand::open(None, requirement), node_type)
+                .matching_capabilities(TargetCriteria::unassigned(None, requirement), node_type)
                 .unwrap_or_default();
             capability = fitting.first().map(|capability| capability.name.to_string());
         } else if let Some(capability_type) = requirement.capability.type_id()
             && let Some(name) = self.name_of_capability_in_filter(capability_type)
         {
             for property in types[capability_type].members.properties.values() {
-                testable.push((Member::of(Some(&name), property.name()), property.as_ref()));
+                testable.push((MemberPath::new(Some(&name), property.name()), property.as_ref()));
             }
             capability = Some(name);
         }
@@ -198,7 +200,9 @@ impl FormBuilder<'_> {
         if self.model.language().has_traversal_paths {
             Some("capability".to_owned())
         } else {
-            self.model.visible(TypeKind::Capability).swap_remove(&capability_type)
+            self.model
+                .visible_types(TypeKind::Capability)
+                .swap_remove(&capability_type)
         }
     }
 }

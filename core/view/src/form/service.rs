@@ -1,21 +1,21 @@
 //! The form of the service as a whole: its inputs and outputs, the values of the inputs, and its groups, policies and
 //! substitution mappings.
 
-use tela_rewrite::edit::{Given, Holder, NameKind, Place};
+use tela_rewrite::edit::{FieldHolder, FieldPlace, FormValue, NameKind};
 use tela_text::{Severity, Span};
-use tela_tosca::grammar::VERSION;
-use tela_tosca::substitution::{Caller, Fit};
+use tela_tosca::grammar::VERSION_KEYNAME;
+use tela_tosca::substitution::{ImplementedNode, MatchLevel};
 use tela_tosca::types::{Properties, Property};
 use tela_yaml::{Name, Node, Path, Value};
 
 use super::builder::{FormBuilder, FormContent};
-use super::field::{Control, Field, Mark};
+use super::field::{Control, Field, FieldProblem};
 use super::places::keyname_place;
 use super::value::AssignedValue;
 
 impl<'a> FormBuilder<'a> {
     /// Returns `None` if the entry file cannot be read as TOSCA.
-    pub(super) fn service_form(&self, caller: Option<&Caller>) -> Option<FormContent<'a>> {
+    pub(super) fn service_form(&self, caller: Option<&ImplementedNode>) -> Option<FormContent<'a>> {
         let topology = self.model.topology;
         let root = self.model.entry().document().root.as_ref()?;
 
@@ -28,10 +28,10 @@ impl<'a> FormBuilder<'a> {
         sections.push(self.all_groupings_section(NameKind::Group));
         sections.push(self.all_groupings_section(NameKind::Policy));
         sections.extend(self.substitution_sections());
-        sections.push(self.notes_section(&Holder::File, root));
+        sections.push(self.notes_section(&FieldHolder::File, root));
 
         let version = root
-            .get(VERSION)
+            .get(VERSION_KEYNAME)
             .and_then(Node::text)
             .unwrap_or(self.model.entry_version().alias());
         Some(FormContent {
@@ -43,12 +43,12 @@ impl<'a> FormBuilder<'a> {
     }
 
     /// The values that an abstract node passes to the inputs of this service, which implements it.
-    fn passed_values_section(&self, caller: &Caller) -> Field {
+    fn passed_values_section(&self, caller: &ImplementedNode) -> Field {
         let mut rows = Vec::new();
         for input in self.model.topology.inputs.values() {
             let text = match (self.model.arguments.get(input.name().as_str()), &input.default) {
                 (Some(passed), _) => passed
-                    .written()
+                    .to_yaml()
                     .map_or("known at deployment".to_owned(), |yaml| yaml.to_string()),
                 (None, Some(default)) => format!("{} (default)", Value::of(default)),
                 (None, None) => "not passed".to_owned(),
@@ -58,9 +58,9 @@ impl<'a> FormBuilder<'a> {
 
         let mut section = Field::group(&format!("Values from {}", caller.node), rows);
         if let Some(result) = &caller.match_result
-            && !matches!(result.fit, Fit::Matches | Fit::Undecided)
+            && !matches!(result.level, MatchLevel::Matches | MatchLevel::Undecided)
         {
-            section.marks.push(Mark {
+            section.problems.push(FieldProblem {
                 severity: Severity::Warning,
                 message: format!("this service does not match `{}`: {}", caller.node, result.reason),
                 help: None,
@@ -72,7 +72,12 @@ impl<'a> FormBuilder<'a> {
 
     fn trial_values_section(&self) -> Field {
         let topology = self.model.topology;
-        let fields = self.optional_property_fields(&Holder::Trial, &Path::default(), &topology.inputs, &topology.trial);
+        let fields = self.optional_property_fields(
+            &FieldHolder::TrialValues,
+            &Path::default(),
+            &topology.inputs,
+            &topology.trial_values,
+        );
 
         let trial_file = self.model.types.scope.trial.as_ref().map(|file| file.id);
         let problems = self
@@ -90,13 +95,13 @@ impl<'a> FormBuilder<'a> {
             .values()
             .map(|parameter| self.parameter_group(kind, parameter))
             .collect();
-        Field::new(label, Place::Parameters(kind, None), Control::Map(groups)).with_type_name(kind.noun())
+        Field::new(label, FieldPlace::Parameters(kind, None), Control::Map(groups)).with_type_name(kind.noun())
     }
 
     fn parameter_group(&self, kind: NameKind, parameter: &Property) -> Field {
         let name = parameter.name();
         let definition = &parameter.definition;
-        let holder = Holder::Parameter(kind, name.to_string());
+        let holder = FieldHolder::Parameter(kind, name.to_string());
 
         let mut rows = vec![self.data_type_field("type", &holder, definition.schema.type_name.as_ref())];
         rows.extend(self.inner_schema_fields(&holder, &definition.schema, &parameter.schema));
@@ -115,27 +120,27 @@ impl<'a> FormBuilder<'a> {
 
         let mut group = Field::new(
             name,
-            Place::Parameters(kind, Some(name.to_string())),
+            FieldPlace::Parameters(kind, Some(name.to_string())),
             Control::Record(rows),
         )
         .with_type_name(self.describe_schema(&parameter.schema))
         .removable();
-        group.is_named = true;
+        group.is_renamable = true;
         self.with_problems_in(self.span_of_parameter(kind, name).unwrap_or(name.span()), group)
     }
 
-    fn input_default_field(&self, holder: &Holder, input: &Property) -> Field {
+    fn input_default_field(&self, holder: &FieldHolder, input: &Property) -> Field {
         let default = AssignedValue::optional(input.name(), input.definition.default.as_ref());
         let mut field = self.value_field("default", holder, &Path::of(&["default"]), &input.schema, default);
         field.functions = None;
         field
     }
 
-    fn output_value_field(&self, holder: &Holder, output: &Property) -> Field {
+    fn output_value_field(&self, holder: &FieldHolder, output: &Property) -> Field {
         let value = AssignedValue::optional(output.name(), output.definition.value.as_ref());
         let mut field = self.value_field("value", holder, &Path::of(&["value"]), &output.schema, value);
         if let Some(functions) = &mut field.functions {
-            functions.retain(|option| option.given != Given::NewInput);
+            functions.retain(|option| option.given != FormValue::NewInput);
         }
         field
     }

@@ -1,13 +1,13 @@
 //! The section for the triggers of a policy. Each has an event, a condition and a list of activities.
 
-use tela_rewrite::edit::{Holder, Place};
+use tela_rewrite::edit::{FieldHolder, FieldPlace};
 use tela_text::collections::{IndexMap, IndexSet};
-use tela_tosca::ast::{Grouping, Trigger};
-use tela_tosca::topology::{Member, Memberships, NodeId};
+use tela_tosca::ast::{GroupOrPolicy, Trigger};
+use tela_tosca::topology::{MemberPath, Memberships, NodeId};
 use tela_yaml::{Node, Path, Value};
 
 use super::builder::FormBuilder;
-use super::field::{Choice, Control, Field, item_label};
+use super::field::{Control, Field, FieldOption, item_label};
 use super::filter::TestableMember;
 use super::places::{map_place, whole_place};
 
@@ -40,8 +40,8 @@ const SET_STATE: ActivityLabel = ActivityLabel {
 
 impl ActivityLabel {
     /// The option for this activity on an operation, a workflow or a state.
-    fn option(self, subject: &str) -> Choice {
-        Choice::block_yaml(
+    fn option(self, subject: &str) -> FieldOption {
+        FieldOption::block_yaml(
             format!("{} {subject}", self.verb),
             &Value::map([(self.keyname, Value::text(subject))]),
         )
@@ -49,8 +49,10 @@ impl ActivityLabel {
 }
 
 impl<'a> FormBuilder<'a> {
-    pub(super) fn triggers_section(&self, holder: &Holder, policy: &'a Grouping) -> Field {
-        let targets = self.model.targets_of(policy, &Memberships::new(self.model.topology));
+    pub(super) fn triggers_section(&self, holder: &FieldHolder, policy: &'a GroupOrPolicy) -> Field {
+        let targets = self
+            .model
+            .policy_targets(policy, &Memberships::new(self.model.topology));
         let groups = policy
             .triggers
             .iter()
@@ -60,11 +62,11 @@ impl<'a> FormBuilder<'a> {
         let notifications = self.notification_names(&targets);
         let event = notifications.first().map_or("event", String::as_str);
         let blank_trigger = Value::map([("event", Value::text(event)), ("action", Value::list([]))]);
-        let place = map_place(holder, Path::of(&["triggers"]), blank_trigger.in_lines());
+        let place = map_place(holder, Path::of(&["triggers"]), blank_trigger.to_yaml());
         Field::new("Triggers", place, Control::Map(groups))
     }
 
-    fn trigger_group(&self, holder: &Holder, trigger: &Trigger, targets: &[NodeId]) -> Field {
+    fn trigger_group(&self, holder: &FieldHolder, trigger: &Trigger, targets: &[NodeId]) -> Field {
         let path = Path::of(&["triggers", &trigger.name]);
         let attributes = self.testable_attributes(targets);
         let rows = vec![
@@ -74,14 +76,14 @@ impl<'a> FormBuilder<'a> {
         ];
         let group = Field::new(
             &trigger.name,
-            Place::Keyname(holder.clone(), path),
+            FieldPlace::Keyname(holder.clone(), path),
             Control::Record(rows),
         );
         self.with_problems_in(trigger.name.span().to(trigger.body.span()), group.removable())
     }
 
     /// A choice among the notifications of the targets. It is a text if they have none, or for the older `event_type`.
-    fn event_field(&self, holder: &Holder, trigger_path: &Path, trigger: &Trigger, targets: &[NodeId]) -> Field {
+    fn event_field(&self, holder: &FieldHolder, trigger_path: &Path, trigger: &Trigger, targets: &[NodeId]) -> Field {
         if let Some(event_type) = trigger.body.get("event_type") {
             return self
                 .text_field("event", holder, trigger_path.join("event_type"), Some(event_type))
@@ -110,14 +112,14 @@ impl<'a> FormBuilder<'a> {
                 .has_traversal_paths
                 .then(|| model.topology.name(node).as_str());
             for attribute in node_type.members.attributes.values().rev() {
-                attributes.insert(Member::of(node_name, attribute.name()), attribute.as_ref());
+                attributes.insert(MemberPath::new(node_name, attribute.name()), attribute.as_ref());
             }
         }
         attributes.into_iter().collect()
     }
 
     /// A row for each activity under `action`, followed by an empty one that adds an activity.
-    fn action_field(&self, holder: &Holder, path: &Path, written: Option<&Node>, targets: &[NodeId]) -> Field {
+    fn action_field(&self, holder: &FieldHolder, path: &Path, written: Option<&Node>, targets: &[NodeId]) -> Field {
         if written.is_some_and(|action| action.as_list().is_none()) {
             return self.yaml_field("action", holder, path.clone(), written);
         }
@@ -147,7 +149,7 @@ impl<'a> FormBuilder<'a> {
         Field::without_place("action", Control::List(rows))
     }
 
-    fn activity_options(&self, targets: &[NodeId]) -> Vec<Choice> {
+    fn activity_options(&self, targets: &[NodeId]) -> Vec<FieldOption> {
         let mut options = Vec::new();
         for operation in self.operation_names(targets) {
             options.push(CALL_OPERATION.option(&operation));
@@ -162,16 +164,16 @@ impl<'a> FormBuilder<'a> {
     }
 
     fn operation_names(&self, nodes: &[NodeId]) -> IndexSet<String> {
-        self.model.handler_names(nodes, false)
+        self.model.operation_names(nodes, false)
     }
 
     fn notification_names(&self, nodes: &[NodeId]) -> IndexSet<String> {
-        self.model.handler_names(nodes, true)
+        self.model.operation_names(nodes, true)
     }
 }
 
 /// The option that an activity in the short notation corresponds to.
-fn option_for_activity(activity: &Node) -> Option<Choice> {
+fn option_for_activity(activity: &Node) -> Option<FieldOption> {
     let labels = [CALL_OPERATION, INLINE, DELEGATE, SET_STATE];
     labels
         .into_iter()

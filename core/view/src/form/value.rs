@@ -1,13 +1,13 @@
 //! The field for a value. Its control follows from its schema: a switch for a boolean, rows for a list, and so on.
 
-use tela_rewrite::edit::{Given, Holder, Place};
+use tela_rewrite::edit::{FieldHolder, FieldPlace, FormValue};
 use tela_tosca::ast::Call;
 use tela_tosca::topology::Evaluator;
-use tela_tosca::types::{Form, Primitive, Schema, Units};
+use tela_tosca::types::{Primitive, Schema, Units, ValueShape};
 use tela_yaml::{Name, Node, Path, ScalarKind, Value};
 
 use super::builder::FormBuilder;
-use super::field::{Choice, Control, Field, item_label};
+use super::field::{Control, Field, FieldOption, item_label};
 use super::places::owner_of;
 
 /// A list or a map with more entries than this is edited as YAML.
@@ -32,7 +32,7 @@ impl FormBuilder<'_> {
     pub(super) fn value_field(
         &self,
         label: &str,
-        holder: &Holder,
+        holder: &FieldHolder,
         path: &Path,
         schema: &Schema,
         assigned: Option<AssignedValue>,
@@ -41,13 +41,13 @@ impl FormBuilder<'_> {
         // A key with nothing after its colon counts as having no value.
         let assigned = assigned.filter(|assigned| !assigned.value.span().is_empty());
         let value = assigned.map(|assigned| assigned.value);
-        let call = value.and_then(|value| Call::of(value, self.model.version(value.span())));
+        let call = value.and_then(|value| Call::from_node(value, self.model.version_at(value.span())));
 
         let place = self.value_place(holder, path, schema);
         // A trial value is a literal, and a type cannot rely on the inputs and nodes of one service.
-        let allows_functions = *holder != Holder::Trial && place.enclosing_type().is_none();
+        let allows_functions = *holder != FieldHolder::TrialValues && place.enclosing_type().is_none();
         let mut field = match &call {
-            Some(call) if is_editable_in_parts(types.form(schema), call) => {
+            Some(call) if is_editable_in_parts(types.shape(schema), call) => {
                 Field::new(label, place, self.concat_control(holder, path, call)).with_type_name(call.bare_name())
             }
             Some(_) => Field::new(label, place, Control::Function).with_type_name(self.describe_schema(schema)),
@@ -60,7 +60,7 @@ impl FormBuilder<'_> {
         if field.control == unset_boolean() {
             field.placeholder = "not set".to_owned();
         }
-        field.is_untyped = matches!(types.form(schema), Form::Unknown);
+        field.is_untyped = matches!(types.shape(schema), ValueShape::Unknown);
         field.yaml = value.map(|value| Value::of(value).to_string());
         field.functions = allows_functions.then(|| self.function_options(schema, value, call.as_ref()));
         field.computed = call.and_then(|call| self.computed_value(holder, &call, schema));
@@ -70,22 +70,22 @@ impl FormBuilder<'_> {
     /// The type of a schema, such as `list of string`, or an empty string if it is unknown.
     pub(super) fn describe_schema(&self, schema: &Schema) -> String {
         if schema.data_type.is_some() {
-            self.model.types.describe(schema)
+            self.model.types.describe_schema(schema)
         } else {
             String::new()
         }
     }
 
-    fn value_place(&self, holder: &Holder, path: &Path, schema: &Schema) -> Place {
+    fn value_place(&self, holder: &FieldHolder, path: &Path, schema: &Schema) -> FieldPlace {
         let types = self.model.types;
         let input_definition = schema
             .data_type
             .map(|_| types.input_definition(&self.data_types, schema).to_string());
-        let blank_entry = match types.form(schema) {
-            Form::Map { entry, .. } => types.blank(entry),
+        let blank_entry = match types.shape(schema) {
+            ValueShape::Map { entry, .. } => types.placeholder_yaml(entry),
             _ => String::new(),
         };
-        Place::Value {
+        FieldPlace::Value {
             holder: holder.clone(),
             path: path.clone(),
             definition: input_definition,
@@ -93,20 +93,26 @@ impl FormBuilder<'_> {
         }
     }
 
-    fn computed_value(&self, holder: &Holder, call: &Call, schema: &Schema) -> Option<String> {
+    fn computed_value(&self, holder: &FieldHolder, call: &Call, schema: &Schema) -> Option<String> {
         let owner = owner_of(self.model, holder)?;
-        let result = Evaluator::new(self.model).value(call.node, schema, owner);
-        Some(result.written()?.to_string())
+        let result = Evaluator::new(self.model).evaluate(call.node, schema, owner);
+        Some(result.to_yaml()?.to_string())
     }
 
     /// A row for each argument of `concat`.
-    fn concat_control(&self, holder: &Holder, path: &Path, call: &Call) -> Control {
+    fn concat_control(&self, holder: &FieldHolder, path: &Path, call: &Call) -> Control {
         let arguments_path = path.join(call.name.as_str());
         Control::List(self.item_rows(holder, &arguments_path, Schema::unknown(), &call.name, call.arguments))
     }
 
     /// The control for a value that is not a call. A value that does not have the shape of its schema is edited as YAML.
-    fn data_control(&self, holder: &Holder, path: &Path, schema: &Schema, assigned: Option<AssignedValue>) -> Control {
+    fn data_control(
+        &self,
+        holder: &FieldHolder,
+        path: &Path,
+        schema: &Schema,
+        assigned: Option<AssignedValue>,
+    ) -> Control {
         let Some(AssignedValue { name, value }) = assigned.filter(|assigned| assigned.value.scalar().is_none()) else {
             return self.scalar_control(schema, assigned.map(|assigned| assigned.value));
         };
@@ -114,8 +120,8 @@ impl FormBuilder<'_> {
             return Control::Yaml;
         }
 
-        match self.model.types.form(schema) {
-            Form::List(item_schema) if value.as_list().is_some() => {
+        match self.model.types.shape(schema) {
+            ValueShape::List(item_schema) if value.as_list().is_some() => {
                 let mut rows = self.item_rows(holder, path, item_schema, name, value.items());
                 // If the items have no type, the next one is probably of the same kind as the last.
                 if let [.., last, next] = rows.as_mut_slice()
@@ -126,10 +132,10 @@ impl FormBuilder<'_> {
                 }
                 Control::List(rows)
             }
-            Form::Map {
+            ValueShape::Map {
                 entry: entry_schema, ..
             } if value.as_map().is_some() => Control::Map(self.entry_rows(holder, path, entry_schema, value)),
-            Form::Record(members) if value.as_map().is_some() => {
+            ValueShape::Record(members) if value.as_map().is_some() => {
                 let assigned = named_entries(value);
                 Control::Record(self.property_fields(holder, path, &members.properties, &assigned, Some(name.span())))
             }
@@ -140,32 +146,39 @@ impl FormBuilder<'_> {
     /// The control for a value that is a YAML scalar, or is not written.
     fn scalar_control(&self, schema: &Schema, value: Option<&Node>) -> Control {
         let types = self.model.types;
-        if let Some(valid_values) = types.choices(schema) {
-            let option = |value: &Node| Choice::yaml(display_text(value), &Value::of(value));
+        if let Some(valid_values) = types.valid_values(schema) {
+            let option = |value: &Node| FieldOption::yaml(display_text(value), &Value::of(value));
             return Control::choice(valid_values.iter().map(option).collect(), value.map(option));
         }
 
         let text = value.map_or("", |value| self.unescaped_text(value));
-        match types.form(schema) {
-            Form::Primitive(Primitive::Boolean) => match value {
+        match types.shape(schema) {
+            ValueShape::Primitive(Primitive::Boolean) => match value {
                 Some(value) => value.lax_boolean().map_or(Control::Yaml, Control::Switch),
                 None => unset_boolean(),
             },
-            Form::Primitive(Primitive::Integer | Primitive::Float) => Control::Number(text.to_owned()),
-            Form::Primitive(Primitive::String | Primitive::Version | Primitive::Timestamp | Primitive::Bytes) => {
+            ValueShape::Primitive(Primitive::Integer | Primitive::Float) => Control::Number(text.to_owned()),
+            ValueShape::Primitive(Primitive::String | Primitive::Version | Primitive::Timestamp | Primitive::Bytes) => {
                 Control::text(text)
             }
-            Form::Unknown if value.is_none_or(|value| value.is(ScalarKind::String)) => Control::text(text),
-            Form::Scalar(units) => quantity_control(units, text),
-            Form::List(_) | Form::Map { .. } | Form::Record(_) if value.is_none() => {
-                Control::Absent(Given::Yaml(types.blank(schema)))
+            ValueShape::Unknown if value.is_none_or(|value| value.is(ScalarKind::String)) => Control::text(text),
+            ValueShape::Scalar(units) => quantity_control(units, text),
+            ValueShape::List(_) | ValueShape::Map { .. } | ValueShape::Record(_) if value.is_none() => {
+                Control::Absent(FormValue::Yaml(types.placeholder_yaml(schema)))
             }
             _ => Control::Yaml,
         }
     }
 
     /// A row for each item of the list at `path`, followed by an empty one that adds an item.
-    fn item_rows(&self, holder: &Holder, path: &Path, item_schema: &Schema, name: &Name, items: &[Node]) -> Vec<Field> {
+    fn item_rows(
+        &self,
+        holder: &FieldHolder,
+        path: &Path,
+        item_schema: &Schema,
+        name: &Name,
+        items: &[Node],
+    ) -> Vec<Field> {
         let mut rows = Vec::new();
         for index in 0..=items.len() {
             let item = AssignedValue::optional(name, items.get(index));
@@ -175,7 +188,7 @@ impl FormBuilder<'_> {
         rows
     }
 
-    fn entry_rows(&self, holder: &Holder, path: &Path, entry_schema: &Schema, map: &Node) -> Vec<Field> {
+    fn entry_rows(&self, holder: &FieldHolder, path: &Path, entry_schema: &Schema, map: &Node) -> Vec<Field> {
         let mut rows = Vec::new();
         for (name, value) in &named_entries(map) {
             let label = self.unescaped_text(name.node());
@@ -197,12 +210,12 @@ impl FormBuilder<'_> {
 }
 
 /// Whether a call is a `concat` of strings, whose arguments can each have a row.
-fn is_editable_in_parts(expected: Form, call: &Call) -> bool {
+fn is_editable_in_parts(expected: ValueShape, call: &Call) -> bool {
     let Some(parts) = call.node.get(&call.name).and_then(Node::as_list) else {
         return false;
     };
     call.bare_name() == "concat"
-        && matches!(expected, Form::Primitive(Primitive::String) | Form::Unknown)
+        && matches!(expected, ValueShape::Primitive(Primitive::String) | ValueShape::Unknown)
         && parts.len() <= MAX_ROWS
         && parts.iter().all(|part| part.as_list().is_none())
 }
@@ -210,7 +223,7 @@ fn is_editable_in_parts(expected: Form, call: &Call) -> bool {
 fn quantity_control(units: &Units, text: &str) -> Control {
     let (amount, written_unit) = units.split(text);
     let unit = if written_unit.is_empty() {
-        units.usual()
+        units.default_unit()
     } else {
         written_unit.to_owned()
     };
@@ -227,7 +240,7 @@ fn quantity_control(units: &Units, text: &str) -> Control {
 
 /// The control for a boolean that has no value. It is a choice, since a switch would show it as false.
 pub(super) fn unset_boolean() -> Control {
-    let options = [true, false].map(|value| Choice::yaml(value.to_string(), &Value::literal(value)));
+    let options = [true, false].map(|value| FieldOption::yaml(value.to_string(), &Value::literal(value)));
     Control::choice(options.into(), None)
 }
 

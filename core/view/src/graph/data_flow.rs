@@ -1,17 +1,17 @@
 //! Describes the values that pass from node to node, in from the inputs, and out to the outputs.
 
-use tela_diagram::{DataFlow, DataRead, Direction, OuterValue};
+use tela_diagram::{BoundaryValue, DataFlow, DataRead, ValueDirection};
 use tela_text::collections::{IndexMap, IndexSet};
-use tela_tosca::ast::Function;
-use tela_tosca::substitution::gives_from_the_start;
-use tela_tosca::topology::{NodeId, Read, Reading, SemanticModel, Timing};
+use tela_tosca::ast::FunctionKind;
+use tela_tosca::substitution::is_mapped_attribute_known;
+use tela_tosca::topology::{Availability, FunctionUse, NodeId, PathResolution, SemanticModel};
 
 use super::connected_nodes;
 
 /// Which nodes read the properties and attributes of which others, and which nodes each input and output is connected to.
 pub fn data_flow(model: SemanticModel) -> DataFlow {
     // If the service has a boundary, that shows its inputs and outputs already.
-    let values = if model.topology.boundary.is_some() {
+    let values = if model.topology.mapping_table.is_some() {
         Vec::new()
     } else {
         inputs_and_outputs(model)
@@ -31,10 +31,11 @@ struct ReadMembers {
 
 fn reads_between_nodes(model: SemanticModel) -> Vec<DataRead> {
     let mut by_reader_and_node: IndexMap<(NodeId, NodeId), ReadMembers> = IndexMap::default();
-    for reading in &model.readings() {
-        if reading.call.function() != Function::GetInput
-            && let Read::Value { end: Some(end), .. } = model.topology.read(model.types, &reading.call, reading.owner)
-            && let Some(reader) = model.node_of(reading.owner)
+    for reading in &model.function_uses() {
+        if reading.call.function() != FunctionKind::GetInput
+            && let PathResolution::Value { end: Some(end), .. } =
+                model.topology.resolve_call(model.types, &reading.call, reading.owner)
+            && let Some(reader) = model.owning_node(reading.owner)
             && reader != end.node
         {
             let members = by_reader_and_node.entry((reader, end.node)).or_default();
@@ -56,32 +57,33 @@ fn reads_between_nodes(model: SemanticModel) -> Vec<DataRead> {
 }
 
 /// Whether a call reads an attribute of a node that may not have started by the time that the value is needed.
-fn is_too_early(model: SemanticModel, reading: &Reading) -> bool {
-    let Some(needed_at) = model.clock(reading.owner, reading.usage) else {
+fn is_too_early(model: SemanticModel, reading: &FunctionUse) -> bool {
+    let Some(needed_at) = model.when_needed(reading.owner, reading.purpose) else {
         return false;
     };
-    let attributes = model.attributes_behind(&reading.call, reading.owner);
+    let attributes = model.runtime_attributes_read(&reading.call, reading.owner);
     attributes.iter().any(|(node, attribute)| {
-        !matches!(model.timing(needed_at, *node), Timing::InTime) && !gives_from_the_start(model, *node, attribute)
+        !matches!(model.availability(needed_at, *node), Availability::InTime)
+            && !is_mapped_attribute_known(model, *node, attribute)
     })
 }
 
 /// The inputs and the outputs that are connected to at least one node.
-fn inputs_and_outputs(model: SemanticModel) -> Vec<OuterValue> {
+fn inputs_and_outputs(model: SemanticModel) -> Vec<BoundaryValue> {
     let mut values = Vec::new();
     for (direction, parameters) in [
-        (Direction::In, &model.topology.inputs),
-        (Direction::Out, &model.topology.outputs),
+        (ValueDirection::In, &model.topology.inputs),
+        (ValueDirection::Out, &model.topology.outputs),
     ] {
         for parameter in parameters.values() {
             let nodes = connected_nodes(model, direction, parameter);
             if !nodes.is_empty() {
-                let inside = Some(parameter.name().to_string());
-                values.push(OuterValue {
+                let mapped_to = Some(parameter.name().to_string());
+                values.push(BoundaryValue {
                     direction,
                     name: None,
-                    inside,
-                    passed: None,
+                    mapped_to,
+                    passed_value: None,
                     nodes,
                     problem: None,
                 });

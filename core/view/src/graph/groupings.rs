@@ -1,7 +1,7 @@
 //! Describes a group or a policy for the canvas, with all the nodes and groups that it reaches.
 
 use tela_diagram::GraphGrouping;
-use tela_tosca::ast::Grouping;
+use tela_tosca::ast::GroupOrPolicy;
 use tela_tosca::diagnostic::Diagnostic;
 use tela_tosca::topology::{Memberships, SemanticModel};
 
@@ -11,9 +11,12 @@ pub(super) fn graph_grouping<'a>(
     model: SemanticModel,
     diagnostics: &[Diagnostic],
     memberships: &Memberships<'a>,
-    grouping: &'a Grouping,
+    grouping: &'a GroupOrPolicy,
 ) -> GraphGrouping {
-    let reached = memberships.reach(grouping).into_iter().map(ToString::to_string);
+    let reached = memberships
+        .transitive_members(grouping)
+        .into_iter()
+        .map(ToString::to_string);
     let (nodes, groups) = reached.partition(|name| model.topology.node_id(name).is_some());
     GraphGrouping {
         name: grouping.name.to_string(),

@@ -11,11 +11,11 @@ mod nodes;
 mod workflow;
 
 pub use data_flow::data_flow;
-use tela_diagram::{Direction, Graph};
+use tela_diagram::{Graph, ValueDirection};
 use tela_text::collections::IndexSet;
 use tela_tosca::ast::Call;
 use tela_tosca::diagnostic::Diagnostic;
-use tela_tosca::topology::{Memberships, NodeId, Owner, Read, SemanticModel};
+use tela_tosca::topology::{Memberships, NodeId, Owner, PathResolution, SemanticModel};
 use tela_tosca::types::Property;
 pub use workflow::workflow_graph;
 
@@ -43,10 +43,10 @@ pub fn graph(model: SemanticModel, diagnostics: &[Diagnostic]) -> Graph {
 }
 
 /// The names of the nodes that read an input, or that an output reads.
-fn connected_nodes(model: SemanticModel, direction: Direction, parameter: &Property) -> Vec<String> {
+fn connected_nodes(model: SemanticModel, direction: ValueDirection, parameter: &Property) -> Vec<String> {
     let nodes = match direction {
-        Direction::In => model.readers(parameter),
-        Direction::Out => nodes_read_by_output(model, parameter),
+        ValueDirection::In => model.nodes_reading_input(parameter),
+        ValueDirection::Out => nodes_read_by_output(model, parameter),
     };
     nodes
         .into_iter()
@@ -58,12 +58,12 @@ fn nodes_read_by_output(model: SemanticModel, output: &Property) -> IndexSet<Nod
     let Some(value) = &output.fixed else {
         return IndexSet::default();
     };
-    let node_read_by = |call: &Call| match model.topology.read(model.types, call, Owner::Service) {
-        Read::Value { end, .. } => end.map(|end| end.node),
+    let node_read_by = |call: &Call| match model.topology.resolve_call(model.types, call, Owner::Service) {
+        PathResolution::Value { end, .. } => end.map(|end| end.node),
         // If the path cannot be followed, the node that it starts from is the best guess.
         _ => model.topology.node_id(&call.head()?),
     };
-    Call::all(value, model.entry_version())
+    Call::all_in(value, model.entry_version())
         .iter()
         .filter_map(node_read_by)
         .collect()

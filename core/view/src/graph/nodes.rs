@@ -3,7 +3,7 @@
 use tela_diagram::{Fulfilment, GraphNode, RequirementPort};
 use tela_text::collections::IndexMap;
 use tela_tosca::diagnostic::Diagnostic;
-use tela_tosca::substitution::{implementations, is_abstract};
+use tela_tosca::substitution::{is_abstract, rank_implementations};
 use tela_tosca::topology::{Memberships, NodeId, SemanticModel};
 use tela_yaml::{Name, Node};
 
@@ -34,11 +34,11 @@ pub(super) fn graph_node(
         family: family_of(model.types, model.topology[node].type_id),
         capabilities: capabilities.map(Name::to_string).collect(),
         requirements: requirement_ports(model, node),
-        hosting: hosting_requirement(model, node).map(Name::to_string),
+        host_requirement: hosting_requirement(model, node).map(Name::to_string),
         directives: template.directives.iter().map(Name::to_string).collect(),
         implementations: is_abstract(model, node).then(|| implementation_paths(model, node)),
         policies: policies.iter().map(|applied| applied.policy.name.to_string()).collect(),
-        parent: model.parent_defining(&template.name).map(|file| file.path.clone()),
+        parent: model.inherited_from(&template.name).map(|file| file.path.clone()),
         position: template.body.get("metadata").and_then(position_in_metadata),
         problems: severities_in(diagnostics, span).collect(),
         region: model.region(span),
@@ -76,7 +76,7 @@ fn requirement_ports(model: SemanticModel, node: NodeId) -> Vec<RequirementPort>
 
     let mut ports = Vec::new();
     for (name, fulfilment) in fulfilments {
-        let is_mapped = model.topology.is_mapped(node, name);
+        let is_mapped = model.topology.is_requirement_mapped(node, name);
         let fulfilment = if is_mapped { Fulfilment::Fulfilled } else { fulfilment };
         ports.push(RequirementPort {
             name: name.to_string(),
@@ -89,7 +89,7 @@ fn requirement_ports(model: SemanticModel, node: NodeId) -> Vec<RequirementPort>
 /// The requirement by which a node is hosted on another. If there are several, it is the one that is defined last.
 fn hosting_requirement(model: SemanticModel<'_>, node: NodeId) -> Option<&Name> {
     let mut requirements = model.type_of(node)?.requirements.iter();
-    let (name, _) = requirements.rfind(|(name, requirement)| match requirement.relationship.of {
+    let (name, _) = requirements.rfind(|(name, requirement)| match requirement.relationship.type_id {
         Some(relationship_type) => model.types.is_hosting(relationship_type),
         None => name.as_str() == "host",
     })?;
@@ -98,7 +98,7 @@ fn hosting_requirement(model: SemanticModel<'_>, node: NodeId) -> Option<&Name> 
 
 /// The path of the implementation that is chosen for an abstract node, or else of each that is not ruled out.
 fn implementation_paths(model: SemanticModel, node: NodeId) -> Vec<String> {
-    let candidates = implementations(model, node);
+    let candidates = rank_implementations(model, node);
     candidates
         .remaining()
         .iter()

@@ -2,7 +2,7 @@
 //!
 //! Each step is a node, and its `on_success` and `on_failure` are requirements whose targets are the next steps.
 
-use tela_diagram::{Edge, Fulfilment, Graph, GraphNode, RequirementPort, Stroke};
+use tela_diagram::{EdgeKind, Fulfilment, Graph, GraphEdge, GraphNode, RequirementPort};
 use tela_tosca::ast::WorkflowStep;
 use tela_tosca::diagnostic::Diagnostic;
 use tela_tosca::topology::{SemanticModel, StepGraph};
@@ -32,13 +32,13 @@ pub fn workflow_graph(model: SemanticModel, diagnostics: &[Diagnostic], name: &s
                 .iter()
                 .filter(|next_step| steps.contains_key(next_step))
             {
-                graph.edges.push(Edge {
+                graph.edges.push(GraphEdge {
                     source: step_name.to_string(),
                     position,
                     requirement: branch.keyname.to_owned(),
                     target: next_step.to_string(),
                     capability: None,
-                    stroke: branch.stroke,
+                    kind: branch.stroke,
                     problem: None,
                     region: model.entry().region(next_step.span()),
                 });
@@ -53,7 +53,7 @@ pub fn workflow_graph(model: SemanticModel, diagnostics: &[Diagnostic], name: &s
 struct StepBranch<'a> {
     keyname: &'static str,
     next_steps: &'a [Name],
-    stroke: Stroke,
+    stroke: EdgeKind,
 }
 
 fn branches(step: &WorkflowStep) -> [StepBranch<'_>; 2] {
@@ -61,12 +61,12 @@ fn branches(step: &WorkflowStep) -> [StepBranch<'_>; 2] {
         StepBranch {
             keyname: "on_success",
             next_steps: &step.on_success,
-            stroke: Stroke::Hosting,
+            stroke: EdgeKind::Hosting,
         },
         StepBranch {
             keyname: "on_failure",
             next_steps: &step.on_failure,
-            stroke: Stroke::Connecting,
+            stroke: EdgeKind::Connecting,
         },
     ]
 }
@@ -89,7 +89,7 @@ fn step_node(model: SemanticModel, diagnostics: &[Diagnostic], name: &Name, step
         family: family_of(model.types, target_type),
         capabilities: Vec::new(),
         requirements: ports.collect(),
-        hosting: None,
+        host_requirement: None,
         directives: Vec::new(),
         implementations: None,
         policies: Vec::new(),

@@ -26,13 +26,12 @@ pub(super) enum PendingChange {
 
 impl Draft {
     /// The aliases that repeat the text at some spans in other places, directly or through other aliases.
-    // RENAME: aliases_that_repeat
-    pub fn aliases_carrying(&self, spans: &[Span]) -> Vec<Node> {
+    pub fn aliases_that_repeat(&self, spans: &[Span]) -> Vec<Node> {
         let mut repeated: BTreeSet<Span> = spans.iter().copied().collect();
         let mut aliases = Vec::new();
         // An anchor comes before its aliases, so one pass also finds the aliases of aliases.
         for alias in &self.tree.aliases {
-            let anchored = alias.target().span();
+            let anchored = alias.resolve_alias().span();
             let anchored_start = Span::new(anchored.file, anchored.start()..anchored.start());
             let first_candidate = repeated.range(anchored_start..).next();
             if first_candidate.is_some_and(|&span| anchored.contains(span)) {
@@ -44,8 +43,7 @@ impl Draft {
     }
 
     /// Replaces some aliases by their data, and returns whether the text changed.
-    // RENAME: expand_aliases
-    pub fn write_out(&mut self, aliases: &[Node]) -> DraftResult<bool> {
+    pub fn expand_aliases(&mut self, aliases: &[Node]) -> DraftResult<bool> {
         let mut edits = Vec::new();
         for alias in aliases {
             if let Some(parent) = self.written_parent(alias) {
@@ -76,7 +74,7 @@ impl Draft {
                 site.removes_anchor_of(alias) || (self.reach == Reach::Here && site.is_shared_by(alias))
             };
             let to_expand: Vec<Node> = aliases.iter().filter(must_expand).cloned().collect();
-            if !self.write_out(&to_expand)? {
+            if !self.expand_aliases(&to_expand)? {
                 return Ok(());
             }
         }
@@ -127,14 +125,14 @@ impl<'a> ChangeSite<'a> {
         let Some(changed) = self.changed_node().filter(|node| !node.is_alias()).map(Node::span) else {
             return false;
         };
-        let anchored = alias.target().span();
+        let anchored = alias.resolve_alias().span();
         let keeps_its_anchor = self.change == PendingChange::Set && changed == anchored;
         changed.contains(anchored) && !changed.contains(alias.span()) && !keeps_its_anchor
     }
 
     /// Whether an alias ties the changed value to another place.
     fn is_shared_by(&self, alias: &Node) -> bool {
-        let anchored = alias.target().span();
+        let anchored = alias.resolve_alias().span();
         // The nodes past a merge key are written elsewhere. They are overridden, and so do not change.
         let written_here = &self.nodes[..self.merging_map.map_or(self.nodes.len(), |index| index + 1)];
 

@@ -10,15 +10,13 @@ use crate::{Node, Path, Step};
 
 /// A comment, with the entry or item that it is about.
 #[derive(Clone, Debug)]
-// RENAME: AttachedComment
-pub struct AnchoredComment {
+pub struct AttachedComment {
     /// The path of the entry or item that is on the same line as the comment, or else below it.
     pub path: Path,
     /// The comment, including its `#`.
     pub text: String,
     /// Whether the comment follows other text on its line, as opposed to having a line of its own.
-    // RENAME: is_trailing
-    pub ends_line: bool,
+    pub is_trailing: bool,
 }
 
 /// Where an entry or an item starts in the text.
@@ -35,8 +33,7 @@ enum TrailingComments {
 }
 
 /// All the comments of a text, from top to bottom. `root` is the tree of that text.
-// RENAME: attached_comments
-pub fn anchored_comments(text: &str, root: &Node) -> Vec<AnchoredComment> {
+pub fn attached_comments(text: &str, root: &Node) -> Vec<AttachedComment> {
     let comments = comment_ranges(text, root, 0..text.len());
     if comments.is_empty() {
         return Vec::new();
@@ -55,10 +52,10 @@ pub fn anchored_comments(text: &str, root: &Node) -> Vec<AnchoredComment> {
             Some(child) if !is_trailing || child.offset < comment.start => Some(child),
             _ => starts[..next].last(),
         };
-        attached.push(AnchoredComment {
+        attached.push(AttachedComment {
             path: subject.map(|child| child.path.clone()).unwrap_or_default(),
             text: text[comment].trim_end().to_owned(),
-            ends_line: is_trailing,
+            is_trailing: is_trailing,
         });
     }
     attached
@@ -89,7 +86,7 @@ impl Draft {
     /// Writes each comment at the line of its path, or of the longest prefix of that path which exists here.
     ///
     /// A file in the style of JSON gets no comments, so that it stays JSON.
-    pub fn add_comments(&mut self, comments: &[AnchoredComment]) {
+    pub fn add_comments(&mut self, comments: &[AttachedComment]) {
         if comments.is_empty() || self.root().is_flow() {
             return;
         }
@@ -102,7 +99,7 @@ impl Draft {
         }
     }
 
-    fn edits_to_add_comments(&self, comments: &[AnchoredComment], placement: TrailingComments) -> Vec<TextEdit> {
+    fn edits_to_add_comments(&self, comments: &[AttachedComment], placement: TrailingComments) -> Vec<TextEdit> {
         let text = self.text();
         let line_break = line_break(text);
         let mut insertions: BTreeMap<usize, String> = BTreeMap::new();
@@ -111,7 +108,7 @@ impl Draft {
             let end = line_end(text, start);
             let line = &text[start..end];
             let has_trailing_comment = line.contains('#') || insertions.contains_key(&end);
-            if comment.ends_line && placement == TrailingComments::AtEndOfLine && !has_trailing_comment {
+            if comment.is_trailing && placement == TrailingComments::AtEndOfLine && !has_trailing_comment {
                 insertions.insert(end, format!("  {}", comment.text));
             } else {
                 let lines_above = insertions.entry(start).or_default();

@@ -3,14 +3,13 @@
 use tela_text::{TextEdit, column, leading_spaces, line_break, line_end};
 
 use super::{Draft, DraftError, DraftResult};
-use crate::{Entry, Node, Path, Step, Style, Value, comments_in};
+use crate::{CollectionStyle, Entry, Node, Path, Step, Value, comments_in};
 
 impl Draft {
     /// Copies the entry with `key` in the map at a path to the end of that map, under a new key.
-    // RENAME: duplicate_entry
-    pub fn copy(&mut self, map: &Path, key: &str, new_key: &str) -> DraftResult {
-        let map_node = self.get(map).ok_or(DraftError::Distorted)?;
-        let entry = map_node.entry(key).ok_or(DraftError::Distorted)?;
+    pub fn duplicate_entry(&mut self, map: &Path, key: &str, new_key: &str) -> DraftResult {
+        let map_node = self.get(map).ok_or(DraftError::MeaningChanged)?;
+        let entry = map_node.entry(key).ok_or(DraftError::MeaningChanged)?;
         let value = Value::of(&entry.value);
 
         // Copying the text of an anchor would define it twice, which some readers refuse.
@@ -19,7 +18,7 @@ impl Draft {
             return self.set(&map.join(new_key), value);
         }
 
-        let edit = self.splicer().duplicate_entry(map_node.target(), entry, new_key);
+        let edit = self.splicer().duplicate_entry(map_node.resolve_alias(), entry, new_key);
         let mut expected = self.data();
         expected.set(&map.join(new_key).0, value);
         self.commit_expecting(vec![edit], &expected)
@@ -28,8 +27,7 @@ impl Draft {
     /// Gives the value at `to` the text and the comments of the value at `from`, which has the same data.
     ///
     /// It does nothing unless both are entries of block maps, and the text means the same in its new place.
-    // RENAME: copy_value_text
-    pub fn transplant(&mut self, from: &Path, to: &Path) {
+    pub fn copy_value_text(&mut self, from: &Path, to: &Path) {
         let Some((source, destination)) = self.block_entry(from).zip(self.block_entry(to)) else {
             return;
         };
@@ -49,8 +47,7 @@ impl Draft {
     /// Adds the entries of the map `entries`, which was parsed from `text`, to the end of the map at a path.
     ///
     /// The entries are written as `text` has them, provided that this means the same in their new place.
-    // RENAME: append_entries
-    pub fn graft(&mut self, map: &Path, entries: &Node, text: &str) -> DraftResult {
+    pub fn append_entries(&mut self, map: &Path, entries: &Node, text: &str) -> DraftResult {
         let keys: Vec<&str> = entries.entries().iter().filter_map(|entry| entry.key.text()).collect();
         self.revise(|data| {
             for (&key, entry) in keys.iter().zip(entries.entries()) {
@@ -83,8 +80,7 @@ impl Draft {
     /// Copies the comment lines directly above the entry at `from` to above the entry at `to`.
     ///
     /// It does nothing unless both are entries of block maps, and the data stays the same.
-    // RENAME: copy_comments_above
-    pub fn copy_comments(&mut self, from: &Path, to: &Path) {
+    pub fn copy_comments_above(&mut self, from: &Path, to: &Path) {
         let Some((source, destination)) = self.block_entry(from).zip(self.block_entry(to)) else {
             return;
         };
@@ -114,7 +110,7 @@ impl Draft {
             return None;
         };
         let map = self.get(&path.prefix(path.len() - 1))?;
-        if map.style() == Some(Style::Block) {
+        if map.style() == Some(CollectionStyle::Block) {
             map.entry(key)
         } else {
             None

@@ -5,11 +5,10 @@ use std::collections::HashMap;
 use tela_text::{FileId, TextEdit, leading_spaces, line_break, line_end, line_start};
 
 use super::{Draft, DraftError, DraftResult};
-use crate::{Node, Path, Style, Value, comments_start, parse};
+use crate::{CollectionStyle, Node, Path, Value, parse, start_of_comments_above};
 
 /// An item to put into a list.
-// RENAME: ItemInsertion
-pub struct Insertion {
+pub struct ItemInsertion {
     /// The path of the list, which is created if it is missing.
     pub list: Path,
     /// The index that the item is to have. An index past the end appends.
@@ -20,7 +19,7 @@ pub struct Insertion {
 
 /// An insertion, with its place among the items that its list already has.
 struct PlacedItem<'a> {
-    insertion: &'a Insertion,
+    insertion: &'a ItemInsertion,
     /// The parsed [`ItemInsertion::yaml`].
     one_item_list: Node,
     /// The index that the item has once all insertions are done.
@@ -43,7 +42,7 @@ impl PlacedItem<'_> {
     /// that starts at `line`.
     fn lines_indented_like(&self, text: &str, line: usize) -> String {
         let yaml = if self.one_item_list.is_flow() {
-            Value::of(&self.one_item_list).in_block().in_lines()
+            Value::of(&self.one_item_list).in_block().to_yaml()
         } else {
             self.insertion.yaml.clone()
         };
@@ -64,12 +63,12 @@ impl Draft {
     /// Inserts items with their own text. The insertions into one list must be in the order of their indices.
     ///
     /// The file is parsed only a few times, however many insertions there are.
-    pub fn insert_items(&mut self, insertions: &[Insertion]) -> DraftResult {
+    pub fn insert_items(&mut self, insertions: &[ItemInsertion]) -> DraftResult {
         let mut inserted = Vec::new();
         let mut appended = Vec::new();
         let mut counts_by_list: HashMap<&Path, usize> = HashMap::new();
         for insertion in insertions {
-            let tree = parse(FileId(0), &insertion.yaml).map_err(|_| DraftError::Distorted)?;
+            let tree = parse(FileId(0), &insertion.yaml).map_err(|_| DraftError::MeaningChanged)?;
             let length = self.get(&insertion.list).map_or(0, |list| list.items().len());
             let earlier_insertions = counts_by_list.entry(&insertion.list).or_default();
             let present_index = insertion.index.saturating_sub(*earlier_insertions).min(length);
@@ -101,7 +100,7 @@ impl Draft {
             let key = collection.entries().get(*index).map(|entry| &entry.key);
             if let Some(child) = collection.items().get(*index).or(key) {
                 let line = line_start(text, child.span().start());
-                edits.push(TextEdit::delete(comments_start(text, line)..line));
+                edits.push(TextEdit::delete(start_of_comments_above(text, line)..line));
             }
         }
         self.commit_same_data(edits)
@@ -125,7 +124,7 @@ impl Draft {
     fn edit_to_insert_item(&self, item: &PlacedItem) -> Option<TextEdit> {
         let list = self.get(&item.insertion.list)?;
         let next_start = list.items().get(item.next_item?)?.span().start();
-        if list.style() != Some(Style::Block) {
+        if list.style() != Some(CollectionStyle::Block) {
             let value = Value::of(item.one_item_list.items().first()?);
             return Some(TextEdit::insert(next_start, format!("{value}, ")));
         }
@@ -133,7 +132,7 @@ impl Draft {
         let text = self.text();
         let line = line_start(text, next_start);
         let lines = item.lines_indented_like(text, line) + line_break(text);
-        Some(TextEdit::insert(comments_start(text, line), lines))
+        Some(TextEdit::insert(start_of_comments_above(text, line), lines))
     }
 
     fn append_items(&mut self, items: &[PlacedItem]) -> DraftResult {
@@ -158,7 +157,7 @@ impl Draft {
     /// Replaces the lines that `revise` wrote for an item by the item's own text.
     fn edit_to_restore_item_text(&self, item: &PlacedItem) -> Option<TextEdit> {
         let list = self.get(&item.insertion.list)?;
-        if list.style() != Some(Style::Block) || item.one_item_list.is_flow() {
+        if list.style() != Some(CollectionStyle::Block) || item.one_item_list.is_flow() {
             return None;
         }
         let text = self.text();

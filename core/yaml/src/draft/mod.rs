@@ -30,8 +30,8 @@ mod tests;
 
 use std::ops::Range;
 
-pub use attached_comments::{AnchoredComment, anchored_comments};
-pub use items::Insertion;
+pub use attached_comments::{AttachedComment, attached_comments};
+pub use items::ItemInsertion;
 pub use remove::Removal;
 use serde::{Deserialize, Serialize};
 use tela_text::{FileId, Span, TextEdit};
@@ -60,8 +60,7 @@ pub enum DraftError {
     /// The value is shared, and the reach is [`Reach::Ask`].
     Shared,
     /// No text edit was found whose result means what was asked for.
-    // RENAME: MeaningChanged
-    Distorted,
+    MeaningChanged,
 }
 
 type DraftResult<T = ()> = Result<T, DraftError>;
@@ -80,12 +79,10 @@ pub struct Draft {
     /// What to do when a change affects a value that several places share.
     pub reach: Reach,
     /// Whether the comments in text that is replaced or removed stay in the file, on lines of their own.
-    // RENAME: keeps_comments
-    pub spares_comments: bool,
+    pub keeps_comments: bool,
     /// An exception to [`Self::keeps_comments`]: whether [`Self::remove`] drops the comments on the lines of the entries
     /// and items that it is asked to remove. Those of a parent that goes because it is left empty still stay.
-    // RENAME: drops_comments_of_removed
-    pub removes_own_comments: bool,
+    pub drops_comments_of_removed: bool,
     /// The comments that have been copied to another place, and so need not be kept when their old place is removed.
     copied_comments: Vec<String>,
     /// Keys in their customary order, which decides where in a map a new key goes.
@@ -105,8 +102,8 @@ impl Draft {
             tree,
             scope: Path::default(),
             reach,
-            spares_comments: false,
-            removes_own_comments: false,
+            keeps_comments: false,
+            drops_comments_of_removed: false,
             copied_comments: Vec::new(),
             key_order,
         })
@@ -114,8 +111,7 @@ impl Draft {
 
     /// Limits the draft to the part of the file that some keys lead to. Paths then start there, and a change that
     /// affects the data of the rest is refused.
-    // RENAME: scoped_to
-    pub fn below(self, keys: &[&str]) -> Self {
+    pub fn scoped_to(self, keys: &[&str]) -> Self {
         Self {
             scope: Path::of(keys),
             ..self
@@ -197,16 +193,16 @@ impl Draft {
         dropped: &[Range<usize>],
         is_intended: impl FnOnce(&Node) -> bool,
     ) -> DraftResult {
-        if self.spares_comments {
+        if self.keeps_comments {
             edits = self.with_comments_kept(edits, dropped);
         }
         let mut text = TextEdit::apply(&self.text, edits);
-        let tree = parse(self.file, &text).map_err(|_| DraftError::Distorted)?;
+        let tree = parse(self.file, &text).map_err(|_| DraftError::MeaningChanged)?;
 
         let has_intended_data =
             tree.root.at(&self.scope).is_some_and(is_intended) && self.is_same_outside_scope(&tree.root);
         if !has_intended_data || tree.errors.len() > self.tree.errors.len() {
-            return Err(DraftError::Distorted);
+            return Err(DraftError::MeaningChanged);
         }
 
         let unterminated = unterminated_block_scalar(&text, &tree.root);

@@ -320,7 +320,7 @@ proptest! {
             let parent_start = draft.get(&path.prefix(path.len() - 1)).unwrap().span().start();
             let result = match &new {
                 Some(new) => draft.set(&path, to_value(new)),
-                None => draft.remove(vec![Removal { keep: path.len() - 1, path: path.clone() }]),
+                None => draft.remove(vec![Removal { keep_depth: path.len() - 1, path: path.clone() }]),
             };
             let after = draft.text();
 

@@ -7,7 +7,7 @@ use tela_text::{Span, TextEdit, line_end};
 
 use super::aliases::PendingChange;
 use super::{Draft, DraftError, DraftResult, Reach};
-use crate::{Node, Path, Step, Style, Value};
+use crate::{CollectionStyle, Node, Path, Step, Value};
 
 /// An entry or an item to remove.
 #[derive(Clone, Debug)]
@@ -17,8 +17,7 @@ pub struct Removal {
     /// A map or a list that the removal leaves empty is removed too, if its path is longer than this.
     ///
     /// With 2, removing the only item of `node_templates`, `web`, `requirements` removes `requirements` and keeps `web`.
-    // RENAME: keep_depth
-    pub keep: usize,
+    pub keep_depth: usize,
 }
 
 /// What is to be removed from one collection.
@@ -40,7 +39,7 @@ impl Draft {
         }
 
         let mut dropped_comments = Vec::new();
-        if self.removes_own_comments {
+        if self.drops_comments_of_removed {
             dropped_comments.extend(
                 removals
                     .iter()
@@ -53,7 +52,10 @@ impl Draft {
         // Inner collections come first, since removing from an outer list changes the paths to them.
         for (collection, indices) in self.group_by_collection(removals).iter().rev() {
             expected.remove_children(collection, indices);
-            edits.extend(self.edits_to_remove(collection, indices).ok_or(DraftError::Distorted)?);
+            edits.extend(
+                self.edits_to_remove(collection, indices)
+                    .ok_or(DraftError::MeaningChanged)?,
+            );
         }
 
         let changes_other_places = self.reach == Reach::All;
@@ -71,7 +73,7 @@ impl Draft {
             .map_or(value.span(), |entry| entry.span());
 
         let end_of_line = line_end(&self.text, span.end());
-        let owns_rest_of_line = parent.style() == Some(Style::Block) || end_of_line < parent.span().end();
+        let owns_rest_of_line = parent.style() == Some(CollectionStyle::Block) || end_of_line < parent.span().end();
         let end = if owns_rest_of_line { end_of_line } else { span.end() };
         Some(span.start()..end)
     }
@@ -84,7 +86,7 @@ impl Draft {
         for removal in removals {
             let mut ancestors = (0..removal.path.len()).map(|length| removal.path.prefix(length));
             if !ancestors.any(|ancestor| removed_paths.contains(&ancestor)) {
-                self.add_to_parent(&mut pending, removal.path, removal.keep);
+                self.add_to_parent(&mut pending, removal.path, removal.keep_depth);
             }
         }
 
@@ -126,11 +128,11 @@ impl Draft {
         // A merged entry is written in another map, and a merge key shifts the indices of the written entries.
         let mut by_written_parent: BTreeMap<Span, (&Node, Vec<usize>)> = BTreeMap::new();
         for &index in indices {
-            let child = collection.step(&Step::Index(index))?;
+            let child = collection.child(&Step::Index(index))?;
             let parent = if collection.has_merged(child) {
                 self.written_parent(child)?
             } else {
-                collection.target()
+                collection.resolve_alias()
             };
             let entry_index = parent
                 .written_entries()

@@ -20,7 +20,7 @@ impl Draft {
     /// An alias of a renamed scalar stays an alias if it is listed too. Otherwise it is replaced by the old text.
     pub fn rename_each(&mut self, renames: &[(Node, String)]) -> DraftResult {
         let new_texts: HashMap<Span, &String> = renames.iter().map(|(scalar, new)| (scalar.span(), new)).collect();
-        let is_alias_of_renamed = |node: &Node| node.is_alias() && new_texts.contains_key(&node.target().span());
+        let is_alias_of_renamed = |node: &Node| node.is_alias() && new_texts.contains_key(&node.resolve_alias().span());
 
         let mut edits = Vec::new();
         for (scalar, new) in renames {
@@ -34,25 +34,23 @@ impl Draft {
             }
         }
 
-        let expected = Value::substituted(self.root(), &|node| {
+        let expected = Value::with_replacements(self.root(), &|node| {
             new_texts.get(&node.span()).map(|new| Value::text(new))
         });
         self.commit_expecting(edits, &expected)
     }
 
     /// Gives one scalar a new text, as [`Self::rename_each_with_aliases`] does.
-    // RENAME: rename_with_aliases
-    pub fn respell(&mut self, scalar: &Node, new: &str) -> DraftResult {
-        self.respell_each(&[(scalar.clone(), new.to_owned())])
+    pub fn rename_with_aliases(&mut self, scalar: &Node, new: &str) -> DraftResult {
+        self.rename_each_with_aliases(&[(scalar.clone(), new.to_owned())])
     }
 
     /// Gives each scalar its new text at its anchor, so that all its aliases change with it. This suits a correction,
     /// which is right in every place.
-    // RENAME: rename_each_with_aliases
-    pub fn respell_each(&mut self, renames: &[(Node, String)]) -> DraftResult {
+    pub fn rename_each_with_aliases(&mut self, renames: &[(Node, String)]) -> DraftResult {
         let by_target: BTreeMap<Span, (&Node, &String)> = renames
             .iter()
-            .map(|(scalar, new)| (scalar.target().span(), (scalar.target(), new)))
+            .map(|(scalar, new)| (scalar.resolve_alias().span(), (scalar.resolve_alias(), new)))
             .collect();
 
         let mut all_renames: Vec<(Node, String)> = by_target
@@ -60,7 +58,7 @@ impl Draft {
             .map(|&(target, new)| (target.clone(), new.clone()))
             .collect();
         for alias in &self.tree.aliases {
-            if let Some(&(_, new)) = by_target.get(&alias.target().span()) {
+            if let Some(&(_, new)) = by_target.get(&alias.resolve_alias().span()) {
                 all_renames.push((alias.clone(), new.clone()));
             }
         }

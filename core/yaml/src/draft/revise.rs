@@ -8,7 +8,7 @@ use std::collections::{HashMap, HashSet};
 use tela_text::{Span, TextEdit};
 
 use super::{Draft, DraftError, DraftResult};
-use crate::{Entry, Node, Style, Value};
+use crate::{CollectionStyle, Entry, Node, Value};
 
 /// A revision that takes more rounds than this is not getting closer to the wanted data.
 const MAX_ROUNDS: usize = 12;
@@ -43,22 +43,21 @@ impl Draft {
                 return if self.data() == wanted {
                     Ok(())
                 } else {
-                    Err(DraftError::Distorted)
+                    Err(DraftError::MeaningChanged)
                 };
             }
 
-            let has_expanded = self.write_out(&disturbed)?;
+            let has_expanded = self.expand_aliases(&disturbed)?;
             if !has_expanded {
                 // The data is checked once a round finds nothing more to do.
                 self.commit(edits, |_| true)?;
             }
         }
-        Err(DraftError::Distorted)
+        Err(DraftError::MeaningChanged)
     }
 
     /// Moves a key of the root map to the front, and removes its duplicates.
-    // RENAME: move_key_first
-    pub fn put_first(&mut self, key: &str) -> DraftResult {
+    pub fn move_key_first(&mut self, key: &str) -> DraftResult {
         let root = self.root();
         let entries = root.written_entries();
         let has_key = |index: &usize| entries[*index].key.text() == Some(key);
@@ -113,7 +112,7 @@ impl<'a> Round<'a> {
         if self.kept_aliases.contains(&alias.span()) {
             return false;
         }
-        let anchored = alias.target().span();
+        let anchored = alias.resolve_alias().span();
         let is_discarded = |span: Span| self.discarded.iter().any(|discarded| discarded.contains(span));
         let mut changes = self.discarded.iter().chain(&self.modified);
         let is_anchor_affected = is_discarded(anchored) || changes.any(|&changed| anchored.contains(changed));
@@ -125,7 +124,7 @@ impl<'a> Round<'a> {
         if !node.is_alias() {
             return None;
         }
-        self.new_data.get(&node.target().span()).copied()
+        self.new_data.get(&node.resolve_alias().span()).copied()
     }
 
     fn keep_alias(&mut self, alias: &Node) {
@@ -150,7 +149,7 @@ impl<'a> Round<'a> {
             return;
         }
 
-        let can_edit_children = matches!(old.style(), Some(Style::Block | Style::Flow));
+        let can_edit_children = matches!(old.style(), Some(CollectionStyle::Block | CollectionStyle::Flow));
         let are_maps = !old.entries().is_empty() && !new.entries().is_empty();
         let are_lists = !old.items().is_empty() && !new.items().is_empty();
         if can_edit_children && are_lists {
@@ -169,7 +168,7 @@ impl<'a> Round<'a> {
     /// Recognises entries of a block map that become the items of a list, or that move under a new key. They are
     /// indented where they are, and a later round compares their values.
     fn edits_to_nest(&self, old: &Node, new: &Value) -> Option<Vec<TextEdit>> {
-        if old.style() != Some(Style::Block) || old.written_entries().is_empty() {
+        if old.style() != Some(CollectionStyle::Block) || old.written_entries().is_empty() {
             return None;
         }
         let old_keys: Vec<&str> = old

@@ -5,7 +5,7 @@ use tela_text::{TextEdit, line_end};
 use super::aliases::PendingChange;
 use super::{Draft, DraftError, DraftResult, Reach};
 use crate::splicer::Splicer;
-use crate::{Node, Path, Step, Style, Value};
+use crate::{CollectionStyle, Node, Path, Step, Value};
 
 impl Draft {
     /// Puts a value at a path, and creates the maps and lists that are missing on the way.
@@ -48,7 +48,7 @@ impl Draft {
     }
 
     fn write_value(&mut self, path: &Path, value: &Value) -> DraftResult {
-        let edits = self.edits_to_set(path, value).ok_or(DraftError::Distorted)?;
+        let edits = self.edits_to_set(path, value).ok_or(DraftError::MeaningChanged)?;
         if self.reach == Reach::All {
             // The places that share the value change too, so only this path can be checked.
             return self.commit(edits, |root| root.at(path).is_some_and(|new| Value::of(new) == *value));
@@ -64,7 +64,7 @@ impl Draft {
         let mut node = self.root();
         let mut remaining = path.0.as_slice();
         while let Some((step, deeper)) = remaining.split_first()
-            && let Some(child) = node.step(step)
+            && let Some(child) = node.child(step)
         {
             if let Step::Key(key) = step
                 && self.reach != Reach::All
@@ -73,14 +73,14 @@ impl Draft {
                 // A changed copy of the merged value overrides it in this map alone.
                 let mut copy = Value::of(child);
                 copy.set(deeper, value.clone());
-                return Some(vec![self.edit_to_insert_entry(node.target(), key, &copy)]);
+                return Some(vec![self.edit_to_insert_entry(node.resolve_alias(), key, &copy)]);
             }
             parent = Some(self.written_parent(child)?);
             node = child;
             remaining = deeper;
         }
 
-        match self.edit_to_add_child(node.target(), remaining, value) {
+        match self.edit_to_add_child(node.resolve_alias(), remaining, value) {
             Some(edit) => Some(vec![edit]),
             None => Some(self.edits_to_replace(parent, node, remaining, value)),
         }
@@ -90,7 +90,7 @@ impl Draft {
     /// node is not a collection of the right kind with a child to imitate.
     fn edit_to_add_child(&self, collection: &Node, missing: &[Step], value: &Value) -> Option<TextEdit> {
         let (step, deeper) = missing.split_first()?;
-        if !collection.has_written_children() || collection.style() == Some(Style::Pair) {
+        if !collection.has_written_children() || collection.style() == Some(CollectionStyle::Pair) {
             return None;
         }
         let child = value.clone().nested_in(deeper);
@@ -103,9 +103,9 @@ impl Draft {
 
     /// Replaces a node by new data in which the `missing` steps lead to `value`.
     fn edits_to_replace(&self, parent: Option<&Node>, node: &Node, missing: &[Step], value: &Value) -> Vec<TextEdit> {
-        let target = node.target();
+        let target = node.resolve_alias();
         // The map in `[a: 1]` needs braces to get a second entry, so it is written anew with its old entry.
-        let mut new = if target.style() == Some(Style::Pair) {
+        let mut new = if target.style() == Some(CollectionStyle::Pair) {
             Value::of(target)
         } else {
             Value::Null

@@ -33,7 +33,7 @@ fn assert_remove(at: &str, keep_depth: usize, before: &str, after: &str) {
     draft
         .remove(vec![Removal {
             path: path(at),
-            keep: keep_depth,
+            keep_depth: keep_depth,
         }])
         .unwrap();
     assert_eq!(draft.text(), after);
@@ -189,7 +189,7 @@ fn a_revision_removes_the_comments_of_removed_entries_and_expands_disturbed_alia
     "};
     let mut draft = draft(before, Reach::Ask);
     let change = |data: &mut Value| {
-        data.put(&["a", "p"], Value::literal(5));
+        data.set_at_keys(&["a", "p"], Value::literal(5));
         data.take(&path("b"));
         data.take(&path("list.0"));
         data.set(&path("list.0.two").0, Value::literal(3));

@@ -9,7 +9,7 @@ use tela_text::{FileId, Span, line_end};
 use super::merge_keys::effective_entries;
 use super::{MAX_DEPTH, Tree, YamlError, YamlErrorKind, tags};
 use crate::tree::{Content, Quoting};
-use crate::{Entry, Node, ScalarKind, Style, skip_properties, skip_trivia};
+use crate::{CollectionStyle, Entry, Node, ScalarKind, skip_tag_and_anchor, skip_trivia};
 
 /// The limit on the nodes that all aliases of a file expand to. A few lines of nested aliases can expand to billions.
 const MAX_ALIASED_NODES: usize = 1_000_000;
@@ -39,7 +39,7 @@ enum CollectionKind {
 /// A map or a list whose end has not been reached yet.
 struct OpenCollection {
     kind: CollectionKind,
-    style: Style,
+    style: CollectionStyle,
     start: usize,
     anchor: AnchorId,
     /// The items so far, or the keys and the values in turn.
@@ -158,7 +158,7 @@ impl<'a> TreeBuilder<'a> {
     fn omitted_value_offset(&self) -> usize {
         let next_token = skip_trivia(self.text, self.last_end);
         match self.text.as_bytes().get(next_token) {
-            Some(b':' | b'-') if !self.open.is_empty() => skip_properties(self.text, next_token + 1),
+            Some(b':' | b'-') if !self.open.is_empty() => skip_tag_and_anchor(self.text, next_token + 1),
             _ => self.last_end,
         }
     }
@@ -191,9 +191,9 @@ impl<'a> TreeBuilder<'a> {
     ) -> BuildResult {
         self.check_depth(1, Span::new(self.file, range.clone()))?;
         let style = match style {
-            StructureStyle::Block => Style::Block,
-            _ if kind == CollectionKind::Map && !self.text[range.clone()].starts_with('{') => Style::Pair,
-            _ => Style::Flow,
+            StructureStyle::Block => CollectionStyle::Block,
+            _ if kind == CollectionKind::Map && !self.text[range.clone()].starts_with('{') => CollectionStyle::Pair,
+            _ => CollectionStyle::Flow,
         };
 
         let mut start = range.start;
@@ -201,12 +201,16 @@ impl<'a> TreeBuilder<'a> {
             .open
             .last()
             .is_some_and(|parent| parent.kind == CollectionKind::Map);
-        if style == Style::Block && kind == CollectionKind::List && is_in_map {
+        if style == CollectionStyle::Block && kind == CollectionKind::List && is_in_map {
             // If the dashes are in the same column as the key, the parser starts the list after its first dash.
             start = start.min(skip_trivia(self.text, self.omitted_value_offset()));
         }
 
-        self.last_end = if style == Style::Flow { start + 1 } else { start };
+        self.last_end = if style == CollectionStyle::Flow {
+            start + 1
+        } else {
+            start
+        };
         self.open.push(OpenCollection {
             kind,
             style,
@@ -224,7 +228,7 @@ impl<'a> TreeBuilder<'a> {
         };
         let style = collection.style;
         // Without a closing bracket, the parser ends a collection at the next token, which may be lines away.
-        let end = if style == Style::Flow {
+        let end = if style == CollectionStyle::Flow {
             range.start + 1
         } else {
             self.last_end

@@ -43,7 +43,7 @@ pub struct Tree {
 /// It fails at the first syntax error, and if the text is too large, nests too deeply or has aliases that expand too
 /// far. Lesser mistakes are in [`Tree::errors`].
 pub fn parse(file: FileId, text: &str) -> Result<Tree, Box<YamlError>> {
-    if text.len() > Source::LIMIT {
+    if text.len() > Source::MAX_BYTES {
         let start = Span::new(file, 0..0);
         return Err(YamlError::new(YamlErrorKind::Limit, start, "the file is over the limit of 32 MB").into());
     }

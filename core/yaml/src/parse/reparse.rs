@@ -9,7 +9,7 @@ use tela_text::{FileId, Span, line_start};
 
 use super::{MAX_DEPTH, Tree, parse};
 use crate::tree::Content;
-use crate::{Entry, Node, Style};
+use crate::{CollectionStyle, Entry, Node};
 
 /// Parsing a longer part than this saves little over parsing the whole file.
 const MAX_REPARSED_BYTES: usize = 64 * 1024;
@@ -17,16 +17,14 @@ const MAX_REPARSED_BYTES: usize = 64 * 1024;
 impl Tree {
     /// Whether the tree can be given to [`Self::reparse`]. That takes a tree without anchors and errors, in which each
     /// part means the same without the others.
-    // RENAME: allows_reparse
-    pub fn is_plain(&self) -> bool {
+    pub fn allows_reparse(&self) -> bool {
         self.anchored.is_empty() && self.errors.is_empty()
     }
 
     /// Returns the tree of the text `new`, or `None` if only parsing all of it can tell what it means.
     ///
     /// `root` is the root of the tree of `old`, and that tree must [allow it](Self::allows_reparse).
-    // RENAME: reparse
-    pub fn revised(old: &str, root: &Node, new: &str) -> Option<Self> {
+    pub fn reparse(old: &str, root: &Node, new: &str) -> Option<Self> {
         let reparser = Reparser {
             file: root.span().file,
             old,
@@ -104,7 +102,7 @@ impl Reparser<'_> {
             Content::Map {
                 written,
                 effective: None,
-                style: Style::Block,
+                style: CollectionStyle::Block,
             },
         ))
     }
@@ -139,7 +137,7 @@ impl Reparser<'_> {
         }
 
         let tree = parse(self.file, text).ok()?;
-        if !tree.is_plain() || depth + depth_of(&tree.root) > MAX_DEPTH {
+        if !tree.allows_reparse() || depth + depth_of(&tree.root) > MAX_DEPTH {
             return None;
         }
         let entries = simple_block_entries(&tree.root)?;
@@ -162,7 +160,7 @@ fn simple_block_entries(node: &Node) -> Option<&[Entry]> {
         Content::Map {
             written,
             effective: None,
-            style: Style::Block,
+            style: CollectionStyle::Block,
         } => Some(written),
         _ => None,
     }
@@ -276,7 +274,7 @@ mod tests {
             let root = parse(FileId(0), &old).unwrap().root;
             for new in changed_texts(&old) {
                 tried += 1;
-                if let Some(tree) = Tree::revised(&old, &root, &new) {
+                if let Some(tree) = Tree::reparse(&old, &root, &new) {
                     reparsed += 1;
                     let fully_parsed = parse(FileId(0), &new).expect(&new);
                     assert_eq!(format!("{tree:?}"), format!("{fully_parsed:?}"), "{new:?}");

@@ -6,7 +6,7 @@ use tela_text::{TextEdit, column, line_end, starts_line};
 
 use super::Splicer;
 use crate::writer::{Context, preferred_quoting, quote};
-use crate::{Entry, Node, Style, Value};
+use crate::{CollectionStyle, Entry, Node, Value};
 
 impl Splicer<'_> {
     /// The index that adds a child after all the others.
@@ -22,7 +22,7 @@ impl Splicer<'_> {
 
     /// Adds an entry in front of all the others, in a flow map too.
     pub fn prepend_entry(&self, map: &Node, key: &Value, value: &Value) -> TextEdit {
-        if map.style() == Some(Style::Block) {
+        if map.style() == Some(CollectionStyle::Block) {
             return self.insert_entry(map, 0, key, value);
         }
         let first = self
@@ -39,7 +39,7 @@ impl Splicer<'_> {
 
     /// Adds an item to the end of a list.
     pub fn append_item(&self, list: &Node, value: &Value) -> TextEdit {
-        if list.style() != Some(Style::Block) {
+        if list.style() != Some(CollectionStyle::Block) {
             return self.add_to_flow(list, &self.writer.flow(value));
         }
         let gap = self.spaces_after_first_dash(list);

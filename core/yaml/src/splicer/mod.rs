@@ -15,7 +15,7 @@ use std::ops::Range;
 use tela_text::{column, line_end, line_start, next_line};
 
 use crate::writer::Writer;
-use crate::{Node, Style, skip_trivia};
+use crate::{CollectionStyle, Node, skip_trivia};
 
 /// Makes text edits for one text. All nodes that it is given must come from the tree of that text.
 pub(crate) struct Splicer<'a> {
@@ -26,7 +26,7 @@ pub(crate) struct Splicer<'a> {
 impl Splicer<'_> {
     /// The range of each entry or item that is written in a collection, from its dash or anchor to the end of its value.
     fn child_ranges(&self, collection: &Node) -> Vec<Range<usize>> {
-        let has_brackets = collection.style() == Some(Style::Flow);
+        let has_brackets = collection.style() == Some(CollectionStyle::Flow);
         let entry_values = collection.written_entries().iter().map(|entry| &entry.value);
 
         let mut ranges = Vec::new();

@@ -5,7 +5,7 @@ use std::ops::Range;
 use tela_text::{TextEdit, line_end, line_start, next_line, starts_line};
 
 use super::Splicer;
-use crate::{Node, Style};
+use crate::{CollectionStyle, Node};
 
 /// Neighbouring children that are removed together.
 struct Run<'a> {
@@ -26,7 +26,7 @@ impl Splicer<'_> {
     /// Like [`Self::remove`], but in a block collection it also removes the comments directly above each child.
     pub fn remove_with_comments(&self, collection: &Node, indices: &[usize]) -> Vec<TextEdit> {
         let mut children = self.child_ranges(collection);
-        if collection.style() == Some(Style::Block) {
+        if collection.style() == Some(CollectionStyle::Block) {
             for &index in indices {
                 children[index].start = self.start_with_comments(&children, index);
             }
@@ -51,7 +51,7 @@ impl Splicer<'_> {
 
     fn range_to_delete(&self, collection: &Node, run: Run) -> Range<usize> {
         // At the end of a flow collection, the comma before the run goes too, unless a comment would go with it.
-        let ends_flow_collection = collection.style() != Some(Style::Block) && run.next.is_none();
+        let ends_flow_collection = collection.style() != Some(CollectionStyle::Block) && run.next.is_none();
         if let Some(previous) = run.previous
             && ends_flow_collection
             && !self.text[previous.end..run.range.start].contains('#')

@@ -5,7 +5,7 @@ use tela_text::{TextEdit, line_end};
 use super::Splicer;
 use crate::tree::Quoting;
 use crate::writer::{AfterKey, Context, preferred_quoting, quote};
-use crate::{Node, Style, Value, skip_properties, skip_trivia};
+use crate::{CollectionStyle, Node, Value, skip_tag_and_anchor, skip_trivia};
 
 impl Splicer<'_> {
     /// Replaces `old`, which is a value or an item that is written directly in `parent`. The root has no parent.
@@ -30,7 +30,7 @@ impl Splicer<'_> {
         let key = parent.written_entry_of(old).map(|entry| &entry.key);
         let is_omitted = old.span().is_empty();
         // An empty `{}` or `[]` has no other way to be written, so it says nothing about the style that is wanted.
-        let was_flow = old.style() == Some(Style::Flow) && old.has_written_children();
+        let was_flow = old.style() == Some(CollectionStyle::Flow) && old.has_written_children();
 
         let text = if let Value::Text(text) = new
             && matches!(quoting, Quoting::Single | Quoting::Double)
@@ -69,7 +69,7 @@ impl Splicer<'_> {
     fn replace_after_key(&self, key: &Node, old: &Node, new: AfterKey) -> Vec<TextEdit> {
         let old_span = old.span();
         let colon = skip_trivia(self.text, key.span().end());
-        let value_start = skip_properties(self.text, (colon + 1).min(old_span.start()));
+        let value_start = skip_tag_and_anchor(self.text, (colon + 1).min(old_span.start()));
         let key_line_end = line_end(self.text, value_start);
         let last_line_end = line_end(self.text, old_span.end());
         let with_space = if new.same_line.is_empty() {

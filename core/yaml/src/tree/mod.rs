@@ -10,8 +10,8 @@ mod positional_path;
 mod scalar;
 
 pub use name::Name;
+pub use node::{CollectionStyle, Entry, Node};
 pub(crate) use node::{Content, Quoting};
-pub use node::{Entry, Node, Style};
 pub use path::{Path, Step};
-pub use positional_path::Address;
-pub use scalar::{ScalarKind, number, portable_number};
+pub use positional_path::PositionalPath;
+pub use scalar::{ScalarKind, parse_number, portable_number};

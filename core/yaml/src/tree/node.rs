@@ -31,14 +31,14 @@ pub(crate) enum Content {
     },
     List {
         items: Box<[Node]>,
-        style: Style,
+        style: CollectionStyle,
     },
     Map {
         /// The entries in the text, including merge keys and duplicates.
         written: Box<[Entry]>,
         /// The entries with merge keys applied and duplicates dropped, if those differ from the written ones.
         effective: Option<Box<[Entry]>>,
-        style: Style,
+        style: CollectionStyle,
     },
     /// An alias such as `*defaults`, with the node that has the anchor.
     Alias(Node),
@@ -56,8 +56,7 @@ pub(crate) enum Quoting {
 
 /// How a map or a list is written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-// RENAME: CollectionStyle
-pub enum Style {
+pub enum CollectionStyle {
     /// With indentation, one entry or item to a line.
     Block,
     /// Between brackets or braces: `[a, b]` or `{ a: b }`.
@@ -107,8 +106,7 @@ impl Node {
     }
 
     /// The node that an alias refers to. Any other node returns itself.
-    // RENAME: resolve_alias
-    pub fn target(&self) -> &Node {
+    pub fn resolve_alias(&self) -> &Node {
         match self.content() {
             Content::Alias(target) => target,
             _ => self,
@@ -117,7 +115,7 @@ impl Node {
 
     /// The text and the kind of a scalar, or `None` for a map or a list.
     pub fn scalar(&self) -> Option<(&str, ScalarKind)> {
-        match self.target().content() {
+        match self.resolve_alias().content() {
             Content::Scalar { text, kind, .. } => Some((text, *kind)),
             _ => None,
         }
@@ -166,7 +164,7 @@ impl Node {
 
     /// The items of a list, or `None` for any other node.
     pub fn as_list(&self) -> Option<&[Node]> {
-        match self.target().content() {
+        match self.resolve_alias().content() {
             Content::List { items, .. } => Some(items),
             _ => None,
         }
@@ -174,7 +172,7 @@ impl Node {
 
     /// The entries of a map, or `None` for any other node. Merge keys are applied, and duplicate keys dropped.
     pub fn as_map(&self) -> Option<&[Entry]> {
-        match self.target().content() {
+        match self.resolve_alias().content() {
             Content::Map { written, effective, .. } => Some(effective.as_ref().unwrap_or(written)),
             _ => None,
         }
@@ -217,7 +215,7 @@ impl Node {
             Content::Map {
                 written: rest.into(),
                 effective: None,
-                style: Style::Block,
+                style: CollectionStyle::Block,
             },
         )
     }
@@ -251,7 +249,7 @@ impl Node {
     }
 
     /// How a map or a list is written. A scalar or an alias gives `None`.
-    pub fn style(&self) -> Option<Style> {
+    pub fn style(&self) -> Option<CollectionStyle> {
         match self.content() {
             Content::List { style, .. } | Content::Map { style, .. } => Some(*style),
             _ => None,
@@ -261,7 +259,7 @@ impl Node {
     /// Whether the node's data would go on one line if it were written again. That is so for everything except a block
     /// map, a block list, and an alias of either.
     pub fn is_flow(&self) -> bool {
-        self.target().style() != Some(Style::Block)
+        self.resolve_alias().style() != Some(CollectionStyle::Block)
     }
 
     pub(crate) fn quoting(&self) -> Option<Quoting> {
@@ -310,18 +308,17 @@ impl Node {
         if self.as_map().is_none() {
             return false;
         }
-        let written = self.target().written_child_around(value.span());
+        let written = self.resolve_alias().written_child_around(value.span());
         written.is_none_or(|child| child.span() != value.span())
     }
 
     /// The spans of the maps and lists that the aliases inside this node refer to.
-    // RENAME: aliased_collections
-    pub fn shared_collections(&self) -> Vec<Span> {
+    pub fn aliased_collections(&self) -> Vec<Span> {
         let mut spans = Vec::new();
         let mut pending = vec![self];
         while let Some(node) = pending.pop() {
             if node.is_alias() && node.scalar().is_none() {
-                spans.push(node.target().span());
+                spans.push(node.resolve_alias().span());
             }
             pending.extend(node.written_children());
         }

@@ -45,8 +45,7 @@ impl Path {
     }
 
     /// This path followed by all the steps of another.
-    // RENAME: concat
-    pub fn then(&self, rest: &Path) -> Self {
+    pub fn concat(&self, rest: &Path) -> Self {
         Self([self.0.as_slice(), &rest.0].concat())
     }
 
@@ -83,8 +82,7 @@ impl Node {
     }
 
     /// The item or the value that one step leads to.
-    // RENAME: child
-    pub fn step(&self, step: &Step) -> Option<&Node> {
+    pub fn child(&self, step: &Step) -> Option<&Node> {
         let index = self.index_of(step)?;
         let entry_value = || self.entries().get(index).map(|entry| &entry.value);
         self.items().get(index).or_else(entry_value)
@@ -92,7 +90,7 @@ impl Node {
 
     /// The node that a path leads to from this one. The path may lead through aliases and merge keys.
     pub fn at(&self, path: &Path) -> Option<&Node> {
-        path.0.iter().try_fold(self, Node::step)
+        path.0.iter().try_fold(self, Node::child)
     }
 
     /// The key, value or item that is written exactly at `span`.

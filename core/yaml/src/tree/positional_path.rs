@@ -9,10 +9,9 @@ use super::Node;
 /// In a map, keys and values are counted together as they are written: 0 is the first key, 1 its value, 2 the second
 /// key. Unlike a [`Path`](super::Path), it can therefore lead to a key.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-// RENAME: PositionalPath
-pub struct Address(Vec<usize>);
+pub struct PositionalPath(Vec<usize>);
 
-impl Address {
+impl PositionalPath {
     /// Whether `inner` leads to the same node as this path, or to a node inside it.
     pub fn contains(&self, inner: &Self) -> bool {
         inner.0.starts_with(&self.0)
@@ -21,20 +20,18 @@ impl Address {
 
 impl Node {
     /// The positional path of the smallest node that contains a span.
-    // RENAME: positional_path_to
-    pub fn address_of(&self, span: Span) -> Address {
+    pub fn positional_path_to(&self, span: Span) -> PositionalPath {
         let mut positions = Vec::new();
         let mut node = self;
         while let Some(child) = node.written_child_around(span) {
             positions.push(node.position_of_child(child));
             node = child;
         }
-        Address(positions)
+        PositionalPath(positions)
     }
 
     /// The node that a positional path leads to.
-    // RENAME: at_positional_path
-    pub fn at_address(&self, path: &Address) -> Option<&Node> {
+    pub fn at_positional_path(&self, path: &PositionalPath) -> Option<&Node> {
         path.0
             .iter()
             .try_fold(self, |node, &position| node.child_at_position(position))

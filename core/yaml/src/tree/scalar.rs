@@ -29,8 +29,7 @@ impl ScalarKind {
 }
 
 /// The value of an integer or a float in any YAML notation.
-// RENAME: parse_number
-pub fn number(text: &str) -> Option<f64> {
+pub fn parse_number(text: &str) -> Option<f64> {
     match digits_and_radix(text) {
         Some((digits, radix @ (8 | 16))) => u128::from_str_radix(digits, radix).ok().map(|value| value as f64),
         _ => parse_float(text),
@@ -121,7 +120,7 @@ mod tests {
         for (text, kind) in cases {
             assert_eq!(ScalarKind::of_plain(text), kind, "{text}");
         }
-        assert_eq!(number("0o17"), Some(15.0));
+        assert_eq!(parse_number("0o17"), Some(15.0));
     }
 
     #[test]

@@ -11,7 +11,7 @@ pub(crate) use quoting::{Context, preferred_quoting, quote};
 use tela_text::{column, line_break};
 
 use crate::tree::Quoting;
-use crate::{Entry, Node, Style, Value};
+use crate::{CollectionStyle, Entry, Node, Value};
 
 /// Writes values in the style of one file.
 #[derive(Clone, Copy, Debug)]
@@ -62,7 +62,8 @@ impl Writer {
         let list_indent = first_indent(text, root, |value| value.as_list().is_some());
 
         let has_quoted_key = |entry: &Entry| entry.key.quoting() == Some(Quoting::Double);
-        let is_json = root.style() == Some(Style::Flow) && root.written_entries().first().is_some_and(has_quoted_key);
+        let is_json =
+            root.style() == Some(CollectionStyle::Flow) && root.written_entries().first().is_some_and(has_quoted_key);
         Self {
             line_break: line_break(text),
             map_indent,
@@ -155,8 +156,7 @@ impl Writer {
 
 impl Value {
     /// Writes the value as a YAML document that ends with a line break. Each map and list keeps its style.
-    // RENAME: to_yaml
-    pub fn in_lines(&self) -> String {
+    pub fn to_yaml(&self) -> String {
         Writer::default().block(self, 0) + "\n"
     }
 }
@@ -172,7 +172,7 @@ impl fmt::Display for Value {
 fn first_indent(text: &str, root: &Node, is_of_kind: fn(&Node) -> bool) -> Option<usize> {
     find_first(root, &|map| {
         let mut values = map.written_entries().iter().map(|entry| &entry.value);
-        let nested = values.find(|value| value.style() == Some(Style::Block) && is_of_kind(value))?;
+        let nested = values.find(|value| value.style() == Some(CollectionStyle::Block) && is_of_kind(value))?;
         column(text, nested.span().start()).checked_sub(column(text, map.span().start()))
     })
 }
@@ -180,7 +180,7 @@ fn first_indent(text: &str, root: &Node, is_of_kind: fn(&Node) -> bool) -> Optio
 /// Whether a space follows `bracket` in the first flow collection that opens with it and is not empty.
 fn is_first_padded(text: &str, root: &Node, bracket: char) -> Option<bool> {
     find_first(root, &|node| {
-        if node.style() != Some(Style::Flow) || !node.has_written_children() {
+        if node.style() != Some(CollectionStyle::Flow) || !node.has_written_children() {
             return None;
         }
         let inside = text[node.span().range()].strip_prefix(bracket)?;

@@ -1,7 +1,7 @@
 //! Writes a string on one line, with quotes only where a reader would otherwise misunderstand it.
 
 use crate::tree::Quoting;
-use crate::{Node, ScalarKind, Style};
+use crate::{CollectionStyle, Node, ScalarKind};
 
 /// The kind of collection that a scalar is written in.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -14,7 +14,7 @@ pub(crate) enum Context {
 impl Context {
     /// The context of the children of a collection.
     pub fn inside(collection: &Node) -> Self {
-        if collection.style() == Some(Style::Block) {
+        if collection.style() == Some(CollectionStyle::Block) {
             Self::Block
         } else {
             Self::Flow

@@ -16,7 +16,7 @@ pub(crate) fn check(model: SemanticModel, report: &mut Report) {
         |id: TypeId, artifact: &Name| !types[id].members.is_complete || types[id].artifacts.contains(artifact);
 
     for id in types.scope.type_ids() {
-        let lineage = types[id].lineage;
+        let lineage = types[id].derivation;
         let may_inherit =
             |name: &Name| lineage.is_broken() || lineage.parent().is_some_and(|parent| may_define(parent, name));
         check_keynames(model, &types.scope.definition(id).artifacts, may_inherit, report);
@@ -35,7 +35,7 @@ fn check_keynames(
 ) {
     for artifact in artifacts {
         let span = artifact.name.span();
-        for keyname in &artifact.omitted {
+        for keyname in &artifact.omitted_keynames {
             let message = format!("an artifact definition needs `{keyname}`");
             let error =
                 Diagnostic::error(Rule::MissingKeyname, span, message).about(Topic::Keyname(keyname.to_string()));
@@ -43,7 +43,7 @@ fn check_keynames(
                 report.push(
                     error
                         .help("tools take it from the artifact that this one refines")
-                        .tolerated_if(true),
+                        .warning_if(true),
                 );
             } else {
                 report.push(error);

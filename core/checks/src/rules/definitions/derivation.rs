@@ -3,11 +3,11 @@
 
 use std::collections::HashMap;
 
-use tela_tosca::ast::{Definitions, RequirementDefinition, Trigger, TypeDefinition, TypeKind};
+use tela_tosca::ast::{MemberDefinitions, RequirementDefinition, Trigger, TypeDefinition, TypeKind};
 use tela_tosca::diagnostic::{Diagnostic, Rule};
 use tela_tosca::project::TypeId;
 use tela_tosca::topology::SemanticModel;
-use tela_tosca::types::{Lineage, Members, Requirement, Wanted};
+use tela_tosca::types::{CapabilitySelector, Derivation, Members, Requirement};
 use tela_yaml::{Name, Value};
 
 use super::{TypeRefinement, invalid_refinement};
@@ -20,17 +20,17 @@ pub(crate) fn check(model: SemanticModel, report: &mut Report) {
         let Some(derived_from) = &definition.derived_from else {
             continue;
         };
-        match types[id].lineage {
-            Lineage::Parent(parent) => check_against_parent(model, id, parent, report),
-            Lineage::Cycle => {
+        match types[id].derivation {
+            Derivation::Parent(parent) => check_against_parent(model, id, parent, report),
+            Derivation::Cycle => {
                 let message = format!("`{}` derives from itself", definition.name);
                 report.push(Diagnostic::error(Rule::DerivationCycle, derived_from.span(), message));
             }
-            Lineage::TooDeep => {
+            Derivation::TooDeep => {
                 let message = "derivation goes past the limit of 128 ancestors";
                 report.push(Diagnostic::error(Rule::Limit, derived_from.span(), message));
             }
-            Lineage::Root | Lineage::UnknownParent => {}
+            Derivation::Root | Derivation::UnknownParent => {}
         }
     }
 
@@ -38,7 +38,7 @@ pub(crate) fn check(model: SemanticModel, report: &mut Report) {
     for id in types.scope.type_ids() {
         for definition in &types.scope.definition(id).capabilities {
             if let Some(capability) = types[id].capabilities.get(&definition.name)
-                && let Some(capability_type) = capability.members.of
+                && let Some(capability_type) = capability.members.type_id
             {
                 let label = format!("`{}`", types.name(capability_type));
                 check_valid_types(
@@ -66,8 +66,8 @@ fn check_against_parent(model: SemanticModel, id: TypeId, parent_id: TypeId, rep
         {
             let refinement = TypeRefinement {
                 written: capability.type_name.as_ref(),
-                refined: refined.members.of,
-                inherited: inherited.members.of,
+                refined: refined.members.type_id,
+                inherited: inherited.members.type_id,
             };
             report.extend(refinement.unrelated_type(model, &capability.name));
         }
@@ -108,7 +108,7 @@ fn check_requirement(
 
     // A capability that is given by its name, and not by its type, cannot be refined (2.0 section 8.4.1).
     if let Some(written) = &definition.capability
-        && let Wanted::Named(capability) = &inherited.capability
+        && let CapabilitySelector::Named(capability) = &inherited.capability
         && written != capability
     {
         let message = format!("`{name}` names the capability `{capability}` in the parent type, and cannot change it");
@@ -128,8 +128,8 @@ fn check_requirement(
         },
         TypeRefinement {
             written: definition.relationship.as_ref(),
-            refined: refined.relationship.of,
-            inherited: inherited.relationship.of,
+            refined: refined.relationship.type_id,
+            inherited: inherited.relationship.type_id,
         },
     ];
     report.extend(
@@ -141,7 +141,7 @@ fn check_requirement(
 
 fn check_interface_types(
     model: SemanticModel,
-    definitions: &Definitions,
+    definitions: &MemberDefinitions,
     derived: &Members,
     parent: &Members,
     report: &mut Report,
@@ -152,8 +152,8 @@ fn check_interface_types(
         {
             let refinement = TypeRefinement {
                 written: interface.type_name.as_ref(),
-                refined: refined.of,
-                inherited: inherited.of,
+                refined: refined.type_id,
+                inherited: inherited.type_id,
             };
             report.extend(refinement.unrelated_type(model, &interface.name));
         }
@@ -189,7 +189,7 @@ fn check_inherited_triggers(model: SemanticModel, definition: &TypeDefinition, p
 /// A list such as `valid_source_node_types` may only narrow the inherited list. `origin` names the type that has that.
 fn check_valid_types(
     model: SemanticModel,
-    definitions: &Definitions,
+    definitions: &MemberDefinitions,
     inherited: &Members,
     origin: &str,
     report: &mut Report,

@@ -50,7 +50,10 @@ pub(crate) fn check(model: SemanticModel, report: &mut Report) {
 /// The data types that no other type derives from.
 fn leaf_data_types(types: &Types) -> Vec<TypeId> {
     let scope = &types.scope;
-    let parents: HashSet<TypeId> = scope.type_ids().filter_map(|id| types[id].lineage.parent()).collect();
+    let parents: HashSet<TypeId> = scope
+        .type_ids()
+        .filter_map(|id| types[id].derivation.parent())
+        .collect();
     scope
         .type_ids()
         .filter(|&id| scope.definition(id).kind == TypeKind::Data && !parents.contains(&id))
@@ -75,8 +78,8 @@ fn report_once_per_file_and_rule(warnings: Vec<Diagnostic>, report: &mut Report)
 fn empty_data_type(types: &Types, id: TypeId) -> Option<Diagnostic> {
     let definition = types.scope.definition(id);
     let name = &definition.name;
-    let may_have_properties = !definition.members.properties.is_empty() || definition.members.is_flawed;
-    if may_have_properties || types.scope.is_normative(TypeKind::Data, name) {
+    let may_have_properties = !definition.members.properties.is_empty() || definition.members.is_incomplete;
+    if may_have_properties || types.scope.is_normative_name(TypeKind::Data, name) {
         return None;
     }
 
@@ -103,7 +106,7 @@ fn inner_schema_without_type(
     let has_type = written.type_name.is_some() || resolved.data_type.is_some();
     let may_inherit_type = collection
         .data_type
-        .is_none_or(|id| !model.types.scope.is_language_type(id));
+        .is_none_or(|id| !model.types.scope.is_primitive_type(id));
     if has_type || may_inherit_type || !model.language_at(span).requires_schemas {
         return None;
     }
@@ -127,7 +130,7 @@ fn default_of_optional_property(property: &Property) -> Option<Diagnostic> {
 fn schema_without_entry_schema(types: &Types, written: &SchemaDefinition, resolved: &Schema) -> Option<Diagnostic> {
     let data_type = resolved.data_type?;
     // A data type that derives from `list` or `map` is reported where it is defined.
-    if resolved.entry.is_some() || !types.scope.is_language_type(data_type) {
+    if resolved.entry.is_some() || !types.scope.is_primitive_type(data_type) {
         return None;
     }
     missing_entry_schema(types, data_type, written.type_name.as_ref()?)
@@ -135,7 +138,7 @@ fn schema_without_entry_schema(types: &Types, written: &SchemaDefinition, resolv
 
 fn data_type_without_entry_schema(types: &Types, id: TypeId) -> Option<Diagnostic> {
     let definition = types.scope.definition(id);
-    if definition.members.is_flawed {
+    if definition.members.is_incomplete {
         return None;
     }
     missing_entry_schema(types, id, definition.derived_from.as_ref()?)

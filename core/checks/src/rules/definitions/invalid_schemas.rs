@@ -3,7 +3,7 @@
 use tela_tosca::ast::SchemaDefinition;
 use tela_tosca::diagnostic::{Diagnostic, Rule};
 use tela_tosca::topology::SemanticModel;
-use tela_tosca::types::{Form, Primitive, Schema};
+use tela_tosca::types::{Primitive, Schema, ValueShape};
 use tela_yaml::Name;
 
 use super::invalid_definition;
@@ -19,7 +19,7 @@ pub(crate) fn check(model: SemanticModel, report: &mut Report) {
 
 fn unusable_type(model: SemanticModel, written: &SchemaDefinition, resolved: &Schema) -> Option<Diagnostic> {
     let name = written.type_name.as_ref()?;
-    if !model.types.scope.is_language_type(resolved.data_type?) {
+    if !model.types.scope.is_primitive_type(resolved.data_type?) {
         return None;
     }
 
@@ -41,24 +41,27 @@ fn unsuitable_inner_schema(model: SemanticModel, written: &SchemaDefinition, res
     let key_type = written.key.as_ref().and_then(|key| key.type_name.as_ref());
     let entry_type = written.entry.as_ref().and_then(|entry| entry.type_name.as_ref());
     let invalid = |place: &Name, message: String| {
-        invalid_definition(place, message).tolerated_in(model.language_at(place.span()))
+        invalid_definition(place, message).warning_if_lenient(model.language_at(place.span()))
     };
     let not_allowed = |place: &Name, keyname: &str| {
         let type_name = resolved.data_type.map_or("", |id| types.name(id));
         invalid(place, format!("a value of type `{type_name}` has no `{keyname}`"))
     };
 
-    match types.form(resolved) {
-        Form::Unknown => None,
-        Form::Map { key, .. } => {
+    match types.shape(resolved) {
+        ValueShape::Unknown => None,
+        ValueShape::Map { key, .. } => {
             let key_type = key_type?;
-            if matches!(types.form(key), Form::Unknown | Form::Primitive(Primitive::String)) {
+            if matches!(
+                types.shape(key),
+                ValueShape::Unknown | ValueShape::Primitive(Primitive::String)
+            ) {
                 return None;
             }
             let message = format!("the keys of a map are strings, but `{key_type}` does not derive from `string`");
             Some(invalid(key_type, message))
         }
-        Form::List(_) => Some(not_allowed(key_type?, "key_schema")),
+        ValueShape::List(_) => Some(not_allowed(key_type?, "key_schema")),
         _ => match entry_type {
             Some(entry_type) => Some(not_allowed(entry_type, "entry_schema")),
             None => Some(not_allowed(key_type?, "key_schema")),

@@ -1,7 +1,8 @@
 //! A new member of a type does not say what its own type is, or a refinement names a member that is not there to refine.
 
 use tela_tosca::ast::{
-    CapabilityDefinition, Definitions, Interface, PropertyDefinition, RequirementDefinition, TypeDefinition, TypeKind,
+    CapabilityDefinition, Interface, MemberDefinitions, PropertyDefinition, RequirementDefinition, TypeDefinition,
+    TypeKind,
 };
 use tela_tosca::diagnostic::{Diagnostic, Rule, Topic, closest};
 use tela_tosca::grammar::Language;
@@ -25,7 +26,10 @@ pub(crate) fn check(model: SemanticModel, report: &mut Report) {
             types,
             language: model.language_at(types.name(id).span()),
             resolved: &types[id],
-            parent: types[id].lineage.parent().map_or(&no_parent, |parent| &types[parent]),
+            parent: types[id]
+                .derivation
+                .parent()
+                .map_or(&no_parent, |parent| &types[parent]),
             report,
         };
         checker.check_type(types.scope.definition(id));
@@ -68,7 +72,7 @@ impl<'a> MemberChecker<'a> {
     fn check_properties(&mut self, definitions: &[PropertyDefinition], inherited: &Properties, feature: Feature) {
         for definition in definitions {
             let name = &definition.name;
-            if inherited.contains_key(name) || definition.schema.type_name.is_some() || definition.is_flawed {
+            if inherited.contains_key(name) || definition.schema.type_name.is_some() || definition.is_incomplete {
                 continue;
             }
 
@@ -86,14 +90,14 @@ impl<'a> MemberChecker<'a> {
     }
 
     /// A new interface needs a `type`.
-    fn check_interfaces(&mut self, definitions: &Definitions) {
+    fn check_interfaces(&mut self, definitions: &MemberDefinitions) {
         let inherited = &self.parent.members.interfaces;
         for interface in &definitions.interfaces {
             let name = &interface.name;
             if interface.type_name.is_none() && !inherited.contains_key(name) {
                 let similar_inherited = closest(name, inherited.keys().map(Name::as_str));
                 let diagnostic = missing_keyname(name, "interface", "type").suggest(similar_inherited);
-                self.report.push(diagnostic.tolerated_in(self.language));
+                self.report.push(diagnostic.warning_if_lenient(self.language));
             }
         }
         self.check_refined_operations(definitions, &self.resolved.members);
@@ -115,12 +119,12 @@ impl<'a> MemberChecker<'a> {
     fn check_capability(&mut self, definition: &CapabilityDefinition) {
         let name = &definition.name;
         let is_new = !self.parent.capabilities.contains_key(name);
-        if is_new && definition.type_name.is_none() && !definition.members.is_flawed {
+        if is_new && definition.type_name.is_none() && !definition.members.is_incomplete {
             self.report.push(missing_keyname(name, "capability", "type"));
         }
 
         if let Some(capability) = self.resolved.capabilities.get(name)
-            && let Some(capability_type) = self.fully_known_members(capability.members.of)
+            && let Some(capability_type) = self.fully_known_members(capability.members.type_id)
         {
             self.check_refined_properties(&definition.members, capability_type);
         }
@@ -130,16 +134,16 @@ impl<'a> MemberChecker<'a> {
     fn check_requirement(&mut self, definition: &RequirementDefinition) {
         let name = &definition.name;
         let is_new = !self.parent.requirements.contains_key(name);
-        if is_new && definition.capability.is_none() && !definition.is_flawed {
+        if is_new && definition.capability.is_none() && !definition.is_incomplete {
             let is_tolerated = self.language.is_lenient && definition.node.is_some();
             self.report
-                .push(missing_keyname(name, "requirement", "capability").tolerated_if(is_tolerated));
+                .push(missing_keyname(name, "requirement", "capability").warning_if(is_tolerated));
         }
 
         let Some(requirement) = self.resolved.requirements.get(name) else {
             return;
         };
-        let Some(relationship_type) = self.fully_known_members(requirement.relationship.of) else {
+        let Some(relationship_type) = self.fully_known_members(requirement.relationship.type_id) else {
             return;
         };
         let refinements = &definition.relationship_members;
@@ -155,14 +159,14 @@ impl<'a> MemberChecker<'a> {
         if let Some(unknown) = interface_names.find(|name| !is_defined(name)) {
             let label = type_label(self.types, relationship_type);
             self.report
-                .push(unknown_interface(&label, unknown, relationship_type).tolerated_if(true));
+                .push(unknown_interface(&label, unknown, relationship_type).warning_if(true));
         } else {
             self.check_refined_operations(refinements, &requirement.relationship);
         }
     }
 
     /// A capability or a relationship definition may refine the properties and attributes of its type, but adds none.
-    fn check_refined_properties(&mut self, refinements: &Definitions, refined_type: &Members) {
+    fn check_refined_properties(&mut self, refinements: &MemberDefinitions, refined_type: &Members) {
         let sections = [
             (Feature::Property, &refinements.properties, &refined_type.properties),
             (Feature::Attribute, &refinements.attributes, &refined_type.attributes),
@@ -172,27 +176,27 @@ impl<'a> MemberChecker<'a> {
                 if refined_type.attribute(&definition.name).is_none() {
                     let label = type_label(self.types, refined_type);
                     let diagnostic = unknown_member(&label, feature, &definition.name, choices.keys());
-                    self.report.push(diagnostic.tolerated_in(self.language));
+                    self.report.push(diagnostic.warning_if_lenient(self.language));
                 }
             }
         }
     }
 
     /// An interface definition may refine the operations of its interface type, but adds none.
-    fn check_refined_operations(&mut self, refinements: &Definitions, resolved: &Members) {
+    fn check_refined_operations(&mut self, refinements: &MemberDefinitions, resolved: &Members) {
         for interface in &refinements.interfaces {
             let type_id = resolved
                 .interfaces
                 .get(&interface.name)
-                .and_then(|interface| interface.of);
+                .and_then(|interface| interface.type_id);
             let Some(interface_type) = self.fully_known_members(type_id) else {
                 continue;
             };
-            for operation in interface.handlers() {
+            for operation in interface.operations_and_notifications() {
                 if !interface_type.operations.contains_key(&operation.name) {
                     let label = type_label(self.types, interface_type);
                     let diagnostic = unknown_operation(&label, &operation.name, interface_type);
-                    self.report.push(diagnostic.tolerated_in(self.language));
+                    self.report.push(diagnostic.warning_if_lenient(self.language));
                 }
             }
         }

@@ -24,7 +24,8 @@ fn invalid_definition(place: &Name, message: impl Into<String>) -> Diagnostic {
 
 /// It is only a warning in 1.x, whose tools let a derived type replace a definition.
 fn invalid_refinement(model: SemanticModel, place: &Name, message: String) -> Diagnostic {
-    Diagnostic::error(Rule::InvalidRefinement, place.span(), message).tolerated_in(model.language_at(place.span()))
+    Diagnostic::error(Rule::InvalidRefinement, place.span(), message)
+        .warning_if_lenient(model.language_at(place.span()))
 }
 
 /// The type that a refinement gives to a member, and the type that it must derive from. Either may be unknown.

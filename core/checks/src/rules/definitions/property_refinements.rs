@@ -4,7 +4,7 @@
 use tela_tosca::ast::{Clause, SchemaDefinition, TypeKind};
 use tela_tosca::diagnostic::{Diagnostic, Rule};
 use tela_tosca::topology::SemanticModel;
-use tela_tosca::types::{Form, Property, Schema};
+use tela_tosca::types::{Property, Schema, ValueShape};
 use tela_yaml::{Name, Node, Value};
 
 use super::{TypeRefinement, invalid_refinement};
@@ -46,7 +46,7 @@ pub(crate) fn check(model: SemanticModel, report: &mut Report) {
             resolved: &types[id].schema,
         };
         let inherited = Schema {
-            data_type: types[id].lineage.parent(),
+            data_type: types[id].derivation.parent(),
             ..Schema::default()
         };
         schema.check_keys_and_entries(&inherited, report);
@@ -79,9 +79,9 @@ impl RefinedSchema<'_> {
     }
 
     fn check_keys_and_entries(self, inherited: &Schema, report: &mut Report) {
-        let inherited_form = self.model.types.form(inherited);
+        let inherited_form = self.model.types.shape(inherited);
         if let (Some(written), Some(resolved)) = (&self.written.key, &self.resolved.key)
-            && let Form::Map { key: inherited_key, .. } = inherited_form
+            && let ValueShape::Map { key: inherited_key, .. } = inherited_form
         {
             let key = Self {
                 written,
@@ -96,7 +96,7 @@ impl RefinedSchema<'_> {
                 resolved,
                 ..self
             };
-            entry.check_type(inherited_form.entry(None), report);
+            entry.check_type(inherited_form.entry_schema(None), report);
         }
     }
 
@@ -107,7 +107,10 @@ impl RefinedSchema<'_> {
             (Some("UNBOUNDED"), _) => false,
             (_, Some("UNBOUNDED")) => true,
             _ => {
-                let order = types.compare(&types.literal(first, inherited), &types.literal(second, inherited));
+                let order = types.compare(
+                    &types.literal_value(first, inherited),
+                    &types.literal_value(second, inherited),
+                );
                 order.is_some_and(|order| order.is_lt())
             }
         };
@@ -152,7 +155,7 @@ fn changed_fixed_value(model: SemanticModel, property: &Property, inherited: &Pr
     Some(
         diagnostic
             .related(fixed.span(), "it is fixed here")
-            .tolerated_in(language),
+            .warning_if_lenient(language),
     )
 }
 

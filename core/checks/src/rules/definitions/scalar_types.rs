@@ -9,8 +9,8 @@ use tela_tosca::ast::TypeDefinition;
 use tela_tosca::diagnostic::{Diagnostic, Rule};
 use tela_tosca::project::TypeId;
 use tela_tosca::topology::{Owner, SemanticModel};
-use tela_tosca::types::{Kinds, Primitive, Schema, Types};
-use tela_yaml::{Entry, Node, number};
+use tela_tosca::types::{Primitive, Schema, Types, ValueKinds};
+use tela_yaml::{Entry, Node, parse_number};
 
 use super::invalid_definition;
 use crate::Report;
@@ -22,7 +22,7 @@ const MAX_UNITS: usize = 10_000;
 pub(crate) fn check(model: SemanticModel, report: &mut Report) {
     let types = model.types;
     for id in types.scope.type_ids() {
-        if types.scope.is_language_type(id) || !types[id].members.is_complete {
+        if types.scope.is_primitive_type(id) || !types[id].members.is_complete {
             continue;
         }
 
@@ -42,7 +42,7 @@ pub(crate) fn check(model: SemanticModel, report: &mut Report) {
 fn check_multipliers(model: SemanticModel, id: TypeId, report: &mut Report) {
     let types = model.types;
     let schema = number_schema(types, id);
-    if types[id].primitive != Some(Primitive::Scalar) || !types.kinds(&schema).may_be(Kinds::NUMBER) {
+    if types[id].primitive != Some(Primitive::Scalar) || !types.kinds(&schema).may_be(ValueKinds::NUMBER) {
         return;
     }
 
@@ -50,7 +50,7 @@ fn check_multipliers(model: SemanticModel, id: TypeId, report: &mut Report) {
     let mut checker = ValueChecker::new(model, Owner::Type, report);
     for entry in units_and_prefixes(definition) {
         let name = entry.key.name().unwrap_or_else(|| definition.name.clone());
-        if Primitive::Float.accepts(&entry.value, model.version(entry.value.span())) {
+        if Primitive::Float.accepts(&entry.value, model.version_at(entry.value.span())) {
             checker.check_value(&name, &entry.value, &schema);
         } else {
             checker.report_wrong_primitive(&name, &entry.value, Primitive::Float);
@@ -65,13 +65,13 @@ fn invalid_keynames(types: &Types, id: TypeId) -> Option<Diagnostic> {
     }
 
     if let Some(data_type) = &definition.schema.type_name
-        && !types.kinds(&number_schema(types, id)).may_be(Kinds::NUMBER)
+        && !types.kinds(&number_schema(types, id)).may_be(ValueKinds::NUMBER)
     {
         let message = format!("the number of a scalar is an integer or a float, which `{data_type}` is not");
         return Some(invalid_definition(data_type, message));
     }
 
-    match types[id].lineage.parent() {
+    match types[id].derivation.parent() {
         Some(parent) if types[parent].units.all().next().is_some() => changed_keyname(types, id, parent),
         _ => invalid_canonical_unit(types, id),
     }
@@ -227,7 +227,7 @@ fn units_and_prefixes(definition: &TypeDefinition) -> impl Iterator<Item = &Entr
 }
 
 fn multiplier(entry: &Entry) -> Option<f64> {
-    entry.value.text().and_then(number)
+    entry.value.text().and_then(parse_number)
 }
 
 fn several_units_with_prefixes(entry: &Entry) -> Diagnostic {

@@ -37,7 +37,7 @@ fn malformed_version(definition: &TypeDefinition) -> Option<Diagnostic> {
     }
     let message = format!(
         "`version` takes {}, but this is {}",
-        Primitive::Version.expectation(),
+        Primitive::Version.describe_literal(),
         version.describe()
     );
     Some(Diagnostic::error(Rule::ValueType, version.span(), message))
@@ -52,13 +52,13 @@ fn check_requirement_names(model: SemanticModel, definition: &TypeDefinition, re
                 "`{}` defines the requirement `{}` twice",
                 definition.name, requirement.name
             );
-            report.push(invalid_definition(&requirement.name, message).tolerated_in(language));
+            report.push(invalid_definition(&requirement.name, message).warning_if_lenient(language));
         }
     }
 }
 
 fn check_no_implementations(interface_type: &Interface, report: &mut Report) {
-    for operation in interface_type.handlers() {
+    for operation in interface_type.operations_and_notifications() {
         if let Some(implementation) = &operation.implementation {
             let message = format!("an interface type cannot implement `{}`", operation.name);
             let help = "give the implementation in a node or relationship type, or in a template";
@@ -72,11 +72,11 @@ fn check_no_implementations(interface_type: &Interface, report: &mut Report) {
 fn redefined_built_in_type(model: SemanticModel, id: TypeId) -> Option<Diagnostic> {
     let name = &model.types.scope.definition(id).name;
     let resolved = model.types.lookup(name, TypeKind::Data).found()?;
-    if resolved == id || !model.types.scope.is_language_type(resolved) {
+    if resolved == id || !model.types.scope.is_primitive_type(resolved) {
         return None;
     }
     let message = format!("`{name}` is a built-in type, and cannot be defined");
-    Some(invalid_definition(name, message).tolerated_in(model.language_at(name.span())))
+    Some(invalid_definition(name, message).warning_if_lenient(model.language_at(name.span())))
 }
 
 fn properties_of_primitive_type(model: SemanticModel, id: TypeId) -> Option<Diagnostic> {

@@ -3,7 +3,7 @@
 use tela_tosca::diagnostic::{Diagnostic, Rule, closest};
 use tela_tosca::dialect::Dialect;
 use tela_tosca::topology::SemanticModel;
-use tela_tosca::types::{Meaning, Symbol};
+use tela_tosca::types::{NameResolution, SymbolKind};
 
 use crate::Report;
 use crate::messages::join_quoted;
@@ -17,7 +17,7 @@ pub(crate) fn check(model: SemanticModel, report: &mut Report) {
 fn unknown_dialect(model: SemanticModel) -> Option<Diagnostic> {
     let settings = model.types.scope.project.settings(&model.entry().path);
     let name = settings.dialect.as_ref()?;
-    if Dialect::named(name).is_some() {
+    if Dialect::from_id(name).is_some() {
         return None;
     }
 
@@ -37,8 +37,8 @@ fn check_types_supplied_by_tools(model: SemanticModel, report: &mut Report) {
         let name = &reference.name;
         let file = name.span().file;
         let is_unknown_type =
-            matches!(reference.expected, (Symbol::Type(_), _)) && reference.meaning == Meaning::Unknown;
-        if !is_unknown_type || !scope.is_left_to_tools(file, name) {
+            matches!(reference.expected, (SymbolKind::Type(_), _)) && reference.resolution == NameResolution::Unknown;
+        if !is_unknown_type || !scope.may_be_supplied_by_tools(file, name) {
             continue;
         }
 

@@ -2,8 +2,8 @@
 
 use tela_text::path;
 use tela_tosca::ast::{ArchiveId, ImportSource};
-use tela_tosca::diagnostic::{Diagnostic, Remedy, Rule, Topic};
-use tela_tosca::project::{File, Missing, Resolution};
+use tela_tosca::diagnostic::{Diagnostic, Rule, SuggestedFix, Topic};
+use tela_tosca::project::{File, ImportResolution, MissingImport};
 use tela_tosca::topology::SemanticModel;
 use tela_yaml::Name;
 
@@ -25,15 +25,15 @@ fn import_problem(
     model: SemanticModel,
     importer: &File,
     source: &ImportSource,
-    resolution: &Resolution,
+    resolution: &ImportResolution,
 ) -> Option<Diagnostic> {
     match (source, resolution) {
         // The last place that was tried is the most likely one.
-        (_, Resolution::Missing(tried)) => Some(missing_import(model, importer, source, tried.last()?)),
-        (ImportSource::File { repository, .. }, Resolution::UnknownRepository) => {
+        (_, ImportResolution::Missing(tried)) => Some(missing_import(model, importer, source, tried.last()?)),
+        (ImportSource::File { repository, .. }, ImportResolution::UnknownRepository) => {
             Some(unknown_repository(importer, repository.as_ref()?))
         }
-        (ImportSource::Archive { written, archive }, Resolution::Found(files)) => {
+        (ImportSource::Archive { written, archive }, ImportResolution::Found(files)) => {
             different_version(written, archive, files.first()?)
         }
         _ => None,
@@ -41,25 +41,25 @@ fn import_problem(
 }
 
 /// A URL and an archive are only warnings: their server has them when the service is deployed.
-fn missing_import(model: SemanticModel, importer: &File, source: &ImportSource, missing: &Missing) -> Diagnostic {
+fn missing_import(model: SemanticModel, importer: &File, source: &ImportSource, missing: &MissingImport) -> Diagnostic {
     let name = source.name();
     let error = |message: String| Diagnostic::error(Rule::MissingImport, name.span(), message);
     let warning = |message: String| Diagnostic::warning(Rule::MissingImport, name.span(), message);
     let diagnostic = match missing {
-        Missing::File(missing_path) if matches!(source, ImportSource::Parent(_)) => {
+        MissingImport::File(missing_path) if matches!(source, ImportSource::Parent(_)) => {
             let message = format!("the parent `{name}` is missing, so what this service takes from it is not checked");
             suggest_similar_path(model, importer, missing_path, warning(message))
         }
-        Missing::File(missing_path) => {
+        MissingImport::File(missing_path) => {
             let message = format!("the imported file `{name}` is missing");
             suggest_similar_path(model, importer, missing_path, error(message))
         }
-        Missing::Profile(_) => error(format!("the profile `{name}` is missing")),
-        Missing::Url(url) => {
+        MissingImport::Profile(_) => error(format!("the profile `{name}` is missing")),
+        MissingImport::Url(url) => {
             let message = format!("`{url}` is not fetched, so what it defines is not checked");
             warning(message).help("a file of the same name in the project stands in for it")
         }
-        Missing::Archive(archive) => {
+        MissingImport::Archive(archive) => {
             let message = format!("the archive `{archive}` is not at hand, so what it defines is not checked");
             warning(message).help("a file with that `template_name` in the project stands in for it")
         }
@@ -79,13 +79,18 @@ fn suggest_similar_path(
     let base = if missing_path.starts_with('/') { "/" } else { "" };
     let normalised = path::join(base, &missing_path.replace('\\', "/"));
     let project = &model.types.scope.project;
-    let Some(similar) = project.files().find(|file| path::is_alike(&file.path, &normalised)) else {
+    let Some(similar) = project
+        .files()
+        .find(|file| path::eq_on_windows(&file.path, &normalised))
+    else {
         return diagnostic;
     };
 
     let suggestion = path::relative(&importer.path, &similar.path);
     let help = format!("did you mean `{suggestion}`? Letter case counts in a path, and `/` separates its parts");
-    diagnostic.help(help).remedy(Remedy::respell(&suggestion, false))
+    diagnostic
+        .help(help)
+        .with_fix(SuggestedFix::replace_scalar(&suggestion, false))
 }
 
 /// The warning for an import of `name:version` that resolved to a file with that name and another version.

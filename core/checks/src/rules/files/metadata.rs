@@ -19,7 +19,7 @@ pub(crate) fn check(model: SemanticModel, report: &mut Report) {
             for entry in metadata.entries() {
                 // The tools of the dialects take any text.
                 let is_accepted_by_dialect = entry.value.scalar().is_some() && !document.dialect.is_standard();
-                report.extend(wrong_type(entry).map(|error| error.tolerated_if(is_accepted_by_dialect)));
+                report.extend(wrong_type(entry).map(|error| error.warning_if(is_accepted_by_dialect)));
             }
         }
     }
@@ -40,10 +40,10 @@ fn wrong_type(entry: &Entry) -> Option<Diagnostic> {
     let is_tolerated = value.is_null() || value.text().is_some_and(is_word_with_digit);
     let message = format!(
         "`{key}` takes {}, but this is {}",
-        expected.expectation(),
+        expected.describe_literal(),
         value.describe()
     );
-    Some(Diagnostic::error(Rule::ValueType, entry.key.span(), message).tolerated_if(is_tolerated))
+    Some(Diagnostic::error(Rule::ValueType, entry.key.span(), message).warning_if(is_tolerated))
 }
 
 #[cfg(test)]

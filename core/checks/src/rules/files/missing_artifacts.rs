@@ -17,10 +17,10 @@ pub(crate) fn check(model: SemanticModel, report: &mut Report) {
     };
 
     for written in &model.topology.artifact_files {
-        let is_project_file = path::names_a_file(written) && !written.starts_with('/');
+        let is_project_file = path::looks_like_file(written) && !written.starts_with('/');
         if is_project_file
-            && let Some((artifact_path, _)) = model.script(written.node())
-            && !project.has(&artifact_path)
+            && let Some((artifact_path, _)) = model.locate_artifact_file(written.node())
+            && !project.contains(&artifact_path)
             && !is_folder(&artifact_path)
         {
             let message = format!("the file `{written}` is missing");
@@ -53,7 +53,7 @@ mod tests {
         "};
         let mut project = ProjectFiles::rooted("");
         project.insert("main.yaml", service);
-        project.hold(Some(Binaries::from([("etc/conf.d/logo.png".to_owned(), None)])));
+        project.set_binaries(Some(Binaries::from([("etc/conf.d/logo.png".to_owned(), None)])));
         assert_eq!(
             problem_messages(&project),
             [

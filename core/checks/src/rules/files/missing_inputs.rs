@@ -23,7 +23,7 @@ pub(crate) fn check(model: SemanticModel, report: &mut Report) {
         let needs_value = input.is_required && input.default.is_none() && input.fixed.is_none();
         let has_value = model
             .topology
-            .trial
+            .trial_values
             .iter()
             .any(|(key, value)| key == name && !value.is_null());
         if needs_value && !has_value {
@@ -57,9 +57,9 @@ mod tests {
                 note: { type: string, required: false }
         "};
         project.insert("main.yaml", service);
-        project.give_inputs("values.yaml", "cores: 2");
+        project.set_deployment_inputs("values.yaml", "cores: 2");
         assert_eq!(problem_messages(&project), ["the required input `region` has no value"]);
-        project.try_inputs("values.yaml", "cores: 2");
+        project.set_trial_values("values.yaml", "cores: 2");
         assert_eq!(problem_messages(&project), [""; 0]);
     }
 }

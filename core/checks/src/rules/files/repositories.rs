@@ -11,7 +11,7 @@ pub(crate) fn check(model: SemanticModel, report: &mut Report) {
     for name in &model.topology.repositories {
         let span = name.span();
         if matches!(scope.repository(span.file, name), Lookup::Undefined) {
-            report.push(unknown_repository(scope.file(span.file), name).tolerated_in(model.language_at(span)));
+            report.push(unknown_repository(scope.file(span.file), name).warning_if_lenient(model.language_at(span)));
         }
     }
 }

@@ -26,7 +26,7 @@ mod tests {
     fn trial_values_are_a_map() {
         let mut project = ProjectFiles::new();
         project.insert("main.yaml", "tosca_definitions_version: tosca_simple_yaml_1_3");
-        project.try_inputs("values.yaml", "[1, 2]");
+        project.set_trial_values("values.yaml", "[1, 2]");
         assert_eq!(
             problem_messages(&project),
             ["the values of inputs must be a map from name to value"]

@@ -4,10 +4,10 @@
 use std::collections::HashSet;
 
 use tela_tosca::ast::Call;
-use tela_tosca::diagnostic::{Diagnostic, Remedy, Rule, closest};
+use tela_tosca::diagnostic::{Diagnostic, Rule, SuggestedFix, closest};
 use tela_tosca::project::{File, Lookup};
-use tela_tosca::topology::{Owner, Role, SemanticModel, Site};
-use tela_tosca::types::{Kinds, NAMES_2, built_in};
+use tela_tosca::topology::{Owner, SemanticModel, ValueRole, ValueSite};
+use tela_tosca::types::{BUILT_IN_FUNCTIONS_2_0, ValueKinds, built_in_signature};
 use tela_yaml::{Name, Node, ScalarKind};
 
 use super::arguments::TypedCall;
@@ -29,7 +29,7 @@ pub(crate) fn check(model: SemanticModel, report: &mut Report) {
                 continue;
             };
             // An undefined function is one mistake, however often a file calls it. A misspelling is fixed in each place.
-            let is_undefined = problem.rule == Rule::UnknownFunction && problem.remedy.is_none();
+            let is_undefined = problem.rule == Rule::UnknownFunction && problem.fix.is_none();
             if !is_undefined || undefined_functions.insert((problem.span.file, call.name.clone())) {
                 checker.report.push(problem);
             }
@@ -84,11 +84,11 @@ fn undefined_function(inference: TypeInference, call: &Call) -> Diagnostic {
         let is_in_validation = inference.validated_schema.is_some();
         return Diagnostic::error(Rule::UnknownFunction, name.span(), message)
             .help(help)
-            .tolerated_if(!is_in_validation);
+            .warning_if(!is_in_validation);
     }
 
     let warning = Diagnostic::warning(Rule::UnknownFunction, name.span(), message);
-    let known_names = NAMES_2
+    let known_names = BUILT_IN_FUNCTIONS_2_0
         .split_whitespace()
         .chain(function_names(scope.file(name.span().file)));
     if let Some(similar) = closest(call.bare_name(), known_names) {
@@ -96,7 +96,7 @@ fn undefined_function(inference: TypeInference, call: &Call) -> Diagnostic {
     } else if call.arguments.is_empty() && name.node().is(ScalarKind::String) {
         warning
             .help(ESCAPE_HELP)
-            .remedy(Remedy::respell(&format!("${name}"), false))
+            .with_fix(SuggestedFix::replace_scalar(&format!("${name}"), false))
     } else {
         warning
     }
@@ -125,7 +125,7 @@ fn call_beside_other_keys(model: SemanticModel, map: &Node) -> Option<Diagnostic
     if map.entries().len() < 2 {
         return None;
     }
-    let version = model.version(map.span());
+    let version = model.version_at(map.span());
     // The specification's example of calls that compute keys writes each call with its arguments in one string.
     let is_function_name = |key: &Name| Call::is_function(key, version) && !key.contains(' ');
     let key = map
@@ -135,7 +135,7 @@ fn call_beside_other_keys(model: SemanticModel, map: &Node) -> Option<Diagnostic
         .find(is_function_name)?;
 
     let message = format!("`{key}` calls a function, so it must be the only key of its map");
-    if built_in(&key[1..], version).is_some() {
+    if built_in_signature(&key[1..], version).is_some() {
         Some(Diagnostic::error(Rule::FunctionArguments, key.span(), message))
     } else {
         // The key is more likely data, such as the `$ref` of a JSON schema.
@@ -144,15 +144,17 @@ fn call_beside_other_keys(model: SemanticModel, map: &Node) -> Option<Diagnostic
 }
 
 /// A condition must give a boolean, and a computed count an integer.
-fn wrong_kind_for_role(inference: TypeInference, site: &Site) -> Option<Diagnostic> {
+fn wrong_kind_for_role(inference: TypeInference, site: &ValueSite) -> Option<Diagnostic> {
     let model = inference.model;
     let value = &site.value;
     let (expected, noun) = match site.role {
-        Role::Condition | Role::Filter if model.language_at(value.span()).has_condition_expressions => {
-            (Kinds::BOOLEAN, "a condition")
+        ValueRole::Condition | ValueRole::Filter if model.language_at(value.span()).has_condition_expressions => {
+            (ValueKinds::BOOLEAN, "a condition")
         }
-        Role::Validation(_) => (Kinds::BOOLEAN, "a validation clause"),
-        Role::Count if Call::of(value, model.version(value.span())).is_some() => (Kinds::INTEGER, "a count"),
+        ValueRole::Validation(_) => (ValueKinds::BOOLEAN, "a validation clause"),
+        ValueRole::Count if Call::from_node(value, model.version_at(value.span())).is_some() => {
+            (ValueKinds::INTEGER, "a count")
+        }
         _ => return None,
     };
     let actual = inference.kinds_of(value);

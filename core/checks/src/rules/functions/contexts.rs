@@ -1,8 +1,8 @@
 //! A keyword or a function is used where it means nothing, such as `SELF` in an output of the service.
 
-use tela_tosca::ast::{Call, Function};
+use tela_tosca::ast::{Call, FunctionKind};
 use tela_tosca::diagnostic::{Diagnostic, Rule};
-use tela_tosca::topology::{KEYWORDS, Owner, Role, SemanticModel, Site};
+use tela_tosca::topology::{Owner, PATH_KEYWORDS, SemanticModel, ValueRole, ValueSite};
 use tela_tosca::types::Properties;
 
 use crate::Report;
@@ -16,12 +16,12 @@ pub(crate) fn check(model: SemanticModel, report: &mut Report) {
 }
 
 /// A relationship has no `HOST`, and the service has no `SELF` (1.3 section 4.1, 2.0 section 10.3).
-fn misplaced_keyword(model: SemanticModel, call: &Call, site: &Site) -> Option<Diagnostic> {
-    if matches!(call.function(), Function::GetInput | Function::Other) {
+fn misplaced_keyword(model: SemanticModel, call: &Call, site: &ValueSite) -> Option<Diagnostic> {
+    if matches!(call.function(), FunctionKind::GetInput | FunctionKind::Other) {
         return None;
     }
     let keyword = call.head()?;
-    if !KEYWORDS.contains(&keyword.as_str()) || model.topology.node_id(&keyword).is_some() {
+    if !PATH_KEYWORDS.contains(&keyword.as_str()) || model.topology.node_id(&keyword).is_some() {
         return None;
     }
     // In 2.0 no other keyword can start a path anywhere, which `paths` reports.
@@ -31,7 +31,7 @@ fn misplaced_keyword(model: SemanticModel, call: &Call, site: &Site) -> Option<D
     }
 
     // The filter of a requirement belongs to the relationship too, but it is about a node, which may have a host.
-    let is_host_in_value = keyword.as_str() == "HOST" && matches!(site.role, Role::Value);
+    let is_host_in_value = keyword.as_str() == "HOST" && matches!(site.role, ValueRole::Value);
     let context = match site.owner {
         Owner::Relationship(_) | Owner::RelationshipTemplate(_) if is_host_in_value => "a relationship",
         Owner::Service if is_value_of_one_of(site, &model.topology.inputs) => "an input",
@@ -43,11 +43,11 @@ fn misplaced_keyword(model: SemanticModel, call: &Call, site: &Site) -> Option<D
     Some(
         error
             .help("start the path with the name of a template")
-            .tolerated_in(language),
+            .warning_if_lenient(language),
     )
 }
 
-fn is_value_of_one_of(site: &Site, parameters: &Properties) -> bool {
+fn is_value_of_one_of(site: &ValueSite, parameters: &Properties) -> bool {
     let Some(name) = &site.name else { return false };
     parameters
         .get(name)
@@ -55,7 +55,7 @@ fn is_value_of_one_of(site: &Site, parameters: &Properties) -> bool {
 }
 
 /// `$node_index` needs a node, and `$relationship_index` a relationship (2.0 sections 10.2.1.6 and 10.2.1.7).
-fn misplaced_index_function(call: &Call, site: &Site) -> Option<Diagnostic> {
+fn misplaced_index_function(call: &Call, site: &ValueSite) -> Option<Diagnostic> {
     let is_value_of_service = site.owner == Owner::Service && site.name.is_some();
     let is_value_of_node = matches!(site.owner, Owner::Node(_));
     let valid_context = match call.name.as_str() {

@@ -2,11 +2,13 @@
 //!
 //! Attributes get their values as a node is deployed, so the reader must depend on that node.
 
-use tela_tosca::ast::Function;
-use tela_tosca::diagnostic::{Diagnostic, Remedy, Repair, Rule, Topic};
-use tela_tosca::substitution::gives_from_the_start;
-use tela_tosca::topology::{Member, NodeId, Owner, Reading, Relationship, SemanticModel, Timing, Usage};
-use tela_tosca::types::{Demand, Requirement};
+use tela_tosca::ast::FunctionKind;
+use tela_tosca::diagnostic::{Diagnostic, FixAction, Rule, SuggestedFix, Topic};
+use tela_tosca::substitution::is_mapped_attribute_known;
+use tela_tosca::topology::{
+    Availability, FunctionUse, MemberPath, NodeId, Owner, Relationship, SemanticModel, ValuePurpose,
+};
+use tela_tosca::types::{Requirement, TargetCriteria};
 
 use crate::Report;
 use crate::messages::join_quoted;
@@ -18,17 +20,17 @@ const MAX_LISTED_RELATIONSHIPS: usize = 8;
 const LIFECYCLE: [&str; 3] = ["create", "configure", "start"];
 
 pub(crate) fn check(model: SemanticModel, report: &mut Report) {
-    for reading in &model.readings() {
-        if reading.call.function() != Function::GetInput {
+    for reading in &model.function_uses() {
+        if reading.call.function() != FunctionKind::GetInput {
             report.extend(first_early_read(model, reading));
         }
     }
 }
 
 /// A call may read several attributes through the properties that it reads. Only the first early one is reported.
-fn first_early_read(model: SemanticModel, reading: &Reading) -> Option<Diagnostic> {
-    let needed_at = model.clock(reading.owner, reading.usage)?;
-    let attributes = model.attributes_behind(&reading.call, reading.owner);
+fn first_early_read(model: SemanticModel, reading: &FunctionUse) -> Option<Diagnostic> {
+    let needed_at = model.when_needed(reading.owner, reading.purpose)?;
+    let attributes = model.runtime_attributes_read(&reading.call, reading.owner);
     attributes.into_iter().find_map(|(node, attribute)| {
         let read = AttributeRead {
             model,
@@ -36,11 +38,11 @@ fn first_early_read(model: SemanticModel, reading: &Reading) -> Option<Diagnosti
             node,
             attribute,
         };
-        match model.timing(needed_at, node) {
-            Timing::InTime => read.set_by_later_operation(),
-            _ if gives_from_the_start(model, node, &read.attribute) => None,
-            Timing::Race => Some(read.race(needed_at.node)),
-            Timing::Never(chain) => Some(read.never_available(&chain)),
+        match model.availability(needed_at, node) {
+            Availability::InTime => read.set_by_later_operation(),
+            _ if is_mapped_attribute_known(model, node, &read.attribute) => None,
+            Availability::Race => Some(read.race(needed_at.node)),
+            Availability::Never(chain) => Some(read.never_available(&chain)),
         }
     })
 }
@@ -49,10 +51,10 @@ fn first_early_read(model: SemanticModel, reading: &Reading) -> Option<Diagnosti
 struct AttributeRead<'a> {
     model: SemanticModel<'a>,
     /// The call, and the property or the input that it gives a value to.
-    reading: &'a Reading<'a>,
+    reading: &'a FunctionUse<'a>,
     /// The node that has the attribute.
     node: NodeId,
-    attribute: Member,
+    attribute: MemberPath,
 }
 
 impl AttributeRead<'_> {
@@ -64,10 +66,10 @@ impl AttributeRead<'_> {
         }
 
         let position = |operation: &str| LIFECYCLE.iter().position(|&name| name == operation);
-        let operations = self.model.bindings(self.reading.owner);
+        let operations = self.model.bound_operations(self.reading.owner);
         let setters = operations
             .iter()
-            .filter(|operation| operation.sets(&self.attribute.name));
+            .filter(|operation| operation.sets_attribute(&self.attribute.name));
         let first_setter = setters.min_by_key(|operation| position(operation.name))?.name;
         if position(first_setter)? < position(reading_operation)? {
             return None;
@@ -80,10 +82,10 @@ impl AttributeRead<'_> {
     fn race(&self, reader: NodeId) -> Diagnostic {
         let source = self.model.topology.name(reader);
         let target = self.model.topology.name(self.node);
-        let fix = requirement_for_dependency(self.model, reader, self.node).map(|requirement| Remedy {
+        let fix = requirement_for_dependency(self.model, reader, self.node).map(|requirement| SuggestedFix {
             title: "Add the dependency".to_owned(),
             is_safe: false,
-            repair: Repair::Depend {
+            action: FixAction::AddDependency {
                 source: source.to_string(),
                 requirement: requirement.name.to_string(),
                 target: target.to_string(),
@@ -93,7 +95,7 @@ impl AttributeRead<'_> {
             .help(format!(
                 "nothing orders the two, so this is a race; make `{source}` depend on `{target}`"
             ))
-            .remedy(fix)
+            .with_fix(fix)
     }
 
     /// The warning for a node that waits for the reader through a chain of relationships.
@@ -149,7 +151,7 @@ impl AttributeRead<'_> {
             attribute: attribute.clone(),
         };
 
-        let span = self.model.place_of(self.reading);
+        let span = self.model.span_to_report(self.reading);
         let warning = Diagnostic::warning(Rule::AttributeReadTooEarly, span, message).about(topic);
         if self.reading.is_inherited {
             warning.related(self.reading.call.node.span(), "the type reads it here")
@@ -163,10 +165,10 @@ impl AttributeRead<'_> {
         let topology = self.model.topology;
         let node = self
             .model
-            .node_of(self.reading.owner)
+            .owning_node(self.reading.owner)
             .map_or("", |node| topology.name(node));
-        match (self.reading.owner, self.reading.usage) {
-            (Owner::Relationship(id), Usage::Input { .. }) => {
+        match (self.reading.owner, self.reading.purpose) {
+            (Owner::Relationship(id), ValuePurpose::Input { .. }) => {
                 format!("{node} › {}", topology.relationships[id.0].assignment.name)
             }
             _ => node.to_owned(),
@@ -175,9 +177,9 @@ impl AttributeRead<'_> {
 
     /// The operation whose input reads the attribute. There is none for a property, or an input of a whole interface.
     fn operation(&self) -> Option<&str> {
-        match self.reading.usage {
-            Usage::Input { operation, .. } => operation,
-            Usage::Property => None,
+        match self.reading.purpose {
+            ValuePurpose::Input { operation, .. } => operation,
+            ValuePurpose::Property => None,
         }
     }
 }
@@ -191,11 +193,11 @@ fn requirement_for_dependency(model: SemanticModel<'_>, source: NodeId, target: 
     let mut fitting: Vec<&Requirement> = Vec::new();
     for requirement in types[source_type].requirements.values() {
         let name = &requirement.name;
-        let has_room = model.room(source, name) > 0 || model.needs_target(source, name);
+        let has_room = model.remaining_capacity(source, name) > 0 || model.needs_target(source, name);
         if has_room
-            && !model.topology.is_mapped(source, name)
+            && !model.topology.is_requirement_mapped(source, name)
             && types
-                .fit(Demand::open(Some(source_type), requirement), target_type)
+                .matching_capabilities(TargetCriteria::unassigned(Some(source_type), requirement), target_type)
                 .is_ok()
         {
             fitting.push(requirement);
@@ -206,7 +208,7 @@ fn requirement_for_dependency(model: SemanticModel<'_>, source: NodeId, target: 
     }
 
     fitting.into_iter().find(|requirement| {
-        let relationship_type = requirement.relationship.of;
+        let relationship_type = requirement.relationship.type_id;
         requirement.name.as_str() == "dependency"
             || relationship_type.is_some_and(|id| types.name(id).ends_with("DependsOn"))
     })

@@ -3,10 +3,10 @@
 //!
 //! An index may be a step of a function's path, or follow the target of a requirement, as in `host: [server, 2]`.
 
-use tela_tosca::ast::{Call, Function};
+use tela_tosca::ast::{Call, FunctionKind};
 use tela_tosca::diagnostic::{Diagnostic, Rule};
-use tela_tosca::topology::{Hop, NodeId, Owner, Read, Relationship, SemanticModel, Target};
-use tela_tosca::types::{Form, Kinds};
+use tela_tosca::topology::{NodeId, Owner, PathResolution, Relationship, SemanticModel, Target, TracedStep};
+use tela_tosca::types::{ValueKinds, ValueShape};
 use tela_yaml::{Node, ScalarKind};
 
 use crate::Report;
@@ -17,7 +17,7 @@ pub(crate) fn check(model: SemanticModel, report: &mut Report) {
         for call in site.calls(model.types) {
             let is_getter = matches!(
                 call.function(),
-                Function::GetInput | Function::GetProperty | Function::GetAttribute
+                FunctionKind::GetInput | FunctionKind::GetProperty | FunctionKind::GetAttribute
             );
             if is_getter {
                 report.extend(index_of_wrong_kind(TypeInference::at(model, site), &call));
@@ -43,18 +43,19 @@ pub(crate) fn check(model: SemanticModel, report: &mut Report) {
 /// Reports a boolean, or a call that gives no integer, as an index into a list. A word there is reported by `paths`.
 fn index_of_wrong_kind(inference: TypeInference, call: &Call) -> Option<Diagnostic> {
     let model = inference.model;
-    let version = model.version(call.name.span());
+    let version = model.version_at(call.name.span());
     let cannot_be_index = |step: &Node| {
-        let is_boolean_or_call = step.boolean().is_some() || Call::of(step, version).is_some();
-        is_boolean_or_call && !inference.kinds_of(step).may_be(Kinds::INTEGER)
+        let is_boolean_or_call = step.boolean().is_some() || Call::from_node(step, version).is_some();
+        is_boolean_or_call && !inference.kinds_of(step).may_be(ValueKinds::INTEGER)
     };
     let position = call.arguments.iter().position(cannot_be_index)?;
 
     let steps_before = &call.arguments[..position];
-    let Read::Value { schema, .. } = model.read_path(call.function(), steps_before, inference.owner) else {
+    let PathResolution::Value { schema, .. } = model.resolve_path(call.function(), steps_before, inference.owner)
+    else {
         return None;
     };
-    if !matches!(model.types.form(&schema), Form::List(_)) {
+    if !matches!(model.types.shape(&schema), ValueShape::List(_)) {
         return None;
     }
     let step = &call.arguments[position];
@@ -73,7 +74,8 @@ fn negative_or_fractional_index(model: SemanticModel, call: &Call) -> Option<Dia
 /// It is only a warning in 1.x, where tools in Python count a negative index from the end.
 fn malformed_index(model: SemanticModel, call: &Call, step: &Node, actual: &str) -> Diagnostic {
     let message = format!("an index is a whole number from 0 up, but this is {actual}");
-    Diagnostic::error(Rule::FunctionArguments, step.span(), message).tolerated_in(model.language_at(call.name.span()))
+    Diagnostic::error(Rule::FunctionArguments, step.span(), message)
+        .warning_if_lenient(model.language_at(call.name.span()))
 }
 
 /// Checks the `1` in `[server, 1, port]`.
@@ -93,8 +95,8 @@ fn index_past_relationships(model: SemanticModel, call: &Call, owner: Owner) -> 
     if !model.language_at(call.name.span()).has_traversal_paths {
         return None;
     }
-    model.trail(call, owner).into_iter().find_map(|step| {
-        let Hop::Requirement(name, node_type) = step else {
+    model.trace_call(call, owner).into_iter().find_map(|step| {
+        let TracedStep::Requirement(name, node_type) = step else {
             return None;
         };
         let max = model.types[node_type].requirements.get(&name)?.count.max?;
@@ -111,14 +113,14 @@ fn index_past_relationships(model: SemanticModel, call: &Call, owner: Owner) -> 
 
 /// Checks the `1` in `[SELF, ports, 1]`, if the list is written out.
 fn index_past_list(model: SemanticModel, call: &Call, owner: Owner) -> Option<Diagnostic> {
-    let Read::Value {
+    let PathResolution::Value {
         source: Some(source), ..
-    } = model.topology.read(model.types, call, owner)
+    } = model.topology.resolve_call(model.types, call, owner)
     else {
         return None;
     };
     // The default of an input says nothing of how long the list will be.
-    if source.is_assumed {
+    if source.is_input_default {
         return None;
     }
 
@@ -174,7 +176,7 @@ fn nonexistent_target(model: SemanticModel, relationship: &Relationship) -> Opti
 
 fn index_past_node_count(model: SemanticModel, rule: Rule, node: NodeId, index: &Node) -> Option<Diagnostic> {
     let template = &model.topology[node].template;
-    if template.assignments.is_flawed {
+    if template.assignments.is_incomplete {
         return None;
     }
     let count = match &template.count {

@@ -1,7 +1,7 @@
 //! `get_artifact`, `get_operation_output` or `get_nodes_of_type` names an artifact, an operation or a node type that
 //! does not exist.
 
-use tela_tosca::ast::{Call, Function, TypeKind};
+use tela_tosca::ast::{Call, FunctionKind, TypeKind};
 use tela_tosca::diagnostic::{Diagnostic, Rule};
 use tela_tosca::project::Lookup;
 use tela_tosca::topology::{NodeId, Owner, Relationship, SemanticModel};
@@ -14,8 +14,8 @@ pub(crate) fn check(model: SemanticModel, report: &mut Report) {
     for site in &model.topology.sites {
         for call in site.calls(model.types) {
             let problem = match call.function() {
-                Function::GetArtifact => unknown_artifact(model, &call, site.owner),
-                Function::GetOperationOutput => output_of_unknown_operation(model, &call, site.owner),
+                FunctionKind::GetArtifact => unknown_artifact(model, &call, site.owner),
+                FunctionKind::GetOperationOutput => output_of_unknown_operation(model, &call, site.owner),
                 _ if call.name.as_str() == "get_nodes_of_type" => unknown_node_type(model, &call),
                 _ => None,
             };
@@ -37,7 +37,7 @@ fn unknown_artifact(model: SemanticModel, call: &Call, owner: Owner) -> Option<D
     let node = node_at_end_of_path(model, head, steps, owner)?;
     let template = &model.topology[node].template;
 
-    let knows_all_artifacts = model.type_of(node)?.members.is_complete && !template.assignments.is_flawed;
+    let knows_all_artifacts = model.type_of(node)?.members.is_complete && !template.assignments.is_incomplete;
     let is_call = name.starts_with('$');
     if !knows_all_artifacts || is_call || model.artifact_names(node).any(|defined| *defined == name) {
         return None;
@@ -47,8 +47,8 @@ fn unknown_artifact(model: SemanticModel, call: &Call, owner: Owner) -> Option<D
     let starts_at_relationship_end = matches!(head.text(), Some("SOURCE" | "TARGET"));
     let message = format!("`{}` has no artifact `{name}`", template.name);
     let diagnostic = Diagnostic::error(Rule::UnknownArtifact, name.span(), message)
-        .choices(&name, model.artifact_names(node).map(Name::as_str))
-        .tolerated_if(starts_at_relationship_end);
+        .suggest_among(&name, model.artifact_names(node).map(Name::as_str))
+        .warning_if(starts_at_relationship_end);
     Some(diagnostic)
 }
 
@@ -68,7 +68,7 @@ fn node_at_end_of_path(model: SemanticModel, head: &Node, steps: &[Node], owner:
         (name, _, rest) => (topology.node_id(name)?, rest),
     };
     while let ["RELATIONSHIP", requirement, end, rest @ ..] = remaining {
-        let relationships: Vec<&Relationship> = topology.assignments(node, requirement).collect();
+        let relationships: Vec<&Relationship> = topology.relationships_for(node, requirement).collect();
         let [relationship] = relationships[..] else { return None };
         node = node_at_end(relationship, end)?;
         remaining = rest;
@@ -103,7 +103,8 @@ fn output_of_unknown_operation(model: SemanticModel, call: &Call, owner: Owner) 
     // A template may add an interface of its own.
     let members = &model.type_of(node)?.members;
     let assigned = topology[node].template.assignments.interface(&interface);
-    if !members.is_complete || assigned.is_some_and(|assigned| assigned.handler(&operation).is_some()) {
+    if !members.is_complete || assigned.is_some_and(|assigned| assigned.operation_or_notification(&operation).is_some())
+    {
         return None;
     }
 
@@ -114,7 +115,7 @@ fn output_of_unknown_operation(model: SemanticModel, call: &Call, owner: Owner) 
         }
         _ => return None,
     };
-    Some(diagnostic.tolerated_if(true))
+    Some(diagnostic.warning_if(true))
 }
 
 /// Checks `get_nodes_of_type` (1.3 section 4.7.1). It is a warning, since a running service may have nodes of types

@@ -2,10 +2,10 @@
 //!
 //! The template or the input that a path starts from is checked with all other names, in `names::undefined`.
 
-use tela_tosca::ast::{Call, Function};
+use tela_tosca::ast::{Call, FunctionKind};
 use tela_tosca::diagnostic::{Diagnostic, Rule};
-use tela_tosca::topology::{Fault, Owner, Read, Role, SemanticModel, Site};
-use tela_tosca::types::Kinds;
+use tela_tosca::topology::{Owner, PathError, PathResolution, SemanticModel, ValueRole, ValueSite};
+use tela_tosca::types::ValueKinds;
 use tela_yaml::Node;
 
 use crate::Report;
@@ -16,7 +16,7 @@ pub(crate) fn check(model: SemanticModel, report: &mut Report) {
     for site in &model.topology.sites {
         for call in site.calls(model.types) {
             let problem = match call.function() {
-                Function::AvailableAllocation => invalid_allocation_path(model, &call, site),
+                FunctionKind::AvailableAllocation => invalid_allocation_path(model, &call, site),
                 _ if call.name.as_str() == "$value" => invalid_value_path(model, &call, site),
                 function => invalid_path(model, &call, function, site),
             };
@@ -26,82 +26,88 @@ pub(crate) fn check(model: SemanticModel, report: &mut Report) {
 }
 
 /// Follows the arguments of a call as the path of `function`.
-fn invalid_path(model: SemanticModel, call: &Call, function: Function, site: &Site) -> Option<Diagnostic> {
-    let is_in_filter = matches!(site.role, Role::Filter);
+fn invalid_path(model: SemanticModel, call: &Call, function: FunctionKind, site: &ValueSite) -> Option<Diagnostic> {
+    let is_in_filter = matches!(site.role, ValueRole::Filter);
     let follow = |path: &[Node]| {
         if is_in_filter {
             // In a filter, `SELF` may be any node of a type.
-            model.read_path(function, path, site.owner)
+            model.resolve_path(function, path, site.owner)
         } else {
-            let (read, _) = model.topology.follow(model.types, function, path, site.owner);
+            let (read, _) = model
+                .topology
+                .resolve_path_with_deferred_target(model.types, function, path, site.owner);
             read
         }
     };
-    let (error, is_after_all) = match (follow(call.arguments), model.path_to_each(call)) {
-        (Read::Fault(error), _) => (error, false),
-        (Read::Unknown, Some(path_to_item)) if let Read::Fault(error) = follow(&path_to_item) => (error, true),
+    let (error, is_after_all) = match (follow(call.arguments), model.path_to_one_item(call)) {
+        (PathResolution::Error(error), _) => (error, false),
+        (PathResolution::Unknown, Some(path_to_item)) if let PathResolution::Error(error) = follow(&path_to_item) => {
+            (error, true)
+        }
         _ => return None,
     };
 
     // A filter may test what only some of its candidates have, and the nodes that `ALL` reaches may be of derived
     // types. In those cases, a name is reported only if no type in scope has it.
-    if let Fault::Lacks {
+    if let PathError::MissingMember {
         is_certain: false,
         name,
         ..
     } = &error
         && (is_in_filter || is_after_all)
-        && model.may_lead_to(name, function, call, model.self_at(site))
+        && model.may_step_resolve(name, function, call, model.self_binding(site))
     {
         return None;
     }
 
     // The filter of a requirement definition reads a relationship whose type an assignment may still narrow.
     let is_in_requirement_definition = is_in_filter && site.owner == Owner::Type;
-    Some(describe_error(model, call, error).tolerated_if(is_in_requirement_definition))
+    Some(describe_error(model, call, error).warning_if(is_in_requirement_definition))
 }
 
 /// The path of `$value` leads into the value that is being validated.
-fn invalid_value_path(model: SemanticModel, call: &Call, site: &Site) -> Option<Diagnostic> {
+fn invalid_value_path(model: SemanticModel, call: &Call, site: &ValueSite) -> Option<Diagnostic> {
     match TypeInference::at(model, site).read_validated_value(call) {
-        Read::Fault(error) => Some(describe_error(model, call, error)),
+        PathResolution::Error(error) => Some(describe_error(model, call, error)),
         _ => None,
     }
 }
 
 /// The path of `$available_allocation` must end at an amount that a capability has (2.0 section 10.2.1.8).
-fn invalid_allocation_path(model: SemanticModel, call: &Call, site: &Site) -> Option<Diagnostic> {
-    let Read::Value { schema, .. } = model.read_path(Function::GetProperty, call.arguments, site.owner) else {
-        return invalid_path(model, call, Function::GetProperty, site);
+fn invalid_allocation_path(model: SemanticModel, call: &Call, site: &ValueSite) -> Option<Diagnostic> {
+    let PathResolution::Value { schema, .. } =
+        model.resolve_path(FunctionKind::GetProperty, call.arguments, site.owner)
+    else {
+        return invalid_path(model, call, FunctionKind::GetProperty, site);
     };
 
     let property = call.arguments.last()?.name()?;
     if call.arguments.iter().all(|step| step.text() != Some("CAPABILITY")) {
         let message = format!("`{property}` is not a property of a capability, so it cannot be allocated");
         Some(Diagnostic::error(Rule::Allocation, property.span(), message))
-    } else if !model.types.kinds(&schema).may_be(Kinds::AMOUNT) {
+    } else if !model.types.kinds(&schema).may_be(ValueKinds::AMOUNT) {
         Some(not_an_amount(&property))
     } else {
         None
     }
 }
 
-fn describe_error(model: SemanticModel, call: &Call, error: Fault) -> Diagnostic {
+fn describe_error(model: SemanticModel, call: &Call, error: PathError) -> Diagnostic {
     match error {
-        Fault::Lacks {
-            place,
+        PathError::MissingMember {
+            searched,
             feature,
             name,
-            choices,
+            available_names,
             is_certain,
         } => {
-            let mut diagnostic = unknown_member(&place, feature, &name, choices.iter());
+            let mut diagnostic = unknown_member(&searched, feature, &name, available_names.iter());
             if !is_certain {
                 diagnostic.message += ", and that type is all that is known of the target";
             }
-            diagnostic.tolerated_if(!is_certain)
+            diagnostic.warning_if(!is_certain)
         }
-        Fault::Keyword(keyword) => {
+        PathError::MisplacedKeyword(keyword) => {
             let help = if model.language_at(keyword.span()).has_traversal_paths {
                 "a path starts at `SELF` or a template; `SOURCE` and `TARGET` follow a relationship"
             } else {
@@ -110,15 +116,15 @@ fn describe_error(model: SemanticModel, call: &Call, error: Fault) -> Diagnostic
             let message = format!("`{keyword}` means nothing here");
             Diagnostic::error(Rule::FunctionArguments, keyword.span(), message).help(help)
         }
-        Fault::NoParts(step, type_name) => no_such_part(&step, &type_name),
-        Fault::NoHost(keyword) => {
+        PathError::NotIndexable(step, type_name) => no_such_part(&step, &type_name),
+        PathError::NoHost(keyword) => {
             let message = "this node is of a type that has no host";
             Diagnostic::error(Rule::FunctionArguments, keyword.span(), message)
         }
-        Fault::Incomplete => {
+        PathError::Incomplete => {
             let expected = match call.function() {
-                Function::GetInput => "the name of an input",
-                Function::GetAttribute => "a template and an attribute, as in `[server, address]`",
+                FunctionKind::GetInput => "the name of an input",
+                FunctionKind::GetAttribute => "a template and an attribute, as in `[server, address]`",
                 _ => "a template and a property, as in `[SELF, port]`",
             };
             let message = format!("`{}` needs {expected}", call.name);

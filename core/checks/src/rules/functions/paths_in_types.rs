@@ -4,10 +4,10 @@
 
 use std::collections::{HashMap, HashSet};
 
-use tela_tosca::ast::{Call, Function, Interface, TypeDefinition, TypeKind};
+use tela_tosca::ast::{Call, FunctionKind, Interface, TypeDefinition, TypeKind};
 use tela_tosca::diagnostic::{Diagnostic, Rule};
 use tela_tosca::project::TypeId;
-use tela_tosca::topology::{Feature, KEYWORDS, SemanticModel};
+use tela_tosca::topology::{Feature, PATH_KEYWORDS, SemanticModel};
 use tela_tosca::types::Type;
 use tela_yaml::{Name, Node};
 
@@ -77,7 +77,7 @@ fn paths_in_values<'a>(model: SemanticModel, definition: &'a TypeDefinition) -> 
     let members = &definition.members;
     let interface_inputs = interfaces(definition).flat_map(|interface| &interface.inputs);
     let operation_inputs = interfaces(definition)
-        .flat_map(Interface::handlers)
+        .flat_map(Interface::operations_and_notifications)
         .flat_map(|operation| &operation.inputs);
     let definitions = members
         .properties
@@ -88,10 +88,10 @@ fn paths_in_values<'a>(model: SemanticModel, definition: &'a TypeDefinition) -> 
 
     let mut paths = Vec::new();
     for value in definitions.flat_map(|definition| definition.value.iter().chain(&definition.default)) {
-        for call in Call::all(value, model.version(value.span())) {
+        for call in Call::all_in(value, model.version_at(value.span())) {
             let feature = match call.function() {
-                Function::GetProperty => Feature::Property,
-                Function::GetAttribute => Feature::Attribute,
+                FunctionKind::GetProperty => Feature::Property,
+                FunctionKind::GetAttribute => Feature::Attribute,
                 _ => continue,
             };
             paths.push(PathInType {
@@ -106,7 +106,7 @@ fn paths_in_values<'a>(model: SemanticModel, definition: &'a TypeDefinition) -> 
 /// The paths of the attributes that the outputs of a type's operations are stored in.
 fn paths_in_output_mappings(definition: &TypeDefinition) -> impl Iterator<Item = PathInType<'_>> {
     interfaces(definition)
-        .flat_map(Interface::handlers)
+        .flat_map(Interface::operations_and_notifications)
         .flat_map(|operation| &operation.outputs)
         .flat_map(|output| &output.mapping)
         .map(|mapping| PathInType {
@@ -144,7 +144,7 @@ fn unknown_template(model: SemanticModel, path: &PathInType) -> Option<UnknownSt
         || topology.relationship_templates.contains_key(&head)
         || topology.service.groups.iter().any(|group| group.name == head);
     let dialect_keywords = model.types.scope.dialect(span.file).keywords;
-    let is_keyword = KEYWORDS.contains(&head.as_str()) || dialect_keywords.contains(&head.as_str());
+    let is_keyword = PATH_KEYWORDS.contains(&head.as_str()) || dialect_keywords.contains(&head.as_str());
     let is_call = head.starts_with('$');
     (!is_template && !is_keyword && !is_call).then_some(UnknownStep::Template(head))
 }
@@ -203,7 +203,7 @@ fn describe_step(model: SemanticModel, id: TypeId, step: UnknownStep) -> Diagnos
                 &members.properties
             };
             let label = format!("`{}`", model.types.name(id));
-            unknown_member(&label, feature, &name, choices.keys()).tolerated_if(true)
+            unknown_member(&label, feature, &name, choices.keys()).warning_if(true)
         }
     }
 }

@@ -1,17 +1,17 @@
 //! A node filter reads something that does not exist yet when nodes are selected: an attribute of a node of this
 //! service, or a node that is itself still to be chosen.
 
-use tela_tosca::ast::{Call, Function};
+use tela_tosca::ast::{Call, FunctionKind};
 use tela_tosca::diagnostic::{Diagnostic, Rule};
 use tela_tosca::substitution::FilterSubject;
-use tela_tosca::topology::{NodeId, Opening, Owner, Read, Role, SemanticModel};
+use tela_tosca::topology::{DeferredTarget, NodeId, Owner, PathResolution, SemanticModel, ValueRole};
 
 use crate::Report;
 
 pub(crate) fn check(model: SemanticModel, report: &mut Report) {
     let topology = model.topology;
     for site in &topology.sites {
-        if !matches!(site.role, Role::Filter) || site.owner == Owner::Type {
+        if !matches!(site.role, ValueRole::Filter) || site.owner == Owner::Type {
             continue;
         }
         let selected_node = if site.owner == Owner::Service {
@@ -35,7 +35,7 @@ pub(crate) fn check(model: SemanticModel, report: &mut Report) {
         for call in requirement
             .filters
             .iter()
-            .flat_map(|filter| model.references_in(filter))
+            .flat_map(|filter| model.getter_calls_in(filter))
         {
             report.extend(premature_read(model, &call, Owner::Relationship(relationship.id), None));
         }
@@ -49,7 +49,7 @@ fn premature_read(
     owner: Owner,
     selected_node: Option<NodeId>,
 ) -> Option<Diagnostic> {
-    if !matches!(call.function(), Function::GetProperty | Function::GetAttribute) {
+    if !matches!(call.function(), FunctionKind::GetProperty | FunctionKind::GetAttribute) {
         return None;
     }
     // A filter may read anything of its candidate, which may already be running in another service.
@@ -57,19 +57,20 @@ fn premature_read(
         return None;
     }
 
-    let (read, unresolved) = model
-        .topology
-        .follow(model.types, call.function(), call.arguments, owner);
+    let (read, unresolved) =
+        model
+            .topology
+            .resolve_path_with_deferred_target(model.types, call.function(), call.arguments, owner);
     let leads_to_candidate = match unresolved {
-        Some(Opening::Selectable(node)) => Some(node) == selected_node,
-        Some(Opening::Dangling(.., Some(id))) => owner == Owner::Relationship(id),
+        Some(DeferredTarget::Selectable(node)) => Some(node) == selected_node,
+        Some(DeferredTarget::Dangling(.., Some(id))) => owner == Owner::Relationship(id),
         _ => false,
     };
     if leads_to_candidate {
         return None;
     }
 
-    if !matches!(read, Read::Fault(_))
+    if !matches!(read, PathResolution::Error(_))
         && let Some(description) = unresolved.and_then(|unresolved| describe_unresolved(model, unresolved))
     {
         let message = format!("this filter reads {description}");
@@ -86,22 +87,22 @@ fn reads_candidate(call: &Call, owner: Owner) -> bool {
         Owner::Relationship(_) => FilterSubject::Relationship(Some("")),
         _ => FilterSubject::Node,
     };
-    call.name.starts_with('$') && subject.member_read(call).is_some()
+    call.name.starts_with('$') && subject.member_read_by(call).is_some()
 }
 
 /// Describes a node that is still to be chosen. Returns `None` if a substitution mapping or an assignment settles it.
-fn describe_unresolved(model: SemanticModel, unresolved: Opening) -> Option<String> {
+fn describe_unresolved(model: SemanticModel, unresolved: DeferredTarget) -> Option<String> {
     let topology = model.topology;
     match unresolved {
-        Opening::Selectable(node) => {
+        DeferredTarget::Selectable(node) => {
             let is_mapped = topology
-                .routes()
+                .mapping_entries()
                 .iter()
-                .any(|mapping| mapping.port() == Some((node, None)));
+                .any(|mapping| mapping.node_and_member() == Some((node, None)));
             (!is_mapped).then(|| format!("`{}`, which is itself still to be selected", topology.name(node)))
         }
-        Opening::Dangling(node, requirement, _) => {
-            if topology.is_mapped(node, &requirement) || !model.is_dangling(node, &requirement) {
+        DeferredTarget::Dangling(node, requirement, _) => {
+            if topology.is_requirement_mapped(node, &requirement) || !model.is_dangling(node, &requirement) {
                 return None;
             }
             let node = topology.name(node);
@@ -114,7 +115,7 @@ fn describe_unresolved(model: SemanticModel, unresolved: Opening) -> Option<Stri
 
 fn attribute_of_created_node(model: SemanticModel, call: &Call, owner: Owner) -> Option<Diagnostic> {
     let topology = model.topology;
-    let mut attributes = model.attributes_behind(call, owner).into_iter();
+    let mut attributes = model.runtime_attributes_read(call, owner).into_iter();
     let (node, attribute) = attributes.find(|&(node, _)| !topology[node].template.is_selected())?;
     let message = format!(
         "this filter reads the attribute `{}.{}`, but nodes are selected before anything runs",

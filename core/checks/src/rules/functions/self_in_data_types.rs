@@ -6,8 +6,8 @@
 use tela_text::Span;
 use tela_tosca::ast::{Call, TypeDefinition, TypeKind};
 use tela_tosca::diagnostic::{Diagnostic, Rule};
-use tela_tosca::topology::{Entity, Fault, Owner, Read, SemanticModel};
-use tela_tosca::types::{Form, Schema};
+use tela_tosca::topology::{Entity, Owner, PathError, PathResolution, SemanticModel};
+use tela_tosca::types::{Schema, ValueShape};
 use tela_yaml::{Name, Node};
 
 use crate::Report;
@@ -51,7 +51,7 @@ fn check_data_type(model: SemanticModel, data_type: &TypeDefinition, report: &mu
 fn check_template(model: SemanticModel, entity: &Entity, report: &mut Report) {
     for (name, property) in &entity.members.properties {
         let assignment = entity.assignments.properties.iter().find(|(key, _)| key == name);
-        let (place, value) = match (assignment, property.given()) {
+        let (place, value) = match (assignment, property.fixed_or_default()) {
             (Some((key, value)), _) => (key.span(), value),
             (None, Some(default)) => (entity.name.span(), default),
             (None, None) => continue,
@@ -67,7 +67,7 @@ fn check_template(model: SemanticModel, entity: &Entity, report: &mut Report) {
 }
 
 fn calls_reading_self<'a>(model: SemanticModel, value: &'a Node) -> Vec<Call<'a>> {
-    let mut calls = model.references_in(value);
+    let mut calls = model.getter_calls_in(value);
     calls.retain(|call| call.head().is_some_and(|head| head.as_str() == "SELF"));
     calls
 }
@@ -85,23 +85,23 @@ struct DefaultChecker<'a> {
 impl DefaultChecker<'_> {
     /// `depth` is the number of defaults that have been followed to reach this value.
     fn check_value(&mut self, value: &Node, schema: &Schema, depth: usize) {
-        if depth > MAX_NESTED_DEFAULTS || Call::of(value, self.model.version(value.span())).is_some() {
+        if depth > MAX_NESTED_DEFAULTS || Call::from_node(value, self.model.version_at(value.span())).is_some() {
             return;
         }
-        let form = self.model.types.form(schema);
+        let form = self.model.types.shape(schema);
         for item in value.items() {
-            self.check_value(item, form.entry(None), depth);
+            self.check_value(item, form.entry_schema(None), depth);
         }
         for entry in value.entries() {
-            self.check_value(&entry.value, form.entry(entry.key.text()), depth);
+            self.check_value(&entry.value, form.entry_schema(entry.key.text()), depth);
         }
 
-        let (Form::Record(members), Some(_)) = (form, value.as_map()) else {
+        let (ValueShape::Record(members), Some(_)) = (form, value.as_map()) else {
             return;
         };
         for (name, property) in &members.properties {
             if value.get(name).is_none()
-                && let Some(default) = property.given()
+                && let Some(default) = property.fixed_or_default()
             {
                 self.check_paths_in_default(name, default);
                 self.check_value(default, &property.schema, depth + 1);
@@ -111,9 +111,9 @@ impl DefaultChecker<'_> {
 
     fn check_paths_in_default(&mut self, property: &Name, default: &Node) {
         for call in calls_reading_self(self.model, default) {
-            let read = self.model.topology.read(self.model.types, &call, self.owner);
-            let Read::Fault(Fault::Lacks {
-                place,
+            let read = self.model.topology.resolve_call(self.model.types, &call, self.owner);
+            let PathResolution::Error(PathError::MissingMember {
+                searched,
                 feature,
                 name,
                 is_certain,
@@ -123,8 +123,8 @@ impl DefaultChecker<'_> {
                 continue;
             };
 
-            let mut diagnostic = unknown_member(&place, feature, &name, std::iter::empty())
-                .tolerated_if(!is_certain)
+            let mut diagnostic = unknown_member(&searched, feature, &name, std::iter::empty())
+                .warning_if(!is_certain)
                 .related(call.node.span(), "the default is here")
                 .help(format!("give `{property}` a value here"));
             diagnostic.message += &format!(", which the default of `{property}` reads");

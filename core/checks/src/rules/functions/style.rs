@@ -5,10 +5,10 @@
 use std::collections::HashMap;
 
 use tela_text::Span;
-use tela_tosca::ast::{Call, Function};
-use tela_tosca::diagnostic::{Diagnostic, Remedy, Repair, Rule};
-use tela_tosca::project::Level;
-use tela_tosca::topology::{NodeId, Owner, Reading, SemanticModel, Usage};
+use tela_tosca::ast::{Call, FunctionKind};
+use tela_tosca::diagnostic::{Diagnostic, FixAction, Rule, SuggestedFix};
+use tela_tosca::project::RuleLevel;
+use tela_tosca::topology::{FunctionUse, NodeId, Owner, SemanticModel, ValuePurpose};
 use tela_yaml::Value;
 
 use crate::Report;
@@ -18,12 +18,12 @@ const STYLE_RULES: [Rule; 3] = [Rule::AttributeInProperty, Rule::ReferenceByName
 pub(crate) fn check(model: SemanticModel, report: &mut Report) {
     let project = &model.types.scope.project;
     let settings = project.settings(&model.entry().path);
-    let is_on = |rule: Rule| project.is_strict || matches!(settings.level(rule), Some(Level::On(_)));
+    let is_on = |rule: Rule| project.is_strict || matches!(settings.level(rule), Some(RuleLevel::On(_)));
     if !STYLE_RULES.into_iter().any(is_on) {
         return;
     }
 
-    let mut readings = model.readings();
+    let mut readings = model.function_uses();
     readings.retain(|reading| !reading.is_inherited);
     let mut use_counts: HashMap<Span, usize> = HashMap::new();
     for reading in &readings {
@@ -40,7 +40,7 @@ pub(crate) fn check(model: SemanticModel, report: &mut Report) {
         ];
         for mut warning in warnings.into_iter().flatten() {
             if is_shared {
-                warning.remedy = None;
+                warning.fix = None;
             }
             if is_on(warning.rule) {
                 report.push(warning);
@@ -50,8 +50,8 @@ pub(crate) fn check(model: SemanticModel, report: &mut Report) {
 }
 
 /// A property reads an attribute, so its value is not known before deployment.
-fn attribute_in_property(reading: &Reading) -> Option<Diagnostic> {
-    if reading.usage != Usage::Property || reading.call.function() != Function::GetAttribute {
+fn attribute_in_property(reading: &FunctionUse) -> Option<Diagnostic> {
+    if reading.purpose != ValuePurpose::Property || reading.call.function() != FunctionKind::GetAttribute {
         return None;
     }
     let message = format!(
@@ -63,8 +63,8 @@ fn attribute_in_property(reading: &Reading) -> Option<Diagnostic> {
 }
 
 /// A template reads another by its name, and not along a path from `SELF`.
-fn reference_by_name(model: SemanticModel, reading: &Reading) -> Option<Diagnostic> {
-    if reading.call.function() == Function::GetInput {
+fn reference_by_name(model: SemanticModel, reading: &FunctionUse) -> Option<Diagnostic> {
+    if reading.call.function() == FunctionKind::GetInput {
         return None;
     }
     let name = reading.call.head()?;
@@ -80,23 +80,23 @@ fn reference_by_name(model: SemanticModel, reading: &Reading) -> Option<Diagnost
     Some(
         Diagnostic::warning(Rule::ReferenceByName, name.span(), message)
             .help(help)
-            .remedy(fix),
+            .with_fix(fix),
     )
 }
 
 /// The fix that replaces the first argument of a call, which names `node`, with a path from `SELF` to that node.
-fn write_path_from_self(model: SemanticModel, call: &Call, owner: Owner, node: NodeId) -> Option<Remedy> {
+fn write_path_from_self(model: SemanticModel, call: &Call, owner: Owner, node: NodeId) -> Option<SuggestedFix> {
     let mut path = model.path_from_self(owner, node)?;
     // The other functions of 1.x, such as `get_artifact`, take a single word for the node.
     let takes_long_path =
-        call.name.starts_with('$') || matches!(call.function(), Function::GetProperty | Function::GetAttribute);
+        call.name.starts_with('$') || matches!(call.function(), FunctionKind::GetProperty | FunctionKind::GetAttribute);
     if path.len() != 1 && !takes_long_path {
         return None;
     }
 
     path.extend(call.arguments[1..].iter().map(Value::of));
     let yaml = Value::list(path).in_flow().to_string();
-    Some(Remedy::set(
+    Some(SuggestedFix::set_value(
         "Write the path from `SELF`".to_owned(),
         Some(call.name.span()),
         &[],
@@ -105,17 +105,17 @@ fn write_path_from_self(model: SemanticModel, call: &Call, owner: Owner, node: N
 }
 
 /// An operation reads an input of the service, and not a property of its node.
-fn input_in_operation(model: SemanticModel, reading: &Reading) -> Option<Diagnostic> {
-    if reading.usage == Usage::Property || reading.call.function() != Function::GetInput {
+fn input_in_operation(model: SemanticModel, reading: &FunctionUse) -> Option<Diagnostic> {
+    if reading.purpose == ValuePurpose::Property || reading.call.function() != FunctionKind::GetInput {
         return None;
     }
     let input = reading.call.head()?;
 
     let fix = match reading.owner {
-        Owner::Node(node) if model.property_for_input(node, &input).is_some() => Some(Remedy {
+        Owner::Node(node) if model.property_for_input(node, &input).is_some() => Some(SuggestedFix {
             title: "Route it through a property".to_owned(),
             is_safe: false,
-            repair: Repair::ThroughProperty {
+            action: FixAction::ReadThroughProperty {
                 node: model.topology.name(node).to_string(),
             },
         }),
@@ -126,6 +126,6 @@ fn input_in_operation(model: SemanticModel, reading: &Reading) -> Option<Diagnos
     Some(
         warning
             .help("give it to a property, and have the operation read that")
-            .remedy(fix),
+            .with_fix(fix),
     )
 }

@@ -135,14 +135,14 @@ fn clash(importer: &File, import: &Name, export: Export, earlier: Span) -> Diagn
         let message = format!("the {noun} `{name}` is also defined by the import `{import}`");
         // The OASIS test suite lets a file's own type hide one that it imports.
         let is_type = matches!(export.kind, ExportedKind::Type(_));
-        Diagnostic::error(Rule::NameClash, earlier, message).tolerated_if(is_type)
+        Diagnostic::error(Rule::NameClash, earlier, message).warning_if(is_type)
     } else {
         let message = format!("this import defines the {noun} `{name}`, which an earlier one defines too");
         Diagnostic::error(Rule::NameClash, import.span(), message)
     };
     diagnostic
         .help("import one of them into a namespace")
-        .tolerated_in(importer.document().version.language())
+        .warning_if_lenient(importer.document().version.language())
 }
 
 /// One warning for all the normative types that a file defines again.
@@ -155,7 +155,7 @@ fn redefined_normative_types(scope: &Scope, file: &File) -> Option<Diagnostic> {
     let mut redefined = document
         .types
         .iter()
-        .filter(|definition| scope.is_normative(definition.kind, &definition.name));
+        .filter(|definition| scope.is_normative_name(definition.kind, &definition.name));
     let first = &redefined.next()?.name;
     let message = match redefined.count() {
         0 => format!("the normative type `{first}` is redefined here"),
@@ -170,7 +170,9 @@ fn check_policy_names(model: SemanticModel, report: &mut Report) {
     for policy in &model.topology.service.policies {
         if !seen.insert(&policy.name) {
             let message = format!("there is another policy named `{}`", policy.name);
-            report.push(Diagnostic::error(Rule::NameClash, policy.name.span(), message).tolerated_in(model.language()));
+            report.push(
+                Diagnostic::error(Rule::NameClash, policy.name.span(), message).warning_if_lenient(model.language()),
+            );
         }
     }
 }

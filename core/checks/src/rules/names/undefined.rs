@@ -8,10 +8,10 @@ use std::collections::{HashMap, HashSet};
 
 use tela_text::FileId;
 use tela_tosca::ast::TypeKind;
-use tela_tosca::diagnostic::{Diagnostic, Remedy, Repair, Rule, closest};
+use tela_tosca::diagnostic::{Diagnostic, FixAction, Rule, SuggestedFix, closest};
 use tela_tosca::project::Scope;
 use tela_tosca::topology::SemanticModel;
-use tela_tosca::types::{Meaning, Reference, Schema, Symbol};
+use tela_tosca::types::{NameResolution, Reference, Schema, SymbolKind};
 use tela_yaml::{Name, Node, Value};
 
 use crate::Report;
@@ -25,7 +25,7 @@ pub(crate) fn check(model: SemanticModel, report: &mut Report) {
     let mut suggested_imports = HashSet::new();
 
     let references = model.index.references.iter();
-    let undefined = references.filter(|reference| reference.meaning == Meaning::Undefined);
+    let undefined = references.filter(|reference| reference.resolution == NameResolution::Undefined);
     for (position, reference) in undefined.enumerate() {
         let name = &reference.name;
         let file = name.span().file;
@@ -38,7 +38,7 @@ pub(crate) fn check(model: SemanticModel, report: &mut Report) {
         };
 
         match expected {
-            Symbol::Type(kind) => {
+            SymbolKind::Type(kind) => {
                 let differs_only_in_namespace = suggestion.is_some_and(|word| local_name(word) == local_name(name));
                 if model.language_at(name.span()).has_profiles
                     && !differs_only_in_namespace
@@ -55,26 +55,26 @@ pub(crate) fn check(model: SemanticModel, report: &mut Report) {
                     report.push(error.suggest(suggestion));
                 }
             }
-            Symbol::Input if suggestion.is_none() && file == model.entry().id => {
-                report.push(error.remedy(declare_input(model, name)));
+            SymbolKind::Input if suggestion.is_none() && file == model.entry().id => {
+                report.push(error.with_fix(declare_input(model, name)));
             }
             _ => report.push(error.suggest(suggestion)),
         }
     }
 }
 
-fn undefined_name(name: &Name, expected: Symbol) -> Diagnostic {
+fn undefined_name(name: &Name, expected: SymbolKind) -> Diagnostic {
     let rule = match expected {
-        Symbol::Type(_) => Rule::UnknownType,
-        Symbol::Input => Rule::UnknownInput,
-        Symbol::Output => Rule::UnknownOutput,
+        SymbolKind::Type(_) => Rule::UnknownType,
+        SymbolKind::Input => Rule::UnknownInput,
+        SymbolKind::Output => Rule::UnknownOutput,
         _ => Rule::UnknownTemplate,
     };
     Diagnostic::error(rule, name.span(), format!("there is no {} `{name}`", expected.noun()))
 }
 
 /// A cache of the names that a file can use for one kind of thing.
-type DefinedNames = HashMap<(FileId, Symbol), Vec<String>>;
+type DefinedNames = HashMap<(FileId, SymbolKind), Vec<String>>;
 
 fn closest_defined_name<'a>(
     model: SemanticModel,
@@ -95,27 +95,27 @@ fn closest_defined_name<'a>(
     closest(&reference.name, candidates.map(String::as_str))
 }
 
-fn defined_names(model: SemanticModel, file: FileId, symbol: Symbol) -> Vec<String> {
+fn defined_names(model: SemanticModel, file: FileId, symbol: SymbolKind) -> Vec<String> {
     let topology = model.topology;
     let names: Vec<&Name> = match symbol {
-        Symbol::Type(kind) => return visible_type_names(&model.types.scope, file, kind),
-        Symbol::NodeTemplate => topology.nodes.keys().collect(),
-        Symbol::RelationshipTemplate => topology.relationship_templates.keys().collect(),
-        Symbol::Group => topology.service.groups.iter().map(|group| &group.name).collect(),
-        Symbol::Workflow => topology
+        SymbolKind::Type(kind) => return visible_type_names(&model.types.scope, file, kind),
+        SymbolKind::NodeTemplate => topology.nodes.keys().collect(),
+        SymbolKind::RelationshipTemplate => topology.relationship_templates.keys().collect(),
+        SymbolKind::Group => topology.service.groups.iter().map(|group| &group.name).collect(),
+        SymbolKind::Workflow => topology
             .service
             .workflows
             .iter()
             .map(|workflow| &workflow.name)
             .collect(),
-        Symbol::Input => topology.inputs.keys().collect(),
-        Symbol::Output => topology.outputs.keys().collect(),
+        SymbolKind::Input => topology.inputs.keys().collect(),
+        SymbolKind::Output => topology.outputs.keys().collect(),
     };
     names.into_iter().map(Name::to_string).collect()
 }
 
 fn visible_type_names(scope: &Scope, file: FileId, kind: TypeKind) -> Vec<String> {
-    let mut names: Vec<String> = scope.visible(file, kind).into_values().collect();
+    let mut names: Vec<String> = scope.visible_types(file, kind).into_values().collect();
     if scope.version(file).language().has_normative_types {
         for short_name in scope.short_names(kind) {
             names.push(short_name.clone());
@@ -146,7 +146,7 @@ fn kind_of_type(model: SemanticModel, name: &Name) -> Option<TypeKind> {
 fn profile_defining<'a>(profiles: &[(&'a str, Scope)], kind: TypeKind, name: &str) -> Option<&'a str> {
     profiles.iter().find_map(|(profile, scope)| {
         let id = scope.lookup(scope.entry().id, kind, local_name(name)).found()?;
-        (!scope.is_language_type(id)).then_some(*profile)
+        (!scope.is_primitive_type(id)).then_some(*profile)
     })
 }
 
@@ -155,27 +155,29 @@ fn suggest_import(diagnostic: Diagnostic, type_name: &str, profile: &str) -> Dia
     if let Some(prefix) = namespace(type_name) {
         import.push(("namespace", Value::text(prefix)));
     }
-    let fix = Remedy {
+    let fix = SuggestedFix {
         title: format!("Import `{profile}`"),
         is_safe: false,
-        repair: Repair::Import(Value::map(import).to_string()),
+        action: FixAction::AddImport(Value::map(import).to_string()),
     };
     diagnostic
         .help(format!("the profile `{profile}` has it, but is not imported"))
-        .remedy(fix)
+        .with_fix(fix)
 }
 
 /// The fix that adds an input. If reading it is the whole value of a property, the input gets that property's type.
-fn declare_input(model: SemanticModel, name: &Name) -> Remedy {
+fn declare_input(model: SemanticModel, name: &Name) -> SuggestedFix {
     let reader = model
         .topology
         .sites
         .iter()
         .find(|site| is_call_with_only_argument(&site.value, name));
     let schema = reader.map_or(Schema::unknown(), |site| &site.schema);
-    let definition = model.types.input_definition(&model.visible(TypeKind::Data), schema);
+    let definition = model
+        .types
+        .input_definition(&model.visible_types(TypeKind::Data), schema);
     let keys = [model.entry_version().service_keyname(), "inputs", name];
-    Remedy::set(
+    SuggestedFix::set_value(
         format!("Declare the input `{name}`"),
         None,
         &keys,

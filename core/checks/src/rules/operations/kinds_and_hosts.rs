@@ -20,7 +20,7 @@ pub(crate) fn check(model: SemanticModel, report: &mut Report) {
     let types = model.types;
     for id in types.scope.type_ids() {
         let definition = types.scope.definition(id);
-        if let (Some(interface_type), Some(parent)) = (&definition.interface, types[id].lineage.parent()) {
+        if let (Some(interface_type), Some(parent)) = (&definition.interface, types[id].derivation.parent()) {
             check_kinds(model, interface_type, &types[parent].members, report);
         }
 
@@ -61,7 +61,11 @@ fn check_interfaces(
     report: &mut Report,
 ) {
     for interface in interfaces {
-        if let Some(interface_type) = members.interfaces.get(&interface.name).and_then(|resolved| resolved.of) {
+        if let Some(interface_type) = members
+            .interfaces
+            .get(&interface.name)
+            .and_then(|resolved| resolved.type_id)
+        {
             check_kinds(model, interface, &model.types[interface_type].members, report);
         }
         for implementation in interface
@@ -71,7 +75,10 @@ fn check_interfaces(
         {
             report.extend(timeout_of_notification(model, implementation));
         }
-        for implementation in interface.handlers().flat_map(|operation| &operation.implementation) {
+        for implementation in interface
+            .operations_and_notifications()
+            .flat_map(|operation| &operation.implementation)
+        {
             if let Some(host) = implementation.get("operation_host").and_then(Node::name)
                 && model.language_at(host.span()).has_operation_host
             {
@@ -85,7 +92,8 @@ fn check_interfaces(
 fn check_kinds(model: SemanticModel, interface: &Interface, interface_type: &Members, report: &mut Report) {
     let definition_of = |name: &Name| interface_type.operations.get(name);
     let misplaced = |name: &Name, message: String| {
-        Diagnostic::error(Rule::UnknownOperation, name.span(), message).tolerated_in(model.language_at(name.span()))
+        Diagnostic::error(Rule::UnknownOperation, name.span(), message)
+            .warning_if_lenient(model.language_at(name.span()))
     };
 
     for name in interface.operations.iter().map(|operation| &operation.name) {
@@ -123,7 +131,7 @@ pub(crate) fn invalid_operation_host(host: &Name, owner: InterfaceOwner) -> Opti
         return None;
     }
     let message = format!("an operation of a {noun} cannot run on `{host}`");
-    Some(Diagnostic::warning(Rule::ValueConstraint, host.span(), message).choices(host, valid_hosts))
+    Some(Diagnostic::warning(Rule::ValueConstraint, host.span(), message).suggest_among(host, valid_hosts))
 }
 
 #[cfg(test)]

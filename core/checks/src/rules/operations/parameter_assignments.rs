@@ -3,9 +3,9 @@
 
 use std::iter::successors;
 
-use tela_tosca::ast::{Function, Interface, Operation, PropertyDefinition};
+use tela_tosca::ast::{FunctionKind, Interface, Operation, PropertyDefinition};
 use tela_tosca::diagnostic::{Diagnostic, Rule};
-use tela_tosca::topology::{Entity, Fault, Owner, Read, SemanticModel};
+use tela_tosca::topology::{Entity, Owner, PathError, PathResolution, SemanticModel};
 use tela_tosca::types::{Members, Property};
 use tela_yaml::{Name, Node, Value};
 
@@ -30,7 +30,7 @@ pub(crate) fn check(model: SemanticModel, report: &mut Report) {
         }
     }
 
-    for (path, owner) in &model.topology.output_paths {
+    for (path, owner) in &model.topology.output_mappings {
         report.extend(invalid_start_of_path(model, path, *owner).or_else(|| invalid_path(model, path, *owner)));
     }
 }
@@ -47,7 +47,7 @@ fn check_interface_assignment(model: SemanticModel, entity: &Entity, interface: 
     for input in &interface.inputs {
         report.extend(fixed_input(None, input));
     }
-    for operation in interface.handlers() {
+    for operation in interface.operations_and_notifications() {
         for input in &operation.inputs {
             report.extend(fixed_input(Some(&operation.name), input));
         }
@@ -82,8 +82,8 @@ pub(crate) fn assignment_of_fixed_input(
         format!("the type fixes the value of `{name}`"),
     )
     .related(fixed.span(), "it is fixed here")
-    .tolerated_if(input.definition.is_short || Value::of(fixed) == Value::of(value))
-    .tolerated_in(model.language_at(name.span()));
+    .warning_if(input.definition.is_short || Value::of(fixed) == Value::of(value))
+    .warning_if_lenient(model.language_at(name.span()));
     Some(diagnostic)
 }
 
@@ -108,7 +108,10 @@ fn word_instead_of_mapping(model: SemanticModel, output: &PropertyDefinition) ->
         "an output is mapped to an attribute, as in `[SELF, address]`, but this is {}",
         word.describe()
     );
-    Some(Diagnostic::error(Rule::WrongShape, word.span(), message).tolerated_in(model.language_at(output.name.span())))
+    Some(
+        Diagnostic::error(Rule::WrongShape, word.span(), message)
+            .warning_if_lenient(model.language_at(output.name.span())),
+    )
 }
 
 /// Once an output is mapped, neither a derived type nor a template can map it elsewhere.
@@ -136,8 +139,8 @@ fn attribute_of_wrong_type(
     owner: Owner,
 ) -> Option<Diagnostic> {
     let types = model.types;
-    let read = model.read_path(Function::GetAttribute, mapping.items(), owner);
-    let Read::Value {
+    let read = model.resolve_path(FunctionKind::GetAttribute, mapping.items(), owner);
+    let PathResolution::Value {
         schema: attribute_schema,
         may_be_list: false,
         ..
@@ -152,10 +155,13 @@ fn attribute_of_wrong_type(
     let message = format!(
         "`{}` is of type `{}`, but this attribute is of type `{}`",
         output.name(),
-        types.describe(&output.schema),
-        types.describe(&attribute_schema)
+        types.describe_schema(&output.schema),
+        types.describe_schema(&attribute_schema)
     );
-    Some(Diagnostic::error(Rule::ValueType, mapping.span(), message).tolerated_in(model.language_at(mapping.span())))
+    Some(
+        Diagnostic::error(Rule::ValueType, mapping.span(), message)
+            .warning_if_lenient(model.language_at(mapping.span())),
+    )
 }
 
 /// The mapping of a workflow's output starts at a template. In 1.x, that of a node's output starts at the node itself
@@ -178,31 +184,34 @@ fn invalid_start_of_path(model: SemanticModel, path: &Node, owner: Owner) -> Opt
 }
 
 fn invalid_path(model: SemanticModel, path: &Node, owner: Owner) -> Option<Diagnostic> {
-    let (read, _) = model
-        .topology
-        .follow(model.types, Function::GetAttribute, path.items(), owner);
-    let Read::Fault(error) = read else { return None };
+    let (read, _) =
+        model
+            .topology
+            .resolve_path_with_deferred_target(model.types, FunctionKind::GetAttribute, path.items(), owner);
+    let PathResolution::Error(error) = read else {
+        return None;
+    };
 
     let diagnostic = match error {
-        Fault::Lacks {
-            place,
+        PathError::MissingMember {
+            searched,
             feature,
             name,
-            choices,
+            available_names,
             is_certain,
-        } => unknown_member(&place, feature, &name, choices.iter()).tolerated_if(!is_certain),
+        } => unknown_member(&searched, feature, &name, available_names.iter()).warning_if(!is_certain),
         // Published 2.0 profiles still start a mapping at `SOURCE` or `TARGET`, so this is a warning.
-        Fault::Keyword(keyword) | Fault::NoHost(keyword) => {
+        PathError::MisplacedKeyword(keyword) | PathError::NoHost(keyword) => {
             let message = format!("a mapping cannot have `{keyword}` here");
             Diagnostic::warning(Rule::FunctionArguments, keyword.span(), message)
         }
-        Fault::NoParts(step, type_name) => no_such_part(&step, &type_name),
-        Fault::Incomplete => {
+        PathError::NotIndexable(step, type_name) => no_such_part(&step, &type_name),
+        PathError::Incomplete => {
             let message = "a mapping ends at an attribute, as in `[SELF, address]`";
             Diagnostic::error(Rule::FunctionArguments, path.span(), message)
         }
     };
-    Some(diagnostic.tolerated_in(model.language_at(path.span())))
+    Some(diagnostic.warning_if_lenient(model.language_at(path.span())))
 }
 
 #[cfg(test)]

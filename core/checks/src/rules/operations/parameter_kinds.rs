@@ -20,7 +20,10 @@ pub(crate) fn check(model: SemanticModel, report: &mut Report) {
             check_interface(model, interface, report);
         }
         if let Some(interface_type) = &definition.interface {
-            for output in interface_type.handlers().flat_map(|operation| &operation.outputs) {
+            for output in interface_type
+                .operations_and_notifications()
+                .flat_map(|operation| &operation.outputs)
+            {
                 report.extend(mapping_in_interface_type(model, output));
             }
         }
@@ -36,11 +39,16 @@ pub(crate) fn check(model: SemanticModel, report: &mut Report) {
 }
 
 fn check_interface(model: SemanticModel, interface: &Interface, report: &mut Report) {
-    let operation_inputs = interface.handlers().flat_map(|operation| &operation.inputs);
+    let operation_inputs = interface
+        .operations_and_notifications()
+        .flat_map(|operation| &operation.inputs);
     for input in interface.inputs.iter().chain(operation_inputs) {
         report.extend(mapping_of_outgoing(input, "an input of an operation"));
     }
-    for output in interface.handlers().flat_map(|operation| &operation.outputs) {
+    for output in interface
+        .operations_and_notifications()
+        .flat_map(|operation| &operation.outputs)
+    {
         report.extend(value_of_incoming(model, output, "an output of an operation"));
     }
 }

@@ -10,7 +10,7 @@ use crate::Report;
 
 pub(crate) fn check(model: SemanticModel, report: &mut Report) {
     let service = &model.topology.service;
-    if service.is_flawed {
+    if service.is_incomplete {
         return;
     }
 
@@ -22,7 +22,7 @@ pub(crate) fn check(model: SemanticModel, report: &mut Report) {
         // A target that is malformed or undefined is reported for that.
         let has_malformed_target = targets.len() != policy.members.len();
         let reaches_only_groups = memberships
-            .reach(policy)
+            .transitive_members(policy)
             .iter()
             .all(|name| memberships.group(name).is_some());
         if has_malformed_target || !reaches_only_groups {

@@ -1,7 +1,7 @@
 //! A group's member or a policy's target is of a type that the group type or the policy type does not list.
 
-use tela_tosca::ast::{Grouping, TypeKind};
-use tela_tosca::diagnostic::{Diagnostic, Rule, listed};
+use tela_tosca::ast::{GroupOrPolicy, TypeKind};
+use tela_tosca::diagnostic::{Diagnostic, Rule, list_alternatives};
 use tela_tosca::project::TypeId;
 use tela_tosca::topology::SemanticModel;
 use tela_yaml::Name;
@@ -18,7 +18,7 @@ pub(crate) fn check(model: SemanticModel, report: &mut Report) {
     }
 }
 
-fn check_members(model: SemanticModel, grouping: &Grouping, kind: TypeKind, report: &mut Report) {
+fn check_members(model: SemanticModel, grouping: &GroupOrPolicy, kind: TypeKind, report: &mut Report) {
     let Some(grouping_type) = model.grouping_type(grouping, kind) else {
         return;
     };
@@ -29,7 +29,7 @@ fn check_members(model: SemanticModel, grouping: &Grouping, kind: TypeKind, repo
 
 fn refused_member(model: SemanticModel, grouping_type: TypeId, member: &Name) -> Option<Diagnostic> {
     let types = model.types;
-    let member_type = model.refused_member(grouping_type, member)?;
+    let member_type = model.disallowed_member_type(grouping_type, member)?;
     let message = format!(
         "`{}` does not take `{member}`, which is a `{}`",
         types.name(grouping_type),
@@ -39,7 +39,7 @@ fn refused_member(model: SemanticModel, grouping_type: TypeId, member: &Name) ->
 
     let restrictions = types[grouping_type].members.restrictions.values();
     let allowed_types = restrictions.flatten().filter_map(|lookup| lookup.found());
-    if let Some(allowed) = listed(allowed_types.map(|id| types.name(id).as_str())) {
+    if let Some(allowed) = list_alternatives(allowed_types.map(|id| types.name(id).as_str())) {
         error = error.help(format!("it takes {allowed}"));
     }
     Some(error)

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use tela_tosca::ast::Grouping;
+use tela_tosca::ast::GroupOrPolicy;
 use tela_tosca::diagnostic::{Diagnostic, Rule};
 use tela_tosca::topology::{Memberships, SemanticModel};
 use tela_yaml::Name;
@@ -18,7 +18,7 @@ pub(crate) fn check(model: SemanticModel, report: &mut Report) {
             let Some(inner_group) = memberships.group(member) else {
                 continue;
             };
-            let contents = memberships.reach(inner_group);
+            let contents = memberships.transitive_members(inner_group);
             if contents.contains(&group.name) && !in_reported_cycle.contains(&group.name) {
                 report.push(membership_cycle(group, member));
                 in_reported_cycle.extend(contents);
@@ -30,7 +30,7 @@ pub(crate) fn check(model: SemanticModel, report: &mut Report) {
     }
 }
 
-fn membership_cycle(group: &Grouping, member: &Name) -> Diagnostic {
+fn membership_cycle(group: &GroupOrPolicy, member: &Name) -> Diagnostic {
     let message = if *member == group.name {
         format!("`{}` contains itself", group.name)
     } else {

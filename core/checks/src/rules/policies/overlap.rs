@@ -4,11 +4,11 @@
 
 use std::collections::{HashMap, HashSet};
 
-use tela_tosca::ast::{Grouping, TypeKind};
+use tela_tosca::ast::{GroupOrPolicy, TypeKind};
 use tela_tosca::diagnostic::{Diagnostic, Rule, Topic};
 use tela_tosca::project::TypeId;
-use tela_tosca::topology::{Effect, Evaluator, Memberships, Owner, SemanticModel};
-use tela_tosca::types::{Datum, Property};
+use tela_tosca::topology::{AppliedPolicy, Evaluator, Memberships, Owner, SemanticModel};
+use tela_tosca::types::{ConstValue, Property};
 use tela_yaml::Name;
 
 use crate::Report;
@@ -21,7 +21,7 @@ pub(crate) fn check(model: SemanticModel, report: &mut Report) {
     let mut compared = HashSet::new();
 
     for node in model.topology.nodes.keys() {
-        let mut first_of_type: HashMap<TypeId, Effect> = HashMap::new();
+        let mut first_of_type: HashMap<TypeId, AppliedPolicy> = HashMap::new();
         for later in memberships.policies_on(node) {
             let Some(policy_type) = model.grouping_type(later.policy, TypeKind::Policy) else {
                 continue;
@@ -43,16 +43,16 @@ pub(crate) fn check(model: SemanticModel, report: &mut Report) {
 /// A property to which two policies give different values.
 struct ConflictingValues<'a> {
     property: &'a Name,
-    first_value: Datum,
-    later_value: Datum,
+    first_value: ConstValue,
+    later_value: ConstValue,
 }
 
 fn find_conflict<'a>(
     model: SemanticModel<'a>,
     evaluator: &mut Evaluator,
     policy_type: TypeId,
-    first: &Grouping,
-    later: &Grouping,
+    first: &GroupOrPolicy,
+    later: &GroupOrPolicy,
 ) -> Option<ConflictingValues<'a>> {
     for property in model.types[policy_type].members.properties.values() {
         let first_value = value_in_policy(evaluator, first, property);
@@ -68,17 +68,26 @@ fn find_conflict<'a>(
     None
 }
 
-fn value_in_policy(evaluator: &mut Evaluator, policy: &Grouping, property: &Property) -> Datum {
-    match policy.assignments.property(property.name()).or(property.given()) {
-        Some(written) => evaluator.value(written, &property.schema, Owner::Service),
-        None => Datum::Unknown,
+fn value_in_policy(evaluator: &mut Evaluator, policy: &GroupOrPolicy, property: &Property) -> ConstValue {
+    match policy
+        .assignments
+        .property(property.name())
+        .or(property.fixed_or_default())
+    {
+        Some(written) => evaluator.evaluate(written, &property.schema, Owner::Service),
+        None => ConstValue::Unknown,
     }
 }
 
-fn overlap_warning(node: &Name, first: Effect, later: Effect, conflict: &ConflictingValues) -> Diagnostic {
+fn overlap_warning(
+    node: &Name,
+    first: AppliedPolicy,
+    later: AppliedPolicy,
+    conflict: &ConflictingValues,
+) -> Diagnostic {
     let first_name = &first.policy.name;
     let later_name = &later.policy.name;
-    let describe = |value: &Datum| short_yaml(value).map_or("a value".to_owned(), |yaml| format!("`{yaml}`"));
+    let describe = |value: &ConstValue| short_yaml(value).map_or("a value".to_owned(), |yaml| format!("`{yaml}`"));
     let message = format!(
         "`{node}` gets {} for `{}` from `{first_name}`, and {} from `{later_name}`",
         describe(&conflict.first_value),
@@ -86,7 +95,7 @@ fn overlap_warning(node: &Name, first: Effect, later: Effect, conflict: &Conflic
         describe(&conflict.later_value)
     );
 
-    let help = match (first.via, later.via) {
+    let help = match (first.through_group, later.through_group) {
         (None, None) => "both are the node's own".to_owned(),
         (None, Some(group)) => format!(
             "`{first_name}` is the node's own and comes first; `{later_name}` comes from the group `{}`",

@@ -6,7 +6,7 @@
 use tela_text::Severity;
 use tela_tosca::diagnostic::Diagnostic;
 use tela_tosca::dialect::Treatment;
-use tela_tosca::grammar::Holds;
+use tela_tosca::grammar::KeynameContent;
 use tela_tosca::topology::SemanticModel;
 use tela_yaml::Node;
 
@@ -37,7 +37,7 @@ fn treatment_by_tools(model: SemanticModel, diagnostic: &Diagnostic) -> Option<T
     let keys = steps.into_iter().map(|(key, _)| key.and_then(Node::text));
     document
         .dialect
-        .treatment(diagnostic.rule, &Holds::sections_along(keys))
+        .treatment(diagnostic.rule, &KeynameContent::sections_along(keys))
 }
 
 fn lower_to_warning(model: SemanticModel, diagnostic: &mut Diagnostic) {

@@ -7,7 +7,7 @@ use std::collections::HashMap;
 
 use tela_tosca::diagnostic::{Diagnostic, Rule};
 use tela_tosca::topology::{Evaluator, Feature, NodeId, Owner, Relationship, SemanticModel};
-use tela_tosca::types::{Capability, Datum, Kinds, Members, Property, Schema};
+use tela_tosca::types::{Capability, ConstValue, Members, Property, Schema, ValueKinds};
 use tela_yaml::{Name, Node};
 
 use crate::Report;
@@ -37,7 +37,7 @@ struct Resource<'a> {
 }
 
 struct Total {
-    amount: Datum,
+    amount: ConstValue,
     /// Whether the amount depends on the default of an input, which a deployment may replace.
     depends_on_default: bool,
 }
@@ -66,7 +66,7 @@ fn check_allocations<'a>(checker: &mut ValueChecker<'a>, relationship: &'a Relat
             }
             continue;
         };
-        if !model.types.kinds(&property.schema).may_be(Kinds::AMOUNT) {
+        if !model.types.kinds(&property.schema).may_be(ValueKinds::AMOUNT) {
             checker.report.push(not_an_amount(name));
             continue;
         }
@@ -93,7 +93,7 @@ fn target_capability<'a>(model: SemanticModel<'a>, relationship: &'a Relationshi
     let target_type = model.topology.target_type(relationship.target).or(required_type)?;
     let fitting = model
         .types
-        .fit(model.topology.demand(relationship)?, target_type)
+        .matching_capabilities(model.topology.target_criteria(relationship)?, target_type)
         .ok()?;
     let [capability] = fitting[..] else { return None };
     Some(capability)
@@ -137,14 +137,14 @@ impl<'a> Allocation<'a> {
             property: self.name,
         };
 
-        evaluator.assumes = false;
+        evaluator.used_input_default = false;
         let capacity = self.capacity(evaluator, target)?;
         let mut sum = self.amount_for_all_sources(evaluator);
         if let Some(earlier) = totals.get(&resource) {
-            evaluator.assumes |= earlier.depends_on_default;
+            evaluator.used_input_default |= earlier.depends_on_default;
             sum = evaluator.operators.apply("sum", &[earlier.amount.clone(), sum]);
         }
-        let depends_on_default = evaluator.assumes;
+        let depends_on_default = evaluator.used_input_default;
 
         if self.model.types.compare(&sum, &capacity)?.is_le() {
             totals.insert(
@@ -159,15 +159,15 @@ impl<'a> Allocation<'a> {
         let message = format!(
             "this brings the allocations of `{}` to {}, but `{}` has {}",
             self.name,
-            sum.written()?,
+            sum.to_yaml()?,
             self.model.topology.name(target),
-            capacity.written()?
+            capacity.to_yaml()?
         );
-        Some(Diagnostic::error(Rule::Allocation, self.name.span(), message).tolerated_if(depends_on_default))
+        Some(Diagnostic::error(Rule::Allocation, self.name.span(), message).warning_if(depends_on_default))
     }
 
     /// The amount that all nodes made from the target's template have together, since allocations are spread over them.
-    fn capacity(&self, evaluator: &mut Evaluator, target: NodeId) -> Option<Datum> {
+    fn capacity(&self, evaluator: &mut Evaluator, target: NodeId) -> Option<ConstValue> {
         let template = &self.model.topology[target].template;
         if template.is_selected() {
             return None;
@@ -181,7 +181,7 @@ impl<'a> Allocation<'a> {
             .or(assigned)
             .or(self.property.default.as_ref())?;
 
-        let per_node = evaluator.value(written, &self.property.schema, Owner::Node(target));
+        let per_node = evaluator.evaluate(written, &self.property.schema, Owner::Node(target));
         Some(multiply(
             evaluator,
             per_node,
@@ -191,22 +191,22 @@ impl<'a> Allocation<'a> {
     }
 
     /// Each node made from the source's template allocates the amount once for each of its relationships.
-    fn amount_for_all_sources(&self, evaluator: &mut Evaluator) -> Datum {
+    fn amount_for_all_sources(&self, evaluator: &mut Evaluator) -> ConstValue {
         let source = self.relationship.source;
         let owner = Owner::Relationship(self.relationship.id);
         let relationship_count = self.relationship.assignment.count.as_ref();
         let node_count = self.model.topology[source].template.count.as_ref();
 
-        let per_relationship = evaluator.value(self.amount, &self.property.schema, owner);
+        let per_relationship = evaluator.evaluate(self.amount, &self.property.schema, owner);
         let per_node = multiply(evaluator, per_relationship, relationship_count, owner);
         multiply(evaluator, per_node, node_count, Owner::Node(source))
     }
 }
 
 /// Multiplies an amount by the value of a `count` keyname, which is 1 if it is left out.
-fn multiply(evaluator: &mut Evaluator, amount: Datum, count: Option<&Node>, owner: Owner) -> Datum {
+fn multiply(evaluator: &mut Evaluator, amount: ConstValue, count: Option<&Node>, owner: Owner) -> ConstValue {
     let Some(count) = count else { return amount };
-    let count = evaluator.value(count, Schema::unknown(), owner);
+    let count = evaluator.evaluate(count, Schema::unknown(), owner);
     evaluator.operators.apply("product", &[amount, count])
 }
 

@@ -3,7 +3,7 @@
 
 use tela_tosca::diagnostic::{Diagnostic, Rule};
 use tela_tosca::topology::{Feature, Relationship, SemanticModel, Target};
-use tela_tosca::types::{Misfit, Wanted};
+use tela_tosca::types::{CapabilitySelector, TargetMismatch};
 
 use crate::Report;
 use crate::messages::{type_label, unknown_member};
@@ -34,8 +34,8 @@ fn unknown_requirement(model: SemanticModel, relationship: &Relationship) -> Opt
 
 fn wrong_relationship_type(model: SemanticModel, relationship: &Relationship) -> Option<Diagnostic> {
     let written = relationship.assignment.relationship.as_ref()?;
-    let required_type = relationship.requirement.as_ref()?.relationship.of?;
-    if model.types.is_a(relationship.members.of?, required_type) {
+    let required_type = relationship.requirement.as_ref()?.relationship.type_id?;
+    if model.types.is_a(relationship.members.type_id?, required_type) {
         return None;
     }
 
@@ -45,23 +45,23 @@ fn wrong_relationship_type(model: SemanticModel, relationship: &Relationship) ->
         model.types.name(required_type)
     );
     let error = Diagnostic::error(Rule::RequirementMismatch, written.span(), message);
-    Some(error.tolerated_in(model.language_at(written.span())))
+    Some(error.warning_if_lenient(model.language_at(written.span())))
 }
 
 fn unsuitable_target(model: SemanticModel, relationship: &Relationship) -> Option<Diagnostic> {
     let types = model.types;
     let assignment = &relationship.assignment;
     let target = assignment.node.as_ref()?;
-    let criteria = model.topology.demand(relationship)?;
+    let criteria = model.topology.target_criteria(relationship)?;
     let target_type = model.topology.target_type(relationship.target)?;
     let capabilities = &types[target_type].capabilities;
-    let mismatch = types.fit(criteria, target_type).err()?;
+    let mismatch = types.matching_capabilities(criteria, target_type).err()?;
 
     // If the target is a node type, the node that is chosen may be of a derived type with more capabilities.
     let may_have_more =
         matches!(relationship.target, Target::OfType(_)) && model.language_at(target.span()).matches_derived_targets;
     let span = match (&mismatch, &assignment.capability) {
-        (Misfit::Lacks(Wanted::Named(name)), Some(_)) => {
+        (TargetMismatch::MissingCapability(CapabilitySelector::Named(name)), Some(_)) => {
             return Some(unknown_member(
                 &format!("`{target}`"),
                 Feature::Capability,
@@ -69,26 +69,28 @@ fn unsuitable_target(model: SemanticModel, relationship: &Relationship) -> Optio
                 capabilities.keys(),
             ));
         }
-        (Misfit::Lacks(_), _) if may_have_more => return None,
-        (Misfit::Lacks(_) | Misfit::OtherCapability(..), Some(capability)) => capability.span(),
+        (TargetMismatch::MissingCapability(_), _) if may_have_more => return None,
+        (TargetMismatch::MissingCapability(_) | TargetMismatch::WrongCapability(..), Some(capability)) => {
+            capability.span()
+        }
         _ => target.span(),
     };
 
     // Tools for 1.x only look for the capability, and ignore the restrictions on node and relationship types.
     let has_capability = match &mismatch {
-        Misfit::Lacks(_) => false,
-        Misfit::OtherCapability(_, required) => capabilities
+        TargetMismatch::MissingCapability(_) => false,
+        TargetMismatch::WrongCapability(_, required) => capabilities
             .values()
-            .any(|capability| types.is_wanted(capability, required)),
+            .any(|capability| types.capability_matches(capability, required)),
         _ => true,
     };
     let is_tolerated = has_capability && model.language_at(span).is_lenient;
     let message = format!(
         "`{target}` cannot fulfil `{}`: it {}",
         assignment.name,
-        types.explain(&mismatch, criteria)
+        types.explain_mismatch(&mismatch, criteria)
     );
-    Some(Diagnostic::error(Rule::RequirementMismatch, span, message).tolerated_if(is_tolerated))
+    Some(Diagnostic::error(Rule::RequirementMismatch, span, message).warning_if(is_tolerated))
 }
 
 #[cfg(test)]

@@ -4,8 +4,8 @@
 use tela_text::collections::IndexMap;
 use tela_tosca::ast::{Call, RequirementAssignment};
 use tela_tosca::diagnostic::{Diagnostic, Rule};
-use tela_tosca::topology::{Evaluator, NodeId, Relationship, Role, SemanticModel, Site};
-use tela_tosca::types::{Datum, Schema};
+use tela_tosca::topology::{Evaluator, NodeId, Relationship, SemanticModel, ValueRole, ValueSite};
+use tela_tosca::types::{ConstValue, Schema};
 use tela_yaml::Name;
 
 use super::whole_number;
@@ -14,7 +14,7 @@ use crate::Report;
 pub(crate) fn check(model: SemanticModel, report: &mut Report) {
     let mut evaluator = Evaluator::new(model);
     for site in &model.topology.sites {
-        if matches!(site.role, Role::Count) {
+        if matches!(site.role, ValueRole::Count) {
             report.extend(malformed_count(model, &mut evaluator, site));
         }
     }
@@ -33,23 +33,23 @@ pub(crate) fn check(model: SemanticModel, report: &mut Report) {
     }
 }
 
-fn malformed_count(model: SemanticModel, evaluator: &mut Evaluator, site: &Site) -> Option<Diagnostic> {
+fn malformed_count(model: SemanticModel, evaluator: &mut Evaluator, site: &ValueSite) -> Option<Diagnostic> {
     let value = &site.value;
     let span = value.span();
     let error = |actual: String| {
         let message = format!("this must be a whole number from 0 up, but is {actual}");
         Diagnostic::error(Rule::ValueType, span, message)
     };
-    if Call::of(value, model.version(span)).is_none() {
+    if Call::from_node(value, model.version_at(span)).is_none() {
         return whole_number(value).is_none().then(|| error(value.describe()));
     }
 
-    evaluator.assumes = false;
-    match evaluator.value(value, Schema::unknown(), site.owner) {
-        Datum::Integer(count) if count < 0 => Some(
+    evaluator.used_input_default = false;
+    match evaluator.evaluate(value, Schema::unknown(), site.owner) {
+        ConstValue::Integer(count) if count < 0 => Some(
             error(count.to_string())
-                .tolerated_if(evaluator.assumes)
-                .tolerated_in(model.language_at(span)),
+                .warning_if(evaluator.used_input_default)
+                .warning_if_lenient(model.language_at(span)),
         ),
         _ => None,
     }
@@ -76,13 +76,13 @@ fn count_out_of_range(model: SemanticModel, node: NodeId, relationships: &[&Rela
         && total > max
     {
         format!("`{node_name}` has {total} of `{name}`, but its type allows at most {max}")
-    } else if mandatory < allowed.min && language.has_count && !model.topology.is_mapped(node, name) {
+    } else if mandatory < allowed.min && language.has_count && !model.topology.is_requirement_mapped(node, name) {
         let min = allowed.min;
         format!("`{node_name}` has {mandatory} of `{name}` that must be fulfilled, but its type needs at least {min}")
     } else {
         return None;
     };
-    Some(Diagnostic::error(Rule::RequirementCount, name.span(), message).tolerated_in(language))
+    Some(Diagnostic::error(Rule::RequirementCount, name.span(), message).warning_if_lenient(language))
 }
 
 /// How many relationships an assignment makes at least. Returns `None` if its `count` is not a literal number.

@@ -14,10 +14,10 @@ pub(crate) fn check(model: SemanticModel, report: &mut Report) {
     // A `deploy` workflow gives the order of deployment in place of the relationships.
     let has_deploy_workflow = model.has_deploy_workflow();
 
-    for cycle in model.topology.cycles() {
+    for cycle in model.topology.blocking_cycles() {
         if let Some(error) = describe_cycle(model, &cycle, "depends on") {
             let help = "remove one of these relationships, so that one node can be deployed first";
-            report.push(error.help(help).tolerated_if(has_deploy_workflow));
+            report.push(error.help(help).warning_if(has_deploy_workflow));
         }
     }
     if has_deploy_workflow {
@@ -25,10 +25,10 @@ pub(crate) fn check(model: SemanticModel, report: &mut Report) {
     }
 
     // These cycles have a relationship, such as `ConnectsTo`, that can be made once both of its nodes exist.
-    for cycle in model.topology.loops() {
+    for cycle in model.topology.harmless_cycles() {
         if let Some(error) = describe_cycle(model, &cycle, "relates to") {
             let help = "some orchestrators order a deployment by every relationship, and would refuse this";
-            report.push(error.help(help).tolerated_if(true));
+            report.push(error.help(help).warning_if(true));
         }
     }
 }

@@ -8,7 +8,7 @@ use tela_tosca::ast::{Clause, NodeFilter, NodeTemplate, PropertyFilter, TypeKind
 use tela_tosca::diagnostic::{Diagnostic, Rule};
 use tela_tosca::project::{Lookup, TypeId};
 use tela_tosca::topology::{Feature, NodeId, Owner, Relationship, SemanticModel};
-use tela_tosca::types::{Members, Schema, Wanted};
+use tela_tosca::types::{CapabilitySelector, Members, Schema};
 use tela_yaml::Name;
 
 use crate::Report;
@@ -31,7 +31,7 @@ pub(crate) fn check(model: SemanticModel, report: &mut Report) {
     if let Some(mappings) = &topology.service.substitution_mappings
         && let Some(filter) = &mappings.filter
     {
-        let substituted_type = topology.boundary.as_ref().and_then(|boundary| boundary.node_type);
+        let substituted_type = topology.mapping_table.as_ref().and_then(|boundary| boundary.node_type);
         check_filter(&mut checker, filter, FilteredNodes::of_type(substituted_type));
     }
     for relationship in &topology.relationships {
@@ -98,17 +98,19 @@ fn check_requirement(checker: &mut ValueChecker, relationship: &Relationship) {
     for expression in defined_filters.chain(assigned_filter) {
         let result = checker
             .evaluator
-            .value(expression, Schema::unknown(), Owner::Relationship(relationship.id));
+            .evaluate(expression, Schema::unknown(), Owner::Relationship(relationship.id));
         passes &= result.boolean() != Some(false);
     }
 
-    let depends_on_default = std::mem::take(&mut checker.evaluator.assumes);
+    let depends_on_default = std::mem::take(&mut checker.evaluator.used_input_default);
     if !passes {
         let message = format!("`{target}` does not pass the node filter of `{}`", assignment.name);
         let error = Diagnostic::error(Rule::NodeFilter, target.span(), message);
-        checker
-            .report
-            .push(error.tolerated_if(depends_on_default).tolerated_in(model.language()));
+        checker.report.push(
+            error
+                .warning_if(depends_on_default)
+                .warning_if_lenient(model.language()),
+        );
     }
 }
 
@@ -139,10 +141,10 @@ fn check_capability(model: SemanticModel, name: &Name, nodes: FilteredNodes, rep
             None => "the target".to_owned(),
         };
         let choices = nodes.node_type.into_iter().flat_map(|id| types[id].capabilities.keys());
-        let warning = unknown_member(&label, Feature::Capability, name, choices).tolerated_if(true);
+        let warning = unknown_member(&label, Feature::Capability, name, choices).warning_if(true);
 
         // Unless the name is a misspelling, a named target is instead reported for not passing the filter.
-        let is_misspelt = warning.remedy.is_some();
+        let is_misspelt = warning.fix.is_some();
         if is_misspelt || nodes.named_target.is_none() {
             report.push(warning);
             return true;
@@ -154,8 +156,8 @@ fn check_capability(model: SemanticModel, name: &Name, nodes: FilteredNodes, rep
 /// Whether a node type is certain to have no capability with a name or of a type.
 fn lacks_capability(model: SemanticModel, node_type: TypeId, name: &Name) -> bool {
     model.types[node_type].members.is_complete
-        && model.types.wanted(name, Some(node_type)) != Wanted::Any
-        && model.filtered_members(node_type, Some(name)).is_none()
+        && model.types.capability_selector(name, Some(node_type)) != CapabilitySelector::Any
+        && model.members_tested_by_filter(node_type, Some(name)).is_none()
 }
 
 /// Checks the constraints that a filter puts on one property. Returns `false` if the named target breaks one.
@@ -163,7 +165,7 @@ fn check_property(checker: &mut ValueChecker, filter: &PropertyFilter, nodes: Fi
     let model = checker.model;
     let found = nodes
         .node_type
-        .and_then(|id| model.filtered_members(id, filter.capability.as_ref()));
+        .and_then(|id| model.members_tested_by_filter(id, filter.capability.as_ref()));
     let capability = found.and_then(|(capability, _)| capability);
     let members = found.map(|(_, members)| members);
 
@@ -196,11 +198,11 @@ fn check_property(checker: &mut ValueChecker, filter: &PropertyFilter, nodes: Fi
         return true;
     };
 
-    let value = checker.evaluator.value(written, schema, Owner::Node(target));
+    let value = checker.evaluator.evaluate(written, schema, Owner::Node(target));
     filter
         .clauses
         .iter()
-        .all(|clause| checker.evaluator.holds(clause, &value, schema, Owner::Service) != Some(false))
+        .all(|clause| checker.evaluator.satisfies(clause, &value, schema, Owner::Service) != Some(false))
 }
 
 /// Warns of a property that is not among `members`, unless a derived node type may have it.
@@ -211,14 +213,14 @@ fn unknown_property(
     nodes: FilteredNodes,
 ) -> Option<Diagnostic> {
     let may_have_property = |id: TypeId| {
-        let found = model.filtered_members(id, filter.capability.as_ref());
+        let found = model.members_tested_by_filter(id, filter.capability.as_ref());
         found.is_some_and(|(_, members)| !members.is_complete || members.properties.contains_key(&filter.name))
     };
     if model.candidate_types(nodes.node_type).any(may_have_property) {
         return None;
     }
     let label = type_label(model.types, members);
-    Some(unknown_member(&label, Feature::Property, &filter.name, members.properties.keys()).tolerated_if(true))
+    Some(unknown_member(&label, Feature::Property, &filter.name, members.properties.keys()).warning_if(true))
 }
 
 #[cfg(test)]

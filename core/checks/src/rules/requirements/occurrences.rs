@@ -42,7 +42,7 @@ pub(crate) fn check(model: SemanticModel, report: &mut Report) {
 }
 
 fn check_refined_capabilities(types: &Types, id: TypeId, report: &mut Report) {
-    let Some(parent) = types[id].lineage.parent() else {
+    let Some(parent) = types[id].derivation.parent() else {
         return;
     };
     for capability in &types.scope.definition(id).capabilities {
@@ -124,7 +124,7 @@ fn count_at_capability<'a>(
         return None;
     }
 
-    let [capability] = model.capabilities_for(relationship)[..] else {
+    let [capability] = model.target_capabilities(relationship)[..] else {
         return None;
     };
     let max = upper_bound(capability)?;

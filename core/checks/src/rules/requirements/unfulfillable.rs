@@ -7,7 +7,7 @@ use tela_tosca::ast::{RequirementDefinition, Restriction};
 use tela_tosca::diagnostic::{Diagnostic, Rule};
 use tela_tosca::project::TypeId;
 use tela_tosca::topology::{Feature, Relationship, SemanticModel, Target};
-use tela_tosca::types::{Demand, Misfit, Requirement, Types, Wanted};
+use tela_tosca::types::{CapabilitySelector, Requirement, TargetCriteria, TargetMismatch, Types};
 
 use crate::Report;
 use crate::messages::{type_label, unknown_member};
@@ -60,15 +60,15 @@ fn node_type_without_capability(
     let types = model.types;
     let node_type = requirement.node?;
     let span = definition.node.as_ref().or(definition.capability.as_ref())?.span();
-    let criteria = Demand::open(None, requirement);
-    let Err(mismatch @ Misfit::Lacks(_)) = types.fit(criteria, node_type) else {
+    let criteria = TargetCriteria::unassigned(None, requirement);
+    let Err(mismatch @ TargetMismatch::MissingCapability(_)) = types.matching_capabilities(criteria, node_type) else {
         return None;
     };
 
     // Libraries name a broad node type, and expect the types that derive from it to have the capability.
     let has_capability = |id: TypeId| {
         let mut capabilities = types[id].capabilities.values();
-        capabilities.any(|capability| types.is_wanted(capability, &requirement.capability))
+        capabilities.any(|capability| types.capability_matches(capability, &requirement.capability))
     };
     if model.language_at(span).matches_derived_targets
         && let Some(derived_types) = descendants.get(&node_type)
@@ -77,7 +77,7 @@ fn node_type_without_capability(
         return None;
     }
 
-    let reason = types.explain(&mismatch, criteria);
+    let reason = types.explain_mismatch(&mismatch, criteria);
     let message = format!(
         "`{}` cannot fulfil `{}`: it {reason}",
         types.name(node_type),
@@ -111,7 +111,7 @@ fn unsuitable_relationship_type(
         );
         Some(Diagnostic::warning(Rule::InvalidDefinition, span, message))
     };
-    let relationship = requirement.relationship.of?;
+    let relationship = requirement.relationship.type_id?;
     let capability = requirement.capability.type_id();
     capability
         .and_then(|capability| refusal(relationship, Restriction::Capabilities, capability))
@@ -130,7 +130,7 @@ fn may_allow(types: &Types, restricting: TypeId, restriction: Restriction, candi
 
 /// An assignment with no target may still name a capability, which must narrow that of its definition.
 fn conflicting_capability(model: SemanticModel, relationship: &Relationship) -> Option<Diagnostic> {
-    if relationship.target != Target::Open {
+    if relationship.target != Target::Unspecified {
         return None;
     }
     let types = model.types;
@@ -139,13 +139,15 @@ fn conflicting_capability(model: SemanticModel, relationship: &Relationship) -> 
     let requirement = relationship.requirement.as_ref()?;
 
     let message = match (&requirement.capability, &relationship.capability) {
-        (Wanted::OfType(defined), Wanted::OfType(assigned)) if !types.is_a(*assigned, *defined) => {
+        (CapabilitySelector::OfType(defined), CapabilitySelector::OfType(assigned))
+            if !types.is_a(*assigned, *defined) =>
+        {
             format!(
                 "`{name}` needs a capability of type `{}`, which `{written}` is not",
                 types.name(*defined)
             )
         }
-        (Wanted::OfType(_), Wanted::Named(_)) => {
+        (CapabilitySelector::OfType(_), CapabilitySelector::Named(_)) => {
             let node_type = &types[requirement.node?];
             if !node_type.members.is_complete || node_type.capabilities.contains_key(written) {
                 return None;
@@ -153,15 +155,15 @@ fn conflicting_capability(model: SemanticModel, relationship: &Relationship) -> 
             // It is only a warning, since the node that is chosen may be of a derived type that has the capability.
             let label = type_label(types, &node_type.members);
             let diagnostic = unknown_member(&label, Feature::Capability, written, node_type.capabilities.keys());
-            return Some(diagnostic.tolerated_if(true));
+            return Some(diagnostic.warning_if(true));
         }
-        (Wanted::Named(defined), _) if defined != written => {
+        (CapabilitySelector::Named(defined), _) if defined != written => {
             format!("`{name}` needs the capability `{defined}`, and an assignment cannot change that")
         }
         _ => return None,
     };
     let error = Diagnostic::error(Rule::RequirementMismatch, written.span(), message);
-    Some(error.tolerated_in(model.language_at(written.span())))
+    Some(error.warning_if_lenient(model.language_at(written.span())))
 }
 
 /// An assignment with `directives: [external]` cannot name a node that the service creates.

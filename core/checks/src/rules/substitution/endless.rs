@@ -4,17 +4,17 @@
 
 use tela_text::path;
 use tela_tosca::diagnostic::{Diagnostic, Rule};
-use tela_tosca::substitution::{MOST_DEPTH, endless_nodes};
+use tela_tosca::substitution::{MAX_SUBSTITUTION_DEPTH, endless_substitutions};
 use tela_tosca::topology::SemanticModel;
 
 use crate::Report;
 use crate::messages::join_quoted;
 
 pub(crate) fn check(model: SemanticModel, report: &mut Report) {
-    for (node, files) in endless_nodes(model) {
+    for (node, files) in endless_substitutions(model) {
         let name = model.topology.name(node);
-        let outcome = if files.len() > MOST_DEPTH {
-            format!("goes past the limit of {MOST_DEPTH} levels")
+        let outcome = if files.len() > MAX_SUBSTITUTION_DEPTH {
+            format!("goes past the limit of {MAX_SUBSTITUTION_DEPTH} levels")
         } else {
             "never ends".to_owned()
         };

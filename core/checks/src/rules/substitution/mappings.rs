@@ -3,8 +3,10 @@
 
 use tela_tosca::ast::OperationMapping;
 use tela_tosca::diagnostic::{Diagnostic, Rule};
-use tela_tosca::dialect::Habit;
-use tela_tosca::topology::{Feature, Inside, Member, NodeId, Quota, Route, SemanticModel, Via};
+use tela_tosca::dialect::Quirk;
+use tela_tosca::topology::{
+    Feature, MappedCount, MappingDestination, MappingEntry, MemberLocation, MemberPath, NodeId, SemanticModel,
+};
 use tela_tosca::types::{Members, Type, Types};
 use tela_yaml::Name;
 
@@ -12,9 +14,9 @@ use crate::Report;
 use crate::messages::{type_label, unknown_interface, unknown_member, unknown_operation};
 
 pub(crate) fn check(model: SemanticModel, report: &mut Report) {
-    for mapping in model.topology.routes() {
+    for mapping in model.topology.mapping_entries() {
         report.extend(malformed_mapping(model, mapping).or_else(|| unknown_substituted_member(model, mapping)));
-        if let Inside::Node(Some(node), path) = &mapping.inside {
+        if let MappingDestination::Node(Some(node), path) = &mapping.destination {
             report.extend(invalid_inner_member(model, mapping, *node, path));
         }
     }
@@ -26,21 +28,23 @@ pub(crate) fn check(model: SemanticModel, report: &mut Report) {
     }
 }
 
-fn malformed_mapping(model: SemanticModel, mapping: &Route) -> Option<Diagnostic> {
+fn malformed_mapping(model: SemanticModel, mapping: &MappingEntry) -> Option<Diagnostic> {
     let language = model.language();
-    match &mapping.inside {
+    match &mapping.destination {
         // Up to 1.2, mapping a property to a constant is how a service says which nodes it implements.
-        Inside::Constant if !language.has_substitution_filter && mapping.feature == Feature::Property => None,
-        Inside::Constant if language.has_constant_mappings => {
+        MappingDestination::Constant if !language.has_substitution_filter && mapping.feature == Feature::Property => {
+            None
+        }
+        MappingDestination::Constant if language.has_constant_mappings => {
             let message = "this maps to a constant, which TOSCA 1.3 deprecates";
             Some(Diagnostic::warning(Rule::LooseGrammar, mapping.span(), message).help("use a `substitution_filter`"))
         }
-        Inside::Constant | Inside::Malformed => Some(malformed_target(mapping)),
-        Inside::Parameter(_) | Inside::Node(..) => malformed_key(model, mapping),
+        MappingDestination::Constant | MappingDestination::Malformed => Some(malformed_target(mapping)),
+        MappingDestination::Parameter(_) | MappingDestination::Node(..) => malformed_key(model, mapping),
     }
 }
 
-fn malformed_target(mapping: &Route) -> Diagnostic {
+fn malformed_target(mapping: &MappingEntry) -> Diagnostic {
     let noun = mapping.feature.noun();
     let message = match mapping.feature {
         Feature::Property => format!("this {noun} must be mapped to an input"),
@@ -48,23 +52,23 @@ fn malformed_target(mapping: &Route) -> Diagnostic {
         Feature::Capability | Feature::Requirement => format!("this {noun} must be mapped to `[node, {noun}]`"),
     };
     let error = Diagnostic::error(Rule::WrongShape, mapping.span(), message);
-    if mapping.feature == Feature::Requirement && mapping.target.text().is_some() {
+    if mapping.feature == Feature::Requirement && mapping.destination_yaml.text().is_some() {
         error.help("mapping it to a selectable node needs TOSCA 2.0")
     } else {
         error
     }
 }
 
-fn malformed_key(model: SemanticModel, mapping: &Route) -> Option<Diagnostic> {
+fn malformed_key(model: SemanticModel, mapping: &MappingEntry) -> Option<Diagnostic> {
     let noun = mapping.feature.noun();
     let message = match mapping.feature {
-        Feature::Property | Feature::Attribute if Member::from_key(&mapping.outer).is_none() => format!(
+        Feature::Property | Feature::Attribute if MemberPath::from_mapping_key(&mapping.key).is_none() => format!(
             "the key of this mapping must be `{noun}`, `[CAPABILITY, name, {noun}]` or `[RELATIONSHIP, name, index, {noun}]`"
         ),
-        Feature::Requirement if mapping.quota() == Quota::Malformed => {
+        Feature::Requirement if mapping.mapped_count() == MappedCount::Malformed => {
             "the key of this mapping must be `requirement` or `[requirement, count]`".to_owned()
         }
-        _ if mapping.outer.len() > 1 && !model.language().has_mapping_paths => {
+        _ if mapping.key.len() > 1 && !model.language().has_mapping_paths => {
             "a list as the key of a mapping needs TOSCA 2.0".to_owned()
         }
         _ => return None,
@@ -73,32 +77,38 @@ fn malformed_key(model: SemanticModel, mapping: &Route) -> Option<Diagnostic> {
 }
 
 /// The key of a mapping must name a member of the substituted type.
-fn unknown_substituted_member(model: SemanticModel, mapping: &Route) -> Option<Diagnostic> {
+fn unknown_substituted_member(model: SemanticModel, mapping: &MappingEntry) -> Option<Diagnostic> {
     // In some dialects, the mappings define a new type that has whatever they name.
-    if model.entry().document().dialect.has(Habit::SubstitutionDerives) {
+    if model.entry().document().dialect.has(Quirk::SubstitutionDerives) {
         return None;
     }
     let types = model.types;
-    let substituted = model.substituted()?;
+    let substituted = model.substituted_type()?;
     let feature = mapping.feature;
 
-    let holder = Member::from_key(&mapping.outer).map(|member| member.via);
-    let diagnostic = match (holder, mapping.outer.as_slice()) {
-        (Some(Via::Capability(_)), [_, capability, name]) => {
+    let holder = MemberPath::from_mapping_key(&mapping.key).map(|member| member.via);
+    let diagnostic = match (holder, mapping.key.as_slice()) {
+        (Some(MemberLocation::Capability(_)), [_, capability, name]) => {
             unknown_in_capability(types, substituted, capability, feature, name)
         }
-        (Some(Via::Relationship(..)), [_, requirement, .., name]) => {
+        (Some(MemberLocation::Relationship(..)), [_, requirement, .., name]) => {
             unknown_in_relationship(types, substituted, requirement, feature, name)
         }
         (_, key) => unknown_in_node_type(types, substituted, feature, key.first()?),
     }?;
 
-    let lenient_tools_accept = feature == Feature::Requirement || matches!(mapping.inside, Inside::Constant);
-    Some(diagnostic.tolerated_if(lenient_tools_accept && model.language_at(mapping.holder).is_lenient))
+    let lenient_tools_accept =
+        feature == Feature::Requirement || matches!(mapping.destination, MappingDestination::Constant);
+    Some(diagnostic.warning_if(lenient_tools_accept && model.language_at(mapping.removable_span).is_lenient))
 }
 
 /// The `path` after the inner node must name one of its members, whose type fits that of the substituted member.
-fn invalid_inner_member(model: SemanticModel, mapping: &Route, node: NodeId, path: &[Name]) -> Option<Diagnostic> {
+fn invalid_inner_member(
+    model: SemanticModel,
+    mapping: &MappingEntry,
+    node: NodeId,
+    path: &[Name],
+) -> Option<Diagnostic> {
     let types = model.types;
     let inner_type = model.type_of(node)?;
     let feature = mapping.feature;
@@ -113,20 +123,20 @@ fn invalid_inner_member(model: SemanticModel, mapping: &Route, node: NodeId, pat
         return Some(diagnostic);
     }
 
-    let reason = feature.mapping_misfit(
+    let reason = feature.mapping_mismatch(
         types,
-        (model.substituted()?, mapping.outer.first()?),
+        (model.substituted_type()?, mapping.key.first()?),
         (inner_type, name),
     )?;
     let message = format!("`{name}` of `{}` {reason}", model.topology.name(node));
     let diagnostic = Diagnostic::error(Rule::MappingMismatch, name.span(), message)
-        .tolerated_if(feature != Feature::Capability)
-        .tolerated_in(model.language_at(name.span()));
+        .warning_if(feature != Feature::Capability)
+        .warning_if_lenient(model.language_at(name.span()));
     Some(diagnostic)
 }
 
 fn unknown_mapped_operation(model: SemanticModel, mapping: &OperationMapping) -> Option<Diagnostic> {
-    let members = &model.substituted()?.members;
+    let members = &model.substituted_type()?.members;
     let interface = &mapping.interface;
     match members.interfaces.get(interface) {
         // In 1.x, a mapping may add an interface of its own (1.3 section 3.8.12.1).

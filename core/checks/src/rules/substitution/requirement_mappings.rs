@@ -1,18 +1,18 @@
 //! A requirement is mapped to something that cannot take its target, or its mappings need more assignments than the
 //! substituted node is sure to have (2.0 section 15.5.4).
 
-use tela_tosca::diagnostic::{Diagnostic, Remedy, Rule};
-use tela_tosca::topology::{Feature, NodeId, Quota, Route, SemanticModel};
+use tela_tosca::diagnostic::{Diagnostic, Rule, SuggestedFix};
+use tela_tosca::topology::{Feature, MappedCount, MappingEntry, NodeId, SemanticModel};
 use tela_tosca::types::Requirement;
 
 use crate::Report;
 
 pub(crate) fn check(model: SemanticModel, report: &mut Report) {
-    for mapping in model.topology.routes() {
+    for mapping in model.topology.mapping_entries() {
         if mapping.feature != Feature::Requirement {
             continue;
         }
-        match mapping.port() {
+        match mapping.node_and_member() {
             Some((node, Some(requirement))) => {
                 report.extend(mapped_to_fulfilled_requirement(model, mapping, node, requirement))
             }
@@ -23,7 +23,7 @@ pub(crate) fn check(model: SemanticModel, report: &mut Report) {
 
     if !model.language().has_requirement_mapping_list {
         check_single_targets(model, report);
-    } else if let Some(substituted) = model.substituted() {
+    } else if let Some(substituted) = model.substituted_type() {
         for requirement in substituted.requirements.values() {
             report.extend(excessive_mapping(model, requirement));
         }
@@ -33,11 +33,11 @@ pub(crate) fn check(model: SemanticModel, report: &mut Report) {
 /// The inner requirement must be dangling, since it gets its target from the substituted node.
 fn mapped_to_fulfilled_requirement(
     model: SemanticModel,
-    mapping: &Route,
+    mapping: &MappingEntry,
     node: NodeId,
     requirement: &str,
 ) -> Option<Diagnostic> {
-    let relationship = model.topology.assignments(node, requirement).last()?;
+    let relationship = model.topology.relationships_for(node, requirement).last()?;
     if model.is_dangling(node, requirement) {
         return None;
     }
@@ -46,48 +46,49 @@ fn mapped_to_fulfilled_requirement(
         "`{requirement}` of `{}` has its target already, so it cannot be mapped",
         model.topology.name(node)
     );
-    let help = match model.room(node, requirement) {
+    let help = match model.remaining_capacity(node, requirement) {
         0 => "remove that target, or the mapping".to_owned(),
         _ => format!("to leave room for one more, add `- {requirement}: {{}}` to the node's requirements"),
     };
-    let diagnostic = Diagnostic::error(Rule::MappingNotDangling, mapping.target.span(), message)
+    let diagnostic = Diagnostic::error(Rule::MappingNotDangling, mapping.destination_yaml.span(), message)
         .help(help)
         .related(relationship.assignment.item.span(), "the target is here")
-        .tolerated_in(model.language());
+        .warning_if_lenient(model.language());
     Some(diagnostic)
 }
 
 /// A requirement may be mapped to an inner node that is selectable. The requirement's target then replaces that node.
-fn mapped_to_unsuitable_node(model: SemanticModel, mapping: &Route, node: NodeId) -> Option<Diagnostic> {
+fn mapped_to_unsuitable_node(model: SemanticModel, mapping: &MappingEntry, node: NodeId) -> Option<Diagnostic> {
     let template = &model.topology[node].template;
     let name = model.topology.name(node);
-    let span = mapping.target.span();
+    let span = mapping.destination_yaml.span();
     if !template.is_selected() {
         let message = format!("`{name}` is not selectable, so the target of the requirement cannot take its place");
         let fix = template.directives.is_empty().then(|| {
             let title = format!("Make `{name}` selectable");
-            Remedy::set(title, Some(name.span()), &["directives"], "[select]".to_owned())
+            SuggestedFix::set_value(title, Some(name.span()), &["directives"], "[select]".to_owned())
         });
-        return Some(Diagnostic::error(Rule::MappingNotDangling, span, message).remedy(fix));
+        return Some(Diagnostic::error(Rule::MappingNotDangling, span, message).with_fix(fix));
     }
 
-    let requirement = mapping.outer.first()?;
-    let reason = model.selection_misfit(model.substituted()?.requirements.get(requirement), node)?;
+    let requirement = mapping.key.first()?;
+    let reason = model.selection_mismatch(model.substituted_type()?.requirements.get(requirement), node)?;
     let message = format!("`{name}` cannot be the target of `{requirement}`: it {reason}");
     Some(Diagnostic::warning(Rule::MappingMismatch, span, message))
 }
 
 /// In 1.x, a requirement is mapped to only one inner requirement.
 fn check_single_targets(model: SemanticModel, report: &mut Report) {
-    let is_same_mapping =
-        |first: &Route, second: &Route| first.feature == second.feature && first.mapping == second.mapping;
-    for targets in model.topology.routes().chunk_by(is_same_mapping) {
+    let is_same_mapping = |first: &MappingEntry, second: &MappingEntry| {
+        first.feature == second.feature && first.mapping_index == second.mapping_index
+    };
+    for targets in model.topology.mapping_entries().chunk_by(is_same_mapping) {
         if let [_, second, ..] = targets
             && second.feature == Feature::Requirement
         {
             let message = "mapping one requirement to several needs TOSCA 2.0";
             let help = "in 1.x, give the substituted type a requirement for each inner one";
-            report.push(Diagnostic::error(Rule::WrongShape, second.target.span(), message).help(help));
+            report.push(Diagnostic::error(Rule::WrongShape, second.destination_yaml.span(), message).help(help));
         }
     }
 }
@@ -109,13 +110,13 @@ fn excessive_mapping(model: SemanticModel, requirement: &Requirement) -> Option<
             )));
         }
 
-        is_rest_taken = mapping.quota() == Quota::Rest;
-        let count = match mapping.quota() {
-            Quota::Count(count) => count,
+        is_rest_taken = mapping.mapped_count() == MappedCount::Unbounded;
+        let count = match mapping.mapped_count() {
+            MappedCount::Count(count) => count,
             _ => 1,
         };
         total = total.saturating_add(count);
-        if model.is_mandatory(targets) {
+        if model.is_mandatory_mapping(targets) {
             mandatory = mandatory.saturating_add(count);
         }
 

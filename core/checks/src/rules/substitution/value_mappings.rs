@@ -1,21 +1,23 @@
 //! A property of the substituted type is not mapped to an input of its type, an attribute is not mapped to an output of
 //! its type, or a required input gets no value from any property (2.0 sections 15.2 and 15.3).
 
-use tela_tosca::diagnostic::{Diagnostic, Remedy, Repair, Rule};
-use tela_tosca::topology::{Feature, Flow, Inside, Member, Route, SemanticModel};
-use tela_tosca::types::{Form, Property, Schema, Type};
+use tela_tosca::diagnostic::{Diagnostic, FixAction, Rule, SuggestedFix};
+use tela_tosca::topology::{Feature, MappingDestination, MappingEntry, MemberPath, ParameterMapping, SemanticModel};
+use tela_tosca::types::{Property, Schema, Type, ValueShape};
 use tela_yaml::Value;
 
 use crate::Report;
 
 pub(crate) fn check(model: SemanticModel, report: &mut Report) {
-    for (position, mapping) in model.topology.routes().iter().enumerate() {
+    for (position, mapping) in model.topology.mapping_entries().iter().enumerate() {
         report.extend(mapped_to_node(model, position, mapping));
     }
 
-    let Some(substituted) = model.substituted() else { return };
+    let Some(substituted) = model.substituted_type() else {
+        return;
+    };
     for feature in [Feature::Property, Feature::Attribute] {
-        for flow in &model.flows(feature) {
+        for flow in &model.parameter_mappings(feature) {
             report.extend(type_mismatch(model, substituted, feature, flow));
         }
     }
@@ -23,60 +25,67 @@ pub(crate) fn check(model: SemanticModel, report: &mut Report) {
     // A mapping to an input that does not exist was probably meant for an input that would be reported here.
     let has_misspelt_input = model
         .topology
-        .routes()
+        .mapping_entries()
         .iter()
         .any(|mapping| maps_to_undefined_input(model, mapping));
     if substituted.members.is_complete && !has_misspelt_input {
-        for input in model.unfed_inputs() {
+        for input in model.unmapped_required_inputs() {
             report.push(unmapped_input(model, substituted, input));
         }
     }
 }
 
 /// Since 1.3, a value must pass through an input or an output. `position` is that of the mapping among all mappings.
-fn mapped_to_node(model: SemanticModel, position: usize, mapping: &Route) -> Option<Diagnostic> {
+fn mapped_to_node(model: SemanticModel, position: usize, mapping: &MappingEntry) -> Option<Diagnostic> {
     let (rule, parameter) = match mapping.feature {
         Feature::Property => (Rule::PropertyMappedToNode, "input"),
         Feature::Attribute => (Rule::AttributeMappedToNode, "output"),
         Feature::Capability | Feature::Requirement => return None,
     };
-    let Inside::Node(Some(node), path) = &mapping.inside else {
+    let MappingDestination::Node(Some(node), path) = &mapping.destination else {
         return None;
     };
     if !model.language().maps_values_to_parameters {
         return None;
     }
 
-    let inner_member_exists = match (Member::from_target(path), model.type_of(*node)) {
+    let inner_member_exists = match (MemberPath::from_mapping_destination(path), model.type_of(*node)) {
         (Some(inner), Some(node_type)) => inner.definition(node_type, mapping.feature).is_some(),
         _ => false,
     };
-    let fix = inner_member_exists.then(|| Remedy {
+    let fix = inner_member_exists.then(|| SuggestedFix {
         title: format!("Route it through an {parameter}"),
         is_safe: false,
-        repair: Repair::Reroute(position),
+        action: FixAction::MapThroughParameter(position),
     });
 
-    let member = Member::from_key(&mapping.outer)?;
+    let member = MemberPath::from_mapping_key(&mapping.key)?;
     let node = model.topology.name(*node);
     let message = format!("`{member}` is mapped straight to the node `{node}`, but must pass through an {parameter}");
     Some(
-        Diagnostic::error(rule, mapping.target.span(), message)
-            .remedy(fix)
-            .tolerated_in(model.language()),
+        Diagnostic::error(rule, mapping.destination_yaml.span(), message)
+            .with_fix(fix)
+            .warning_if_lenient(model.language()),
     )
 }
 
-fn type_mismatch(model: SemanticModel, substituted: &Type, feature: Feature, flow: &Flow) -> Option<Diagnostic> {
+fn type_mismatch(
+    model: SemanticModel,
+    substituted: &Type,
+    feature: Feature,
+    flow: &ParameterMapping,
+) -> Option<Diagnostic> {
     let types = model.types;
     let member = &flow.member;
     let member_schema = &member.definition(substituted, feature)?.schema;
-    let parameter_schema = model.schema_of(flow.parameter);
+    let parameter_schema = model.parameter_schema(flow.parameter);
 
     // A member of all the relationships of a requirement is a list, with one value from each relationship.
-    let fits = match types.form(&parameter_schema) {
-        Form::List(entry_schema) if member.is_list() => can_pass_value(model, feature, member_schema, entry_schema),
-        Form::Unknown => can_pass_value(model, feature, member_schema, &parameter_schema),
+    let fits = match types.shape(&parameter_schema) {
+        ValueShape::List(entry_schema) if member.is_list() => {
+            can_pass_value(model, feature, member_schema, entry_schema)
+        }
+        ValueShape::Unknown => can_pass_value(model, feature, member_schema, &parameter_schema),
         _ => !member.is_list() && can_pass_value(model, feature, member_schema, &parameter_schema),
     };
     if fits {
@@ -92,11 +101,13 @@ fn type_mismatch(model: SemanticModel, substituted: &Type, feature: Feature, flo
     };
     let message = format!(
         "`{member}` is of type `{list_of}{}`, but the {noun} `{name}` is of type `{}`",
-        types.describe(member_schema),
-        types.describe(&parameter_schema)
+        types.describe_schema(member_schema),
+        types.describe_schema(&parameter_schema)
     );
-    let span = flow.route.map_or(name.span(), |mapping| mapping.target.span());
-    Some(Diagnostic::error(Rule::MappingMismatch, span, message).tolerated_in(model.language()))
+    let span = flow
+        .entry
+        .map_or(name.span(), |mapping| mapping.destination_yaml.span());
+    Some(Diagnostic::error(Rule::MappingMismatch, span, message).warning_if_lenient(model.language()))
 }
 
 /// Whether a value can pass from a property into an input, or from an output into an attribute.
@@ -104,8 +115,8 @@ fn can_pass_value(model: SemanticModel, feature: Feature, member: &Schema, param
     let types = model.types;
     // 1.x files declare a parameter as a plain map where the member is of a data type.
     let is_record_as_map = matches!(
-        (types.form(member), types.form(parameter)),
-        (Form::Record(_), Form::Map { .. })
+        (types.shape(member), types.shape(parameter)),
+        (ValueShape::Record(_), ValueShape::Map { .. })
     );
     if is_record_as_map && model.language().is_lenient {
         true
@@ -116,8 +127,8 @@ fn can_pass_value(model: SemanticModel, feature: Feature, member: &Schema, param
     }
 }
 
-fn maps_to_undefined_input(model: SemanticModel, mapping: &Route) -> bool {
-    let (Feature::Property, Inside::Parameter(input)) = (mapping.feature, &mapping.inside) else {
+fn maps_to_undefined_input(model: SemanticModel, mapping: &MappingEntry) -> bool {
+    let (Feature::Property, MappingDestination::Parameter(input)) = (mapping.feature, &mapping.destination) else {
         return false;
     };
     !model.topology.inputs.contains_key(input)
@@ -130,9 +141,9 @@ fn unmapped_input(model: SemanticModel, substituted: &Type, input: &Property) ->
     let fits = property.is_some_and(|property| model.types.is_assignable(&property.schema, &input.schema));
     let is_mapped = model
         .topology
-        .routes()
+        .mapping_entries()
         .iter()
-        .any(|mapping| mapping.is_of(Feature::Property, name));
+        .any(|mapping| mapping.maps(Feature::Property, name));
     let fix = (fits && !is_mapped).then(|| {
         let keys = [
             model.entry_version().service_keyname(),
@@ -140,7 +151,7 @@ fn unmapped_input(model: SemanticModel, substituted: &Type, input: &Property) ->
             "properties",
             name,
         ];
-        Remedy::set(
+        SuggestedFix::set_value(
             format!("Map the property `{name}` to it"),
             None,
             &keys,
@@ -151,8 +162,8 @@ fn unmapped_input(model: SemanticModel, substituted: &Type, input: &Property) ->
     let message = format!("no property of the substituted node feeds the input `{name}`");
     Diagnostic::error(Rule::UnmappedInput, name.span(), message)
         .help("map a property to it, or give it a default")
-        .remedy(fix)
-        .tolerated_in(model.language())
+        .with_fix(fix)
+        .warning_if_lenient(model.language())
 }
 
 #[cfg(test)]

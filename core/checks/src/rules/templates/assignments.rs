@@ -26,13 +26,13 @@ pub(crate) fn check(model: SemanticModel, report: &mut Report) {
 }
 
 fn check_properties(model: SemanticModel, entity: &Entity, report: &mut Report) {
-    let must_be_complete = entity.needs_values && !entity.assignments.is_flawed;
+    let must_be_complete = entity.needs_values && !entity.assignments.is_incomplete;
     let owner = must_be_complete.then(|| property_owner(model, entity));
     check_assigned_properties(model, &entity.members, &entity.assignments.properties, owner, report);
 }
 
 fn property_owner<'a>(model: SemanticModel, entity: &'a Entity) -> PropertyOwner<'a> {
-    if let Some(capability) = &entity.capability {
+    if let Some(capability) = &entity.implicit_capability {
         PropertyOwner::capability(&entity.name, capability)
     } else if let Owner::Relationship(id) = entity.owner
         && model.topology.relationships[id.0].assignment.key.span() == entity.name.span()
@@ -73,7 +73,7 @@ fn check_interface(model: SemanticModel, interface: &Interface, members: &Member
     if !defined.is_complete || interface.type_name.is_some() {
         return;
     }
-    for operation in interface.handlers() {
+    for operation in interface.operations_and_notifications() {
         if !defined.operations.contains_key(&operation.name) {
             report.push(unknown_operation(
                 &format!("the interface `{name}`"),

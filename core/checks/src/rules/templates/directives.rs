@@ -16,7 +16,7 @@ pub(crate) fn check(model: SemanticModel, report: &mut Report) {
             if !DIRECTIVES.contains(&directive.as_str()) && !OLDER_DIRECTIVES.contains(&directive.as_str()) {
                 let message = format!("`{directive}` is not a directive of TOSCA");
                 let warning = Diagnostic::warning(Rule::UnknownDirective, directive.span(), message);
-                report.push(warning.choices(directive, DIRECTIVES));
+                report.push(warning.suggest_among(directive, DIRECTIVES));
             }
         }
     }

@@ -32,7 +32,7 @@ pub(crate) fn check(model: SemanticModel, report: &mut Report) {
         by_property: IndexMap::default(),
     };
     for entity in &model.topology.entities {
-        if entity.needs_values && !entity.assignments.is_flawed {
+        if entity.needs_values && !entity.assignments.is_incomplete {
             let is_assigned = |name: &Name| entity.assignments.property(name).is_some();
             omissions.check_defaults(&entity.name, &entity.members, is_assigned);
         }
@@ -58,9 +58,9 @@ fn check_inherited_values(model: SemanticModel, report: &mut Report) -> InvalidD
             continue;
         };
         let span = property.definition.name.span();
-        diagnostic.remedy = None;
+        diagnostic.fix = None;
         diagnostic.help = None;
-        let diagnostic = diagnostic.tolerated_in(model.language_at(span));
+        let diagnostic = diagnostic.warning_if_lenient(model.language_at(span));
         if property.fixed.is_some() {
             report.push(Diagnostic { span, ..diagnostic }.help("the parent type fixes this value"));
         } else {
@@ -73,7 +73,7 @@ fn check_inherited_values(model: SemanticModel, report: &mut Report) -> InvalidD
 /// The condition of a property that its inherited value breaks, if the value was valid where it is written.
 fn newly_broken_condition(checker: &mut ValueChecker, property: &Property) -> Option<Diagnostic> {
     let inherited = property.refines.as_deref()?;
-    let value = property.given()?;
+    let value = property.fixed_or_default()?;
     if writes_value(property) {
         return None;
     }
@@ -112,7 +112,7 @@ fn check_data_types(model: SemanticModel, invalid_defaults: &InvalidDefaults, re
                         ..diagnostic.clone()
                     }
                     .help(help)
-                    .tolerated_if(true),
+                    .warning_if(true),
                 );
             }
         }
@@ -155,7 +155,7 @@ impl Omissions<'_> {
         let model = self.model;
         let template = &model.topology[node].template;
         let Some(node_type) = model.type_of(node) else { return };
-        if template.is_selected() || template.assignments.is_flawed {
+        if template.is_selected() || template.assignments.is_incomplete {
             return;
         }
 
@@ -174,7 +174,7 @@ impl Omissions<'_> {
                 let node_name = model.topology.name(node);
                 self.record(property, node_name, || {
                     let owner = PropertyOwner::capability(node_name, &capability.name);
-                    missing_property(model.types, &owner, name, property).tolerated_if(true)
+                    missing_property(model.types, &owner, name, property).warning_if(true)
                 });
             }
         }
@@ -200,8 +200,8 @@ fn first_required_property<'a>(types: &Types, capability: &'a Capability) -> Opt
         return None;
     }
     let normative_type = types
-        .ancestry(members.of?)
-        .find(|&id| types.scope.is_normative(TypeKind::Capability, types.name(id)));
+        .ancestry(members.type_id?)
+        .find(|&id| types.scope.is_normative_name(TypeKind::Capability, types.name(id)));
     let is_normative = |name: &Name| normative_type.is_some_and(|id| types[id].members.properties.contains_key(name));
 
     let mut properties = members.properties.iter();

@@ -5,10 +5,10 @@
 
 use tela_tosca::ast::Clause;
 use tela_tosca::diagnostic::{Diagnostic, Rule};
-use tela_tosca::dialect::Script;
+use tela_tosca::dialect::ScriptKind;
 use tela_tosca::grammar::Version;
 use tela_tosca::topology::{Owner, SemanticModel};
-use tela_tosca::types::{Form, Kinds, Primitive, Schema, Types};
+use tela_tosca::types::{Primitive, Schema, Types, ValueKinds, ValueShape};
 use tela_yaml::{Name, Node, ScalarKind};
 
 use super::patterns::invalid_pattern;
@@ -17,19 +17,19 @@ use crate::inference::TypeInference;
 use crate::value_checker::ValueChecker;
 
 /// Each operator, with the kinds of value that it applies to.
-const OPERATORS: [(&str, Kinds); 12] = [
-    ("equal", Kinds::ANY),
-    ("greater_than", Kinds::COMPARABLE),
-    ("greater_or_equal", Kinds::COMPARABLE),
-    ("less_than", Kinds::COMPARABLE),
-    ("less_or_equal", Kinds::COMPARABLE),
-    ("in_range", Kinds::COMPARABLE),
-    ("valid_values", Kinds::ANY),
-    ("length", Kinds::SIZED),
-    ("min_length", Kinds::SIZED),
-    ("max_length", Kinds::SIZED),
-    ("pattern", Kinds::STRING),
-    ("schema", Kinds::ANY),
+const OPERATORS: [(&str, ValueKinds); 12] = [
+    ("equal", ValueKinds::ANY),
+    ("greater_than", ValueKinds::COMPARABLE),
+    ("greater_or_equal", ValueKinds::COMPARABLE),
+    ("less_than", ValueKinds::COMPARABLE),
+    ("less_or_equal", ValueKinds::COMPARABLE),
+    ("in_range", ValueKinds::COMPARABLE),
+    ("valid_values", ValueKinds::ANY),
+    ("length", ValueKinds::SIZED),
+    ("min_length", ValueKinds::SIZED),
+    ("max_length", ValueKinds::SIZED),
+    ("pattern", ValueKinds::STRING),
+    ("schema", ValueKinds::ANY),
 ];
 
 pub(crate) fn check(model: SemanticModel, report: &mut Report) {
@@ -66,16 +66,16 @@ pub(crate) fn check_constraint(checker: &mut ValueChecker, operator: &Name, oper
     };
 
     let Some(&(_, applicable_kinds)) = OPERATORS.iter().find(|&&(name, _)| name == operator.as_str()) else {
-        if !types.scope.has_script(Script::Constraint, operator) {
+        if !types.scope.has_script(ScriptKind::Constraint, operator) {
             let error = constraint.invalid_operator("is not a constraint");
             checker
                 .report
-                .push(error.choices(operator, OPERATORS.map(|(name, _)| name)));
+                .push(error.suggest_among(operator, OPERATORS.map(|(name, _)| name)));
         }
         return;
     };
     if !constraint.limits_range_type(types) && !types.kinds(schema).may_be(applicable_kinds) {
-        let predicate = format!("does not apply to values of type `{}`", types.describe(schema));
+        let predicate = format!("does not apply to values of type `{}`", types.describe_schema(schema));
         checker.report.push(constraint.invalid_operator(&predicate));
         return;
     }
@@ -94,12 +94,12 @@ fn never_equal(model: SemanticModel, operand: &Node, schema: &Schema) -> Option<
     let actual = TypeInference::new(model, Owner::Type).kinds_of(operand);
     let expected = model.types.kinds(schema);
     // Any word or number can be read as a string.
-    if actual.may_be(expected) || expected.may_be(Kinds::WRITTEN) {
+    if actual.may_be(expected) || expected.may_be(ValueKinds::STRING_LIKE) {
         return None;
     }
     let message = format!(
         "no value of type `{}` equals {}",
-        model.types.describe(schema),
+        model.types.describe_schema(schema),
         operand.describe()
     );
     Some(Diagnostic::warning(Rule::InvalidConstraint, operand.span(), message))
@@ -115,17 +115,20 @@ struct Constraint<'a> {
 impl<'a> Constraint<'a> {
     /// Whether it is `in_range` on values of the type `range`. The whole operand is then a range, and not two values.
     fn limits_range_type(&self, types: &Types) -> bool {
-        self.operator.as_str() == "in_range" && matches!(types.form(self.schema), Form::Primitive(Primitive::Range))
+        self.operator.as_str() == "in_range"
+            && matches!(types.shape(self.schema), ValueShape::Primitive(Primitive::Range))
     }
 
     /// Reports an operand that does not have the shape that its operator takes.
     fn malformed_operand(&self, model: SemanticModel) -> Option<Diagnostic> {
         let operand = self.operand;
         let error = |predicate: &str| Some(self.invalid_operand(predicate));
-        let warning = |predicate: &str| Some(self.invalid_operand(predicate).tolerated_if(true));
+        let warning = |predicate: &str| Some(self.invalid_operand(predicate).warning_if(true));
 
         match self.operator.as_str() {
-            "schema" if !model.types.kinds(self.schema).may_be(Kinds::STRING) => warning("applies only to strings"),
+            "schema" if !model.types.kinds(self.schema).may_be(ValueKinds::STRING) => {
+                warning("applies only to strings")
+            }
             "schema" if operand.text().is_none() => warning("takes a schema as a string"),
             "length" | "min_length" | "max_length" if operand.integer().is_some_and(i64::is_negative) => {
                 warning("takes a whole number from 0 up")
@@ -153,7 +156,10 @@ impl<'a> Constraint<'a> {
     }
 
     fn are_reversed(&self, types: &Types, lower: &Node, upper: &Node) -> bool {
-        let order = types.compare(&types.literal(lower, self.schema), &types.literal(upper, self.schema));
+        let order = types.compare(
+            &types.literal_value(lower, self.schema),
+            &types.literal_value(upper, self.schema),
+        );
         !is_unbounded(upper) && order.is_some_and(|order| order.is_gt())
     }
 
@@ -169,7 +175,7 @@ impl<'a> Constraint<'a> {
                 .filter(|bound| !is_unbounded(bound))
                 .collect(),
             // On a list, tools also take the valid values to be those of its entries.
-            "valid_values" if matches!(types.form(self.schema), Form::List(_)) => Vec::new(),
+            "valid_values" if matches!(types.shape(self.schema), ValueShape::List(_)) => Vec::new(),
             "valid_values" => self.operand.items().iter().collect(),
             _ => vec![self.operand],
         }

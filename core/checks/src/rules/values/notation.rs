@@ -2,9 +2,9 @@
 
 use tela_text::Span;
 use tela_tosca::ast::Call;
-use tela_tosca::diagnostic::{Diagnostic, Remedy, Rule};
+use tela_tosca::diagnostic::{Diagnostic, Rule, SuggestedFix};
 use tela_tosca::topology::SemanticModel;
-use tela_tosca::types::{Form, Primitive, Schema};
+use tela_tosca::types::{Primitive, Schema, ValueShape};
 use tela_yaml::{Node, ScalarKind};
 
 use crate::Report;
@@ -16,21 +16,21 @@ pub(crate) fn check(model: SemanticModel, report: &mut Report) {
 }
 
 fn check_value(model: SemanticModel, value: &Node, schema: &Schema, report: &mut Report) {
-    let form = model.types.form(schema);
-    if matches!(form, Form::Unknown) || Call::of(value, model.version(value.span())).is_some() {
+    let form = model.types.shape(schema);
+    if matches!(form, ValueShape::Unknown) || Call::from_node(value, model.version_at(value.span())).is_some() {
         return;
     }
 
     for item in value.items() {
-        check_value(model, item, form.entry(None), report);
+        check_value(model, item, form.entry_schema(None), report);
     }
     for entry in value.entries() {
-        check_value(model, &entry.value, form.entry(entry.key.text()), report);
+        check_value(model, &entry.value, form.entry_schema(entry.key.text()), report);
     }
     match form {
-        Form::Primitive(primitive) => report.extend(forbidden_notation(model, value, primitive)),
+        ValueShape::Primitive(primitive) => report.extend(forbidden_notation(model, value, primitive)),
         // If the map has a `key_schema`, its keys are checked against that instead.
-        Form::Map { key, .. } if key.data_type.is_none() => report.extend(non_string_key(model, value)),
+        ValueShape::Map { key, .. } if key.data_type.is_none() => report.extend(non_string_key(model, value)),
         _ => {}
     }
 }
@@ -54,8 +54,8 @@ fn forbidden_notation(model: SemanticModel, value: &Node, primitive: Primitive) 
     match primitive {
         // See 2.0 section 9.1.1.6.
         Primitive::Nil if language.has_exact_literals && value.is_null() && !matches!(text, "" | "null") => {
-            let fix = Remedy::set("Write `null`".to_owned(), Some(span), &[], "null".to_owned());
-            Some(warning("TOSCA 2.0 writes this value as `null`").remedy(fix))
+            let fix = SuggestedFix::set_value("Write `null`".to_owned(), Some(span), &[], "null".to_owned());
+            Some(warning("TOSCA 2.0 writes this value as `null`").with_fix(fix))
         }
         // See 1.3 section 3.3.2.5.
         Primitive::Version if language.has_null_version && text.starts_with("0.0.0.") => Some(warning(

@@ -3,7 +3,7 @@
 use tela_tosca::ast::Call;
 use tela_tosca::diagnostic::{Diagnostic, Rule};
 use tela_tosca::topology::SemanticModel;
-use tela_tosca::types::{PatternError, Patterns};
+use tela_tosca::types::{PatternError, PatternMatcher};
 use tela_yaml::Name;
 
 use crate::Report;
@@ -14,7 +14,7 @@ pub(crate) fn check(model: SemanticModel, report: &mut Report) {
         for call in site.calls(model.types) {
             if call.name.as_str() == "$matches"
                 && let [_, argument] = call.arguments
-                && Call::of(argument, model.version(argument.span())).is_none()
+                && Call::from_node(argument, model.version_at(argument.span())).is_none()
                 && let Some(pattern) = argument.name()
             {
                 report.extend(invalid_pattern(model, &pattern));
@@ -30,10 +30,10 @@ pub(super) fn invalid_pattern(model: SemanticModel, pattern: &Name) -> Option<Di
         return None;
     }
 
-    match Patterns::error(pattern)? {
+    match PatternMatcher::error(pattern)? {
         PatternError::Malformed(reason) => {
             let error = Diagnostic::error(Rule::InvalidConstraint, span, format!("this pattern {reason}"));
-            Some(error.tolerated_in(model.language_at(span)))
+            Some(error.warning_if_lenient(model.language_at(span)))
         }
         PatternError::Unsupported => {
             let message = "Tela cannot apply this pattern, so values are not checked against it";

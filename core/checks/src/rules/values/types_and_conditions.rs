@@ -17,7 +17,7 @@ pub(crate) fn check(model: SemanticModel, report: &mut Report) {
         }
     }
 
-    for call in checker.evaluator.cycles {
+    for call in checker.evaluator.cyclic_calls {
         report.push(Diagnostic::error(
             Rule::ValueCycle,
             call,

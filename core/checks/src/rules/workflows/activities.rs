@@ -82,7 +82,7 @@ fn unknown_state(state: &Name) -> Option<Diagnostic> {
         state.span(),
         format!("`{state}` is not a state of a node"),
     );
-    Some(warning.choices(state, STATES.split_whitespace()))
+    Some(warning.suggest_among(state, STATES.split_whitespace()))
 }
 
 fn check_inputs_of_inlined_workflow(checker: &mut ValueChecker, activity: &Activity, name: &Name, position: usize) {

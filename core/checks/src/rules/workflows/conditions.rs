@@ -6,7 +6,7 @@
 
 use tela_text::collections::IndexSet;
 use tela_tosca::ast::condition::CONNECTIVES;
-use tela_tosca::ast::{Call, Grouping, Trigger, TypeKind, WorkflowStep};
+use tela_tosca::ast::{Call, GroupOrPolicy, Trigger, TypeKind, WorkflowStep};
 use tela_tosca::diagnostic::{Diagnostic, Rule, Topic};
 use tela_tosca::grammar::Version;
 use tela_tosca::project::TypeId;
@@ -79,7 +79,7 @@ fn members_of_step_target<'a>(model: SemanticModel<'a>, step: &WorkflowStep) -> 
     let node = model.topology.node_id(step.target.as_ref()?)?;
     match &step.target_relationship {
         None => Some(&model.type_of(node)?.members),
-        Some(requirement) => Some(&model.topology.assignments(node, requirement).next()?.members),
+        Some(requirement) => Some(&model.topology.relationships_for(node, requirement).next()?.members),
     }
 }
 
@@ -110,10 +110,10 @@ fn check_policies(checker: &mut ValueChecker) {
 /// The members of each type among the targets of a policy. Returns `None` if one is not fully known.
 fn members_of_policy_targets<'a>(
     model: SemanticModel<'a>,
-    policy: &'a Grouping,
+    policy: &'a GroupOrPolicy,
     memberships: &Memberships<'a>,
 ) -> Option<Vec<&'a Members>> {
-    let nodes = model.targets_of(policy, memberships);
+    let nodes = model.policy_targets(policy, memberships);
     let node_types: IndexSet<TypeId> = nodes
         .iter()
         .map(|&node| model.topology[node].type_id)
@@ -234,7 +234,7 @@ fn check_attribute_constraints(
             .iter()
             .flat_map(|members| members.attributes.keys().chain(members.properties.keys()));
         let diagnostic = unknown_member("the target", Feature::Attribute, attribute, choices);
-        let is_misspelt = diagnostic.remedy.is_some();
+        let is_misspelt = diagnostic.fix.is_some();
         if is_misspelt || !targets.allows_metrics {
             checker.report.push(diagnostic);
         }
@@ -243,7 +243,7 @@ fn check_attribute_constraints(
     let schema = definition.map_or(Schema::unknown(), |definition| &definition.schema);
     for constraint in one_or_many(constraints) {
         // An operand may be written without an operator, and may be a call.
-        if Call::of(constraint, Version::V1_3).is_some() {
+        if Call::from_node(constraint, Version::V1_3).is_some() {
             continue;
         }
         for entry in constraint.entries() {

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use tela_text::collections::IndexMap;
-use tela_tosca::ast::{Activity, Call, Function};
+use tela_tosca::ast::{Activity, Call, FunctionKind};
 use tela_tosca::diagnostic::{Diagnostic, Rule};
 use tela_tosca::topology::Owner;
 use tela_tosca::types::Property;
@@ -25,7 +25,8 @@ pub(super) fn check_passed_inputs(checker: &mut ValueChecker, activity: &Activit
     let model = checker.model;
     let callee = inputs.callee;
     let error = |place: &Name, message: String| {
-        Diagnostic::error(Rule::OperationInputs, place.span(), message).tolerated_in(model.language_at(callee.span()))
+        Diagnostic::error(Rule::OperationInputs, place.span(), message)
+            .warning_if_lenient(model.language_at(callee.span()))
     };
     let entries = activity.inputs.iter().flat_map(Node::entries);
     let passed: IndexMap<Name, &Node> = entries
@@ -40,7 +41,7 @@ pub(super) fn check_passed_inputs(checker: &mut ValueChecker, activity: &Activit
                 let choices = inputs.defined.keys().map(|defined| defined.as_str());
                 checker
                     .report
-                    .push(error(name, format!("`{callee}` has no input `{name}`")).choices(name, choices));
+                    .push(error(name, format!("`{callee}` has no input `{name}`")).suggest_among(name, choices));
             }
             continue;
         };
@@ -78,8 +79,8 @@ fn optional_workflow_input(checker: &ValueChecker, value: &Node) -> Option<Name>
     let Owner::Workflow(position) = checker.owner else {
         return None;
     };
-    let call = Call::of(value, checker.model.version(value.span()))?;
-    if call.function() != Function::GetInput {
+    let call = Call::from_node(value, checker.model.version_at(value.span()))?;
+    if call.function() != FunctionKind::GetInput {
         return None;
     }
     let name = call.head()?;

@@ -58,7 +58,7 @@ pub(super) fn check_operation_call(checker: &mut ValueChecker, activity: &Activi
         let error = Diagnostic::error(Rule::UnknownOperation, full_name.span(), message);
         checker
             .report
-            .push(error.tolerated_in(model.language_at(full_name.span())));
+            .push(error.warning_if_lenient(model.language_at(full_name.span())));
         return;
     }
 
@@ -100,7 +100,7 @@ fn unknown_called_operation(model: SemanticModel, members: &Members, full_name: 
     }
     let message = format!("{} has no operation `{full_name}`", type_label(model.types, members));
     Diagnostic::error(Rule::UnknownOperation, full_name.span(), message)
-        .choices(full_name, choices.iter().map(String::as_str))
+        .suggest_among(full_name, choices.iter().map(String::as_str))
 }
 
 #[cfg(test)]

@@ -4,7 +4,7 @@
 use std::collections::HashMap;
 
 use tela_text::collections::IndexSet;
-use tela_tosca::ast::{Grouping, TypeKind, Workflow, WorkflowStep};
+use tela_tosca::ast::{GroupOrPolicy, TypeKind, Workflow, WorkflowStep};
 use tela_tosca::diagnostic::{Diagnostic, Rule};
 use tela_tosca::project::{Lookup, TypeId};
 use tela_tosca::topology::{Feature, Memberships, Owner, SemanticModel};
@@ -44,7 +44,7 @@ fn check_next_steps(workflow: &Workflow, report: &mut Report) {
             if !step_names.contains(next.as_str()) {
                 let message = format!("`{}` has no step `{next}`", workflow.name);
                 let error = Diagnostic::error(Rule::UnknownTemplate, next.span(), message);
-                report.push(error.choices(next, step_names.iter().copied()));
+                report.push(error.suggest_among(next, step_names.iter().copied()));
             }
         }
     }
@@ -121,11 +121,11 @@ fn resolve_target<'a>(model: SemanticModel<'a>, step: &WorkflowStep, report: &mu
 /// The types of the nodes in a group, and the type of the group itself. Returns `None` if one is not fully known.
 fn types_in_group<'a>(
     model: SemanticModel<'a>,
-    group: &'a Grouping,
+    group: &'a GroupOrPolicy,
     memberships: &Memberships<'a>,
 ) -> Option<IndexSet<TypeId>> {
     let nodes = memberships
-        .reach(group)
+        .transitive_members(group)
         .into_iter()
         .filter_map(|name| model.topology.nodes.get(name));
     let group_type = model.grouping_type(group, TypeKind::Group);
@@ -141,7 +141,7 @@ fn types_in_group<'a>(
 fn check_step_on_group(
     model: SemanticModel,
     step: &WorkflowStep,
-    group: &Grouping,
+    group: &GroupOrPolicy,
     member_types: Option<&IndexSet<TypeId>>,
     report: &mut Report,
 ) {
@@ -151,7 +151,7 @@ fn check_step_on_group(
             group.name
         );
         let error = Diagnostic::error(Rule::UnknownRequirement, requirement.span(), message);
-        report.push(error.tolerated_in(model.language()));
+        report.push(error.warning_if_lenient(model.language()));
         return;
     }
 

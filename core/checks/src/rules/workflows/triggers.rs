@@ -2,7 +2,7 @@
 //!
 //! These are warnings, since a processor may raise events of its own and supply inputs from them.
 
-use tela_tosca::ast::{Activity, Grouping, Trigger, TypeKind};
+use tela_tosca::ast::{Activity, GroupOrPolicy, Trigger, TypeKind};
 use tela_tosca::diagnostic::{Diagnostic, Rule};
 use tela_tosca::topology::{Feature, Memberships, NodeId, Owner, SemanticModel};
 use tela_tosca::types::Members;
@@ -24,7 +24,7 @@ pub(crate) fn check(model: SemanticModel, report: &mut Report) {
             checker.report.extend(invalid_target_filter(model, trigger));
         }
 
-        let nodes = model.targets_of(policy, &memberships);
+        let nodes = model.policy_targets(policy, &memberships);
         let Some(targets) = fully_known_targets(model, &nodes) else {
             continue;
         };
@@ -59,7 +59,7 @@ fn fully_known_targets<'a>(model: SemanticModel<'a>, nodes: &[NodeId]) -> Option
 }
 
 /// Every target must have the operation. The inputs of the call are checked against the first target.
-fn check_call(checker: &mut ValueChecker, policy: &Grouping, activity: &Activity, targets: &[PolicyTarget]) {
+fn check_call(checker: &mut ValueChecker, policy: &GroupOrPolicy, activity: &Activity, targets: &[PolicyTarget]) {
     let model = checker.model;
     let Some(operation) = &activity.subject else { return };
     let has_operation = |target: &PolicyTarget| may_have_operation(model, target.members, operation);
@@ -74,11 +74,11 @@ fn check_call(checker: &mut ValueChecker, policy: &Grouping, activity: &Activity
             "the target `{}` has no operation `{operation}`",
             model.topology.name(lacking.node)
         );
-        let operations = model.handler_names(&[lacking.node], false);
+        let operations = model.operation_names(&[lacking.node], false);
         let warning = Diagnostic::warning(Rule::UnknownOperation, operation.span(), message);
         checker
             .report
-            .push(warning.choices(operation, operations.iter().map(String::as_str)));
+            .push(warning.suggest_among(operation, operations.iter().map(String::as_str)));
     } else if let Some(first) = targets.first() {
         let assignments = &model.topology[first.node].template.assignments;
         let target = CallTarget {
@@ -110,12 +110,12 @@ fn invalid_target_filter(model: SemanticModel, trigger: &Trigger) -> Option<Diag
     if is_capability_type || defined.contains(&&name) {
         return None;
     }
-    Some(unknown_member(&format!("`{node}`"), feature, &name, defined.into_iter()).tolerated_if(true))
+    Some(unknown_member(&format!("`{node}`"), feature, &name, defined.into_iter()).warning_if(true))
 }
 
 /// An event is a notification of a target, with or without the name of its interface (2.0 section 16.5).
 fn unknown_event(model: SemanticModel, event: &Name, targets: &[NodeId]) -> Option<Diagnostic> {
-    let notifications = model.handler_names(targets, true);
+    let notifications = model.operation_names(targets, true);
     if notifications
         .iter()
         .any(|notification| without_interface(notification) == without_interface(event))
@@ -124,7 +124,7 @@ fn unknown_event(model: SemanticModel, event: &Name, targets: &[NodeId]) -> Opti
     }
     let message = format!("no target of this policy has a notification `{event}`");
     let warning = Diagnostic::warning(Rule::UnknownEvent, event.span(), message);
-    Some(warning.choices(event, notifications.iter().map(String::as_str)))
+    Some(warning.suggest_among(event, notifications.iter().map(String::as_str)))
 }
 
 fn without_interface(full_name: &str) -> &str {

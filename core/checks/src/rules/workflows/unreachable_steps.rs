@@ -3,15 +3,15 @@
 //! The steps that only follow such a step are not reported as well.
 
 use tela_tosca::diagnostic::{Diagnostic, Rule};
-use tela_tosca::topology::{Block, SemanticModel, StepGraph};
+use tela_tosca::topology::{SemanticModel, StepGraph, UnreachableReason};
 
 use crate::Report;
 
 pub(crate) fn check(model: SemanticModel, report: &mut Report) {
     for workflow in &model.topology.service.workflows {
         let graph = StepGraph::new(workflow);
-        for (step, obstacle) in graph.blocks().into_iter().enumerate() {
-            if let Some(obstacle @ (Block::Loop(_) | Block::Contradiction(_))) = obstacle {
+        for (step, obstacle) in graph.unreachable_reasons().into_iter().enumerate() {
+            if let Some(obstacle @ (UnreachableReason::Cycle(_) | UnreachableReason::Contradiction(_))) = obstacle {
                 let name = graph.name(step);
                 let message = format!(
                     "the step `{name}` can never run, since it {}",

@@ -87,7 +87,7 @@ impl<'a> Router<'a> {
                 break;
             }
             // What is inside any other host is covered by the rectangle of that host.
-            if !block.rect.meets(area) || block.host.is_some_and(|host| !entered_hosts.contains(&host)) {
+            if !block.rect.intersects(area) || block.host.is_some_and(|host| !entered_hosts.contains(&host)) {
                 continue;
             }
 
@@ -113,7 +113,7 @@ pub(super) fn count_crossed_cards(sketch: &Sketch, curve: &Curve) -> usize {
     let solid = sketch
         .blocks()
         .iter()
-        .filter(|block| block.holds == 0 || block.is_folded);
+        .filter(|block| block.nested_count == 0 || block.is_folded);
     solid.filter(|block| passes_through(curve, block.rect)).count()
 }
 

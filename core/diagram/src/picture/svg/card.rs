@@ -5,18 +5,17 @@ use icondata_lu as lucide;
 use tela_text::Severity;
 
 use super::markup::{Escaped, Markup, class_if, px, severity_class};
-use super::{Flag, Looks, Shape};
+use super::{Appearance, StatusLabel, SvgShape};
 use crate::card::RequirementLabel;
-use crate::{Card, Element, Family, Fulfilment, Point, Rect, Side};
+use crate::{Card, Element, Fulfilment, NodeFamily, Point, PortSide, Rect};
 
 const CORNER_RADIUS: f64 = 10.0;
 /// The distance between the centres of two badges.
 const BADGE_SPACING: f64 = 21.0;
 
-impl Family {
+impl NodeFamily {
     /// The icon of the family, and the CSS class that gives its colour.
-    // RENAME: icon_and_class
-    pub fn sign(self) -> (Icon, &'static str) {
+    pub fn icon_and_class(self) -> (Icon, &'static str) {
         match self {
             Self::Compute => (lucide::LuServer, "compute"),
             Self::Container => (lucide::LuContainer, "container"),
@@ -30,8 +29,8 @@ impl Family {
     }
 }
 
-pub(super) fn card_shape(card: &Card, appearance: &dyn Looks) -> Shape {
-    let status = appearance.flag(&card.name);
+pub(super) fn card_shape(card: &Card, appearance: &dyn Appearance) -> SvgShape {
+    let status = appearance.status(&card.name);
     let mut markup = Markup::default();
     draw_body(&mut markup, card, status.as_ref());
     draw_heading(&mut markup, card);
@@ -49,7 +48,7 @@ pub(super) fn card_shape(card: &Card, appearance: &dyn Looks) -> Shape {
     let host = class_if(card.shows_nested_cards(), "host");
     let inherited = class_if(card.parent.is_some(), "inherited");
     let from_parent = card.parent.as_ref().map(|parent| format!(", from {parent}"));
-    Shape {
+    SvgShape {
         key: format!("card {}", card.name),
         class: format!(
             "card {host} {inherited} {}",
@@ -62,12 +61,12 @@ pub(super) fn card_shape(card: &Card, appearance: &dyn Looks) -> Shape {
             from_parent.unwrap_or_default()
         )),
         node: Some(card.name.clone()),
-        at: card.rect.min,
+        origin: card.rect.min,
         markup: markup.finish(),
     }
 }
 
-fn draw_body(markup: &mut Markup, card: &Card, status: Option<&Flag>) {
+fn draw_body(markup: &mut Markup, card: &Card, status: Option<&StatusLabel>) {
     let body = Rect::new(Point::default(), card.rect.width(), card.rect.height());
 
     // A second outline behind the card shows that there are more nodes in it.
@@ -82,13 +81,13 @@ fn draw_body(markup: &mut Markup, card: &Card, status: Option<&Flag>) {
     if status.is_some() {
         markup.rect("tint", body, CORNER_RADIUS);
     } else if card.shows_nested_cards() {
-        let (_, family) = card.family.sign();
+        let (_, family) = card.family.icon_and_class();
         markup.rect(&format!("tint family {family}"), body, CORNER_RADIUS);
     }
 }
 
 fn draw_heading(markup: &mut Markup, card: &Card) {
-    let (icon, family) = card.family.sign();
+    let (icon, family) = card.family.icon_and_class();
     markup.group(&format!("family {family}"), |markup| {
         markup.rect("tile", Rect::new(Point::new(11.0, 11.0), 32.0, 32.0), 8.0);
         markup.icon(icon.data, Point::new(27.0, 27.0), 16.0);
@@ -97,9 +96,12 @@ fn draw_heading(markup: &mut Markup, card: &Card) {
     markup.text("subtitle", Point::new(52.0, 40.0), &card.subtitle);
 }
 
-fn draw_capabilities(markup: &mut Markup, card: &Card, appearance: &dyn Looks) {
+fn draw_capabilities(markup: &mut Markup, card: &Card, appearance: &dyn Appearance) {
     for dot in &card.capabilities {
-        let fits = class_if(appearance.fits(Some(&card.name), Side::Capability, &dot.name), "fits");
+        let fits = class_if(
+            appearance.accepts_connection(Some(&card.name), PortSide::Capability, &dot.name),
+            "fits",
+        );
         let name = Escaped(&dot.name);
         write!(
             markup,
@@ -110,12 +112,12 @@ fn draw_capabilities(markup: &mut Markup, card: &Card, appearance: &dyn Looks) {
     }
 }
 
-fn draw_requirements(markup: &mut Markup, card: &Card, appearance: &dyn Looks) {
+fn draw_requirements(markup: &mut Markup, card: &Card, appearance: &dyn Appearance) {
     for label in &card.requirements {
         draw_requirement(markup, &card.name, label, appearance);
     }
 
-    if appearance.shows_spare(&card.name) {
+    if appearance.shows_all_requirements(&card.name) {
         for label in &card.hidden_requirements {
             draw_requirement(markup, &card.name, label, appearance);
         }
@@ -125,7 +127,7 @@ fn draw_requirements(markup: &mut Markup, card: &Card, appearance: &dyn Looks) {
     }
 }
 
-fn draw_requirement(markup: &mut Markup, node: &str, label: &RequirementLabel, appearance: &dyn Looks) {
+fn draw_requirement(markup: &mut Markup, node: &str, label: &RequirementLabel, appearance: &dyn Appearance) {
     let (class, hint) = match label.fulfilment {
         Fulfilment::Fulfilled => ("fulfilled", "Drag to choose a target."),
         Fulfilment::Dangling => (
@@ -134,7 +136,10 @@ fn draw_requirement(markup: &mut Markup, node: &str, label: &RequirementLabel, a
         ),
         Fulfilment::Optional => ("", "It is optional. Drag it to a target."),
     };
-    let fits = class_if(appearance.fits(Some(node), Side::Requirement, &label.name), "fits");
+    let fits = class_if(
+        appearance.accepts_connection(Some(node), PortSide::Requirement, &label.name),
+        "fits",
+    );
     let name = Escaped(&label.name);
     write!(markup, r#"<g class="pill {class} {fits}" data-requirement="{name}">"#);
     write!(markup, "<title>Requirement: {name}. {hint}</title>");
@@ -151,13 +156,13 @@ fn draw_fold_button(markup: &mut Markup, card: &Card) {
     };
     markup.described_group("fold", &format!("{verb} {}", card.name), |markup| {
         markup.rect("", button, 6.0);
-        markup.text("", button.max - Point::new(18.0, 6.0), &card.holds.to_string());
+        markup.text("", button.max - Point::new(18.0, 6.0), &card.nested_count.to_string());
         markup.icon(icon.data, Point::new(button.max.x - 9.0, button.centre().y), 13.0);
     });
 }
 
 /// Draws a status above the card's top left corner, with its badges to the right of it.
-fn draw_status(markup: &mut Markup, node: &str, status: &Flag) {
+fn draw_status(markup: &mut Markup, node: &str, status: &StatusLabel) {
     let width = status.word.chars().count() as f64 * 7.6 + 30.0;
     let rect = Rect::new(Point::new(-6.0, -18.0), width, 18.0);
     markup.described_group("flag", &format!("{node}: {}", status.word), |markup| {
@@ -166,7 +171,7 @@ fn draw_status(markup: &mut Markup, node: &str, status: &Flag) {
         markup.text("", Point::new(15.0, -5.0), &status.word);
     });
 
-    for (index, &(icon, description)) in status.marks.iter().enumerate() {
+    for (index, &(icon, description)) in status.badges.iter().enumerate() {
         let badge = Badge {
             icon,
             class: "note",

@@ -1,6 +1,6 @@
 //! Joins the shapes of a picture into an SVG file that needs no other file.
 
-use super::Looks;
+use super::Appearance;
 use super::markup::{Escaped, Markup, px};
 use crate::{FlowPicture, Picture, Rect};
 
@@ -12,8 +12,7 @@ const MARGIN: f64 = 32.0;
 
 impl Picture {
     /// The picture as an SVG file, with a data flow over it if one is given, in the light or the dark theme.
-    // RENAME: to_svg
-    pub fn svg(&self, flow: Option<&FlowPicture>, appearance: &dyn Looks, is_dark: bool) -> String {
+    pub fn to_svg(&self, flow: Option<&FlowPicture>, appearance: &dyn Appearance, is_dark: bool) -> String {
         let contents = self.bounds().into_iter().chain(flow.and_then(FlowPicture::bounds));
         let paper = Rect::around(contents).unwrap_or_default().grown(MARGIN);
         let [x, y, width, height] = [paper.min.x, paper.min.y, paper.width(), paper.height()].map(px);
@@ -28,7 +27,7 @@ impl Picture {
         markup.rect("paper", paper, 0.0);
 
         for shape in self.shapes(flow, appearance) {
-            let [x, y] = [shape.at.x, shape.at.y].map(px);
+            let [x, y] = [shape.origin.x, shape.origin.y].map(px);
             write!(
                 markup,
                 "\n<g class=\"{}\" transform=\"translate({x} {y})\">",

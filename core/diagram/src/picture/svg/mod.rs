@@ -13,7 +13,7 @@ use markup::{Markup, class_if, px, severity_class};
 use super::flow::{FlowArrow, Pointing};
 use super::value_box::ValueBox;
 use super::{DrawnGroup, FlowPicture, Frame, Line, Picture};
-use crate::{Card, Curve, Element, Point, Side, Stroke};
+use crate::{Card, Curve, EdgeKind, Element, Point, PortSide};
 
 /// The CSS classes whose colours the groups take in turn.
 const GROUP_COLOURS: [&str; 5] = ["compute", "application", "network", "storage", "container"];
@@ -22,8 +22,7 @@ const GROUP_COLOURS: [&str; 5] = ["compute", "application", "network", "storage"
 const MAX_DASHED_LENGTH: f64 = 3000.0;
 
 /// The state of the user interface that affects how a picture looks, such as the selection. `()` is the plain state.
-// RENAME: Appearance
-pub trait Looks {
+pub trait Appearance {
     /// Further CSS classes for a card, a line, a group or the frame.
     fn classes(&self, _element: &Element) -> String {
         String::new()
@@ -35,43 +34,37 @@ pub trait Looks {
     }
 
     /// The status to show above the card of a node.
-    // RENAME: status
-    fn flag(&self, _node: &str) -> Option<Flag> {
+    fn status(&self, _node: &str) -> Option<StatusLabel> {
         None
     }
 
     /// Whether a node also shows the requirements for which its card has no room.
-    // RENAME: shows_all_requirements
-    fn shows_spare(&self, _node: &str) -> bool {
+    fn shows_all_requirements(&self, _node: &str) -> bool {
         false
     }
 
     /// Whether the line that the user is dragging may end at a port. The node is `None` for a port of the boundary.
-    // RENAME: accepts_connection
-    fn fits(&self, _node: Option<&str>, _side: Side, _port: &str) -> bool {
+    fn accepts_connection(&self, _node: Option<&str>, _side: PortSide, _port: &str) -> bool {
         false
     }
 }
 
-impl Looks for () {}
+impl Appearance for () {}
 
 /// What a rehearsal or a comparison says about a node. Each icon is SVG elements on a square of 24 pixels.
 #[derive(Clone, Debug, Default, PartialEq)]
-// RENAME: StatusLabel
-pub struct Flag {
+pub struct StatusLabel {
     /// The status, such as "failed" or "added".
     pub word: String,
     /// The icon in front of the word.
     pub icon: &'static str,
     /// Further icons after the word, each with its description.
-    // RENAME: badges
-    pub marks: Vec<(&'static str, &'static str)>,
+    pub badges: Vec<(&'static str, &'static str)>,
 }
 
 /// One `<g>` element of a picture.
 #[derive(Clone, Debug, Default, PartialEq)]
-// RENAME: SvgShape
-pub struct Shape {
+pub struct SvgShape {
     /// Identifies the shape from one picture to the next, so that the page can keep its element.
     pub key: String,
     /// The CSS classes.
@@ -81,13 +74,12 @@ pub struct Shape {
     /// The name of the node, if the shape is a card.
     pub node: Option<String>,
     /// The point on the canvas that the coordinates in the markup are relative to.
-    // RENAME: origin
-    pub at: Point,
+    pub origin: Point,
     /// The content of the element, in which all text is escaped.
     pub markup: String,
 }
 
-impl Shape {
+impl SvgShape {
     /// A shape without a label, whose markup is in the coordinates of the canvas.
     fn new(key: impl Into<String>, class: impl Into<String>, markup: Markup) -> Self {
         Self {
@@ -108,12 +100,12 @@ impl Shape {
 
 impl Picture {
     /// The shapes of the picture from back to front, with those of a data flow if one is given.
-    pub fn shapes(&self, flow: Option<&FlowPicture>, appearance: &dyn Looks) -> Vec<Shape> {
+    pub fn shapes(&self, flow: Option<&FlowPicture>, appearance: &dyn Appearance) -> Vec<SvgShape> {
         let frame = self.frame.as_ref();
         let (hosts, other_cards): (Vec<&Card>, Vec<&Card>) =
             self.cards.iter().partition(|card| card.shows_nested_cards());
-        let outermost_first = self.zones.iter().rev();
-        let (group_outlines, group_labels): (Vec<Shape>, Vec<Shape>) = outermost_first
+        let outermost_first = self.groups.iter().rev();
+        let (group_outlines, group_labels): (Vec<SvgShape>, Vec<SvgShape>) = outermost_first
             .map(|group| group_outlines_and_labels(group, appearance))
             .unzip();
         // Under a data flow, the relationships are faint.
@@ -140,7 +132,7 @@ impl Curve {
         // The arrowhead overlaps the line by a pixel, so that no gap shows between them.
         let left = px(self.end().x) - 4;
         let top = px(self.end().y) - 1;
-        let height = px(Picture::ARROW) + 1;
+        let height = px(Picture::ARROWHEAD_LENGTH) + 1;
 
         let mut markup = Markup::default();
         markup.arrow(self, format_args!("M {left} {top} h 8 l -4 {height} z"));
@@ -148,14 +140,14 @@ impl Curve {
     }
 }
 
-fn line_shape(line: &Line, extra_class: &str, appearance: &dyn Looks) -> Shape {
+fn line_shape(line: &Line, extra_class: &str, appearance: &dyn Appearance) -> SvgShape {
     let is_long = (line.curve.end() - line.curve.start()).length() > MAX_DASHED_LENGTH;
-    let kind = match line.stroke {
-        Stroke::Connecting | Stroke::Depending if is_long => "far",
-        Stroke::Hosting => "hosting",
-        Stroke::Connecting => "connecting",
-        Stroke::Depending => "depending",
-        Stroke::Mapping => "mapping",
+    let kind = match line.kind {
+        EdgeKind::Connecting | EdgeKind::Depending if is_long => "far",
+        EdgeKind::Hosting => "hosting",
+        EdgeKind::Connecting => "connecting",
+        EdgeKind::Depending => "depending",
+        EdgeKind::Mapping => "mapping",
     };
     let touches_selection = line
         .nodes
@@ -175,20 +167,20 @@ fn line_shape(line: &Line, extra_class: &str, appearance: &dyn Looks) -> Shape {
         Element::Mapping(index) => format!("mapping {index} {}", line.title),
         Element::Boundary | Element::Node(_) | Element::Group(_) => String::new(),
     };
-    Shape {
+    SvgShape {
         key,
         class: classes.join(" "),
         label: Some(line.title.clone()),
         markup: line.curve.markup(),
-        ..Shape::default()
+        ..SvgShape::default()
     }
 }
 
 /// The two shapes of a group. Its outlines are drawn under the lines, and its labels over them.
-fn group_outlines_and_labels(group: &DrawnGroup, appearance: &dyn Looks) -> (Shape, Shape) {
+fn group_outlines_and_labels(group: &DrawnGroup, appearance: &dyn Appearance) -> (SvgShape, SvgShape) {
     let mut outlines = Markup::default();
     let mut labels = Markup::default();
-    for group_box in &group.islands {
+    for group_box in &group.boxes {
         outlines.rect("outline", group_box.rect, 14.0);
         labels.described_group("tab", &format!("Group {}", group.name), |markup| {
             markup.label(group_box.label, &group.title);
@@ -205,12 +197,12 @@ fn group_outlines_and_labels(group: &DrawnGroup, appearance: &dyn Looks) -> (Sha
         appearance.classes(&Element::Group(group.name.clone()))
     );
     (
-        Shape::new(format!("zone {}", group.name), &class, outlines),
-        Shape::new(format!("label {}", group.name), &class, labels),
+        SvgShape::new(format!("zone {}", group.name), &class, outlines),
+        SvgShape::new(format!("label {}", group.name), &class, labels),
     )
 }
 
-fn frame_shape(frame: &Frame, appearance: &dyn Looks) -> Shape {
+fn frame_shape(frame: &Frame, appearance: &dyn Appearance) -> SvgShape {
     let mut markup = Markup::default();
     markup.rect("outline", frame.rect, 18.0);
     markup.group("tab", |markup| markup.label(frame.tab, &frame.title));
@@ -220,37 +212,37 @@ fn frame_shape(frame: &Frame, appearance: &dyn Looks) -> Shape {
         severity_class(frame.problem),
         appearance.classes(&Element::Boundary)
     );
-    Shape::new("frame", class, markup).with_label(format!("Boundary of {}", frame.title))
+    SvgShape::new("frame", class, markup).with_label(format!("Boundary of {}", frame.title))
 }
 
-fn frame_ports_shape(frame: &Frame, appearance: &dyn Looks) -> Shape {
+fn frame_ports_shape(frame: &Frame, appearance: &dyn Appearance) -> SvgShape {
     let mut markup = Markup::default();
     for port in &frame.ports {
         let fulfilled = class_if(port.is_mapped, "fulfilled");
-        let fits = class_if(appearance.fits(None, port.side, &port.name), "fits");
+        let fits = class_if(appearance.accepts_connection(None, port.side, &port.name), "fits");
         let description = match port.side {
-            Side::Capability => format!("Outer capability {}", port.name),
-            Side::Requirement => format!("Outer requirement {}", port.name),
+            PortSide::Capability => format!("Outer capability {}", port.name),
+            PortSide::Requirement => format!("Outer requirement {}", port.name),
         };
         markup.described_group(&format!("pill outer {fulfilled} {fits}"), &description, |markup| {
             markup.label(port.rect, &port.label);
         });
     }
-    Shape::new("ports", "", markup)
+    SvgShape::new("ports", "", markup)
 }
 
 /// One shape for the boxes of some values and their connectors. `name` is both its key and its class.
-fn values_shape(name: &str, values: &[ValueBox], appearance: &dyn Looks) -> Shape {
+fn values_shape(name: &str, values: &[ValueBox], appearance: &dyn Appearance) -> SvgShape {
     let mut markup = Markup::default();
     for value in values {
         let mapped = class_if(value.text.is_mapped, "mapped");
         let class = format!("value {} {mapped}", severity_class(value.text.problem));
         markup.group(&class, |markup| draw_value(markup, value, appearance));
     }
-    Shape::new(name, name, markup)
+    SvgShape::new(name, name, markup)
 }
 
-fn draw_value(markup: &mut Markup, value: &ValueBox, appearance: &dyn Looks) {
+fn draw_value(markup: &mut Markup, value: &ValueBox, appearance: &dyn Appearance) {
     for (node, curve) in &value.connectors {
         let touches_selection =
             appearance.is_selected(&Element::Node(node.clone())) || appearance.is_selected(&Element::Boundary);
@@ -266,12 +258,12 @@ fn draw_value(markup: &mut Markup, value: &ValueBox, appearance: &dyn Looks) {
     });
 }
 
-fn flow_arrow_shape(arrow: &FlowArrow) -> Shape {
+fn flow_arrow_shape(arrow: &FlowArrow) -> SvgShape {
     let mut markup = Markup::default();
     markup.title(&arrow.description);
     markup.horizontal_arrow(&arrow.curve, arrow.pointing);
     markup.group("tab", |markup| markup.label(arrow.label_rect, &arrow.label));
 
     let class = format!("arrow {}", class_if(arrow.is_early, "warning"));
-    Shape::new(format!("arrow {}", arrow.description), class, markup).with_label(arrow.description.clone())
+    SvgShape::new(format!("arrow {}", arrow.description), class, markup).with_label(arrow.description.clone())
 }

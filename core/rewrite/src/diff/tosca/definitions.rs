@@ -2,17 +2,17 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use tela_tosca::resolved::{ResolvedService, Section, Status};
+use tela_tosca::resolved::{ChangeStatus, DefinitionKind, ResolvedService};
 use tela_yaml::Name;
 
 use super::labels::labelled_detail;
 use super::relationships::take_relationship_differences;
 use super::renames::ProjectRenames;
-use crate::diff::difference::{Detail, Difference, Item};
+use crate::diff::difference::{Detail, DiffItem, Difference};
 use crate::diff::pairing::FilePair;
 
 /// Identifies a definition in both resolved services: its section, and its name in the newer version.
-type DefinitionKey = (Section, String);
+type DefinitionKey = (DefinitionKind, String);
 
 /// The differences in the order of the newer file, and then the definitions that were removed. The differences of a
 /// node's relationships follow that of the node.
@@ -24,13 +24,13 @@ pub(super) fn compare_definitions(
 ) -> Vec<Difference> {
     let mut relationship_differences = take_relationship_differences(pair, &mut before, &mut after);
     let mut changed_values = changed_values(&before, &after);
-    let keys: BTreeSet<&DefinitionKey> = before.places.0.keys().chain(after.places.0.keys()).collect();
+    let keys: BTreeSet<&DefinitionKey> = before.locations.0.keys().chain(after.locations.0.keys()).collect();
 
     let mut with_order = Vec::new();
     for key in keys {
         let (section, resolved_name) = key;
-        let old = before.places.0.get(key);
-        let new = after.places.0.get(key);
+        let old = before.locations.0.get(key);
+        let new = after.locations.0.get(key);
         let definition = DefinitionVersions {
             section: *section,
             old_name: old.map(|place| &place.name),
@@ -42,7 +42,7 @@ pub(super) fn compare_definitions(
 
         let mut differences = Vec::new();
         differences.extend(definition.difference(pair, changed_values.remove(key), renames));
-        if *section == Section::Node {
+        if *section == DefinitionKind::Node {
             differences.extend(relationship_differences.remove(resolved_name).unwrap_or_default());
         }
 
@@ -60,7 +60,7 @@ pub(super) fn compare_definitions(
 /// differs as a whole.
 fn changed_values(before: &ResolvedService, after: &ResolvedService) -> BTreeMap<DefinitionKey, Vec<Detail>> {
     let mut changed: BTreeMap<DefinitionKey, Vec<Detail>> = BTreeMap::new();
-    for change in before.differences_from(after) {
+    for change in before.all_changes_in(after) {
         let details = changed.entry((change.section, change.name)).or_default();
         if !change.keys.is_empty() {
             details.push(labelled_detail(&change.keys, change.before, change.after));
@@ -71,7 +71,7 @@ fn changed_values(before: &ResolvedService, after: &ResolvedService) -> BTreeMap
 
 /// One definition, with its name as it is written in each version that has it.
 struct DefinitionVersions<'a> {
-    section: Section,
+    section: DefinitionKind,
     old_name: Option<&'a Name>,
     new_name: Option<&'a Name>,
 }
@@ -93,13 +93,13 @@ impl<'a> DefinitionVersions<'a> {
         let renamed_members = self.old_name.map_or(&[][..], |name| renames.renamed_members_of(name));
 
         let status = if self.old_name.is_none() {
-            Status::Added
+            ChangeStatus::Added
         } else if self.new_name.is_none() {
-            Status::Removed
+            ChangeStatus::Removed
         } else if old_name.is_some() {
-            Status::Renamed
+            ChangeStatus::Renamed
         } else if changed_values.is_some() || !renamed_members.is_empty() {
-            Status::Changed
+            ChangeStatus::Changed
         } else {
             return None;
         };
@@ -107,7 +107,7 @@ impl<'a> DefinitionVersions<'a> {
         let mut details = renamed_members.to_vec();
         details.extend(changed_values.unwrap_or_default());
         // A service has only one set of substitution mappings, which needs no name.
-        let shown_name = if self.section == Section::SubstitutionMappings {
+        let shown_name = if self.section == DefinitionKind::SubstitutionMappings {
             ""
         } else {
             name.as_str()
@@ -115,7 +115,7 @@ impl<'a> DefinitionVersions<'a> {
         Some(Difference {
             old_name: old_name.map(ToString::to_string),
             details,
-            ..pair.difference(Item::Definition(self.section), shown_name.to_owned(), status)
+            ..pair.difference(DiffItem::Definition(self.section), shown_name.to_owned(), status)
         })
     }
 }

@@ -16,7 +16,7 @@ use std::collections::BTreeSet;
 use tela_text::Severity;
 use tela_tosca::ast::TypeKind;
 use tela_tosca::project::{File, Scope, is_tosca};
-use tela_tosca::resolved::{self, Renaming, ResolvedService, Section, Status};
+use tela_tosca::resolved::{self, ChangeStatus, DefinitionKind, Renaming, ResolvedService};
 use tela_tosca::topology::SemanticModel;
 
 use self::definitions::compare_definitions;
@@ -24,7 +24,7 @@ use self::header::Header;
 pub(crate) use self::header::is_header_keyname;
 use self::renames::ProjectRenames;
 use super::contents::lines_differ;
-use super::difference::{Difference, Item};
+use super::difference::{DiffItem, Difference};
 use super::pairing::{FilePair, Pairing};
 use super::revision::Revision;
 
@@ -112,7 +112,7 @@ impl<'a> ToscaComparison<'a> {
         let name = self.newer.relative_path(&new.entry().path);
         (!details.is_empty()).then(|| Difference {
             details,
-            ..pair.difference(Item::Header, name, Status::Changed)
+            ..pair.difference(DiffItem::Header, name, ChangeStatus::Changed)
         })
     }
 }
@@ -135,19 +135,20 @@ fn is_service_importing_any(revision: &Revision, file: &File, paths: &BTreeSet<&
 
 /// Resolves a file without the types that it imports. Those are compared in the files that define them.
 fn resolve(model: SemanticModel, revision: &Revision, renaming: Renaming) -> ResolvedService {
-    let options = resolved::Options {
+    let options = resolved::ResolveOptions {
         renaming,
         base: Some(revision.folder.clone()),
         annotations: true,
-        ..resolved::Options::default()
+        ..resolved::ResolveOptions::default()
     };
     let mut service = resolved::resolve(model, &options);
 
-    let places = &mut service.places.0;
-    places.retain(|(section, _), place| !matches!(section, Section::Type(_)) || place.file.id == model.entry().id);
+    let places = &mut service.locations.0;
+    places
+        .retain(|(section, _), place| !matches!(section, DefinitionKind::Type(_)) || place.file.id == model.entry().id);
     for kind in TypeKind::ALL {
         if let Some(types) = service.types.get_mut(kind.keyname()) {
-            types.retain(|name, _| places.contains_key(&(Section::Type(kind), name.clone())));
+            types.retain(|name, _| places.contains_key(&(DefinitionKind::Type(kind), name.clone())));
         }
     }
     service

@@ -3,10 +3,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use tela_tosca::resolved::{Relationship, ResolvedService, Status, Target, differing_values};
+use tela_tosca::resolved::{ChangeStatus, Relationship, ResolvedService, Target, differing_values};
 
 use super::labels::labelled_detail;
-use crate::diff::difference::{Detail, Difference, Item};
+use crate::diff::difference::{Detail, DiffItem, Difference};
 use crate::diff::pairing::FilePair;
 
 /// What identifies a relationship across versions. Several relationships of one node may have the same ends.
@@ -96,18 +96,18 @@ fn difference(
             if details.is_empty() {
                 return None;
             }
-            (Status::Changed, details)
+            (ChangeStatus::Changed, details)
         }
         // An implied relationship comes or goes because of a change to its node, to the node's type or to the node's
         // other relationships. That change is listed already.
         _ if old.or(new)?.is_implied => return None,
-        (None, _) => (Status::Added, Vec::new()),
-        (_, None) => (Status::Removed, Vec::new()),
+        (None, _) => (ChangeStatus::Added, Vec::new()),
+        (_, None) => (ChangeStatus::Removed, Vec::new()),
     };
 
     let Ends { requirement, target } = ends.clone();
     let name = format!("{source} › {requirement} → {}", target.as_deref().unwrap_or("any node"));
-    let item = Item::Relationship {
+    let item = DiffItem::Relationship {
         source: source.to_owned(),
         requirement,
         target,

@@ -5,11 +5,11 @@ use std::collections::HashMap;
 use tela_text::Span;
 use tela_tosca::ast::TypeKind;
 use tela_tosca::project::File;
-use tela_tosca::resolved::{MemberKind, Renaming};
+use tela_tosca::resolved::{MemberNamespace, Renaming};
 use tela_yaml::{Name, Node};
 
 use crate::diff::difference::Detail;
-use crate::renames::{LostNames, Rename};
+use crate::renames::{InferredRename, RenamesAndRemovals};
 
 /// The definitions and members that were renamed between two versions of a project.
 #[derive(Default)]
@@ -34,7 +34,7 @@ impl ProjectRenames {
         for &(old_file, [old_root, new_root]) in &readable {
             let other_files = readable.iter().filter(|(file, _)| file.id != old_file.id);
             let other_roots: Vec<[&Node; 2]> = other_files.map(|&(_, roots)| roots).collect();
-            for rename in LostNames::between(old_root, new_root, &other_roots).renamed {
+            for rename in RenamesAndRemovals::between(old_root, new_root, &other_roots).renamed {
                 renames.add(old_file, &rename);
             }
         }
@@ -46,7 +46,7 @@ impl ProjectRenames {
         self.renamed_members.get(&type_name.span()).map_or(&[], Vec::as_slice)
     }
 
-    fn add(&mut self, old_file: &File, rename: &Rename) {
+    fn add(&mut self, old_file: &File, rename: &InferredRename) {
         let keys: Vec<&str> = rename.parent.iter().map(String::as_str).collect();
         let type_kind = TypeKind::ALL
             .into_iter()
@@ -63,7 +63,7 @@ impl ProjectRenames {
     }
 
     /// A resolved service qualifies the name of a type with the profile that defines it.
-    fn add_type(&mut self, old_file: &File, rename: &Rename) {
+    fn add_type(&mut self, old_file: &File, rename: &InferredRename) {
         let new_name = match &old_file.document().profile {
             Some(profile) => format!("{profile}:{}", rename.new),
             None => rename.new.to_string(),
@@ -78,17 +78,17 @@ impl ProjectRenames {
         type_kind: TypeKind,
         type_name: &str,
         member_keys: &[&str],
-        rename: &Rename,
+        rename: &InferredRename,
     ) {
         let (member_kind, noun) = match member_keys {
-            ["properties"] => (MemberKind::Value, "property"),
-            ["attributes"] => (MemberKind::Value, "attribute"),
-            ["capabilities"] => (MemberKind::Capability, "capability"),
-            ["requirements"] => (MemberKind::Requirement, "requirement"),
-            ["interfaces"] => (MemberKind::Interface, "interface"),
-            ["artifacts"] => (MemberKind::Artifact, "artifact"),
+            ["properties"] => (MemberNamespace::Value, "property"),
+            ["attributes"] => (MemberNamespace::Value, "attribute"),
+            ["capabilities"] => (MemberNamespace::Capability, "capability"),
+            ["requirements"] => (MemberNamespace::Requirement, "requirement"),
+            ["interfaces"] => (MemberNamespace::Interface, "interface"),
+            ["artifacts"] => (MemberNamespace::Artifact, "artifact"),
             [] | ["operations" | "notifications"] if type_kind == TypeKind::Interface => {
-                (MemberKind::Operation, "operation")
+                (MemberNamespace::Operation, "operation")
             }
             _ => return,
         };

@@ -19,7 +19,7 @@ impl Editor<'_> {
     /// The path of the list of requirement assignments to change for a node.
     pub fn prepare_requirements(&mut self, source: &str) -> EditResult<Path> {
         let unit = Path::of(&["requirements"]);
-        Ok(self.prepare_template(source, &unit)?.then(&unit))
+        Ok(self.prepare_template(source, &unit)?.concat(&unit))
     }
 
     /// The path of the list item that has an assignment. Its index differs from `position` if the list also has
@@ -61,8 +61,8 @@ impl Editor<'_> {
 
         // Several tools refuse a relationship without its type, although the type is optional.
         if self.draft.get(&path).is_none()
-            && let Some(type_id) = relationship.members.of
-            && let Some(type_name) = self.model.visible(TypeKind::Relationship).swap_remove(&type_id)
+            && let Some(type_id) = relationship.members.type_id
+            && let Some(type_name) = self.model.visible_types(TypeKind::Relationship).swap_remove(&type_id)
         {
             self.draft.set(&path.join("type"), Value::Text(type_name))?;
         }

@@ -7,29 +7,29 @@ use tela_yaml::{Path, Reach, Step, Value};
 
 use super::Editor;
 use crate::edit::error::{EditError, EditResult};
-use crate::edit::request::{Holder, NameKind};
+use crate::edit::request::{FieldHolder, NameKind};
 
 impl Editor<'_> {
     /// Prepares a holder for a value at `path` below it, and returns the path of that value from the root.
-    pub fn prepare_path(&mut self, holder: &Holder, path: &Path) -> EditResult<Path> {
-        Ok(self.prepare_holder(holder, path)?.then(path))
+    pub fn prepare_path(&mut self, holder: &FieldHolder, path: &Path) -> EditResult<Path> {
+        Ok(self.prepare_holder(holder, path)?.concat(path))
     }
 
     /// Prepares a holder for a value at `path` below it, and returns the path of the holder itself.
-    pub fn prepare_holder(&mut self, holder: &Holder, path: &Path) -> EditResult<Path> {
+    pub fn prepare_holder(&mut self, holder: &FieldHolder, path: &Path) -> EditResult<Path> {
         match holder {
-            Holder::File | Holder::Trial => Ok(Path::default()),
-            Holder::Node(name) => self.prepare_template(name, &copied_unit(path)),
-            Holder::Requirement { source, position } => self.prepare_long_assignment(source, *position),
-            Holder::Relationship { source, position } => self.prepare_long_relationship(source, *position),
-            Holder::Dangling { source, name } => self.add_assignment_without_target(source, name),
-            Holder::Parameter(kind, name) => self.prepare_long_parameter(*kind, name),
-            Holder::Grouping(kind, name) => {
+            FieldHolder::File | FieldHolder::TrialValues => Ok(Path::default()),
+            FieldHolder::Node(name) => self.prepare_template(name, &copied_unit(path)),
+            FieldHolder::Requirement { source, position } => self.prepare_long_assignment(source, *position),
+            FieldHolder::Relationship { source, position } => self.prepare_long_relationship(source, *position),
+            FieldHolder::UnassignedRequirement { source, name } => self.add_assignment_without_target(source, name),
+            FieldHolder::Parameter(kind, name) => self.prepare_long_parameter(*kind, name),
+            FieldHolder::Grouping(kind, name) => {
                 self.editable_definition(*kind, name)?;
                 Ok(self.definition_path(*kind, name))
             }
-            Holder::Type(kind, name) => self.type_path(*kind, name),
-            Holder::Long(outer, path_from_outer, keyname) => {
+            FieldHolder::Type(kind, name) => self.type_path(*kind, name),
+            FieldHolder::LongNotation(outer, path_from_outer, keyname) => {
                 let path = self.prepare_path(outer, path_from_outer)?;
                 self.expand_short_notation(&path, keyname)?;
                 Ok(path)
@@ -75,7 +75,7 @@ impl Editor<'_> {
             Reach::All => Ok(shared.written_in),
             Reach::Here => {
                 for copying_template in shared.copied_by {
-                    self.draft.set(&copying_template.then(unit), shared.value.clone())?;
+                    self.draft.set(&copying_template.concat(unit), shared.value.clone())?;
                 }
                 Ok(template)
             }
@@ -87,7 +87,7 @@ impl Editor<'_> {
     fn value_shared_by_copy(&self, node: &str, unit: &Path) -> EditResult<Option<SharedValue>> {
         let topology = self.model.topology;
         let path_of = |node: &str| self.definition_path(NameKind::Node, node);
-        let written_in = |template: &Path| self.draft.get(&template.then(unit));
+        let written_in = |template: &Path| self.draft.get(&template.concat(unit));
         let template = path_of(node);
         let copied_node = &topology[self.node(node)?].template.copy;
 

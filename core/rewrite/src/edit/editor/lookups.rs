@@ -3,7 +3,7 @@
 
 use tela_tosca::ast::TypeKind;
 use tela_tosca::project::TypeId;
-use tela_tosca::topology::{NodeId, Relationship, Route, SemanticModel};
+use tela_tosca::topology::{MappingEntry, NodeId, Relationship, SemanticModel};
 use tela_yaml::Name;
 
 use super::Editor;
@@ -48,8 +48,8 @@ impl<'a> Editor<'a> {
     }
 
     /// The substitution mapping at a position among all mappings.
-    pub fn mapping_at(&self, position: usize) -> EditResult<&'a Route> {
-        match self.model.topology.routes().get(position) {
+    pub fn mapping_at(&self, position: usize) -> EditResult<&'a MappingEntry> {
+        match self.model.topology.mapping_entries().get(position) {
             Some(route) => Ok(route),
             None => invalid("this mapping no longer exists"),
         }
@@ -65,7 +65,7 @@ impl<'a> Editor<'a> {
 
     /// Refuses a definition that comes from a parent service. It must be changed in the parent's own file.
     pub(super) fn require_not_inherited(&self, definition: &Name) -> EditResult {
-        match self.model.parent_defining(definition) {
+        match self.model.inherited_from(definition) {
             Some(parent) => invalid(format!(
                 "`{definition}` comes from `{}`; open that file to change it",
                 parent.path

@@ -79,7 +79,7 @@ impl<'a> Editor<'a> {
         }
         for kind in [NameKind::Node, NameKind::Input] {
             for name in kind.defined_names(self.model.topology) {
-                let is_inherited = self.model.parent_defining(name).is_some();
+                let is_inherited = self.model.inherited_from(name).is_some();
                 if is_inherited && self.is_in_draft(kind, name) {
                     self.require_not_inherited(name)?;
                 }
@@ -136,6 +136,8 @@ impl<'a> Editor<'a> {
 /// Adds the text of a draft to a change, unless it is the same as the text of its file.
 fn record_draft(change: &mut PendingChange, file: &File, draft: &Draft) {
     if draft.text() != file.source.text() {
-        change.files.push((file.path.clone(), file.source.edited(draft.text())));
+        change
+            .files
+            .push((file.path.clone(), file.source.with_text(draft.text())));
     }
 }

@@ -4,8 +4,8 @@ use std::collections::HashSet;
 
 use tela_text::{FileId, Span, free_name};
 use tela_tosca::ast::TypeKind;
-use tela_tosca::topology::KEYWORDS;
-use tela_tosca::types::{Meaning, Symbol};
+use tela_tosca::topology::PATH_KEYWORDS;
+use tela_tosca::types::{NameResolution, SymbolKind};
 
 use super::Editor;
 use crate::edit::error::{EditError, EditResult, invalid};
@@ -32,7 +32,7 @@ impl Editor<'_> {
             NameKind::Input => topology.inputs.get_key_value(name).map(|(name, _)| name),
             _ => None,
         };
-        definition.is_some_and(|definition| self.model.parent_defining(definition).is_some())
+        definition.is_some_and(|definition| self.model.inherited_from(definition).is_some())
     }
 
     /// Refuses a text that cannot be the name of anything.
@@ -52,7 +52,7 @@ impl Editor<'_> {
     /// Refuses a name that a new or renamed node, input, output, group or policy cannot have.
     pub fn check_new_name(&self, kind: NameKind, name: &str) -> EditResult {
         self.check_name_syntax(name)?;
-        if kind == NameKind::Node && KEYWORDS.contains(&name) {
+        if kind == NameKind::Node && PATH_KEYWORDS.contains(&name) {
             return invalid(format!("`{name}` is a keyword of TOSCA"));
         }
         if self.editable_definition(kind, name).is_ok() {
@@ -72,8 +72,8 @@ impl Editor<'_> {
     fn would_node_capture_reference(&self, name: &str) -> bool {
         self.model.index.references.iter().any(|reference| {
             reference.name.as_str() == name
-                && reference.expected.0 == Symbol::NodeTemplate
-                && matches!(reference.meaning, Meaning::Defined(_))
+                && reference.expected.0 == SymbolKind::NodeTemplate
+                && matches!(reference.resolution, NameResolution::Defined(_))
         })
     }
 
@@ -93,7 +93,7 @@ impl Editor<'_> {
     /// Refuses if a file of the project that cannot be read may use a name at other places than `known_uses`.
     pub fn require_all_uses_known(&self, name: &str, known_uses: &[Span]) -> EditResult {
         let project = &self.model.catalog.project;
-        match project.file_hiding(name, &self.model.entry().path, known_uses) {
+        match project.file_blocking_rename(name, &self.model.entry().path, known_uses) {
             Some(file) => Err(EditError::UnreadableUse {
                 name: name.to_owned(),
                 file,

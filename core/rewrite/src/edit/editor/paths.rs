@@ -23,7 +23,7 @@ impl Editor<'_> {
 
     /// The path of something below `substitution_mappings`.
     pub fn mappings_path(&self, keys: &[&str]) -> Path {
-        self.section_path("substitution_mappings").then(&Path::of(keys))
+        self.section_path("substitution_mappings").concat(&Path::of(keys))
     }
 
     /// The path of the definition with a name, or the path at which a new one with that name would be written.
@@ -81,7 +81,7 @@ impl Editor<'_> {
     pub fn add_to_list(&mut self, list: &Path, name: &str) -> EditResult {
         let items = self.items_at(list);
         if items.is_empty() {
-            self.draft.set(list, Value::names([name]))?;
+            self.draft.set(list, Value::list_of_names([name]))?;
         } else if items.iter().all(|item| item.text() != Some(name)) {
             self.draft.append(list, Value::text(name))?;
         }
@@ -89,8 +89,8 @@ impl Editor<'_> {
     }
 
     /// Removes what is at a path. Maps and lists that this leaves empty go too, if their paths are longer than `keep`.
-    pub fn remove(&mut self, path: Path, keep: usize) -> EditResult {
-        Ok(self.draft.remove(vec![Removal { path, keep }])?)
+    pub fn remove(&mut self, path: Path, keep_depth: usize) -> EditResult {
+        Ok(self.draft.remove(vec![Removal { path, keep_depth }])?)
     }
 
     /// The removal of a reference, such as a requirement assignment, that was written at a span before the edit.
@@ -100,7 +100,7 @@ impl Editor<'_> {
         let is_requirement_assignment =
             section == self.section_path("node_templates") && path.len() == Self::NODE_DEPTH + 2;
 
-        let keep = if section == self.section_path("substitution_mappings") {
+        let keep_depth = if section == self.section_path("substitution_mappings") {
             Self::SECTION_DEPTH
         } else if is_requirement_assignment {
             self.depth_to_keep_above(&path)
@@ -108,7 +108,7 @@ impl Editor<'_> {
             // A list of members stays even when it is empty, since a policy without `targets` may apply to everything.
             path.len().saturating_sub(1)
         };
-        Some(Removal { path, keep })
+        Some(Removal { path, keep_depth })
     }
 
     /// The [`Removal::keep`] for a requirement assignment. An empty `requirements` is removed, except from a template

@@ -10,7 +10,7 @@ use tela_formats::design::Design;
 use tela_text::path::is_within;
 use tela_text::{FileId, Source, path};
 use tela_tosca::ast::Document;
-use tela_tosca::grammar::VERSION;
+use tela_tosca::grammar::VERSION_KEYNAME;
 use tela_tosca::project::Settings;
 
 use self::file_move::FileMove;
@@ -35,8 +35,11 @@ pub fn add(design: &Design, new_path: &str) -> EditResult<Design> {
 fn version_line(design: &Design) -> String {
     let text = design.contents.texts.get(&design.entry).map_or("", Source::text);
     let document = Document::read(FileId(0), text);
-    let version = document.root.as_ref().and_then(|root| root.get(VERSION)?.text());
-    format!("{VERSION}: {}\n", version.unwrap_or("tosca_2_0"))
+    let version = document
+        .root
+        .as_ref()
+        .and_then(|root| root.get(VERSION_KEYNAME)?.text());
+    format!("{VERSION_KEYNAME}: {}\n", version.unwrap_or("tosca_2_0"))
 }
 
 /// Removes a file with its layout file, or a folder with all that is in it. Manifests no longer list the removed files,
@@ -52,7 +55,7 @@ pub fn remove(design: &Design, old_path: &str) -> EditResult<Design> {
     design.retain_files(|path| !is_removed(path));
     design.contents.integrity_records = integrity_records;
 
-    if design.reopen().is_none() {
+    if design.reopen_if_removed().is_none() {
         return invalid("a project keeps at least one YAML file");
     }
     Ok(design)
@@ -64,7 +67,10 @@ pub fn rename(design: &Design, old_path: &str, new_path: &str) -> EditResult<Des
     check_new_path(design, new_path)?;
     let old_layout = Design::layout_path(old_path);
     let new_layout = Design::layout_path(new_path);
-    let has_layout = design.laid_out().iter().any(|(service, _)| service == old_path);
+    let has_layout = design
+        .services_with_layout_file()
+        .iter()
+        .any(|(service, _)| service == old_path);
     let moves_layout = has_layout && !design.contents.has(&new_layout);
 
     let path_after_move = |path: &str| match path.strip_prefix(old_path) {
@@ -75,7 +81,7 @@ pub fn rename(design: &Design, old_path: &str, new_path: &str) -> EditResult<Des
     let mut design = FileMove::new(design, &path_after_move).apply()?;
 
     // A layout file also has the choices for its service, which name other files by their paths.
-    for (service, layout_path) in design.laid_out() {
+    for (service, layout_path) in design.services_with_layout_file() {
         if design.options.choices.has_any(&service) {
             design.contents.texts.insert(layout_path, design.layout_file(&service));
         }

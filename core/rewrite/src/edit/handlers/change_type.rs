@@ -31,7 +31,7 @@ pub(crate) fn change_type(
     let unfit_parts = parts_with_new_errors(editor, &template, old_diagnostics)?;
     let removals = unfit_parts.keys().map(|path| Removal {
         path: path.clone(),
-        keep: template.len(),
+        keep_depth: template.len(),
     });
     editor.draft.remove(removals.collect())?;
 

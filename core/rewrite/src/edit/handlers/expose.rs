@@ -3,11 +3,11 @@
 //! That takes up to three changes: an *outer* feature on the substituted type, an input or an output of the service,
 //! and the mapping that connects them to the *inner* feature of the node.
 
-use tela_diagram::Side;
+use tela_diagram::PortSide;
 use tela_text::free_name;
-use tela_tosca::ast::{Call, Function};
+use tela_tosca::ast::{Call, FunctionKind};
 use tela_tosca::project::TypeId;
-use tela_tosca::topology::{Feature, Inside, Member, NodeId, Route};
+use tela_tosca::topology::{Feature, MappingDestination, MappingEntry, MemberPath, NodeId};
 use tela_tosca::types::{Property, Schema, Type};
 use tela_yaml::{Name, Path, Value};
 
@@ -16,8 +16,8 @@ use super::mappings::{add_mapped_output, allows_several_targets, map_to_input, s
 use crate::edit::definition_writer::{DefinitionWriter, EXACTLY_ONE, get_input, parameter_definition};
 use crate::edit::editor::Editor;
 use crate::edit::error::{EditError, EditResult, invalid};
-use crate::edit::request::{Holder, NameKind, Part};
-use crate::edit::targets::feature_of;
+use crate::edit::request::{FieldHolder, NameKind, NodePart};
+use crate::edit::targets::feature_of_side;
 
 /// One inner feature that is being exposed.
 #[derive(Clone, Copy)]
@@ -31,10 +31,15 @@ struct Exposure<'a> {
 }
 
 /// Exposes a part of a node, and says in the notice what it is called in the substituted type.
-pub(crate) fn expose(editor: &mut Editor, node_name: &str, part: &Part) -> EditResult {
+pub(crate) fn expose(editor: &mut Editor, node_name: &str, part: &NodePart) -> EditResult {
     let model = editor.model;
     let node = editor.editable_node(node_name)?;
-    let Some(substituted_type) = model.topology.boundary.as_ref().and_then(|boundary| boundary.node_type) else {
+    let Some(substituted_type) = model
+        .topology
+        .mapping_table
+        .as_ref()
+        .and_then(|boundary| boundary.node_type)
+    else {
         return invalid("this service implements no node type yet; choose one under Substitution");
     };
     let Some(node_type) = model.type_of(node) else {
@@ -42,9 +47,9 @@ pub(crate) fn expose(editor: &mut Editor, node_name: &str, part: &Part) -> EditR
     };
 
     let (feature, name) = match part {
-        Part::Property { name, .. } => (Feature::Property, name),
-        Part::Attribute(name) => (Feature::Attribute, name),
-        Part::Port(side, name) => (feature_of(*side), name),
+        NodePart::Property { name, .. } => (Feature::Property, name),
+        NodePart::Attribute(name) => (Feature::Attribute, name),
+        NodePart::Port(side, name) => (feature_of_side(*side), name),
     };
     let exposure = Exposure {
         substituted_type,
@@ -54,12 +59,12 @@ pub(crate) fn expose(editor: &mut Editor, node_name: &str, part: &Part) -> EditR
         name,
     };
     let outer_name = match part {
-        Part::Property { capability, .. } => expose_property(editor, exposure, capability.as_deref())?,
-        Part::Attribute(_) => expose_attribute(editor, exposure)?,
-        Part::Port(side, _) => expose_port(editor, exposure, *side)?,
+        NodePart::Property { capability, .. } => expose_property(editor, exposure, capability.as_deref())?,
+        NodePart::Attribute(_) => expose_attribute(editor, exposure)?,
+        NodePart::Port(side, _) => expose_port(editor, exposure, *side)?,
     };
 
-    if feature.is_in(&model.types[substituted_type], &outer_name) {
+    if feature.is_defined_in(&model.types[substituted_type], &outer_name) {
         editor.set_notice(format!("Exposed as `{outer_name}`."));
     } else {
         let type_name = model.types.name(substituted_type);
@@ -71,11 +76,11 @@ pub(crate) fn expose(editor: &mut Editor, node_name: &str, part: &Part) -> EditR
 /// Makes a mapping that leads straight to a property or an attribute of a node go through an input or an output.
 pub(super) fn map_through_parameter(editor: &mut Editor, position: usize) -> EditResult {
     let route = editor.mapping_at(position)?;
-    let Inside::Node(Some(node), path) = &route.inside else {
+    let MappingDestination::Node(Some(node), path) = &route.destination else {
         return Err(EditError::Distorted);
     };
-    let outer = Member::from_key(&route.outer).ok_or(EditError::Distorted)?;
-    let inner = Member::from_target(path).ok_or(EditError::Distorted)?;
+    let outer = MemberPath::from_mapping_key(&route.key).ok_or(EditError::Distorted)?;
+    let inner = MemberPath::from_mapping_destination(path).ok_or(EditError::Distorted)?;
 
     if route.feature == Feature::Attribute {
         return map_to_output_of_attribute(editor, *node, &inner, &outer, Some(position));
@@ -87,14 +92,14 @@ pub(super) fn map_through_parameter(editor: &mut Editor, position: usize) -> Edi
 /// Returns the name of the outer property. `capability` is the capability that has the inner property, if one does.
 fn expose_property(editor: &mut Editor, exposure: Exposure, capability: Option<&str>) -> EditResult<String> {
     let model = editor.model;
-    let member = Member::of(capability, exposure.name);
+    let member = MemberPath::new(capability, exposure.name);
     let property = inner_definition(editor, exposure.node, Feature::Property, &member)?;
     if property.fixed.is_some() {
         return invalid(format!("the type fixes the value of `{member}`"));
     }
 
     let input = input_for_property(editor, exposure.node, &member, &member.name)?;
-    let flows = model.flows(Feature::Property);
+    let flows = model.parameter_mappings(Feature::Property);
     if let Some(flow) = flows.iter().find(|flow| flow.parameter.name().as_str() == input) {
         return invalid(format!("`{member}` is exposed already, as `{}`", flow.member));
     }
@@ -118,13 +123,13 @@ fn expose_property(editor: &mut Editor, exposure: Exposure, capability: Option<&
         // Existing nodes of the substituted type give the new property no value, and must keep their meaning.
         for keyname in ["required", "default"] {
             if let Some(value) = input_definition.as_ref().and_then(|input| input.get(keyname)) {
-                definition.put(&[keyname], value.clone());
+                definition.set_at_keys(&[keyname], value.clone());
             }
         }
         Ok(definition)
     })?;
 
-    map_to_input(editor, &Member::of(None, &outer_name), None, &input)?;
+    map_to_input(editor, &MemberPath::new(None, &outer_name), None, &input)?;
     Ok(outer_name)
 }
 
@@ -155,20 +160,20 @@ fn add_conditions_to_input(editor: &mut Editor, name: &str, property: &Property)
 
 /// The name of the input that a property of a node reads. If the property reads none, it is made to read a new input,
 /// which is named after `stem` and has the old value as its default.
-fn input_for_property(editor: &mut Editor, node: NodeId, member: &Member, stem: &str) -> EditResult<String> {
+fn input_for_property(editor: &mut Editor, node: NodeId, member: &MemberPath, stem: &str) -> EditResult<String> {
     let model = editor.model;
     let version = model.entry_version();
-    let (property, values) = model.written(node, member).ok_or(EditError::Distorted)?;
+    let (property, values) = model.property_with_values(node, member).ok_or(EditError::Distorted)?;
     let value = values.first().map(|&(value, _)| value);
 
     if let Some(value) = value {
-        if let Some(call) = Call::of(value, version)
-            && call.function() == Function::GetInput
+        if let Some(call) = Call::from_node(value, version)
+            && call.function() == FunctionKind::GetInput
             && call.arguments.len() == 1
         {
             return call.head().map(|name| name.to_string()).ok_or(EditError::Distorted);
         }
-        if !Call::all(value, version).is_empty() {
+        if !Call::all_in(value, version).is_empty() {
             return invalid(format!(
                 "a function gives the value of `{member}`; expose what it reads instead"
             ));
@@ -176,8 +181,8 @@ fn input_for_property(editor: &mut Editor, node: NodeId, member: &Member, stem: 
     }
 
     let name = editor.free_name(NameKind::Input, stem);
-    let holder = Holder::Node(model.topology.name(node).to_string());
-    let path = editor.prepare_path(&holder, &Path::of(&member.keys()))?;
+    let holder = FieldHolder::Node(model.topology.name(node).to_string());
+    let path = editor.prepare_path(&holder, &Path::of(&member.assignment_keys()))?;
     editor.draft.set(&path, get_input(&name, version))?;
 
     let mut definition = parameter_definition(model, &property.schema);
@@ -193,7 +198,7 @@ fn input_for_property(editor: &mut Editor, node: NodeId, member: &Member, stem: 
 /// Returns the name of the outer attribute.
 fn expose_attribute(editor: &mut Editor, exposure: Exposure) -> EditResult<String> {
     let types = editor.model.types;
-    let member = Member::of(None, exposure.name);
+    let member = MemberPath::new(None, exposure.name);
     let attribute = inner_definition(editor, exposure.node, Feature::Attribute, &member)?;
 
     let outer_attributes = types[exposure.substituted_type].members.attributes.iter();
@@ -204,7 +209,13 @@ fn expose_attribute(editor: &mut Editor, exposure: Exposure) -> EditResult<Strin
         writer.value_definition(&attribute.schema)
     })?;
 
-    map_to_output_of_attribute(editor, exposure.node, &member, &Member::of(None, &outer_name), None)?;
+    map_to_output_of_attribute(
+        editor,
+        exposure.node,
+        &member,
+        &MemberPath::new(None, &outer_name),
+        None,
+    )?;
     Ok(outer_name)
 }
 
@@ -212,40 +223,40 @@ fn expose_attribute(editor: &mut Editor, exposure: Exposure) -> EditResult<Strin
 fn map_to_output_of_attribute(
     editor: &mut Editor,
     node: NodeId,
-    inner: &Member,
-    outer: &Member,
+    inner: &MemberPath,
+    outer: &MemberPath,
     replaced: Option<usize>,
 ) -> EditResult {
     let model = editor.model;
     let attribute = inner_definition(editor, node, Feature::Attribute, inner)?;
-    let value = inner.read(Feature::Attribute, model.topology.name(node), [], model.entry_version());
+    let value = inner.to_getter_call(Feature::Attribute, model.topology.name(node), [], model.entry_version());
 
     let mut definition = parameter_definition(model, &attribute.schema);
-    definition.put(&["value"], value);
+    definition.set_at_keys(&["value"], value);
     add_mapped_output(editor, outer, replaced, definition)
 }
 
 /// Returns the name of the outer capability or requirement.
-fn expose_port(editor: &mut Editor, exposure: Exposure, side: Side) -> EditResult<String> {
+fn expose_port(editor: &mut Editor, exposure: Exposure, side: PortSide) -> EditResult<String> {
     let Exposure {
         node, feature, name, ..
     } = exposure;
     let topology = editor.model.topology;
-    let leads_to_port = |route: &&Route| {
+    let leads_to_port = |route: &&MappingEntry| {
         route.feature == feature
-            && matches!(route.port(), Some((id, Some(port))) if id == node && port.as_str() == name)
+            && matches!(route.node_and_member(), Some((id, Some(port))) if id == node && port.as_str() == name)
     };
-    if let Some(route) = topology.routes().iter().find(leads_to_port) {
-        let outer_name = route.outer.first().map_or("", Name::as_str);
+    if let Some(route) = topology.mapping_entries().iter().find(leads_to_port) {
+        let outer_name = route.key.first().map_or("", Name::as_str);
         return invalid(format!("`{name}` is exposed already, as `{outer_name}`"));
     }
 
     let outer_name = match side {
-        Side::Capability => outer_capability(editor, exposure)?,
-        Side::Requirement => outer_requirement(editor, exposure)?,
+        PortSide::Capability => outer_capability(editor, exposure)?,
+        PortSide::Requirement => outer_requirement(editor, exposure)?,
     };
-    let target = Value::names([topology.name(node), name]);
-    set_mapping(editor, feature, &Member::of(None, &outer_name), None, target)?;
+    let target = Value::list_of_names([topology.name(node), name]);
+    set_mapping(editor, feature, &MemberPath::new(None, &outer_name), None, target)?;
     Ok(outer_name)
 }
 
@@ -257,7 +268,7 @@ fn outer_capability(editor: &mut Editor, exposure: Exposure) -> EditResult<Strin
     let types = editor.model.types;
     let outer_type = &types[exposure.substituted_type];
     let inner = (exposure.node_type, exposure.name);
-    let can_map = |from: (&Type, &str), to: (&Type, &str)| exposure.feature.mapping_misfit(types, from, to).is_none();
+    let can_map = |from: (&Type, &str), to: (&Type, &str)| exposure.feature.mapping_mismatch(types, from, to).is_none();
 
     let reusable = outer_type.capabilities.keys().filter(|outer_name| {
         let outer = (outer_type, outer_name.as_str());
@@ -281,20 +292,20 @@ fn outer_requirement(editor: &mut Editor, exposure: Exposure) -> EditResult<Stri
         return missing_port(editor, exposure);
     };
     let model = editor.model;
-    if !model.is_dangling(node, name) && model.room(node, name) == 0 {
+    if !model.is_dangling(node, name) && model.remaining_capacity(node, name) == 0 {
         let node_name = model.topology.name(node);
         return invalid(format!(
             "`{name}` of `{node_name}` has its target already; remove that first"
         ));
     }
-    let is_assigned = model.topology.assignments(node, name).next().is_some();
+    let is_assigned = model.topology.relationships_for(node, name).next().is_some();
     let count = if is_assigned { EXACTLY_ONE } else { requirement.count };
 
     let outer_type = &model.types[exposure.substituted_type];
     let reusable = outer_type.requirements.keys().filter(|outer_name| {
         outer_name.as_str() == name
             && feature
-                .mapping_misfit(model.types, (outer_type, name), (node_type, name))
+                .mapping_mismatch(model.types, (outer_type, name), (node_type, name))
                 .is_none()
     });
     reuse_or_define_outer_feature(editor, exposure, reusable, |writer| {
@@ -316,7 +327,7 @@ fn inner_definition<'a>(
     editor: &Editor<'a>,
     node: NodeId,
     feature: Feature,
-    member: &Member,
+    member: &MemberPath,
 ) -> EditResult<&'a Property> {
     match editor
         .model
@@ -347,14 +358,20 @@ fn reuse_or_define_outer_feature<'n>(
         ..
     } = exposure;
     let model = editor.model;
-    let is_mapped = |name: &Name| model.topology.routes().iter().any(|route| route.is_of(feature, name));
+    let is_mapped = |name: &Name| {
+        model
+            .topology
+            .mapping_entries()
+            .iter()
+            .any(|route| route.maps(feature, name))
+    };
     if let Some(name) = reusable.find(|name| allows_several_targets(editor, feature) || !is_mapped(name)) {
         return Ok(name.to_string());
     }
 
     let type_name = model.types.name(substituted_type);
     let file = model.types.scope.file(type_name.span().file);
-    if !model.types.scope.is_own(file.id) {
+    if !model.types.scope.is_editable(file.id) {
         return invalid(format!(
             "`{type_name}` belongs to a profile, and has no free {} `{inner_name}`; map another, or implement a type \
              of your own that derives from it",
@@ -367,11 +384,11 @@ fn reuse_or_define_outer_feature<'n>(
         format!("{}_{inner_name}", model.topology.name(node)),
     ];
     let name = free_name(preferred_names, |name| {
-        feature.is_in(&model.types[substituted_type], name)
+        feature.is_defined_in(&model.types[substituted_type], name)
     });
     let definition = define(&DefinitionWriter::new(model, file.id))?;
     editor.edit_node_type(substituted_type, |file, keys| {
-        feature.define(file, keys, &name, definition)
+        feature.add_definition(file, keys, &name, definition)
     })?;
     Ok(name)
 }

@@ -27,10 +27,12 @@ pub(crate) fn group(editor: &mut Editor, members: &[String]) -> EditResult {
 
 fn find_or_define_group_type(editor: &mut Editor, members: &[String]) -> EditResult<String> {
     let model = editor.model;
-    let group_types = model.visible(TypeKind::Group);
+    let group_types = model.visible_types(TypeKind::Group);
     let fits = |id: TypeId| {
         !model.types[id].members.needs_values()
-            && members.iter().all(|member| model.refused_member(id, member).is_none())
+            && members
+                .iter()
+                .all(|member| model.disallowed_member_type(id, member).is_none())
     };
     let fitting = group_types.iter().filter(|&(&id, _)| fits(id));
     if let Some((_, name)) = fitting.min_by_key(|&(&id, _)| model.types.ancestry(id).count()) {
@@ -60,7 +62,10 @@ fn write_grouping(editor: &mut Editor, kind: NameKind, stem: &str, type_name: &s
 
     let mut entries = vec![("type", Value::text(type_name))];
     if !members.is_empty() {
-        entries.push((kind.members_keyname(), Value::names(members.iter().map(String::as_str))));
+        entries.push((
+            kind.members_keyname(),
+            Value::list_of_names(members.iter().map(String::as_str)),
+        ));
     }
     let path = editor.definition_path(kind, &name);
     editor.draft.set(&path, Value::map(entries))?;
@@ -88,14 +93,14 @@ pub(super) fn add_member(editor: &mut Editor, kind: NameKind, name: &str, member
     };
 
     if let Some(grouping_type) = model.grouping_type(grouping, kind.grouping_type_kind())
-        && let Some(member_type) = model.refused_member(grouping_type, member)
+        && let Some(member_type) = model.disallowed_member_type(grouping_type, member)
     {
         let member_type = model.types.name(member_type);
         return invalid(format!("`{name}` does not take `{member}`, which is a `{member_type}`"));
     }
     if kind == NameKind::Group {
         check_group_member(editor, member)?;
-        if Memberships::new(model.topology).would_loop(grouping, member) {
+        if Memberships::new(model.topology).would_contain_itself(grouping, member) {
             return invalid(format!("`{name}` would contain itself"));
         }
     }
@@ -127,7 +132,7 @@ pub(super) fn remove_member(editor: &mut Editor, kind: NameKind, name: &str, mem
         if item.text() == Some(member) {
             removals.push(Removal {
                 path: list.join(index),
-                keep: list.len(),
+                keep_depth: list.len(),
             });
         }
     }

@@ -8,7 +8,7 @@ use tela_yaml::Value;
 
 use super::nodes::add_directive;
 use super::split::{EntryDefinitions, FileSplit, ServiceText};
-use crate::edit::definition_writer::{DefinitionWriter, mapped_parameter, mark_optional};
+use crate::edit::definition_writer::{DefinitionWriter, mapping_to_parameter, mark_optional};
 use crate::edit::editor::Editor;
 use crate::edit::error::{EditResult, invalid};
 use crate::edit::naming::{file_stem, snake_case, unqualified};
@@ -28,13 +28,13 @@ pub(crate) fn implement(editor: &mut Editor, name: &str) -> EditResult {
 
     let entry = model.entry();
     let project = &model.catalog.project;
-    let implementation_path = project.free_path(&entry.path, &file_stem(&snake_case(unqualified(type_name))));
+    let implementation_path = project.unused_path(&entry.path, &file_stem(&snake_case(unqualified(type_name))));
     let mut notice = format!("Started `{}`.", path::file_name(&implementation_path));
     let mut split = FileSplit::new(model, Value::of(editor.draft.root()));
 
     // The implementation needs the type, but should not import the service that it is a part of.
     if model.types.name(type_id).span().file == entry.id {
-        let types_path = project.free_path(&entry.path, &format!("{}-types", path::stem(&entry.path)));
+        let types_path = project.unused_path(&entry.path, &format!("{}-types", path::stem(&entry.path)));
         notice += &format!(
             " The types have moved to `{}`, which both files import.",
             path::file_name(&types_path)
@@ -51,18 +51,18 @@ pub(crate) fn implement(editor: &mut Editor, name: &str) -> EditResult {
 fn empty_implementation(model: SemanticModel, type_id: TypeId, type_name: &str) -> EditResult<Value> {
     let writer = DefinitionWriter::new(model, model.entry().id);
     let mut service = Value::map([]);
-    service.put(&["substitution_mappings", "node_type"], Value::text(type_name));
+    service.set_at_keys(&["substitution_mappings", "node_type"], Value::text(type_name));
 
     for (name, property) in &model.types[type_id].members.properties {
-        let mapping = mapped_parameter(name, model.entry_version());
-        service.put(&["substitution_mappings", "properties", name], mapping);
+        let mapping = mapping_to_parameter(name, model.entry_version());
+        service.set_at_keys(&["substitution_mappings", "properties", name], mapping);
 
         let mut input = writer.validated_definition(&[&property.schema])?;
         if !property.is_required {
             mark_optional(&mut input);
         }
-        service.put(&["inputs", name], input);
+        service.set_at_keys(&["inputs", name], input);
     }
-    service.put(&["node_templates"], Value::map([]));
+    service.set_at_keys(&["node_templates"], Value::map([]));
     Ok(service)
 }

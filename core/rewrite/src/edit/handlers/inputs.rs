@@ -7,7 +7,7 @@ use tela_yaml::{Node, Path, ScalarKind, Step, Value};
 use crate::edit::definition_writer::get_input;
 use crate::edit::editor::Editor;
 use crate::edit::error::EditResult;
-use crate::edit::request::{Holder, NameKind};
+use crate::edit::request::{FieldHolder, NameKind};
 
 /// What a new input has when a deployment gives it no value.
 pub(super) enum WhenOmitted {
@@ -43,7 +43,7 @@ pub(super) fn add_input(editor: &mut Editor, name: &str, definition: Value, when
 /// the input, unless it is a function. `definition` is the YAML that defines the input, if the value's type is known.
 pub(super) fn replace_with_new_input(
     editor: &mut Editor,
-    holder: &Holder,
+    holder: &FieldHolder,
     path: &Path,
     definition: Option<&str>,
 ) -> EditResult {
@@ -53,7 +53,7 @@ pub(super) fn replace_with_new_input(
 
     let old_value = editor.draft.get(&path);
     let may_have_comments = old_value.is_some_and(|value| value.scalar().is_none() && !value.is_flow());
-    let literal = old_value.filter(|value| Call::of(value, version).is_none());
+    let literal = old_value.filter(|value| Call::from_node(value, version).is_none());
     let when_omitted = literal.map_or(WhenOmitted::Error, |value| WhenOmitted::Default(Value::of(value)));
     let definition = match definition {
         Some(yaml) => editor.parse_value(yaml)?,
@@ -63,7 +63,7 @@ pub(super) fn replace_with_new_input(
     add_input(editor, &name, definition, when_omitted)?;
     if may_have_comments {
         let default_path = editor.definition_path(NameKind::Input, &name).join("default");
-        editor.draft.transplant(&path, &default_path);
+        editor.draft.copy_value_text(&path, &default_path);
     }
     Ok(editor.draft.set(&path, get_input(&name, version))?)
 }

@@ -3,12 +3,12 @@
 //! An *outer* feature belongs to the substituted type. A mapping leads from it to an *inner* feature of a node, or to
 //! an input, an output or a workflow of the service.
 
-use tela_tosca::topology::{Feature, Member, Route, Via};
+use tela_tosca::topology::{Feature, MappingEntry, MemberLocation, MemberPath};
 use tela_tosca::types::Property;
 use tela_yaml::{Name, Path, Value};
 
 use super::inputs::{WhenOmitted, add_input};
-use crate::edit::definition_writer::{mapped_parameter, parameter_definition};
+use crate::edit::definition_writer::{mapping_to_parameter, parameter_definition};
 use crate::edit::editor::Editor;
 use crate::edit::error::{EditError, EditResult, invalid};
 use crate::edit::request::NameKind;
@@ -26,7 +26,7 @@ pub(super) fn set_substituted_type(editor: &mut Editor, node_type: Value) -> Edi
 pub(super) fn set_mapping(
     editor: &mut Editor,
     feature: Feature,
-    outer: &Member,
+    outer: &MemberPath,
     replaced: Option<usize>,
     target: Value,
 ) -> EditResult {
@@ -55,16 +55,21 @@ pub(super) fn allows_several_targets(editor: &Editor, feature: Feature) -> bool 
     feature == Feature::Requirement && editor.model.language().has_requirement_mapping_list
 }
 
-fn last_mapping_of<'a>(editor: &Editor<'a>, feature: Feature, outer: &Member) -> Option<&'a Route> {
-    editor.model.topology.routes().iter().rfind(|route| match feature {
-        Feature::Property | Feature::Attribute => {
-            route.feature == feature && Member::from_key(&route.outer).as_ref() == Some(outer)
-        }
-        _ => route.is_of(feature, &outer.name),
-    })
+fn last_mapping_of<'a>(editor: &Editor<'a>, feature: Feature, outer: &MemberPath) -> Option<&'a MappingEntry> {
+    editor
+        .model
+        .topology
+        .mapping_entries()
+        .iter()
+        .rfind(|route| match feature {
+            Feature::Property | Feature::Attribute => {
+                route.feature == feature && MemberPath::from_mapping_key(&route.key).as_ref() == Some(outer)
+            }
+            _ => route.maps(feature, &outer.name),
+        })
 }
 
-fn add_first_mapping(editor: &mut Editor, feature: Feature, outer: &Member, target: Value) -> EditResult {
+fn add_first_mapping(editor: &mut Editor, feature: Feature, outer: &MemberPath, target: Value) -> EditResult {
     let section = editor.mappings_path(&[feature.keyname()]);
     if allows_several_targets(editor, feature) && !editor.is_map_at(&section) {
         editor
@@ -72,13 +77,15 @@ fn add_first_mapping(editor: &mut Editor, feature: Feature, outer: &Member, targ
             .append(&section, Value::map([(outer.name.as_str(), target)]))?;
         return Ok(());
     }
-    if outer.via == Via::Node {
+    if outer.via == MemberLocation::Node {
         return write_target(editor, section.join(outer.name.as_str()), target);
     }
     // The key of this mapping is a list, such as `[CAPABILITY, host, num_cpus]`, which a `Path` cannot name.
     let service = editor.model.entry_version().service_keyname();
     let keys = [service, "substitution_mappings", feature.keyname()];
-    Ok(editor.draft.revise(|file| file.add(&keys, outer.key(), target))?)
+    Ok(editor
+        .draft
+        .revise(|file| file.push_entry(&keys, outer.to_mapping_key(), target))?)
 }
 
 /// Writes the target of the mapping at a path, under `mapping` if the mapping is in the long notation of 1.x.
@@ -93,7 +100,7 @@ fn write_target(editor: &mut Editor, path: Path, target: Value) -> EditResult {
 }
 
 /// Adds a target to a requirement mapping, after the one that `last` has (2.0 section 15.5.2).
-fn add_target(editor: &mut Editor, last: &Route, target: Value) -> EditResult {
+fn add_target(editor: &mut Editor, last: &MappingEntry, target: Value) -> EditResult {
     let path = target_path(editor, last)?;
     let last_target = Value::of(editor.draft.get(&path).ok_or(EditError::Distorted)?);
 
@@ -114,8 +121,10 @@ fn add_target(editor: &mut Editor, last: &Route, target: Value) -> EditResult {
 }
 
 /// The path at which the target of a mapping is written.
-fn target_path(editor: &Editor, route: &Route) -> EditResult<Path> {
-    let path = editor.original_path_to(route.holder).ok_or(EditError::Distorted)?;
+fn target_path(editor: &Editor, route: &MappingEntry) -> EditResult<Path> {
+    let path = editor
+        .original_path_to(route.removable_span)
+        .ok_or(EditError::Distorted)?;
     // If the mappings are a list, as in `requirements: [host: [app, host]]`, the target is the first value in the item.
     let list_depth = Editor::SECTION_DEPTH + 1;
     let is_list_item = path.len() == list_depth + 1 && editor.is_list_at(&path.prefix(list_depth));
@@ -148,14 +157,14 @@ pub(super) fn set_mapping_count(editor: &mut Editor, position: usize, count: Opt
     let route = editor.mapping_at(position)?;
     let is_count = |text: &str| text == "UNBOUNDED" || text.parse::<u64>().is_ok();
 
-    let name = Value::text(route.outer.first().map_or("", Name::as_str));
+    let name = Value::text(route.key.first().map_or("", Name::as_str));
     let new_key = match count {
         Some(count) if count.as_text().is_some_and(is_count) => Value::list([name, count]).in_flow(),
         Some(_) => return invalid("a count is a whole number, or `UNBOUNDED` for all the rest"),
         None => name,
     };
 
-    let item = editor.mappings_path(&["requirements"]).join(route.mapping);
+    let item = editor.mappings_path(&["requirements"]).join(route.mapping_index);
     editor.draft.revise(|file| {
         if let Some(Value::Map { entries, .. }) = file.at_mut(&item)
             && let Some((key, _)) = entries.first_mut()
@@ -188,13 +197,18 @@ pub(super) fn unmap_operation(editor: &mut Editor, interface: &str, operation: &
 }
 
 /// Maps an outer property to an existing input. `replaced` is as for [`set_mapping`].
-pub(super) fn map_to_input(editor: &mut Editor, outer: &Member, replaced: Option<usize>, input: &str) -> EditResult {
-    let target = mapped_parameter(input, editor.model.entry_version());
+pub(super) fn map_to_input(
+    editor: &mut Editor,
+    outer: &MemberPath,
+    replaced: Option<usize>,
+    input: &str,
+) -> EditResult {
+    let target = mapping_to_parameter(input, editor.model.entry_version());
     set_mapping(editor, Feature::Property, outer, replaced, target)
 }
 
 /// Maps an outer property to a new input with the same name and type.
-pub(super) fn map_to_new_input(editor: &mut Editor, outer: &Member, replaced: Option<usize>) -> EditResult {
+pub(super) fn map_to_new_input(editor: &mut Editor, outer: &MemberPath, replaced: Option<usize>) -> EditResult {
     let property = outer_definition(editor, Feature::Property, outer)?;
     let name = editor.free_name(NameKind::Input, &outer.name);
     map_to_input(editor, outer, replaced, &name)?;
@@ -211,25 +225,25 @@ pub(super) fn map_to_new_input(editor: &mut Editor, outer: &Member, replaced: Op
 /// Maps an outer attribute to a new output with the same name and type, and with the given value.
 pub(super) fn map_to_new_output(
     editor: &mut Editor,
-    outer: &Member,
+    outer: &MemberPath,
     replaced: Option<usize>,
     value: Value,
 ) -> EditResult {
     let attribute = outer_definition(editor, Feature::Attribute, outer)?;
     let mut definition = parameter_definition_for(editor, outer, attribute);
-    definition.put(&["value"], value);
+    definition.set_at_keys(&["value"], value);
     add_mapped_output(editor, outer, replaced, definition)
 }
 
 /// Adds an output that is named after an outer attribute, and maps the attribute to it.
 pub(super) fn add_mapped_output(
     editor: &mut Editor,
-    outer: &Member,
+    outer: &MemberPath,
     replaced: Option<usize>,
     definition: Value,
 ) -> EditResult {
     let name = editor.free_name(NameKind::Output, &outer.name);
-    let target = mapped_parameter(&name, editor.model.entry_version());
+    let target = mapping_to_parameter(&name, editor.model.entry_version());
     set_mapping(editor, Feature::Attribute, outer, replaced, target)?;
 
     editor.set_notice(format!("Added the output `{name}`."));
@@ -237,10 +251,10 @@ pub(super) fn add_mapped_output(
     Ok(editor.draft.set(&path, definition)?)
 }
 
-fn outer_definition<'a>(editor: &Editor<'a>, feature: Feature, outer: &Member) -> EditResult<&'a Property> {
+fn outer_definition<'a>(editor: &Editor<'a>, feature: Feature, outer: &MemberPath) -> EditResult<&'a Property> {
     match editor
         .model
-        .substituted()
+        .substituted_type()
         .and_then(|node_type| outer.definition(node_type, feature))
     {
         Some(definition) => Ok(definition),
@@ -250,7 +264,7 @@ fn outer_definition<'a>(editor: &Editor<'a>, feature: Feature, outer: &Member) -
 
 /// The definition of an input or an output for an outer property or attribute. It is a list if `outer` has one value
 /// for each of several relationships.
-fn parameter_definition_for(editor: &Editor, outer: &Member, property: &Property) -> Value {
+fn parameter_definition_for(editor: &Editor, outer: &MemberPath, property: &Property) -> Value {
     let definition = parameter_definition(editor.model, &property.schema);
     if outer.is_list() {
         Value::map([("type", Value::text("list")), ("entry_schema", definition)])

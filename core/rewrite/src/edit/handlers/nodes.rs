@@ -1,6 +1,6 @@
 //! Adds a node template, and sets the directives and the position of one.
 
-use tela_diagram::{Origin, Positions};
+use tela_diagram::{ConnectionStart, Positions};
 use tela_yaml::{Name, Path, Value};
 
 use super::relationships::connect_to_node_of_type;
@@ -13,7 +13,7 @@ use crate::edit::request::{NameKind, Subject};
 const WINERY_MARGIN: i64 = 40;
 
 /// Adds a node that is named after its type, and makes it the target of `target_of`.
-pub(crate) fn add_node(editor: &mut Editor, type_name: &str, target_of: Option<&Origin>) -> EditResult {
+pub(crate) fn add_node(editor: &mut Editor, type_name: &str, target_of: Option<&ConnectionStart>) -> EditResult {
     let type_id = editor.node_type(type_name)?;
     let name = editor.free_name(NameKind::Node, &snake_case(unqualified(type_name)));
     let path = editor.definition_path(NameKind::Node, &name);
@@ -49,7 +49,7 @@ pub(super) fn remove_directive(editor: &mut Editor, node: &str, directive: &str)
 
 fn prepare_directives(editor: &mut Editor, node: &str) -> EditResult<Path> {
     let unit = Path::of(&["directives"]);
-    Ok(editor.prepare_template(node, &unit)?.then(&unit))
+    Ok(editor.prepare_template(node, &unit)?.concat(&unit))
 }
 
 /// Writes the position of each node into its metadata, for Winery. Winery's canvas has no negative coordinates, so all
@@ -58,7 +58,7 @@ pub(crate) fn write_positions(editor: &mut Editor, positions: &Positions) -> Edi
     let model = editor.model;
     let mut placed: Vec<(&Name, i64, i64)> = Vec::new();
     for name in model.topology.nodes.keys() {
-        if model.parent_defining(name).is_none()
+        if model.inherited_from(name).is_none()
             && let Some(&(x, y)) = positions.get(name.as_str())
         {
             placed.push((name, x.into(), y.into()));
@@ -74,7 +74,7 @@ pub(crate) fn write_positions(editor: &mut Editor, positions: &Positions) -> Edi
         for &(name, x, y) in &placed {
             for (key, coordinate) in [("x", x + x_shift), ("y", y + y_shift)] {
                 let keys = [service, "node_templates", name, "metadata", key];
-                file.put(&keys, Value::Text(coordinate.to_string()));
+                file.set_at_keys(&keys, Value::Text(coordinate.to_string()));
             }
         }
     })?;

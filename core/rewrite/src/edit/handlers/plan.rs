@@ -5,7 +5,7 @@
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
-use tela_rehearsal::{Course, Outcome, Step};
+use tela_rehearsal::{Outcome, PlanStep, ScenarioKind};
 use tela_text::collections::{IndexMap, IndexSet};
 use tela_text::free_name;
 use tela_tosca::topology::{Owner, SemanticModel};
@@ -18,7 +18,7 @@ use crate::edit::wording::join_names;
 
 /// The operations that become one step of the workflow: some that a node runs one straight after another, or a single
 /// operation of a relationship. There is at least one.
-type WorkflowStep = Vec<Step>;
+type WorkflowStep = Vec<PlanStep>;
 
 /// Adds a workflow that deploys the service or, with `is_removal`, takes it down. The `unscheduled` nodes are left out.
 pub(crate) fn write_plan(editor: &mut Editor, is_removal: bool, unscheduled: &[String]) -> EditResult {
@@ -27,9 +27,9 @@ pub(crate) fn write_plan(editor: &mut Editor, is_removal: bool, unscheduled: &[S
         return invalid("workflows need TOSCA 1.1 or later");
     }
     let course = if is_removal {
-        Course::Removal
+        ScenarioKind::Removal
     } else {
-        Course::Deployment
+        ScenarioKind::Deployment
     };
     let standard_name = if is_removal { "undeploy" } else { "deploy" };
 
@@ -78,8 +78,8 @@ pub(crate) fn write_plan(editor: &mut Editor, is_removal: bool, unscheduled: &[S
 }
 
 /// Groups the operations of a plan into the steps of a workflow, turn by turn in the order in which the turns begin.
-fn workflow_steps(model: SemanticModel, operations: &[Step], skipped_nodes: &IndexSet<&str>) -> Vec<WorkflowStep> {
-    let mut turns: IndexMap<&str, Vec<Step>> = IndexMap::default();
+fn workflow_steps(model: SemanticModel, operations: &[PlanStep], skipped_nodes: &IndexSet<&str>) -> Vec<WorkflowStep> {
+    let mut turns: IndexMap<&str, Vec<PlanStep>> = IndexMap::default();
     for operation in operations {
         turns.entry(&operation.node).or_default();
     }
@@ -98,19 +98,20 @@ fn workflow_steps(model: SemanticModel, operations: &[Step], skipped_nodes: &Ind
                 node = source;
             }
         }
-        turns.entry(node).or_default().push(Step {
+        turns.entry(node).or_default().push(PlanStep {
             node: node.to_owned(),
             ..operation.clone()
         });
     }
 
-    let are_of_node = |first: &Step, second: &Step| first.relationship.is_none() && second.relationship.is_none();
+    let are_of_node =
+        |first: &PlanStep, second: &PlanStep| first.relationship.is_none() && second.relationship.is_none();
     let steps = turns.values().flat_map(|turn| turn.chunk_by(are_of_node));
-    steps.map(<[Step]>::to_vec).collect()
+    steps.map(<[PlanStep]>::to_vec).collect()
 }
 
 /// The node, or all the relationships, that the workflow step for an operation acts on.
-fn owners(model: SemanticModel, operation: &Step) -> Vec<Owner> {
+fn owners(model: SemanticModel, operation: &PlanStep) -> Vec<Owner> {
     let topology = model.topology;
     let Some((source, requirement)) = &operation.relationship else {
         return topology.node_id(&operation.node).map(Owner::Node).into_iter().collect();
@@ -118,7 +119,7 @@ fn owners(model: SemanticModel, operation: &Step) -> Vec<Owner> {
     let Some(source) = topology.node_id(source) else {
         return Vec::new();
     };
-    let relationships = topology.assignments(source, requirement);
+    let relationships = topology.relationships_for(source, requirement);
     relationships
         .map(|relationship| Owner::Relationship(relationship.id))
         .collect()
@@ -187,7 +188,7 @@ impl WorkflowWriter<'_> {
             let mut body = self.step(step);
             if !successors.is_empty() {
                 let successor_names = successors.iter().map(|&position| names[position].as_str());
-                body.put(&["on_success"], Value::names(successor_names));
+                body.set_at_keys(&["on_success"], Value::list_of_names(successor_names));
             }
             step_entries.push((name.as_str(), body));
         }
@@ -208,7 +209,7 @@ impl WorkflowWriter<'_> {
     fn step_names(&self, steps: &[WorkflowStep]) -> IndexSet<String> {
         let mut names = IndexSet::default();
         for step in steps {
-            let Step {
+            let PlanStep {
                 node,
                 operation,
                 relationship,
@@ -224,27 +225,27 @@ impl WorkflowWriter<'_> {
         names
     }
 
-    fn step(&mut self, operations: &[Step]) -> Value {
+    fn step(&mut self, operations: &[PlanStep]) -> Value {
         let first = &operations[0];
         let mut body = Value::map([]);
         if let Some((source, requirement)) = &first.relationship {
-            body.put(&["target"], Value::text(source));
-            body.put(&["target_relationship"], Value::text(requirement));
+            body.set_at_keys(&["target"], Value::text(source));
+            body.set_at_keys(&["target_relationship"], Value::text(requirement));
             // 1.x must be told at which end of the relationship the operation runs (1.3 section 3.6.27.1).
             if self.model.language().has_operation_host {
                 let host = if first.runs_on_target { "TARGET" } else { "SOURCE" };
-                body.put(&["operation_host"], Value::text(host));
+                body.set_at_keys(&["operation_host"], Value::text(host));
             }
         } else {
-            body.put(&["target"], Value::text(&first.node));
+            body.set_at_keys(&["target"], Value::text(&first.node));
         }
         let activities = operations.iter().flat_map(|operation| self.activities(operation));
-        body.put(&["activities"], Value::list(activities));
+        body.set_at_keys(&["activities"], Value::list(activities));
         body
     }
 
     /// The activity that runs an operation. For a lifecycle operation, activities that set the state come around it.
-    fn activities(&mut self, operation: &Step) -> Vec<Value> {
+    fn activities(&mut self, operation: &PlanStep) -> Vec<Value> {
         let call = match &operation.interface {
             Some(interface) => Value::map([("call_operation", self.operation_call(operation, interface))]),
             None => Value::map([("delegate", Value::text(self.standard_name))]),
@@ -257,10 +258,10 @@ impl WorkflowWriter<'_> {
     }
 
     /// The value of a `call_operation`, in its long notation only if it passes inputs.
-    fn operation_call(&mut self, operation: &Step, interface: &str) -> Value {
+    fn operation_call(&mut self, operation: &PlanStep, interface: &str) -> Value {
         let name = Value::Text(format!("{interface}.{}", operation.operation));
         let inputs = self.pass_required_inputs(operation, interface);
-        if inputs.is_hollow() {
+        if inputs.is_null_or_empty() {
             name
         } else {
             Value::map([("operation", name), ("inputs", inputs)])
@@ -269,7 +270,7 @@ impl WorkflowWriter<'_> {
 
     /// Values for the inputs that an operation requires and gets from neither its type nor its template. Each value
     /// reads an input that is added to the workflow. Before 1.3, an activity cannot pass any.
-    fn pass_required_inputs(&mut self, operation: &Step, interface: &str) -> Value {
+    fn pass_required_inputs(&mut self, operation: &PlanStep, interface: &str) -> Value {
         let model = self.model;
         let version = model.entry_version();
         let mut values = Value::map([]);
@@ -290,7 +291,7 @@ impl WorkflowWriter<'_> {
                         || self.inputs.get(name).is_some_and(|existing| *existing != definition)
                 };
                 let name = free_name([format!("{prefix}_{}", input.name())], is_taken);
-                values.put(&[input.name()], get_input(&name, version));
+                values.set_at_keys(&[input.name()], get_input(&name, version));
                 self.inputs.insert(name, definition);
             }
         }

@@ -1,11 +1,11 @@
 //! Connects a requirement to a node, disconnects it, and sets the type of the relationship.
 
-use tela_diagram::Origin;
+use tela_diagram::ConnectionStart;
 use tela_text::free_name;
-use tela_tosca::dialect::Habit;
+use tela_tosca::dialect::Quirk;
 use tela_tosca::project::TypeId;
-use tela_tosca::topology::{Member, Relationship, Target};
-use tela_tosca::types::Wanted;
+use tela_tosca::topology::{MemberPath, Relationship, Target};
+use tela_tosca::types::CapabilitySelector;
 use tela_yaml::{Name, Removal, Value};
 
 use super::delete::delete_relationship;
@@ -13,7 +13,7 @@ use super::mappings::set_mapping;
 use crate::edit::editor::Editor;
 use crate::edit::error::{EditError, EditResult, invalid};
 use crate::edit::request::Subject;
-use crate::edit::targets::{Matcher, feature_of};
+use crate::edit::targets::{TargetMatcher, feature_of_side};
 
 /// The node at which a requirement or a mapping is to end.
 struct NewTarget<'t> {
@@ -32,7 +32,7 @@ impl<'t> NewTarget<'t> {
 }
 
 /// Makes an existing node the target of a requirement or of a substitution mapping.
-pub(crate) fn connect(editor: &mut Editor, origin: &Origin, node: &str, port: Option<&str>) -> EditResult {
+pub(crate) fn connect(editor: &mut Editor, origin: &ConnectionStart, node: &str, port: Option<&str>) -> EditResult {
     let type_id = editor.model.topology[editor.node(node)?].type_id;
     connect_to_node_of_type(editor, origin, node, type_id, port)
 }
@@ -40,7 +40,7 @@ pub(crate) fn connect(editor: &mut Editor, origin: &Origin, node: &str, port: Op
 /// Like [`connect`], but the node may be one that this edit has just added, and that the model does not know.
 pub(super) fn connect_to_node_of_type(
     editor: &mut Editor,
-    origin: &Origin,
+    origin: &ConnectionStart,
     node: &str,
     type_id: Option<TypeId>,
     port: Option<&str>,
@@ -57,18 +57,26 @@ pub(super) fn connect_to_node_of_type(
     }
 
     let (source, position) = match origin {
-        Origin::Boundary(side, outer_name) => {
+        ConnectionStart::Boundary(side, outer_name) => {
             let inner = match port.or(target.fitting_ports.first().copied()) {
-                Some(port) => Value::names([node, port]),
+                Some(port) => Value::list_of_names([node, port]),
                 None => Value::text(node),
             };
-            return set_mapping(editor, feature_of(*side), &Member::of(None, outer_name), None, inner);
+            return set_mapping(
+                editor,
+                feature_of_side(*side),
+                &MemberPath::new(None, outer_name),
+                None,
+                inner,
+            );
         }
-        Origin::Relationship { source, position } => {
+        ConnectionStart::Relationship { source, position } => {
             change_target(editor, source, *position, &target)?;
             (source, *position)
         }
-        Origin::Requirement { node: source, name } => (source, assign_requirement(editor, source, name, &target)?),
+        ConnectionStart::Requirement { node: source, name } => {
+            (source, assign_requirement(editor, source, name, &target)?)
+        }
     };
     let source = source.clone();
     editor.change.created = vec![Subject::Relationship { source, position }];
@@ -78,17 +86,17 @@ pub(super) fn connect_to_node_of_type(
 /// The ports of a node at which a connection from `origin` may end. Refuses a node that cannot be the target.
 fn fitting_ports<'a>(
     editor: &Editor<'a>,
-    origin: &Origin,
+    origin: &ConnectionStart,
     node: &str,
     type_id: Option<TypeId>,
 ) -> EditResult<Vec<&'a str>> {
-    let Some(matcher) = Matcher::new(editor.model, origin) else {
+    let Some(matcher) = TargetMatcher::new(editor.model, origin) else {
         return invalid("the start of this line no longer exists");
     };
     let ports = match editor.model.topology.node_id(node) {
-        Some(id) => matcher.node(id),
+        Some(id) => matcher.ports_of_node(id),
         None => matcher
-            .node_type(type_id)
+            .ports_of_type(type_id)
             .map_err(|reason| format!("`{node}` {reason}")),
     };
     Ok(ports
@@ -120,9 +128,10 @@ fn assignment_to_reuse(editor: &Editor, source: &str, requirement: &str) -> Edit
     let assigned: Vec<&Relationship> = editor
         .model
         .topology
-        .assignments(editor.node(source)?, requirement)
+        .relationships_for(editor.node(source)?, requirement)
         .collect();
-    let lacks_target = |relationship: &&&Relationship| matches!(relationship.target, Target::Open | Target::Unknown);
+    let lacks_target =
+        |relationship: &&&Relationship| matches!(relationship.target, Target::Unspecified | Target::Unknown);
     if let Some(relationship) = assigned.iter().find(lacks_target) {
         return Ok(Some(relationship.position));
     }
@@ -144,7 +153,7 @@ fn add_assignment(editor: &mut Editor, source: &str, requirement: &str, target: 
         .capability_to_write()
         .map(|name| ("capability", Value::text(name)));
 
-    let assignment = if editor.file.document().dialect.has(Habit::NamedAssignments) && is_key_taken(requirement) {
+    let assignment = if editor.file.document().dialect.has(Quirk::NamedAssignments) && is_key_taken(requirement) {
         // The tools of this dialect refuse two assignments with the same key, so the requirement is named in the body.
         let key = free_name([format!("{requirement}_{}", target.node)], is_key_taken);
         let entries = [("type_requirement", Value::text(requirement)), node];
@@ -164,7 +173,7 @@ fn add_assignment(editor: &mut Editor, source: &str, requirement: &str, target: 
 fn change_target(editor: &mut Editor, source: &str, position: usize, target: &NewTarget) -> EditResult {
     let old_capability = &editor.editable_relationship(source, position)?.capability;
     let names_unfit_capability =
-        matches!(old_capability, Wanted::Named(name) if !target.fitting_ports.contains(&name.as_str()));
+        matches!(old_capability, CapabilitySelector::Named(name) if !target.fitting_ports.contains(&name.as_str()));
     let capability = target.capability_to_write();
 
     let mut path = editor.prepare_assignment(source, position)?;
@@ -192,7 +201,7 @@ pub(crate) fn disconnect(editor: &mut Editor, source: &str, position: usize) -> 
     let path = editor.prepare_assignment(source, position)?;
     // The name of a capability means nothing without the node that has it.
     let target_keynames: &[&str] = match relationship.capability {
-        Wanted::Named(_) => &["node", "capability"],
+        CapabilitySelector::Named(_) => &["node", "capability"],
         _ => &["node"],
     };
 
@@ -204,7 +213,7 @@ pub(crate) fn disconnect(editor: &mut Editor, source: &str, position: usize) -> 
 
     let removals = target_keynames.iter().map(|&keyname| Removal {
         path: path.join(keyname),
-        keep: path.len(),
+        keep_depth: path.len(),
     });
     editor.draft.remove(removals.collect())?;
     let name = &relationship.assignment.name;

@@ -11,7 +11,7 @@ use tela_tosca::ast::{ImportSource, TypeKind};
 use tela_tosca::grammar::CUSTOMARY_ORDER;
 use tela_tosca::project::File;
 use tela_tosca::topology::SemanticModel;
-use tela_yaml::{AnchoredComment, Draft, Path, Reach, Value};
+use tela_yaml::{AttachedComment, Draft, Path, Reach, Value};
 
 use crate::edit::editor::Editor;
 use crate::edit::error::EditResult;
@@ -45,7 +45,7 @@ pub(super) enum ServiceText {
     /// It is derived from the service template of the entry file, so that nodes which move keep their comments.
     FromEntryFile {
         /// Comments that belong at another path in the new file than they have in the entry file.
-        relocated_comments: Vec<AnchoredComment>,
+        relocated_comments: Vec<AttachedComment>,
     },
 }
 
@@ -73,14 +73,14 @@ impl FileSplit {
         if definitions == EntryDefinitions::Move {
             for section in TypeKind::ALL.map(TypeKind::keyname).into_iter().chain(["functions"]) {
                 if let Some(moved) = self.entry.take(&Path::of(&[section])) {
-                    data.put(&[section], moved);
+                    data.set_at_keys(&[section], moved);
                 }
             }
         }
 
         let imports = ImportDistribution::new(model, definitions);
         remove_imports(&mut data, &imports.only_in_services);
-        if data.get("imports").is_some_and(Value::is_hollow) {
+        if data.get("imports").is_some_and(Value::is_null_or_empty) {
             data.take(&Path::of(&["imports"]));
         }
         for service_file in [&mut self.entry, &mut self.implementation] {
@@ -100,7 +100,7 @@ impl FileSplit {
         }
 
         self.implementation
-            .put(&[editor.model.entry_version().service_keyname()], service);
+            .set_at_keys(&[editor.model.entry_version().service_keyname()], service);
         let source = new_file_source(editor, self.implementation, service_text)?;
         editor.change.files.push((path.clone(), source));
         editor.change.implementation = Some(path);
@@ -127,9 +127,9 @@ fn new_file_source(editor: &Editor, data: Value, service_text: ServiceText) -> E
             Vec::new()
         }
     };
-    draft.revise(|file| *file = data.ordered(CUSTOMARY_ORDER))?;
+    draft.revise(|file| *file = data.with_key_order(CUSTOMARY_ORDER))?;
     draft.add_comments(&comments);
-    Ok(entry.source.edited(draft.text()))
+    Ok(entry.source.with_text(draft.text()))
 }
 
 /// The imports of the entry file that must not be in all three files, by their positions in ascending order.
@@ -175,7 +175,7 @@ impl ImportDistribution {
 /// Whether some imported files, or those that they import in turn, define a type that the entry file defines too.
 fn has_shadowed_type(model: SemanticModel, imported: &[Arc<File>]) -> bool {
     let entry_types = &model.entry().document().types;
-    model.types.scope.merged(imported).iter().any(|file| {
+    model.types.scope.with_unprefixed_imports(imported).iter().any(|file| {
         let document = file.document();
         entry_types
             .iter()

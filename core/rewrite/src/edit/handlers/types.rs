@@ -4,7 +4,7 @@ use tela_text::{Span, free_name};
 use tela_tosca::ast::TypeKind;
 use tela_tosca::project::TypeId;
 use tela_tosca::topology::Mention;
-use tela_tosca::types::{Demand, Requirement, Type, Types};
+use tela_tosca::types::{Requirement, TargetCriteria, Type, Types};
 use tela_yaml::{Node, Path, Removal, Value};
 
 use crate::edit::definition_writer::DefinitionWriter;
@@ -33,7 +33,7 @@ fn write_type(editor: &mut Editor, kind: TypeKind, name: &str, parent: Option<&s
 fn builtin_root_name(editor: &Editor, kind: TypeKind) -> Option<String> {
     let model = editor.model;
     let is_root = |id: TypeId| is_builtin_type(model, id) && model.types.name(id).ends_with("Root");
-    let visible = model.types.scope.visible(editor.file.id, kind);
+    let visible = model.types.scope.visible_types(editor.file.id, kind);
     let (_, name) = visible.into_iter().find(|&(id, _)| is_root(id))?;
     Some(name)
 }
@@ -44,7 +44,7 @@ pub(super) fn delete_type(editor: &mut Editor, kind: TypeKind, name: &str) -> Ed
     let path = editor.type_path(kind, name)?;
     let definition = model.types.scope.definition(editable_type(model, kind, name)?);
 
-    let mentions = model.places_of(&Mention::of_definition(&definition.name));
+    let mentions = model.usages(&Mention::of_definition(&definition.name));
     let spans: Vec<Span> = mentions.iter().map(|(_, name)| name.span()).collect();
     editor.require_all_uses_known(name, &spans)?;
     let use_count = spans.iter().filter(|&&span| !definition.span().contains(span)).count();
@@ -55,7 +55,7 @@ pub(super) fn delete_type(editor: &mut Editor, kind: TypeKind, name: &str) -> Ed
 
     editor.set_notice(format!("Deleted the {} `{name}`.", kind.noun()));
     let file = model.types.scope.file(definition.name.span().file);
-    editor.edit_file(file, |draft| draft.remove(vec![Removal { path, keep: 0 }]))
+    editor.edit_file(file, |draft| draft.remove(vec![Removal { path, keep_depth: 0 }]))
 }
 
 /// Adds a member called `name` to a section of a type, such as `properties`. The user gives only the name, so the
@@ -118,7 +118,7 @@ impl<'a> NewMember<'a> {
     fn interface_definition(&self, editor: &mut Editor) -> EditResult<Value> {
         let type_of_example = self.example_types().find_map(|example_type| {
             let interface = example_type.members.interfaces.get(self.name)?;
-            self.writer.type_name(interface.of?).ok()
+            self.writer.type_name(interface.type_id?).ok()
         });
         let type_name = match type_of_example {
             Some(type_name) => type_name,
@@ -135,7 +135,7 @@ impl<'a> NewMember<'a> {
     fn capability_type(&self, editor: &mut Editor) -> EditResult<Value> {
         let type_of_example = self.example_types().find_map(|example_type| {
             let capability = example_type.capabilities.get(self.name)?;
-            self.writer.type_name(capability.members.of?).ok()
+            self.writer.type_name(capability.members.type_id?).ok()
         });
         match type_of_example {
             Some(type_name) => Ok(type_name),
@@ -166,8 +166,9 @@ impl<'a> NewMember<'a> {
     fn derive_from_accepted_source(&self, editor: &mut Editor, requirement: &Requirement) -> EditResult {
         let types = self.types;
         if let Some(target) = requirement.node
-            && let Some(parent) = types.wanted_source(Demand::open(Some(self.owner), requirement), target)
-            && types.can_derive(self.owner, parent)
+            && let Some(parent) =
+                types.required_source_type(TargetCriteria::unassigned(Some(self.owner), requirement), target)
+            && types.can_change_parent(self.owner, parent)
         {
             let owner_name = types.name(self.owner);
             let parent_name = self.writer.type_name(parent)?;
@@ -185,7 +186,7 @@ impl<'a> NewMember<'a> {
 /// The name of the type that is called like a member: `DataEndpoint` for `data_endpoint`. It is added if there is none.
 fn find_or_add_type_named_like(editor: &mut Editor, kind: TypeKind, member: &str) -> EditResult<Value> {
     let wanted = camel_case(member);
-    let visible = editor.model.types.scope.visible(editor.file.id, kind);
+    let visible = editor.model.types.scope.visible_types(editor.file.id, kind);
     if let Some(name) = visible
         .values()
         .find(|name| unqualified(name).eq_ignore_ascii_case(&wanted))

@@ -1,7 +1,7 @@
 //! The kinds of edit, and the values that they carry.
 
 use serde::{Deserialize, Serialize};
-use tela_diagram::{Origin, Positions, Side};
+use tela_diagram::{ConnectionStart, PortSide, Positions};
 use tela_text::Cursor;
 use tela_tosca::ast::TypeKind;
 
@@ -18,7 +18,7 @@ pub enum Edit {
         /// The name of the node type, as the entry file must write it.
         node_type: String,
         /// A requirement or a mapping to connect to the new node.
-        target_of: Option<Origin>,
+        target_of: Option<ConnectionStart>,
     },
     /// Copies node templates, given by name. Relationships among the originals are repeated among the copies, and each
     /// copy joins the groups and policies of its original.
@@ -98,14 +98,14 @@ pub enum Edit {
     /// Makes a node the target of a requirement or of a substitution mapping.
     Connect {
         /// The requirement, the existing relationship, or the feature of the substituted type.
-        origin: Origin,
+        origin: ConnectionStart,
         /// The name of the target node.
         node: String,
         /// The capability or requirement of the target node to end at. The default is the first that fits.
         port: Option<String>,
     },
     /// Fills in a field of a form.
-    Set(Slot, Given),
+    Set(Slot, FormValue),
     /// Clears a field of a form, or removes an entry.
     Unset(Slot),
     /// Adds an entry with the given key to a field that is a map.
@@ -125,7 +125,7 @@ pub enum Edit {
         /// The name of the node.
         node: String,
         /// The part to expose.
-        part: Part,
+        part: NodePart,
     },
     /// Moves nodes into a service of their own, and leaves one abstract node in their place.
     Extract {
@@ -161,8 +161,7 @@ pub enum Edit {
 
 /// The value that a user has entered or chosen in a field of a form.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-// RENAME: FormValue
-pub enum Given {
+pub enum FormValue {
     /// A string, which is quoted or escaped as needed.
     Text(String),
     /// A number, which is written so that YAML 1.1 and 1.2 read it alike. Text that is no number is taken as a string.
@@ -186,8 +185,7 @@ pub enum Given {
 
 /// A part of a node that [`Edit::Expose`] can map to the substituted type.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-// RENAME: NodePart
-pub enum Part {
+pub enum NodePart {
     /// A property of the node or of one of its capabilities.
     Property {
         /// The capability that has the property, or `None` for a property of the node itself.
@@ -198,7 +196,7 @@ pub enum Part {
     /// An attribute, by name.
     Attribute(String),
     /// A capability or a requirement, by name.
-    Port(Side, String),
+    Port(PortSide, String),
 }
 
 /// The kinds of member that [`Edit::RenameMember`] can rename.

@@ -1,7 +1,7 @@
 //! The quick fix that is offered with a problem, as a value that can be sent to the page and back.
 
 use serde::{Deserialize, Serialize};
-use tela_checks::summary::Cause;
+use tela_checks::summary::DiagnosticGroup;
 use tela_tosca::diagnostic::Diagnostic;
 use tela_tosca::topology::SemanticModel;
 
@@ -29,7 +29,7 @@ impl Fix {
         if !model.entry().document().skipped.is_empty() {
             return None;
         }
-        let remedy = diagnostic.remedy.as_ref()?;
+        let remedy = diagnostic.fix.as_ref()?;
         Some(Self {
             title: remedy.title.clone(),
             is_safe: remedy.is_safe,
@@ -40,7 +40,7 @@ impl Fix {
     }
 
     /// One fix for all the diagnostics of a cause that are in the same file as the first of them.
-    pub fn of_cause(model: SemanticModel, cause: &Cause) -> Option<Self> {
+    pub fn of_cause(model: SemanticModel, cause: &DiagnosticGroup) -> Option<Self> {
         let first = Self::of(model, &cause.first)?;
         let repeats: Vec<Self> = cause
             .repeats

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use tela_text::Span;
 use tela_text::collections::IndexMap;
 use tela_tosca::topology::{NodeId, Relationship, SemanticModel};
-use tela_yaml::{Insertion, Node, Path, Value};
+use tela_yaml::{ItemInsertion, Node, Path, Value};
 
 use super::subject::NameKind;
 use crate::edit::excerpts::{entry_excerpt, item_excerpt, named_entries, parse_excerpt};
@@ -99,8 +99,8 @@ impl Excerpt {
     }
 
     /// The insertion that puts this item back at its position in a list.
-    pub fn insertion_into(&self, list: Path) -> Insertion {
-        Insertion {
+    pub fn insertion_into(&self, list: Path) -> ItemInsertion {
+        ItemInsertion {
             list,
             index: self.index,
             yaml: self.yaml.clone(),
@@ -122,7 +122,7 @@ fn requirements_on(model: SemanticModel, nodes: &HashSet<NodeId>) -> Vec<Incomin
         // A node that comes from a parent service, or that copies its requirements, has none in this file to lose.
         let source = &topology[relationship.source].template;
         let list = source.body.get("requirements")?;
-        if model.parent_defining(&source.name).is_some() || list.as_list().is_none() {
+        if model.inherited_from(&source.name).is_some() || list.as_list().is_none() {
             return None;
         }
         Some(IncomingRequirement {
@@ -169,16 +169,16 @@ struct MappingTarget {
 fn mappings_to(model: SemanticModel, nodes: &HashSet<NodeId>) -> Vec<IncomingMapping> {
     // A mapping is identified by its section and its position there. In 2.0 it may have several targets.
     let mut targets_by_mapping: IndexMap<(&str, usize), Vec<MappingTarget>> = IndexMap::default();
-    for route in model.topology.routes() {
-        if let Some((node, _)) = route.port()
+    for route in model.topology.mapping_entries() {
+        if let Some((node, _)) = route.node_and_member()
             && nodes.contains(&node)
         {
             let targets = targets_by_mapping
-                .entry((route.feature.keyname(), route.mapping))
+                .entry((route.feature.keyname(), route.mapping_index))
                 .or_default();
             targets.push(MappingTarget {
                 node,
-                span: route.holder,
+                span: route.removable_span,
             });
         }
     }
@@ -193,9 +193,9 @@ fn record_mapping(model: SemanticModel, keyname: &str, targets: &[MappingTarget]
     let section = service.get("substitution_mappings")?.get(keyname)?;
     let excerpt = Excerpt::containing(model, section, targets.first()?.span)?;
 
-    let mapping = section.step(&excerpt.index.into())?;
+    let mapping = section.child(&excerpt.index.into())?;
     let is_target = |node: &Node| targets.iter().any(|target| target.span == node.span());
-    let remainder = Value::edited(mapping, &|node| is_target(node).then_some(None));
+    let remainder = Value::with_replacements_and_removals(mapping, &|node| is_target(node).then_some(None));
 
     let names = targets
         .iter()

@@ -14,12 +14,12 @@ mod slot;
 mod slot_observer;
 mod subject;
 
-pub use edit::{Edit, Given, MemberKind, Part};
+pub use edit::{Edit, FormValue, MemberKind, NodePart};
 pub use fix::Fix;
 pub use incoming::IncomingReferences;
 pub(super) use incoming::{Excerpt, IncomingMapping, IncomingRequirement, Membership, count_mappings_like};
-pub use place::{Holder, Place};
+pub use place::{FieldHolder, FieldPlace};
 pub use slot::Slot;
-pub use slot_observer::Observer;
+pub use slot_observer::SlotObserver;
 pub(super) use slot_observer::with_relocated_slot;
 pub use subject::{NameKind, Subject};

@@ -1,26 +1,25 @@
 //! Says where in the files the value of a form's field is written.
 
 use serde::{Deserialize, Serialize};
-use tela_diagram::Origin;
+use tela_diagram::ConnectionStart;
 use tela_tosca::ast::TypeKind;
-use tela_tosca::project::Need;
-use tela_tosca::topology::{Feature, Member};
+use tela_tosca::project::ChoiceKind;
+use tela_tosca::topology::{Feature, MemberPath};
 use tela_yaml::Path;
 
 use super::subject::NameKind;
 
 /// What a field of a form edits. It is given by names and not by offsets, so it stays valid when other text changes.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-// RENAME: FieldPlace
-pub enum Place {
+pub enum FieldPlace {
     /// A keyname that holds no TOSCA value, such as `description`, at a path below a holder.
-    Keyname(Holder, Path),
+    Keyname(FieldHolder, Path),
     /// The `type` of a definition. Setting it removes an `entry_schema` or a `key_schema` that no longer applies.
-    DataType(Holder, Path),
+    DataType(FieldHolder, Path),
     /// A TOSCA value, such as that of a property.
     Value {
         /// The map that `path` starts from.
-        holder: Holder,
+        holder: FieldHolder,
         /// The path to the value, such as `properties`, `port`.
         path: Path,
         /// The YAML that would define an input of the value's type, if the value has a type.
@@ -36,7 +35,7 @@ pub enum Place {
         word: String,
     },
     /// The target node of a requirement.
-    Target(Origin),
+    Target(ConnectionStart),
     /// The type of the relationship that a requirement assignment makes.
     RelationshipType {
         /// The name of the node that has the assignment.
@@ -53,7 +52,7 @@ pub enum Place {
         /// Whether a property, an attribute, a capability or a requirement is mapped.
         feature: Feature,
         /// The member of the substituted type that is mapped.
-        outer: Member,
+        outer: MemberPath,
         /// The position of the mapping among all mappings, or `None` for a mapping that does not exist yet.
         route: Option<usize>,
     },
@@ -61,8 +60,7 @@ pub enum Place {
     NextMapping(String),
     /// How many assignments the requirement mapping at this position takes (2.0 section 15.5).
     #[serde(rename = "Quota")]
-    // RENAME: MappingCount
-    Quota(usize),
+    MappingCount(usize),
     /// The workflow that an operation of the substituted type is mapped to.
     Workflow {
         /// The name of the interface that has the operation.
@@ -72,10 +70,9 @@ pub enum Place {
     },
     /// Data that the form works out and replaces as a whole, such as a node filter.
     #[serde(rename = "Whole")]
-    // RENAME: WholeValue
-    Whole {
+    WholeValue {
         /// The map that `path` starts from.
-        holder: Holder,
+        holder: FieldHolder,
         /// The path to the data.
         path: Path,
         /// The YAML that remains when the field is cleared. With `None`, clearing removes the data altogether.
@@ -83,44 +80,40 @@ pub enum Place {
     },
     /// A value that the thing around it cannot do without, such as the operand of a constraint. Setting the field sets
     /// the first place, which is the value. Clearing it clears the second, which is the thing around the value.
-    Operand(Box<Place>, Box<Place>),
+    Operand(Box<FieldPlace>, Box<FieldPlace>),
     /// The implementation or the target that the user has chosen for the node with this name. It is stored in the
     /// project's choices, and not in a TOSCA file.
-    Choice(String, Need),
+    Choice(String, ChoiceKind),
     /// A further member for the group with this name, or a further target for the policy with this name.
     #[serde(rename = "Members")]
-    // RENAME: NewMember
-    Members(NameKind, String),
+    NewMember(NameKind, String),
     /// An existing member of a group or target of a policy: the name of the group or policy, then that of the member.
     Member(NameKind, String, String),
     /// A further group or policy for the node or the group with this name, or with `None`, one without members.
     #[serde(rename = "Groupings")]
-    // RENAME: NewGrouping
-    Groupings(NameKind, Option<String>),
+    NewGrouping(NameKind, Option<String>),
     /// An artifact that is written inside an operation: the name of the node, and the path from its template. Setting
     /// the field moves the artifact to the node's `artifacts`, under the name that was entered.
     InlineArtifact(String, Path),
     /// The members that a type defines: the kind and the name of the type, then a keyname such as `properties`.
     #[serde(rename = "Definitions")]
-    // RENAME: TypeMembers
-    Definitions(TypeKind, String, String),
+    TypeMembers(TypeKind, String, String),
     /// The place of a heading, or of a field that cannot be edited.
     #[serde(rename = "Nowhere")]
-    // RENAME: ReadOnly
-    Nowhere,
+    ReadOnly,
 }
 
-impl Place {
+impl FieldPlace {
     /// The kind and the name of the type definition that this place is in, if it is in one.
     pub fn enclosing_type(&self) -> Option<(TypeKind, &str)> {
         match self {
-            Self::Definitions(kind, name, _) => Some((*kind, name)),
+            Self::TypeMembers(kind, name, _) => Some((*kind, name)),
             Self::Operand(value, _) => value.enclosing_type(),
             Self::Keyname(holder, _)
             | Self::DataType(holder, _)
             | Self::Value { holder, .. }
-            | Self::Whole { holder, .. } => match holder.flattened(&Path::default()) {
-                (Holder::Type(kind, name), _) => Some((*kind, name)),
+            | Self::WholeValue { holder, .. } => match holder.outermost(&Path::default()) {
+                (FieldHolder::Type(kind, name), _) => Some((*kind, name)),
                 _ => None,
             },
             _ => None,
@@ -130,8 +123,7 @@ impl Place {
 
 /// The YAML map that holds the value of a field, and that the path to the value starts from.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-// RENAME: FieldHolder
-pub enum Holder {
+pub enum FieldHolder {
     /// The root of the entry file.
     File,
     /// A node template, by name.
@@ -152,8 +144,7 @@ pub enum Holder {
     },
     /// A requirement that has no assignment yet. Setting a value below it adds an assignment without a target.
     #[serde(rename = "Dangling")]
-    // RENAME: UnassignedRequirement
-    Dangling {
+    UnassignedRequirement {
         /// The name of the node that has the requirement.
         source: String,
         /// The name of the requirement.
@@ -168,20 +159,17 @@ pub enum Holder {
     /// The long notation of something at a path below another holder. The string is the keyname that the value of the
     /// short notation moves to: with `implementation`, `create: run.sh` becomes `create: {implementation: run.sh}`.
     #[serde(rename = "Long")]
-    // RENAME: LongNotation
-    Long(Box<Holder>, Path, String),
+    LongNotation(Box<FieldHolder>, Path, String),
     /// The root of the trial values, which are a file of their own.
     #[serde(rename = "Trial")]
-    // RENAME: TrialValues
-    Trial,
+    TrialValues,
 }
 
-impl Holder {
+impl FieldHolder {
     /// Unwraps the long notations around a holder. Returns the outermost holder, and `path` as it leads from there.
-    // RENAME: outermost
-    pub fn flattened(&self, path: &Path) -> (&Self, Path) {
-        if let Self::Long(outer, path_from_outer, _) = self {
-            outer.flattened(&path_from_outer.then(path))
+    pub fn outermost(&self, path: &Path) -> (&Self, Path) {
+        if let Self::LongNotation(outer, path_from_outer, _) = self {
+            outer.outermost(&path_from_outer.concat(path))
         } else {
             (self, path.clone())
         }

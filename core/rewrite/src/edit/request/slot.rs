@@ -8,17 +8,17 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use serde::{Deserialize, Serialize};
 use tela_yaml::Node;
 
-use super::place::Place;
+use super::place::FieldPlace;
 
 /// The address of a field: its place, and a record of the data on the path to that place. If an item on that path moves
 /// within its list, an edit follows the item. If the item cannot be found for certain, the edit is refused.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub struct Slot(pub Place, pub(super) Observations);
+pub struct Slot(pub FieldPlace, pub(super) Observations);
 
 impl Slot {
     /// A slot that has recorded nothing yet. Pass it to [`SlotObserver::observe`](super::SlotObserver::observe) before
     /// use.
-    pub fn new(place: Place) -> Self {
+    pub fn new(place: FieldPlace) -> Self {
         Self(place, Observations::default())
     }
 }

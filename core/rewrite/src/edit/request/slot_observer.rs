@@ -3,20 +3,19 @@
 use std::collections::HashMap;
 use std::rc::Rc;
 
-use tela_diagram::Origin;
+use tela_diagram::ConnectionStart;
 use tela_text::Span;
 use tela_tosca::topology::{NodeId, Relationship, SemanticModel};
 use tela_yaml::{Name, Node, Path, Step};
 
 use super::edit::Edit;
-use super::place::{Holder, Place};
+use super::place::{FieldHolder, FieldPlace};
 use super::slot::{Digest, Observation, ObservedItem, Slot, digest, hash};
 use crate::edit::error::{EditError, EditResult};
 
 /// Records in slots what is on the paths to their places. Use one observer for all the fields of a form, since it
 /// hashes each list only once.
-// RENAME: SlotObserver
-pub struct Observer<'a> {
+pub struct SlotObserver<'a> {
     model: SemanticModel<'a>,
     /// The digests of the items of each list that a path has led through so far.
     lists: HashMap<ListId, Rc<[Digest]>>,
@@ -52,7 +51,7 @@ type Visitor<'v> = &'v mut dyn FnMut(PathStep) -> EditResult;
 pub(crate) fn with_relocated_slot(model: SemanticModel, edit: &Edit) -> EditResult<Edit> {
     let mut edit = edit.clone();
     let (place, observations) = match &mut edit {
-        Edit::Unset(Slot(Place::Operand(_, enclosing), observations)) => (&mut **enclosing, &observations.removal),
+        Edit::Unset(Slot(FieldPlace::Operand(_, enclosing), observations)) => (&mut **enclosing, &observations.removal),
         Edit::Set(slot, _) | Edit::Unset(slot) | Edit::AddEntry(slot, _) | Edit::RenameEntry(slot, _) => {
             (&mut slot.0, &slot.1.value)
         }
@@ -60,7 +59,7 @@ pub(crate) fn with_relocated_slot(model: SemanticModel, edit: &Edit) -> EditResu
     };
 
     let mut observations = observations.iter();
-    Observer::new(model).walk_place(place, &mut |step| {
+    SlotObserver::new(model).walk_place(place, &mut |step| {
         match (step, observations.next()) {
             (PathStep::Item { list, index }, Some(Observation::Item(observed))) => {
                 *index = observed.current_index(list, *index).ok_or(EditError::Stale)?;
@@ -74,7 +73,7 @@ pub(crate) fn with_relocated_slot(model: SemanticModel, edit: &Edit) -> EditResu
     Ok(edit)
 }
 
-impl<'a> Observer<'a> {
+impl<'a> SlotObserver<'a> {
     /// An observer for the slots of forms that are built from this model.
     pub fn new(model: SemanticModel<'a>) -> Self {
         Self {
@@ -87,12 +86,12 @@ impl<'a> Observer<'a> {
     pub fn observe(&mut self, slot: &mut Slot) {
         let Slot(place, observations) = slot;
         observations.value = self.observations_of(place);
-        if let Place::Operand(_, enclosing) = place {
+        if let FieldPlace::Operand(_, enclosing) = place {
             observations.removal = self.observations_of(enclosing);
         }
     }
 
-    fn observations_of(&mut self, place: &Place) -> Vec<Observation> {
+    fn observations_of(&mut self, place: &FieldPlace) -> Vec<Observation> {
         let mut observations = Vec::new();
         // The walk fails only if the place names a node that does not exist. An edit is then refused in the same way.
         let _ = self.walk_place(&mut place.clone(), &mut |step| {
@@ -106,23 +105,28 @@ impl<'a> Observer<'a> {
         observations
     }
 
-    fn walk_place(&mut self, place: &mut Place, visit: Visitor) -> EditResult {
+    fn walk_place(&mut self, place: &mut FieldPlace, visit: Visitor) -> EditResult {
         match place {
-            Place::Keyname(holder, path) | Place::DataType(holder, path) | Place::Value { holder, path, .. } => {
+            FieldPlace::Keyname(holder, path)
+            | FieldPlace::DataType(holder, path)
+            | FieldPlace::Value { holder, path, .. } => {
                 self.walk_path(holder, path, visit)?;
             }
-            Place::Whole { holder, path, .. } => {
+            FieldPlace::WholeValue { holder, path, .. } => {
                 let written = self.walk_path(holder, path, visit)?;
                 visit(PathStep::WholeValue(written.first().map(digest)))?;
             }
-            Place::Operand(value, _) => self.walk_place(value, visit)?,
-            Place::InlineArtifact(node, path) => {
-                self.walk_path(&mut Holder::Node(node.clone()), path, visit)?;
+            FieldPlace::Operand(value, _) => self.walk_place(value, visit)?,
+            FieldPlace::InlineArtifact(node, path) => {
+                self.walk_path(&mut FieldHolder::Node(node.clone()), path, visit)?;
             }
-            Place::Target(Origin::Relationship { source, position }) | Place::RelationshipType { source, position } => {
+            FieldPlace::Target(ConnectionStart::Relationship { source, position })
+            | FieldPlace::RelationshipType { source, position } => {
                 self.walk_to_relationship(source, position, visit)?;
             }
-            Place::Mapping { route: Some(index), .. } | Place::Quota(index) => self.walk_to_mapping(index, visit)?,
+            FieldPlace::Mapping { route: Some(index), .. } | FieldPlace::MappingCount(index) => {
+                self.walk_to_mapping(index, visit)?
+            }
             _ => {}
         }
         Ok(())
@@ -130,7 +134,7 @@ impl<'a> Observer<'a> {
 
     /// Returns what is written at a path below a holder. For a node with `copy` there may be two results: first what
     /// the node's own template has, then what the copied template has.
-    fn walk_path(&mut self, holder: &mut Holder, path: &mut Path, visit: Visitor) -> EditResult<Vec<Node>> {
+    fn walk_path(&mut self, holder: &mut FieldHolder, path: &mut Path, visit: Visitor) -> EditResult<Vec<Node>> {
         let mut written = self.walk_to_holder(holder, visit)?;
         // In the short notation `port: 80`, the holder is itself what the long notation has under `value`.
         let skips_value_key = path.0.first() == Some(&"value".into()) && self.is_short_parameter(holder);
@@ -143,57 +147,57 @@ impl<'a> Observer<'a> {
                 };
                 visit(PathStep::Item { list: &list, index })?;
             }
-            written = written.iter().filter_map(|node| node.step(step)).cloned().collect();
+            written = written.iter().filter_map(|node| node.child(step)).cloned().collect();
         }
         Ok(written)
     }
 
     /// Returns the YAML of a holder, in the same form as [`Self::walk_path`].
-    fn walk_to_holder(&mut self, holder: &mut Holder, visit: Visitor) -> EditResult<Vec<Node>> {
+    fn walk_to_holder(&mut self, holder: &mut FieldHolder, visit: Visitor) -> EditResult<Vec<Node>> {
         let model = self.model;
         let in_service = |section: &str, name: &str| model.entry().document().service_node()?.get(section)?.get(name);
         let body = match holder {
-            Holder::File => model.entry().document().root.as_ref(),
-            Holder::Trial => {
+            FieldHolder::File => model.entry().document().root.as_ref(),
+            FieldHolder::TrialValues => {
                 let file = model.types.scope.trial.as_ref();
                 file.and_then(|file| file.document().root.as_ref())
             }
-            Holder::Node(name) => return Ok(self.template_bodies(name)),
-            Holder::Requirement { source, position } => {
+            FieldHolder::Node(name) => return Ok(self.template_bodies(name)),
+            FieldHolder::Requirement { source, position } => {
                 let relationship = self.walk_to_relationship(source, position, visit)?;
                 relationship.map(|relationship| relationship.assignment.body())
             }
-            Holder::Relationship { source, position } => {
+            FieldHolder::Relationship { source, position } => {
                 let relationship = self.walk_to_relationship(source, position, visit)?;
                 relationship.and_then(|relationship| match &relationship.template {
                     Some(template) => in_service("relationship_templates", template),
                     None => relationship.assignment.body().get("relationship"),
                 })
             }
-            Holder::Dangling { source, name } => {
+            FieldHolder::UnassignedRequirement { source, name } => {
                 // An earlier edit may have added the assignment in the meantime, and it must not be added twice.
                 let existing = self.assignment_without_target(source, name);
                 if let Some(relationship) = existing {
-                    *holder = Holder::Requirement {
+                    *holder = FieldHolder::Requirement {
                         source: source.clone(),
                         position: relationship.position,
                     };
                 }
                 existing.map(|relationship| relationship.assignment.body())
             }
-            Holder::Parameter(kind, name) => in_service(kind.keyname(), name),
-            Holder::Grouping(kind, name) => {
+            FieldHolder::Parameter(kind, name) => in_service(kind.keyname(), name),
+            FieldHolder::Grouping(kind, name) => {
                 let groupings = kind.groupings(&model.topology.service);
                 let grouping = groupings.iter().find(|grouping| grouping.name.as_str() == name);
                 grouping.map(|grouping| &grouping.body)
             }
-            Holder::Type(kind, name) => {
+            FieldHolder::Type(kind, name) => {
                 let type_id = model.type_named(*kind, name);
                 type_id.map(|id| &model.types.scope.definition(id).body)
             }
-            Holder::Long(outer, path, _) => {
+            FieldHolder::LongNotation(outer, path, _) => {
                 let written = self.walk_path(outer, path, visit)?;
-                if matches!(**outer, Holder::Type(..)) {
+                if matches!(**outer, FieldHolder::Type(..)) {
                     visit(PathStep::MemberExists(!written.is_empty()))?;
                 }
                 return Ok(written);
@@ -220,9 +224,9 @@ impl<'a> Observer<'a> {
     }
 
     fn walk_to_mapping(&mut self, index: &mut usize, visit: Visitor) -> EditResult {
-        let digests = self.model.topology.routes().iter().map(|route| {
-            let outer: Vec<&str> = route.outer.iter().map(Name::as_str).collect();
-            hash((route.feature.keyname(), outer, digest(&route.target)))
+        let digests = self.model.topology.mapping_entries().iter().map(|route| {
+            let outer: Vec<&str> = route.key.iter().map(Name::as_str).collect();
+            hash((route.feature.keyname(), outer, digest(&route.destination_yaml)))
         });
         let list = self.cached_list(ListId::Mappings, digests);
         visit(PathStep::Item { list: &list, index })
@@ -244,13 +248,13 @@ impl<'a> Observer<'a> {
     fn assignment_without_target(&self, source: &str, requirement: &str) -> Option<&'a Relationship> {
         let topology = self.model.topology;
         topology
-            .assignments(topology.node_id(source)?, requirement)
+            .relationships_for(topology.node_id(source)?, requirement)
             .find(|relationship| relationship.target.node().is_none())
     }
 
     /// Whether the holder is an input or an output that is written as its value alone.
-    fn is_short_parameter(&self, holder: &Holder) -> bool {
-        let Holder::Parameter(kind, name) = holder else {
+    fn is_short_parameter(&self, holder: &FieldHolder) -> bool {
+        let FieldHolder::Parameter(kind, name) = holder else {
             return false;
         };
         let parameter = kind.parameters(self.model.topology).get(name.as_str());

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 use tela_diagram::Element;
-use tela_tosca::ast::{Grouping, ServiceTemplate, TypeKind};
+use tela_tosca::ast::{GroupOrPolicy, ServiceTemplate, TypeKind};
 use tela_tosca::topology::Topology;
 use tela_tosca::types::Properties;
 use tela_yaml::Name;
@@ -59,8 +59,7 @@ impl Subject {
     }
 
     /// The kind and the name of a node, a group or a policy. Returns `None` for any other subject.
-    // RENAME: kind_and_name
-    pub fn named(&self) -> Option<(NameKind, &str)> {
+    pub fn kind_and_name(&self) -> Option<(NameKind, &str)> {
         match self {
             Self::Node(name) => Some((NameKind::Node, name)),
             Self::Group(name) => Some((NameKind::Group, name)),
@@ -130,7 +129,7 @@ impl NameKind {
     }
 
     /// The policies of a service if this is [`Self::Policy`], and otherwise its groups.
-    pub fn groupings(self, service: &ServiceTemplate) -> &[Grouping] {
+    pub fn groupings(self, service: &ServiceTemplate) -> &[GroupOrPolicy] {
         if self == Self::Policy {
             &service.policies
         } else {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use tela_text::{Source, path};
 use tela_tosca::ast::{Import, ImportSource};
-use tela_tosca::project::{File, Resolution, Scope};
+use tela_tosca::project::{File, ImportResolution, Scope};
 use tela_tosca::topology::SemanticModel;
 use tela_yaml::{Name, Value};
 
@@ -37,7 +37,7 @@ enum ImportedContent {
 }
 
 impl ImportedContent {
-    fn of(import: &Import, resolution: &Resolution) -> Self {
+    fn of(import: &Import, resolution: &ImportResolution) -> Self {
         match (resolution.files(), &import.source) {
             ([], Some(source)) => Self::Unresolved(source.name().to_string()),
             (files, _) => Self::Texts(files.iter().map(|file| file.source.clone()).collect()),
@@ -72,11 +72,11 @@ impl DefinitionTable {
         &mut self,
         model: SemanticModel,
         import: &Import,
-        resolution: &Resolution,
+        resolution: &ImportResolution,
     ) -> Option<NamespaceChange> {
         let scope = &model.types.scope;
         let content = ImportedContent::of(import, resolution);
-        let files = scope.merged(resolution.files());
+        let files = scope.with_unprefixed_imports(resolution.files());
         let is_profile = matches!(import.source, Some(ImportSource::Profile(_)));
         let would_clash = import.prefix.is_none() && files.iter().any(|file| self.would_clash(file));
 
@@ -113,7 +113,7 @@ impl DefinitionTable {
     }
 
     /// Whether an import is of files of the project whose definitions the result should contain itself.
-    fn should_inline(&self, model: SemanticModel, import: &Import, resolution: &Resolution) -> bool {
+    fn should_inline(&self, model: SemanticModel, import: &Import, resolution: &ImportResolution) -> bool {
         let is_local = match &import.source {
             Some(ImportSource::File { url, repository }) => is_local_path(url, repository.as_ref()),
             source => matches!(source, Some(ImportSource::Profile(_))),
@@ -144,9 +144,15 @@ impl DefinitionTable {
     }
 
     /// Records that the result has an import, and which names this makes visible.
-    fn record_import(&mut self, scope: &Scope, import: &Import, resolution: &Resolution, namespace: Option<String>) {
+    fn record_import(
+        &mut self,
+        scope: &Scope,
+        import: &Import,
+        resolution: &ImportResolution,
+        namespace: Option<String>,
+    ) {
         if namespace.is_none() {
-            for file in scope.merged(resolution.files()) {
+            for file in scope.with_unprefixed_imports(resolution.files()) {
                 self.imports.push(ResultImport::of_file(file));
                 for definition in definitions_in(file) {
                     self.visible
@@ -166,7 +172,7 @@ impl DefinitionTable {
         &self,
         model: SemanticModel,
         import: &Import,
-        resolution: &Resolution,
+        resolution: &ImportResolution,
         namespace: Option<&str>,
     ) -> Option<Value> {
         let language = model.language();

@@ -138,12 +138,12 @@ impl DefinitionTable {
         for import in &self.added_imports {
             file.push(&["imports"], import.clone());
         }
-        if !self.dropped_imports.is_empty() && file.get("imports").is_some_and(Value::is_hollow) {
+        if !self.dropped_imports.is_empty() && file.get("imports").is_some_and(Value::is_null_or_empty) {
             file.take(&imports);
         }
 
         for (key, definition) in &self.copies {
-            file.put(&[key.section, &key.name], definition.clone());
+            file.set_at_keys(&[key.section, &key.name], definition.clone());
         }
         file
     }
@@ -163,7 +163,7 @@ impl DefinitionTable {
         let kind = model.types.scope.definition(id).kind;
         let name_in = |service: SemanticModel| {
             let counterpart = service.types.scope.counterpart(&model.types.scope, id)?;
-            service.visible(kind).swap_remove(&counterpart)
+            service.visible_types(kind).swap_remove(&counterpart)
         };
         name_in(root)
             .or_else(|| name_in(model))
@@ -186,7 +186,7 @@ impl DefinitionTable {
             return None;
         }
         let new_name = self.new_names.get(&name_span)?;
-        Some(Path::of(&[section, new_name]).then(&Path(rest.to_vec())))
+        Some(Path::of(&[section, new_name]).concat(&Path(rest.to_vec())))
     }
 
     /// Copies the definitions of a file into the result, so that the names in them keep their meanings.

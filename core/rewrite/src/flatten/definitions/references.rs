@@ -7,7 +7,7 @@ use tela_text::{FileId, Span, path};
 use tela_tosca::ast::Call;
 use tela_tosca::project::File;
 use tela_tosca::topology::SemanticModel;
-use tela_tosca::types::{Meaning, Symbol, Wanted};
+use tela_tosca::types::{CapabilitySelector, NameResolution, SymbolKind};
 use tela_yaml::{Name, Node, Value};
 
 use super::DefinitionTable;
@@ -44,7 +44,7 @@ impl DefinitionTable {
 
     /// The data of a node, with the new spelling of each scalar in it.
     pub fn with_new_spellings(&self, node: &Node) -> Value {
-        Value::substituted(node, &|node| {
+        Value::with_replacements(node, &|node| {
             node.scalar()?;
             self.new_spelling(node.span()).map(Value::text)
         })
@@ -59,8 +59,8 @@ impl DefinitionTable {
     /// Indexes the resolved references of a service, except those that can only name a type.
     pub(super) fn index_template_references(&mut self, model: SemanticModel) {
         for reference in &model.index.references {
-            let can_only_name_type = matches!(reference.expected, (Symbol::Type(_), None));
-            if !can_only_name_type && let Meaning::Defined(definition) = reference.meaning {
+            let can_only_name_type = matches!(reference.expected, (SymbolKind::Type(_), None));
+            if !can_only_name_type && let NameResolution::Defined(definition) = reference.resolution {
                 self.template_references
                     .insert((model.entry().id, reference.name.span()), definition);
             }
@@ -112,17 +112,17 @@ fn references_in(model: SemanticModel, file: &File) -> Vec<DefinitionReference> 
     };
 
     for reference in &model.index.references {
-        match (reference.expected, reference.meaning) {
-            ((Symbol::Type(_), _) | (_, Some(Symbol::Type(_))), Meaning::Defined(span)) => {
+        match (reference.expected, reference.resolution) {
+            ((SymbolKind::Type(_), _) | (_, Some(SymbolKind::Type(_))), NameResolution::Defined(span)) => {
                 add(&reference.name, Some(span));
             }
-            ((Symbol::Type(_), _), _) => add(&reference.name, None),
+            ((SymbolKind::Type(_), _), _) => add(&reference.name, None),
             _ => {}
         }
     }
     // The `capability` of a requirement assignment may name a capability type.
     for relationship in &model.topology.relationships {
-        if let Wanted::OfType(id) = relationship.capability
+        if let CapabilitySelector::OfType(id) = relationship.capability
             && let Some(name) = &relationship.assignment.capability
         {
             add(name, Some(model.types.name(id).span()));
@@ -132,7 +132,7 @@ fn references_in(model: SemanticModel, file: &File) -> Vec<DefinitionReference> 
         add(name, scope.repository(name.span().file, name).found().map(Name::span));
     }
     if let Some(root) = &file.document().root {
-        for call in Call::all(root, file.document().version) {
+        for call in Call::all_in(root, file.document().version) {
             let function = scope.function(file.id, call.bare_name()).found();
             add(&call.name, function.map(|function| function.name.span()));
         }

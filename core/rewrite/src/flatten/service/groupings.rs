@@ -2,8 +2,8 @@
 //! that `members: [app, db]` becomes `members: [app, db_store]`.
 
 use tela_text::free_name;
-use tela_tosca::ast::{Grouping, Restriction, Trigger, TypeKind};
-use tela_tosca::substitution::{InstanceId, NodeInstance, ROOT};
+use tela_tosca::ast::{GroupOrPolicy, Restriction, Trigger, TypeKind};
+use tela_tosca::substitution::{InstanceId, NodeInstance, ROOT_INSTANCE};
 use tela_tosca::topology::{Memberships, Owner};
 use tela_yaml::{Path, Value};
 
@@ -18,7 +18,7 @@ impl<'t> Flattener<'t> {
                 .rewrite(instance, &group.body, Owner::Service)?
                 .unwrap_or(Value::Null);
             self.replace_members(instance, group, TypeKind::Group, &mut body, |_| true);
-            service.put(&["groups", tree.renamed(instance, &group.name)], body);
+            service.set_at_keys(&["groups", tree.flat_name(instance, &group.name)], body);
         }
         Ok(())
     }
@@ -30,14 +30,14 @@ impl<'t> Flattener<'t> {
         let is_map = service
             .get("policies")
             .is_some_and(|section| !section.entries().is_empty());
-        if instance == ROOT && !policies.is_empty() && service.get("policies").is_some() && !is_map {
-            service.put(&["policies"], Value::list([]));
+        if instance == ROOT_INSTANCE && !policies.is_empty() && service.get("policies").is_some() && !is_map {
+            service.set_at_keys(&["policies"], Value::list([]));
         }
 
         for policy in policies {
             for (name, body) in self.write_policy(instance, policy)? {
                 if is_map {
-                    service.put(&["policies", &name], body);
+                    service.set_at_keys(&["policies", &name], body);
                 } else {
                     service.push(&["policies"], Value::map([(name.as_str(), body)]));
                 }
@@ -50,9 +50,9 @@ impl<'t> Flattener<'t> {
     ///
     /// A trigger does the same on each target. But on an abstract target, an operation that is mapped to a workflow has
     /// to run that workflow. So such a target is split off into a policy of its own, unless it is the only target.
-    fn write_policy(&mut self, instance: InstanceId, policy: &'t Grouping) -> FlattenResult<Vec<(String, Value)>> {
+    fn write_policy(&mut self, instance: InstanceId, policy: &'t GroupOrPolicy) -> FlattenResult<Vec<(String, Value)>> {
         let tree = self.tree;
-        let name = tree.renamed(instance, &policy.name);
+        let name = tree.flat_name(instance, &policy.name);
         let common_body = self
             .rewrite(instance, &policy.body, Owner::Service)?
             .unwrap_or(Value::Null);
@@ -87,7 +87,7 @@ impl<'t> Flattener<'t> {
             // The first piece keeps the name of the policy.
             let mut new_name = name.to_owned();
             if let Some(target) = split_target {
-                let target_name = tree.name(target);
+                let target_name = tree.flat_node_name(target);
                 if !policies.is_empty() {
                     new_name = free_name([format!("{name}_{target_name}")], |candidate| {
                         tree.has_policy(candidate)
@@ -106,8 +106,8 @@ impl<'t> Flattener<'t> {
     }
 
     /// The node that a policy applies to, directly or through groups, if there is exactly one.
-    fn sole_target(&self, instance: InstanceId, policy: &'t Grouping) -> Option<NodeInstance> {
-        let names = Memberships::new(self.tree.model(instance).topology).reach(policy);
+    fn sole_target(&self, instance: InstanceId, policy: &'t GroupOrPolicy) -> Option<NodeInstance> {
+        let names = Memberships::new(self.tree.model(instance).topology).transitive_members(policy);
         let mut targets = names
             .into_iter()
             .filter_map(|name| self.resolve_node_name(instance, name));
@@ -119,12 +119,16 @@ impl<'t> Flattener<'t> {
     fn runs_mapped_workflow(&self, triggers: &[&Trigger], target: NodeInstance) -> bool {
         triggers.iter().flat_map(|trigger| &trigger.activities).any(|activity| {
             let subject = activity.subject.as_ref();
-            subject.is_some_and(|subject| self.tree.workflow_for(target, activity.kind, subject).is_some())
+            subject.is_some_and(|subject| {
+                self.tree
+                    .workflow_for_activity(target, activity.kind, subject)
+                    .is_some()
+            })
         })
     }
 
     /// The triggers of a policy, followed by those of its type that it does not override.
-    fn effective_triggers(&self, instance: InstanceId, policy: &'t Grouping) -> Vec<&'t Trigger> {
+    fn effective_triggers(&self, instance: InstanceId, policy: &'t GroupOrPolicy) -> Vec<&'t Trigger> {
         let model = self.tree.model(instance);
         let inherited = model
             .grouping_type(policy, TypeKind::Policy)
@@ -166,10 +170,10 @@ impl<'t> Flattener<'t> {
         {
             let mut condition = body.get("condition").cloned().unwrap_or(Value::Null);
             if let Some(part) = self.move_condition_to_part(target, &mut condition) {
-                body.put(&["condition"], condition);
-                body.put(&["target_filter", "node"], part);
-            } else if self.tree.parts(target).len() > 1 {
-                let node = self.tree.name(target);
+                body.set_at_keys(&["condition"], condition);
+                body.set_at_keys(&["target_filter", "node"], part);
+            } else if self.tree.leaf_nodes(target).len() > 1 {
+                let node = self.tree.flat_node_name(target);
                 self.note(format!(
                     "the trigger `{}` on `{node}` is now on the first of its parts",
                     trigger.name
@@ -181,7 +185,7 @@ impl<'t> Flattener<'t> {
             .get("triggers")
             .is_some_and(|triggers| triggers.get(&trigger.name).is_some());
         if is_in_policy || body != self.definitions.with_new_spellings(&trigger.body) {
-            policy_body.put(&["triggers", &trigger.name], body);
+            policy_body.set_at_keys(&["triggers", &trigger.name], body);
         }
         Ok(())
     }
@@ -193,7 +197,7 @@ impl<'t> Flattener<'t> {
     fn replace_members(
         &mut self,
         instance: InstanceId,
-        grouping: &Grouping,
+        grouping: &GroupOrPolicy,
         kind: TypeKind,
         body: &mut Value,
         should_keep: impl Fn(Option<NodeInstance>) -> bool,
@@ -212,16 +216,16 @@ impl<'t> Flattener<'t> {
                 continue;
             };
 
-            let mut parts = tree.parts(abstract_node);
+            let mut parts = tree.leaf_nodes(abstract_node);
             parts.retain(|&part| self.allows_member(instance, grouping, kind, part));
             if parts.is_empty() {
                 self.note(format!(
                     "the type of `{}` takes no part of `{}`, which is left out of its {keyname}",
-                    tree.renamed(instance, &grouping.name),
-                    tree.name(abstract_node)
+                    tree.flat_name(instance, &grouping.name),
+                    tree.flat_node_name(abstract_node)
                 ));
             }
-            members.extend(parts.into_iter().map(|part| Value::text(tree.name(part))));
+            members.extend(parts.into_iter().map(|part| Value::text(tree.flat_node_name(part))));
         }
 
         if let Some(Value::List { items, .. }) = body.at_mut(&Path::of(&[keyname])) {
@@ -230,7 +234,13 @@ impl<'t> Flattener<'t> {
     }
 
     /// Whether the type of a group or a policy allows `part` as a member or a target. An unknown type is allowed.
-    fn allows_member(&self, instance: InstanceId, grouping: &Grouping, kind: TypeKind, part: NodeInstance) -> bool {
+    fn allows_member(
+        &self,
+        instance: InstanceId,
+        grouping: &GroupOrPolicy,
+        kind: TypeKind,
+        part: NodeInstance,
+    ) -> bool {
         let model = self.tree.model(instance);
         let part_model = self.tree.model(part.instance);
         let restriction = if kind == TypeKind::Group {
@@ -246,8 +256,10 @@ impl<'t> Flattener<'t> {
         let (Some(allowed_types), Some(part_type)) = (allowed_types, part_model.topology[part.node].type_id) else {
             return true;
         };
-        allowed_types
-            .iter()
-            .any(|allowed| allowed.found().is_none_or(|id| part_model.is_a(part_type, model, id)))
+        allowed_types.iter().any(|allowed| {
+            allowed
+                .found()
+                .is_none_or(|id| part_model.is_a_across_services(part_type, model, id))
+        })
     }
 }

@@ -27,9 +27,9 @@ impl Flattener<'_> {
             }
 
             if !is_fixed && let Some(rewritten) = rewritten {
-                model.assign(body, &keys, rewritten);
-            } else if let Some(node) = model.node_of(owner) {
-                let name = tree.name(NodeInstance { instance, node });
+                model.override_inherited_value(body, &keys, rewritten);
+            } else if let Some(node) = model.owning_node(owner) {
+                let name = tree.flat_node_name(NodeInstance { instance, node });
                 let value = Value::of(value);
                 self.note(format!(
                     "`{name}` takes `{value}` from a type, and cannot give another value"

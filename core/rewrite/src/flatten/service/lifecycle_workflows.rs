@@ -29,8 +29,8 @@ impl Flattener<'_> {
     /// Adds the lifecycle workflows that an instance lacks and an instance below it has.
     pub(super) fn add_lifecycle_workflows(&mut self, instance: InstanceId, service: &mut Value) {
         let tree = self.tree;
-        for (name, is_removal) in tree.lifecycle_names() {
-            if tree.workflow_named(instance, &name).is_some() || !tree.defines_below(instance, &name) {
+        for (name, is_removal) in tree.lifecycle_workflow_names() {
+            if tree.workflow_named(instance, &name).is_some() || !tree.subtree_has_workflow(instance, &name) {
                 continue;
             }
             let mut steps = self.write_step_for_each_node(instance, &name);
@@ -41,12 +41,12 @@ impl Flattener<'_> {
             };
             self.order_steps(instance, order, &mut steps);
 
-            let new_name = tree.workflow_name(instance, &name);
+            let new_name = tree.flat_workflow_name(instance, &name);
             self.note(format!(
                 "the workflow `{new_name}` is new, so that those of the implementations still run; it delegates all \
                  other nodes"
             ));
-            service.put(&["workflows", &new_name], Value::map([("steps", steps)]));
+            service.set_at_keys(&["workflows", &new_name], Value::map([("steps", steps)]));
         }
     }
 
@@ -55,14 +55,14 @@ impl Flattener<'_> {
         let tree = self.tree;
         let mut steps = Value::map([]);
         for node_instance in self.remaining_nodes(instance) {
-            let activity = match tree.workflow_for(node_instance, ActivityKind::Delegate, workflow_name) {
-                Some((implementation, name)) => ("inline", Value::Text(tree.workflow_name(implementation, &name))),
+            let activity = match tree.workflow_for_activity(node_instance, ActivityKind::Delegate, workflow_name) {
+                Some((implementation, name)) => ("inline", Value::Text(tree.flat_workflow_name(implementation, &name))),
                 None => ("delegate", Value::text(workflow_name)),
             };
-            let target = Value::text(tree.name(node_instance));
+            let target = Value::text(tree.flat_node_name(node_instance));
             let activities = Value::list([Value::map([activity])]);
             let step = Value::map([("target", target.clone()), ("activities", activities)]);
-            steps.add(&[], target, step);
+            steps.push_entry(&[], target, step);
 
             if self.is_abstract(node_instance) {
                 self.nodes_needing_group.insert(node_instance);
@@ -75,7 +75,7 @@ impl Flattener<'_> {
     fn order_steps(&self, instance: InstanceId, order: StepOrder, steps: &mut Value) {
         let tree = self.tree;
         for relationship in &tree.model(instance).topology.relationships {
-            if relationship.precedence == Precedence::Waived {
+            if relationship.precedence == Precedence::Ignored {
                 continue;
             }
             let Some(target) = relationship.target.node() else {
@@ -85,12 +85,12 @@ impl Flattener<'_> {
                 StepOrder::TargetFirst => [target, relationship.source],
                 StepOrder::SourceFirst => [relationship.source, target],
             };
-            let ends = nodes.map(|node| tree.resolve(NodeInstance { instance, node }));
+            let ends = nodes.map(|node| tree.resolve_selection(NodeInstance { instance, node }));
             if ends.iter().any(|end| end.instance != instance) {
                 continue;
             }
 
-            let [earlier, later] = ends.map(|end| tree.name(end));
+            let [earlier, later] = ends.map(|end| tree.flat_node_name(end));
             let successors = steps.get(earlier).and_then(|step| step.get("on_success"));
             if !successors.is_some_and(|successors| successors.items().contains(&Value::text(later))) {
                 steps.push(&[earlier, "on_success"], Value::text(later));

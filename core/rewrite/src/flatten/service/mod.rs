@@ -19,7 +19,7 @@ mod substitution_mappings;
 mod workflows;
 
 use tela_tosca::grammar::CUSTOMARY_ORDER;
-use tela_tosca::substitution::{InstanceId, NodeInstance, ROOT};
+use tela_tosca::substitution::{InstanceId, NodeInstance, ROOT_INSTANCE};
 use tela_tosca::topology::Owner;
 use tela_yaml::{Entry, Node, Path, Value};
 
@@ -32,13 +32,13 @@ impl<'t> Flattener<'t> {
     /// Writes the whole result: the entry file, with its service flattened.
     pub(super) fn write_file(&mut self) -> FlattenResult<Value> {
         let tree = self.tree;
-        let root = tree.model(ROOT);
+        let root = tree.model(ROOT_INSTANCE);
         let mut file = self.definitions.write_into_entry_file(root);
         let mut service = self.write_outermost_sections()?;
 
         let mut entries = Vec::new();
-        self.write_nodes(ROOT, &mut entries)?;
-        service.put(&["node_templates"], Value::Map { entries, flow: false });
+        self.write_nodes(ROOT_INSTANCE, &mut entries)?;
+        service.set_at_keys(&["node_templates"], Value::Map { entries, flow: false });
 
         for instance in tree.instances() {
             self.add_relationship_templates(instance, &mut service)?;
@@ -52,24 +52,26 @@ impl<'t> Flattener<'t> {
             self.add_group_of_parts(abstract_node, &mut service, &mut file);
         }
         for (name, definition) in std::mem::take(&mut self.hoisted_inputs) {
-            service.put(&["inputs", &name], definition);
+            service.set_at_keys(&["inputs", &name], definition);
         }
 
-        file.put(&[root.entry_version().service_keyname()], service);
-        Ok(file.ordered(CUSTOMARY_ORDER))
+        file.set_at_keys(&[root.entry_version().service_keyname()], service);
+        Ok(file.with_key_order(CUSTOMARY_ORDER))
     }
 
     /// Copies the sections of the outermost service. Only its outputs and its mappings are final after this.
     fn write_outermost_sections(&mut self) -> FlattenResult<Value> {
-        let written = self.tree.model(ROOT).entry().document().service_node();
+        let written = self.tree.model(ROOT_INSTANCE).entry().document().service_node();
         let mut service = Value::map([]);
         for Entry { key, value } in written.map_or(&[][..], Node::entries) {
             let section = match key.text() {
-                Some("outputs") => self.rewrite(ROOT, value, Owner::Service)?.unwrap_or(Value::map([])),
+                Some("outputs") => self
+                    .rewrite(ROOT_INSTANCE, value, Owner::Service)?
+                    .unwrap_or(Value::map([])),
                 Some("substitution_mappings") => self.write_substitution_mappings(value),
                 _ => self.definitions.with_new_spellings(value),
             };
-            service.add(&[], Value::of(key), section);
+            service.push_entry(&[], Value::of(key), section);
         }
         Ok(service)
     }
@@ -85,8 +87,8 @@ impl<'t> Flattener<'t> {
         for (position, name) in tree.model(instance).topology.relationship_templates.keys().enumerate() {
             if let Some(body) = self.service_entry(instance, "relationship_templates", name) {
                 let template = self.rewrite(instance, body, Owner::RelationshipTemplate(position))?;
-                let keys = ["relationship_templates", tree.renamed(instance, name)];
-                service.put(&keys, template.unwrap_or(Value::Null));
+                let keys = ["relationship_templates", tree.flat_name(instance, name)];
+                service.set_at_keys(&keys, template.unwrap_or(Value::Null));
             }
         }
         Ok(())
@@ -95,20 +97,24 @@ impl<'t> Flattener<'t> {
     /// Adds a group that has the name of an abstract node and its parts as members, so that a step can target them all.
     fn add_group_of_parts(&self, abstract_node: NodeInstance, service: &mut Value, file: &mut Value) {
         let tree = self.tree;
-        let group_type = if tree.model(ROOT).language().has_normative_types {
+        let group_type = if tree.model(ROOT_INSTANCE).language().has_normative_types {
             "tosca.groups.Root"
         } else {
             let keys = ["group_types", GROUP_TYPE];
             if file.at_mut(&Path::of(&keys)).is_none() {
                 let description = Value::text("The parts of a node that was substituted.");
-                file.put(&keys, Value::map([("description", description)]));
+                file.set_at_keys(&keys, Value::map([("description", description)]));
             }
             GROUP_TYPE
         };
 
-        let members = Value::names(tree.parts(abstract_node).into_iter().map(|part| tree.name(part)));
+        let members = Value::list_of_names(
+            tree.leaf_nodes(abstract_node)
+                .into_iter()
+                .map(|part| tree.flat_node_name(part)),
+        );
         let group = Value::map([("type", Value::text(group_type)), ("members", members)]);
-        service.put(&["groups", tree.name(abstract_node)], group);
+        service.set_at_keys(&["groups", tree.flat_node_name(abstract_node)], group);
     }
 }
 

@@ -1,8 +1,8 @@
 //! Writes the node templates of the result.
 
 use tela_tosca::grammar::CUSTOMARY_ORDER;
-use tela_tosca::substitution::{InstanceId, NodeInstance, ROOT};
-use tela_tosca::topology::{Feature, Inside, Member, NodeId, Owner};
+use tela_tosca::substitution::{InstanceId, NodeInstance, ROOT_INSTANCE};
+use tela_tosca::topology::{Feature, MappingDestination, MemberPath, NodeId, Owner};
 use tela_yaml::{Entry, Path, Value};
 
 use super::overlay;
@@ -18,7 +18,10 @@ impl Flattener<'_> {
                     self.note_losses(node_instance, implementation);
                     self.write_nodes(implementation, entries)?;
                 }
-                None => entries.push((Value::text(tree.name(node_instance)), self.write_node(node_instance)?)),
+                None => entries.push((
+                    Value::text(tree.flat_node_name(node_instance)),
+                    self.write_node(node_instance)?,
+                )),
             }
         }
         Ok(())
@@ -48,15 +51,15 @@ impl Flattener<'_> {
         let gets_all_through_copy = template.copy.is_some()
             && expanded_original.is_none()
             && body.get("requirements").is_none()
-            && relationships.iter().all(|relationship| relationship.own.is_some());
+            && relationships.iter().all(|relationship| relationship.local.is_some());
         if !relationships.is_empty() && !gets_all_through_copy {
-            body.put(&["requirements"], assignments);
+            body.set_at_keys(&["requirements"], assignments);
         }
 
-        Ok(if instance == ROOT {
+        Ok(if instance == ROOT_INSTANCE {
             body
         } else {
-            body.ordered(CUSTOMARY_ORDER)
+            body.with_key_order(CUSTOMARY_ORDER)
         })
     }
 
@@ -69,7 +72,8 @@ impl Flattener<'_> {
         let topology = tree.model(copy.instance).topology;
         let node = topology.node_id(topology[copy.node].template.copy.as_ref()?)?;
         let original = NodeInstance { node, ..copy };
-        let can_stay = copy.instance == ROOT && tree.parts(tree.resolve(original)) == [original];
+        let can_stay =
+            copy.instance == ROOT_INSTANCE && tree.leaf_nodes(tree.resolve_selection(original)) == [original];
         (!can_stay).then_some(node)
     }
 
@@ -109,15 +113,15 @@ impl Flattener<'_> {
         let Some(abstract_node) = tree.parent(part.instance) else {
             return Ok(());
         };
-        for route in tree.model(part.instance).topology.routes() {
+        for route in tree.model(part.instance).topology.mapping_entries() {
             if route.feature == Feature::Property
-                && let Inside::Node(Some(node), path) = &route.inside
+                && let MappingDestination::Node(Some(node), path) = &route.destination
                 && *node == part.node
-                && let Some(outer_property) = Member::from_key(&route.outer)
-                && let Some(inner_property) = Member::from_target(path)
+                && let Some(outer_property) = MemberPath::from_mapping_key(&route.key)
+                && let Some(inner_property) = MemberPath::from_mapping_destination(path)
                 && let Some(value) = self.property_value(abstract_node, &outer_property)?
             {
-                body.put(&inner_property.keys(), value);
+                body.set_at_keys(&inner_property.assignment_keys(), value);
             }
         }
         Ok(())

@@ -1,8 +1,8 @@
 //! Tells the user what flattening leaves out, and what it leaves unchanged although its meaning may have changed.
 
 use tela_tosca::ast::TypeKind;
-use tela_tosca::substitution::{InstanceId, NodeInstance, ROOT};
-use tela_tosca::topology::Route;
+use tela_tosca::substitution::{InstanceId, NodeInstance, ROOT_INSTANCE};
+use tela_tosca::topology::MappingEntry;
 use tela_yaml::Value;
 
 use crate::flatten::Flattener;
@@ -14,7 +14,7 @@ impl Flattener<'_> {
         self.note_dropped_target_constraints(abstract_node, implementation);
 
         let tree = self.tree;
-        let name = tree.name(abstract_node);
+        let name = tree.flat_node_name(abstract_node);
         let file = tree.file_name(implementation);
         let template = &tree.model(abstract_node.instance).topology[abstract_node.node].template;
         if !template.artifacts.is_empty() || !template.assignments.interfaces.is_empty() {
@@ -23,7 +23,7 @@ impl Flattener<'_> {
             ));
         }
 
-        let result_version = tree.model(ROOT).entry_version();
+        let result_version = tree.model(ROOT_INSTANCE).entry_version();
         let inner_version = tree.model(implementation).entry_version();
         if inner_version > result_version {
             self.note(format!(
@@ -36,15 +36,15 @@ impl Flattener<'_> {
 
     fn note_unmapped_requirements(&mut self, abstract_node: NodeInstance, implementation: InstanceId) {
         let tree = self.tree;
-        let name = tree.name(abstract_node);
+        let name = tree.flat_node_name(abstract_node);
         let file = tree.file_name(implementation);
-        let (relationships, _) = tree.links(abstract_node);
-        for (mapping, relationship) in tree.shares(implementation, relationships) {
+        let (relationships, _) = tree.flat_relationships(abstract_node);
+        for (mapping, relationship) in tree.distribute_over_mappings(implementation, relationships) {
             if mapping.is_some() {
                 continue;
             }
             let to_target = match relationship.target {
-                Some((target, _)) => format!(" to `{}`", tree.name(target)),
+                Some((target, _)) => format!(" to `{}`", tree.flat_node_name(target)),
                 None => String::new(),
             };
             self.note(format!(
@@ -57,13 +57,13 @@ impl Flattener<'_> {
     /// Notes each dangling requirement that is mapped to a selectable node. Only that node's filter is in the result.
     fn note_dropped_target_constraints(&mut self, abstract_node: NodeInstance, implementation: InstanceId) {
         let tree = self.tree;
-        let name = tree.name(abstract_node);
-        let maps_to_whole_node = |route: &Route| matches!(route.port(), Some((_, None)));
-        for (route, relationship) in tree.passed(implementation, maps_to_whole_node) {
+        let name = tree.flat_node_name(abstract_node);
+        let maps_to_whole_node = |route: &MappingEntry| matches!(route.node_and_member(), Some((_, None)));
+        for (route, relationship) in tree.mapped_relationships(implementation, maps_to_whole_node) {
             if relationship.target.is_none()
-                && let Some((node, _)) = route.port()
+                && let Some((node, _)) = route.node_and_member()
             {
-                let part = tree.name(NodeInstance {
+                let part = tree.flat_node_name(NodeInstance {
                     instance: implementation,
                     node,
                 });

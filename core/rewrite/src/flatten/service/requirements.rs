@@ -9,7 +9,7 @@
 
 use tela_tosca::grammar::CUSTOMARY_ORDER;
 use tela_tosca::project::TypeId;
-use tela_tosca::substitution::{FlatRelationship, InstanceId, NodeInstance, ROOT, RelationshipTarget};
+use tela_tosca::substitution::{FlatRelationship, InstanceId, NodeInstance, ROOT_INSTANCE, RelationshipTarget};
 use tela_tosca::topology::{Owner, Relationship};
 use tela_yaml::{Name, Path, Value};
 
@@ -28,9 +28,9 @@ impl<'t> Flattener<'t> {
     /// The relationships of a node in the result. Adds a note on those that exceed the count of their requirement.
     pub(super) fn relationships_that_fit(&mut self, source: NodeInstance) -> Vec<FlatRelationship<'t>> {
         let tree = self.tree;
-        let (relationships, surplus) = tree.links(source);
+        let (relationships, surplus) = tree.flat_relationships(source);
         for FlatRelationship { requirement, .. } in surplus {
-            let name = tree.name(source);
+            let name = tree.flat_node_name(source);
             self.note(format!(
                 "`{name}` has no room for every `{requirement}` that is mapped onto it, so some are left out"
             ));
@@ -64,7 +64,7 @@ impl<'t> Flattener<'t> {
             Some((target, capabilities)) => tree.relationship_targets(*target, capabilities),
             None => Vec::new(),
         };
-        let inner_body = match relationship.own {
+        let inner_body = match relationship.local {
             Some(inner) => Some(self.write_long_notation(source.instance, inner, InheritedValues::Include)?),
             None => None,
         };
@@ -93,7 +93,7 @@ impl<'t> Flattener<'t> {
             if count == 1 {
                 body.take(&Path::of(&["count"]));
             } else {
-                body.put(&["count"], Value::literal(count));
+                body.set_at_keys(&["count"], Value::literal(count));
             }
         }
 
@@ -123,11 +123,15 @@ impl<'t> Flattener<'t> {
         let outer_model = tree.model(outer_instance);
 
         // The outer relationship type can replace the inner one only if it is the same or derives from it.
-        let (is_compatible, derived_type) = match (self.inner_relationship_type(source, relationship), outer.members.of)
-        {
+        let (is_compatible, derived_type) = match (
+            self.inner_relationship_type(source, relationship),
+            outer.members.type_id,
+        ) {
             (None, _) => (true, None),
-            (Some(inner_type), Some(outer_type)) if outer_model.is_a(outer_type, inner_model, inner_type) => {
-                let is_same = inner_model.is_a(inner_type, outer_model, outer_type);
+            (Some(inner_type), Some(outer_type))
+                if outer_model.is_a_across_services(outer_type, inner_model, inner_type) =>
+            {
+                let is_same = inner_model.is_a_across_services(inner_type, outer_model, outer_type);
                 (true, (!is_same).then_some(outer_type))
             }
             _ => (false, None),
@@ -144,18 +148,19 @@ impl<'t> Flattener<'t> {
         if let Some(id) = derived_type
             && outer.assignment.relationship.is_none()
         {
-            let name = Value::Text(self.definitions.type_name(tree.model(ROOT), outer_model, id));
+            let name = Value::Text(self.definitions.type_name(tree.model(ROOT_INSTANCE), outer_model, id));
             match outer_body.get("relationship") {
-                Some(_) => outer_body.put(&["relationship", "type"], name),
-                None => outer_body.put(&["relationship"], name),
+                Some(_) => outer_body.set_at_keys(&["relationship", "type"], name),
+                None => outer_body.set_at_keys(&["relationship"], name),
             }
         }
 
-        let uses_template = outer.template.is_some() || relationship.own.is_some_and(|inner| inner.template.is_some());
+        let uses_template =
+            outer.template.is_some() || relationship.local.is_some_and(|inner| inner.template.is_some());
         for (key, value) in outer_body.entries() {
             match (key.as_text().unwrap_or_default(), body.get("relationship")) {
                 ("relationship", existing) if !is_compatible || (existing.is_some() && uses_template) => {
-                    let name = tree.name(source);
+                    let name = tree.flat_node_name(source);
                     let requirement = relationship.requirement;
                     self.note(format!(
                         "`{requirement}` of `{name}` keeps its own relationship, and that of the abstract node is left \
@@ -163,10 +168,10 @@ impl<'t> Flattener<'t> {
                     ));
                 }
                 ("relationship", Some(existing)) => {
-                    body.put(&["relationship"], relationship_as_map(existing));
+                    body.set_at_keys(&["relationship"], relationship_as_map(existing));
                     overlay(body, Path::of(&["relationship"]), &relationship_as_map(value), 2);
                 }
-                (keyname, _) => body.put(&[keyname], value.clone()),
+                (keyname, _) => body.set_at_keys(&[keyname], value.clone()),
             }
         }
         Ok(())
@@ -174,11 +179,15 @@ impl<'t> Flattener<'t> {
 
     /// The relationship type that `source` asks for in its own assignment, or else in its requirement definition.
     pub fn inner_relationship_type(&self, source: NodeInstance, relationship: &FlatRelationship) -> Option<TypeId> {
-        if let Some(inner) = relationship.own {
-            return inner.members.of;
+        if let Some(inner) = relationship.local {
+            return inner.members.type_id;
         }
         let node_type = self.tree.model(source.instance).type_of(source.node)?;
-        node_type.requirements.get(relationship.requirement)?.relationship.of
+        node_type
+            .requirements
+            .get(relationship.requirement)?
+            .relationship
+            .type_id
     }
 
     /// Rewrites an assignment as a map, so that `host: server` gives `{ node: server }`.
@@ -203,7 +212,7 @@ impl<'t> Flattener<'t> {
         if let Some(template) = template {
             let for_this_use = self.rewrite(instance, template, owner)?;
             if for_this_use != self.rewrite(instance, template, Owner::Service)? {
-                body.put(&["relationship"], for_this_use.unwrap_or(Value::Null));
+                body.set_at_keys(&["relationship"], for_this_use.unwrap_or(Value::Null));
             }
         }
 
@@ -218,7 +227,7 @@ impl<'t> Flattener<'t> {
             let mut completed = stated.clone();
             self.add_inherited_values(instance, owner, &mut completed)?;
             if completed != stated {
-                body.put(&["relationship"], completed);
+                body.set_at_keys(&["relationship"], completed);
             }
         }
         Ok(body)
@@ -234,12 +243,12 @@ impl<'t> Flattener<'t> {
         targets: &mut Vec<RelationshipTarget>,
     ) {
         let tree = self.tree;
-        let spare_count = tree.model(source.instance).room(source.node, requirement);
+        let spare_count = tree.model(source.instance).remaining_capacity(source.node, requirement);
         targets.truncate(usize::try_from(spare_count).unwrap_or(usize::MAX).saturating_add(1));
 
         let names: Vec<String> = targets
             .iter()
-            .map(|target| format!("`{}`", tree.name(target.node_instance)))
+            .map(|target| format!("`{}`", tree.flat_node_name(target.node_instance)))
             .collect();
         let outcome = if names.is_empty() {
             "is left out".to_owned()
@@ -248,8 +257,8 @@ impl<'t> Flattener<'t> {
         };
         self.note(format!(
             "`{requirement}` of `{}` ends at a capability of `{}` that is not mapped, and {outcome}",
-            tree.name(source),
-            tree.name(abstract_target)
+            tree.flat_node_name(source),
+            tree.flat_node_name(abstract_target)
         ));
     }
 
@@ -262,11 +271,11 @@ impl<'t> Flattener<'t> {
         target: RelationshipTarget,
         index: Option<Value>,
     ) -> Value {
-        let name = Value::text(self.tree.name(target.node_instance));
+        let name = Value::text(self.tree.flat_node_name(target.node_instance));
         let has_index = index.is_some();
         match index {
-            Some(index) => body.put(&["node"], Value::list([name, index]).in_flow()),
-            None => body.put(&["node"], name),
+            Some(index) => body.set_at_keys(&["node"], Value::list([name, index]).in_flow()),
+            None => body.set_at_keys(&["node"], name),
         }
         if target.capability.is_some() || target.is_guess {
             // These two described the abstract node, and not the part.
@@ -285,12 +294,12 @@ impl<'t> Flattener<'t> {
             _ => None,
         };
         if let Some(capability) = capability_to_name {
-            body.put(&["capability"], Value::text(capability));
+            body.set_at_keys(&["capability"], Value::text(capability));
         }
 
         match body.entries() {
             [(_, node)] if !has_index => node.clone(),
-            _ => body.ordered(CUSTOMARY_ORDER),
+            _ => body.with_key_order(CUSTOMARY_ORDER),
         }
     }
 
@@ -308,8 +317,10 @@ impl<'t> Flattener<'t> {
 
         let mut names = Vec::new();
         for (name, capability) in &target_type.capabilities {
-            let known_types = capability.members.of.zip(wanted_type);
-            if known_types.is_none_or(|(offered, wanted)| target_model.is_a(offered, source_model, wanted)) {
+            let known_types = capability.members.type_id.zip(wanted_type);
+            if known_types
+                .is_none_or(|(offered, wanted)| target_model.is_a_across_services(offered, source_model, wanted))
+            {
                 names.push(name);
             }
         }
@@ -324,7 +335,7 @@ fn unaffected_assignment<'t>(
     relationship: &FlatRelationship<'t>,
     targets: &[RelationshipTarget],
 ) -> Option<&'t Relationship> {
-    let inner = relationship.own?;
+    let inner = relationship.local?;
     let keeps_count = match (relationship.count, &inner.assignment.count) {
         (Some(count), Some(written_count)) => written_count.text() == Some(&count.to_string()),
         _ => true,

@@ -3,8 +3,8 @@
 //! A mapping that leads to an abstract node now leads to its parts: `endpoint: [db, endpoint]` becomes
 //! `endpoint: [db_store, endpoint]`.
 
-use tela_tosca::substitution::{NodeInstance, ROOT};
-use tela_tosca::topology::{Feature, Inside, Route};
+use tela_tosca::substitution::{NodeInstance, ROOT_INSTANCE};
+use tela_tosca::topology::{Feature, MappingDestination, MappingEntry};
 use tela_yaml::{Name, Node, Path, Step, Value};
 
 use crate::flatten::Flattener;
@@ -15,18 +15,18 @@ impl<'t> Flattener<'t> {
         let tree = self.tree;
         let mut mappings = self.definitions.with_new_spellings(section);
         // Going backwards keeps the positions of the earlier targets in a list valid.
-        for route in tree.model(ROOT).topology.routes().iter().rev() {
-            let Inside::Node(Some(node), inner_path) = &route.inside else {
+        for route in tree.model(ROOT_INSTANCE).topology.mapping_entries().iter().rev() {
+            let MappingDestination::Node(Some(node), inner_path) = &route.destination else {
                 continue;
             };
             let abstract_node = NodeInstance {
-                instance: ROOT,
+                instance: ROOT_INSTANCE,
                 node: *node,
             };
             if !self.is_abstract(abstract_node) {
                 continue;
             }
-            let Some(target_path) = section.path_to(route.target.span()) else {
+            let Some(target_path) = section.path_to(route.destination_yaml.span()) else {
                 continue;
             };
 
@@ -34,8 +34,8 @@ impl<'t> Flattener<'t> {
             if targets.is_empty() {
                 self.note(format!(
                     "the mapping of `{}` is left out, since the implementation of `{}` does not take it further",
-                    route.outer.first().map_or("", Name::as_str),
-                    tree.name(abstract_node)
+                    route.key.first().map_or("", Name::as_str),
+                    tree.flat_node_name(abstract_node)
                 ));
             }
             replace_target(&mut mappings, section, route, &target_path, targets);
@@ -47,8 +47,8 @@ impl<'t> Flattener<'t> {
     fn mapping_targets(&self, abstract_node: NodeInstance, feature: Feature, member: Option<&'t Name>) -> Vec<Value> {
         let tree = self.tree;
         let write_target = |part: NodeInstance, name: Option<&Name>| match name {
-            Some(name) => Value::names([tree.name(part), name]),
-            None => Value::text(tree.name(part)),
+            Some(name) => Value::list_of_names([tree.flat_node_name(part), name]),
+            None => Value::text(tree.flat_node_name(part)),
         };
         if feature == Feature::Capability {
             let targets = tree.relationship_targets(abstract_node, member.as_slice());
@@ -57,7 +57,7 @@ impl<'t> Flattener<'t> {
                 .map(|target| write_target(target.node_instance, target.capability))
                 .collect()
         } else {
-            let requirements = tree.outlets(abstract_node, member);
+            let requirements = tree.leaf_requirements(abstract_node, member);
             requirements
                 .into_iter()
                 .map(|(part, name)| write_target(part, name))
@@ -67,7 +67,7 @@ impl<'t> Flattener<'t> {
 }
 
 /// Replaces the target of a mapping, which is at `path`, by any number of targets. With none, the mapping is removed.
-fn replace_target(mappings: &mut Value, section: &Node, route: &Route, path: &Path, mut targets: Vec<Value>) {
+fn replace_target(mappings: &mut Value, section: &Node, route: &MappingEntry, path: &Path, mut targets: Vec<Value>) {
     if let Some(&Step::Index(position)) = path.0.last()
         && let Some(Value::List { items, .. }) = mappings.at_mut(&path.prefix(path.len() - 1))
     {
@@ -76,7 +76,7 @@ fn replace_target(mappings: &mut Value, section: &Node, route: &Route, path: &Pa
     }
     match targets.len() {
         0 => {
-            if let Some(mapping_path) = section.path_to(route.holder) {
+            if let Some(mapping_path) = section.path_to(route.removable_span) {
                 mappings.take(&mapping_path);
             }
         }

@@ -9,8 +9,8 @@
 
 use tela_text::free_name;
 use tela_tosca::ast::{Activity, ActivityKind, Workflow, WorkflowStep};
-use tela_tosca::substitution::{InstanceId, NodeInstance, ROOT};
-use tela_tosca::topology::{Feature, Member, Owner};
+use tela_tosca::substitution::{InstanceId, NodeInstance, ROOT_INSTANCE};
+use tela_tosca::topology::{Feature, MemberPath, Owner};
 use tela_yaml::{Name, Node, Path, Value};
 
 use crate::flatten::{FlattenResult, Flattener};
@@ -22,7 +22,7 @@ impl<'t> Flattener<'t> {
         for (position, workflow) in tree.model(instance).topology.service.workflows.iter().enumerate() {
             if let Some(written) = self.service_entry(instance, "workflows", &workflow.name) {
                 let body = self.write_workflow(instance, position, written)?;
-                service.put(&["workflows", tree.renamed(instance, &workflow.name)], body);
+                service.set_at_keys(&["workflows", tree.flat_name(instance, &workflow.name)], body);
             }
         }
         Ok(())
@@ -64,7 +64,7 @@ impl<'t> Flattener<'t> {
                 && self.is_abstract(NodeInstance { instance, node })
                 && let Some(body) = step.name.as_ref().and_then(|name| written.get("steps")?.get(name))
             {
-                self.steps_on_abstract_nodes.push((body.target().span(), node));
+                self.steps_on_abstract_nodes.push((body.resolve_alias().span(), node));
             }
         }
     }
@@ -77,13 +77,13 @@ impl<'t> Flattener<'t> {
         let tree = self.tree;
         let topology = tree.model(instance).topology;
         let workflow = &topology.service.workflows[position];
-        let workflow_name = tree.renamed(instance, &workflow.name);
+        let workflow_name = tree.flat_name(instance, &workflow.name);
         for input in &workflow.inputs {
             if !self.service_inputs_read.contains(input.name.as_str()) {
                 continue;
             }
             let new_name = free_name([format!("{workflow_name}_{}", input.name)], |candidate| {
-                tree.model(ROOT).topology.inputs.contains_key(candidate)
+                tree.model(ROOT_INSTANCE).topology.inputs.contains_key(candidate)
                     || self.service_inputs_read.contains(candidate)
                     || topology.workflow_inputs[position].contains_key(candidate)
             });
@@ -131,9 +131,11 @@ impl<'t> Flattener<'t> {
         let Some(abstract_target) = abstract_target else { return };
 
         // A step on a relationship follows the requirement mapping.
-        if let [(part, Some(requirement))] = tree.outlets(abstract_target, step.target_relationship.as_ref())[..] {
-            body.put(&["target"], Value::text(tree.name(part)));
-            body.put(&["target_relationship"], Value::text(requirement));
+        if let [(part, Some(requirement))] =
+            tree.leaf_requirements(abstract_target, step.target_relationship.as_ref())[..]
+        {
+            body.set_at_keys(&["target"], Value::text(tree.flat_node_name(part)));
+            body.set_at_keys(&["target_relationship"], Value::text(requirement));
             return;
         }
 
@@ -144,12 +146,12 @@ impl<'t> Flattener<'t> {
             && let Some(mut condition) = body.get(keyname).cloned()
             && let Some(part) = self.move_condition_to_part(abstract_target, &mut condition)
         {
-            body.put(&[keyname], condition);
-            body.put(&["target"], part);
+            body.set_at_keys(&[keyname], condition);
+            body.set_at_keys(&["target"], part);
             return;
         }
 
-        body.put(&["target"], Value::text(tree.name(abstract_target)));
+        body.set_at_keys(&["target"], Value::text(tree.flat_node_name(abstract_target)));
         self.nodes_needing_group.insert(abstract_target);
     }
 
@@ -170,7 +172,7 @@ impl<'t> Flattener<'t> {
         let mut inlined_count = 0;
         for (activity, item) in activities.iter().zip(well_formed_items) {
             let Some(subject) = &activity.subject else { continue };
-            let mapped = target.and_then(|target| self.tree.workflow_for(target, activity.kind, subject));
+            let mapped = target.and_then(|target| self.tree.workflow_for_activity(target, activity.kind, subject));
             if let Some((implementation, workflow_name)) = mapped {
                 *item = self.write_inline_activity(implementation, &workflow_name, item);
                 inlined_count += 1;
@@ -194,7 +196,7 @@ impl<'t> Flattener<'t> {
             self.rename_input_keys(implementation, workflow, inputs.as_mut());
         }
 
-        let new_name = Value::Text(self.tree.workflow_name(implementation, workflow_name));
+        let new_name = Value::Text(self.tree.flat_workflow_name(implementation, workflow_name));
         let call = match inputs {
             Some(inputs) => Value::map([("workflow", new_name), ("inputs", inputs)]),
             None => new_name,
@@ -237,7 +239,7 @@ impl<'t> Flattener<'t> {
 
     /// The names of the part and of its attribute, if an attribute of an abstract node is just that attribute.
     fn attribute_of_part(&mut self, abstract_node: NodeInstance, name: &str) -> Option<(Value, Value)> {
-        let member = Member::of(None, name);
+        let member = MemberPath::new(None, name);
         let value = self
             .read_node_member(abstract_node, Feature::Attribute, &member, Vec::new())
             .ok()??;

@@ -4,7 +4,7 @@ use tela_tosca::ast::Call;
 use tela_tosca::grammar::Version;
 use tela_tosca::substitution::InstanceId;
 use tela_tosca::topology::Owner;
-use tela_tosca::types::{Form, Members, Primitive, Schema};
+use tela_tosca::types::{Members, Primitive, Schema, ValueShape};
 use tela_yaml::{Path, Step, Value};
 
 use crate::flatten::{DefaultsToWrite, FlattenError, FlattenResult, Flattener};
@@ -19,8 +19,8 @@ impl Flattener<'_> {
         schema: &Schema,
     ) -> FlattenResult<Value> {
         let model = self.tree.model(instance);
-        let form = model.types.form(schema);
-        if let (Value::Literal(text), Form::Primitive(Primitive::String | Primitive::Version)) = (&value, form) {
+        let form = model.types.shape(schema);
+        if let (Value::Literal(text), ValueShape::Primitive(Primitive::String | Primitive::Version)) = (&value, form) {
             return Ok(Value::text(text));
         }
         if value.as_text().is_some() || called_function(&value, model.entry_version()).is_some() {
@@ -28,7 +28,7 @@ impl Flattener<'_> {
         }
 
         self.within_limits(|flattener| {
-            if let (Form::Record(members), Value::Map { .. }) = (form, &value) {
+            if let (ValueShape::Record(members), Value::Map { .. }) = (form, &value) {
                 flattener.add_defaults(instance, members, &mut value)?;
             }
             let children: Vec<(Option<&str>, &mut Value)> = match &mut value {
@@ -38,7 +38,7 @@ impl Flattener<'_> {
             };
             for (key, child) in children {
                 let old = std::mem::replace(child, Value::Null);
-                *child = flattener.make_type_explicit(instance, old, form.entry(key))?;
+                *child = flattener.make_type_explicit(instance, old, form.entry_schema(key))?;
             }
             Ok(value)
         })
@@ -54,7 +54,7 @@ impl Flattener<'_> {
                 && let Some(default) = model.implied_value(property)
                 && let Some(default) = self.rewrite(instance, default, Owner::Type)?
             {
-                map.add(&[], Value::text(name), default);
+                map.push_entry(&[], Value::text(name), default);
             }
         }
         Ok(())
@@ -98,17 +98,17 @@ impl Flattener<'_> {
             _ => Step::from(word),
         };
         let whole = value.to_string();
-        let form = model.types.form(schema);
+        let form = model.types.shape(schema);
         let child = match (value.take(&Path(vec![key])), form) {
             (Some(child), _) => Some(child),
-            (None, Form::Record(members)) => self.default_of_field(instance, members, word)?,
+            (None, ValueShape::Record(members)) => self.default_of_field(instance, members, word)?,
             (None, _) => {
                 return Err(FlattenError::new(format!(
                     "the part `{word}` of `{whole}` is read, but there is none"
                 )));
             }
         };
-        self.nested_value(instance, child, form.entry(Some(word)), later_steps.to_vec())
+        self.nested_value(instance, child, form.entry_schema(Some(word)), later_steps.to_vec())
     }
 
     /// The default that a data type gives to its property `name`, rewritten for use somewhere else.

@@ -28,7 +28,7 @@ impl<'t> Flattener<'t> {
 
         // The index of the first relationship of each assignment. It is `None` after a count that a function gives.
         let mut first_index = Some(0_u64);
-        for sibling in topology.assignments(relationship.source, &relationship.assignment.name) {
+        for sibling in topology.relationships_for(relationship.source, &relationship.assignment.name) {
             let count: Option<u64> = match &sibling.assignment.count {
                 Some(count) => count.text().and_then(|text| text.parse().ok()),
                 None => Some(1),
@@ -61,12 +61,12 @@ impl<'t> Flattener<'t> {
         if let Some(index) = self.index_of_selected_node(target)? {
             return Ok(Some(index));
         }
-        if self.is_abstract(self.tree.resolve(target)) {
+        if self.is_abstract(self.tree.resolve_selection(target)) {
             return Ok(None);
         }
 
         // The outermost assignment is the one that names the target.
-        let inner = relationship.own.map(|inner| (source.instance, inner));
+        let inner = relationship.local.map(|inner| (source.instance, inner));
         let Some((instance, outermost)) = relationship.outer.last().copied().or(inner) else {
             return Ok(None);
         };
@@ -76,7 +76,7 @@ impl<'t> Flattener<'t> {
 
     /// The index of the copy that a requirement mapping puts in the place of a selectable node.
     pub(super) fn index_of_selected_node(&mut self, selectable: NodeInstance) -> FlattenResult<Option<Value>> {
-        match self.tree.link_onto(selectable) {
+        match self.tree.relationship_mapped_to_selectable(selectable) {
             Some(relationship) => self.target_index(selectable, &relationship),
             None => Ok(None),
         }

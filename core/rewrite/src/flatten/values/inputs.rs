@@ -61,7 +61,7 @@ impl Flattener<'_> {
     ) -> FlattenResult<Option<Value>> {
         let model = self.tree.model(instance);
         let mut passed = None;
-        for flow in model.flows(Feature::Property) {
+        for flow in model.parameter_mappings(Feature::Property) {
             if flow.parameter.name() == input.name() {
                 passed = passed.or(self.property_value(abstract_node, &flow.member)?);
             }
@@ -86,7 +86,7 @@ impl Flattener<'_> {
     /// Makes an input of an implementation an input of the result, and returns a call that reads it.
     fn hoist_input(&mut self, instance: InstanceId, input: &Property) -> FlattenResult<Value> {
         let tree = self.tree;
-        let new_name = tree.renamed(instance, input.name());
+        let new_name = tree.flat_name(instance, input.name());
         if let Some(written) = self.service_entry(instance, "inputs", input.name())
             && let Some(definition) = self.rewrite(instance, written, Owner::Service)?
         {
@@ -122,6 +122,6 @@ fn with_arguments(call: &Call, input_name: &str, nested_steps: Vec<Value>) -> Va
     };
 
     let mut new_call = Value::of(call.node);
-    new_call.put(&[&call.name], arguments);
+    new_call.set_at_keys(&[&call.name], arguments);
     new_call
 }

@@ -21,9 +21,9 @@ mod inputs;
 mod paths;
 
 use tela_text::path;
-use tela_tosca::ast::{Call, Function};
+use tela_tosca::ast::{Call, FunctionKind};
 use tela_tosca::substitution::{InstanceId, NodeInstance};
-use tela_tosca::topology::{Feature, KEYWORDS, Member, NodeId, Owner};
+use tela_tosca::topology::{Feature, MemberPath, NodeId, Owner, PATH_KEYWORDS};
 use tela_tosca::types::Schema;
 use tela_yaml::{Node, Value};
 
@@ -93,7 +93,7 @@ impl Flattener<'_> {
     fn rewrite_in(&mut self, context: ValueContext, node: &Node) -> FlattenResult<Option<Value>> {
         let version = self.tree.model(context.instance).entry_version();
         self.within_limits(|flattener| {
-            if let Some(call) = Call::of(node, version) {
+            if let Some(call) = Call::from_node(node, version) {
                 flattener.rewrite_call(context, &call)
             } else if flattener.output_paths.contains(&node.span()) {
                 flattener.rewrite_output_path(context, node).map(Some)
@@ -128,10 +128,12 @@ impl Flattener<'_> {
 
     fn rewrite_call(&mut self, context: ValueContext, call: &Call) -> FlattenResult<Option<Value>> {
         match (call.function(), context.owner) {
-            (Function::GetInput, _) => self.rewrite_get_input(context, call),
-            (Function::GetProperty, _) => self.rewrite_read(context, Feature::Property, call.node, call.arguments),
-            (Function::GetAttribute, _) => self.rewrite_read(context, Feature::Attribute, call.node, call.arguments),
-            (Function::GetArtifact | Function::GetOperationOutput | Function::AvailableAllocation, _)
+            (FunctionKind::GetInput, _) => self.rewrite_get_input(context, call),
+            (FunctionKind::GetProperty, _) => self.rewrite_read(context, Feature::Property, call.node, call.arguments),
+            (FunctionKind::GetAttribute, _) => {
+                self.rewrite_read(context, Feature::Attribute, call.node, call.arguments)
+            }
+            (FunctionKind::GetArtifact | FunctionKind::GetOperationOutput | FunctionKind::AvailableAllocation, _)
                 if self.starts_at_abstract_node(context, call) =>
             {
                 Err(self.error_at(
@@ -140,10 +142,10 @@ impl Flattener<'_> {
                     "is about an abstract node itself, which will be gone",
                 ))
             }
-            (Function::Other, _) if call.bare_name() == "node_index" && self.belongs_to_abstract_node(context) => {
+            (FunctionKind::Other, _) if call.bare_name() == "node_index" && self.belongs_to_abstract_node(context) => {
                 Ok(Some(indexes::index_of_abstract_node()))
             }
-            (Function::Other, Owner::Relationship(id))
+            (FunctionKind::Other, Owner::Relationship(id))
                 if call.bare_name() == "relationship_index" && self.belongs_to_abstract_node(context) =>
             {
                 self.rewrite_relationship_index(context, id, call.node).map(Some)
@@ -206,10 +208,10 @@ impl Flattener<'_> {
         let definition = self.definitions.referenced_template(model.entry().id, scalar.span())?;
         match model.topology.node_id(scalar.text()?) {
             Some(node) if model.topology.name(node).span() == definition => {
-                let parts = tree.parts(tree.resolve(NodeInstance { instance, node }));
-                parts.first().map(|&part| tree.name(part))
+                let parts = tree.leaf_nodes(tree.resolve_selection(NodeInstance { instance, node }));
+                parts.first().map(|&part| tree.flat_node_name(part))
             }
-            _ => tree.renamed_at(instance, definition),
+            _ => tree.flat_name_at(instance, definition),
         }
     }
 
@@ -217,15 +219,15 @@ impl Flattener<'_> {
     pub(super) fn property_value(
         &mut self,
         node_instance: NodeInstance,
-        member: &Member,
+        member: &MemberPath,
     ) -> FlattenResult<Option<Value>> {
         let model = self.tree.model(node_instance.instance);
         let mut values = Vec::new();
-        if let Some((property, written_values)) = model.written(node_instance.node, member) {
+        if let Some((property, written_values)) = model.property_with_values(node_instance.node, member) {
             let implied_value = model.implied_value(property);
             // A default that does not apply, such as that of an optional property in 2.0.
             let unused_default = if implied_value.is_none() {
-                property.given().map(Node::span)
+                property.fixed_or_default().map(Node::span)
             } else {
                 None
             };
@@ -251,14 +253,14 @@ impl Flattener<'_> {
     /// Whether a value is written in an abstract node, or in one of its requirement assignments.
     fn belongs_to_abstract_node(&self, context: ValueContext) -> bool {
         let instance = context.instance;
-        let node = self.tree.model(instance).node_of(context.owner);
+        let node = self.tree.model(instance).owning_node(context.owner);
         node.is_some_and(|node| self.is_abstract(NodeInstance { instance, node }))
     }
 
     fn starts_at_abstract_node(&self, context: ValueContext, call: &Call) -> bool {
         let instance = context.instance;
         let node = self.start_node(context, call);
-        node.is_some_and(|node| self.is_abstract(self.tree.resolve(NodeInstance { instance, node })))
+        node.is_some_and(|node| self.is_abstract(self.tree.resolve_selection(NodeInstance { instance, node })))
     }
 
     /// The node that the first argument of a call refers to, by its name or by a keyword such as `SELF`.
@@ -266,7 +268,7 @@ impl Flattener<'_> {
         let model = self.tree.model(context.instance);
         match (call.head()?.as_str(), context.owner) {
             ("TARGET", Owner::Relationship(id)) => model.topology.relationships[id.0].target.node(),
-            (word, owner) if KEYWORDS.contains(&word) => model.node_of(owner),
+            (word, owner) if PATH_KEYWORDS.contains(&word) => model.owning_node(owner),
             (name, _) => model.topology.node_id(name),
         }
     }

@@ -5,7 +5,7 @@ use std::ops::Range;
 use tela_text::Span;
 use tela_text::collections::{IndexMap, IndexSet};
 use tela_tosca::project::ProjectFiles;
-use tela_tosca::topology::{Catalog, Service};
+use tela_tosca::topology::{ServiceCatalog, ServiceData};
 use tela_yaml::Name;
 
 use super::location::KeyLocation;
@@ -33,15 +33,18 @@ pub(super) fn references_to(project: &ProjectFiles, names: &IndexSet<String>) ->
         })
     };
 
-    let catalog = Catalog::new(project);
+    let catalog = ServiceCatalog::new(project);
     let words: Vec<&str> = names.iter().map(String::as_str).collect();
     let mut references = Vec::new();
-    for file in project.files().filter(|file| file.is_tosca()) {
+    for file in project.files().filter(|file| file.mentions_tosca()) {
         // Resolving a file is costly, so skip those that cannot have a reference.
         if !words.iter().any(|word| file.source.text().contains(word)) {
             continue;
         }
-        for mention in Service::new(project, file).model(&catalog).mentions_containing(&words) {
+        for mention in ServiceData::new(project, file)
+            .model(&catalog)
+            .mentions_containing(&words)
+        {
             if let Some(definition) = locate(mention.origin)
                 && definition.name().is_some_and(|name| names.contains(name))
                 && let Some(mut location) = locate(mention.name.span())

@@ -10,7 +10,7 @@ use tela_yaml::{Name, Node, Reach};
 
 use super::location::{KeyLocation, append_key};
 use super::references::references_to;
-use crate::renames::LostNames;
+use crate::renames::RenamesAndRemovals;
 
 /// The new names of some definitions. Each definition is located as it is before any of the renames.
 #[derive(Default)]
@@ -77,7 +77,7 @@ impl RenameSet {
             let spellings: Vec<(Node, String)> = spellings.into_values().collect();
             // If the text cannot be changed, the merge sees a removal and an addition, and any edit becomes a conflict.
             if draft.rename_each(&spellings).is_ok() {
-                project.insert(&path, file.source.edited(draft.text()));
+                project.insert(&path, file.source.with_text(draft.text()));
             }
         }
     }
@@ -134,7 +134,7 @@ impl InferredChanges {
             let other_files = changed_files.iter().filter(|(other_path, _)| **other_path != path);
             let other_roots: Vec<[&Node; 2]> = other_files.map(|(_, &roots)| roots).collect();
 
-            let lost_names = LostNames::between(old_root, new_root, &other_roots);
+            let lost_names = RenamesAndRemovals::between(old_root, new_root, &other_roots);
             for rename in lost_names.renamed {
                 let definition = KeyLocation {
                     file: path.to_owned(),
@@ -153,7 +153,7 @@ impl InferredChanges {
 /// The old and the new root of each TOSCA file whose text differs between two versions, by its path.
 fn changed_roots<'a>(old: &'a ProjectFiles, new: &'a ProjectFiles) -> IndexMap<&'a str, [&'a Node; 2]> {
     let mut roots = IndexMap::default();
-    for old_file in old.files().filter(|file| file.is_tosca()) {
+    for old_file in old.files().filter(|file| file.mentions_tosca()) {
         if let Some(new_file) = new.file(&old_file.path)
             && new_file.source != old_file.source
             && let (Some(old_root), Some(new_root)) = (&old_file.document().root, &new_file.document().root)

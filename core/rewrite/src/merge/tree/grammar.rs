@@ -2,13 +2,13 @@
 
 use tela_tosca::ast::{Call, Document};
 use tela_tosca::grammar::sections::*;
-use tela_tosca::grammar::{Holds, Keyname, Shape, Version};
+use tela_tosca::grammar::{Keyname, KeynameContent, KeynameShape, Version};
 
 /// The position of an element in the grammar.
 #[derive(Clone, Copy, Debug)]
 pub struct GrammarContext {
     /// What the value of the element holds.
-    holds: Holds,
+    holds: KeynameContent,
     /// The keyname that is the key of the element, if its key is one.
     keyname: Option<&'static Keyname>,
     /// The keys that still lie between the element and the TOSCA definitions, if a dialect wraps those in other YAML.
@@ -30,7 +30,7 @@ impl GrammarContext {
     /// The context of a whole file.
     pub(super) fn of_root(document: &Document) -> Self {
         Self {
-            holds: Holds::at([]),
+            holds: KeynameContent::at([]),
             keyname: None,
             envelope: document.envelope,
             is_arguments: false,
@@ -41,7 +41,7 @@ impl GrammarContext {
     /// The context of the child entry that has `key`, or with `None` that of a child item.
     pub(super) fn of_child(self, key: Option<&str>) -> Self {
         let plain_data = Self {
-            holds: Holds::Data,
+            holds: KeynameContent::Data,
             keyname: None,
             envelope: &[],
             is_arguments: false,
@@ -59,13 +59,13 @@ impl GrammarContext {
         }
 
         match (self.holds, key) {
-            (Holds::Data, Some(key)) if Call::is_function(key, self.version) => Self {
+            (KeynameContent::Data, Some(key)) if Call::is_function(key, self.version) => Self {
                 is_arguments: true,
                 ..plain_data
             },
-            (Holds::Fields(section), Some(name)) => Self {
+            (KeynameContent::Fields(section), Some(name)) => Self {
                 holds: self.holds.below(key),
-                keyname: section.all().find(|keyname| keyname.name == name),
+                keyname: section.all_keynames().find(|keyname| keyname.name == name),
                 ..plain_data
             },
             _ => Self {
@@ -77,7 +77,7 @@ impl GrammarContext {
 
     /// Whether the element is the map with the TOSCA definitions, or part of the envelope around that.
     pub fn is_file(self) -> bool {
-        self.holds == Holds::Fields(&FILE)
+        self.holds == KeynameContent::Fields(&FILE)
     }
 
     /// Whether the value of the element is the arguments of a function.
@@ -89,15 +89,18 @@ impl GrammarContext {
     /// as leaving it empty.
     pub fn is_container(self) -> bool {
         match self.holds {
-            Holds::Named(_) | Holds::Items(_) => self.keyname.is_some(),
-            Holds::Fields(section) => [&CAPABILITY_ASSIGNMENT, &INTERFACE_ASSIGNMENT].contains(&section),
-            Holds::Data => self.has_named_items() || self.keyname.is_some_and(|keyname| keyname.shape == Shape::Map),
+            KeynameContent::Named(_) | KeynameContent::Items(_) => self.keyname.is_some(),
+            KeynameContent::Fields(section) => [&CAPABILITY_ASSIGNMENT, &INTERFACE_ASSIGNMENT].contains(&section),
+            KeynameContent::Data => {
+                self.has_named_items() || self.keyname.is_some_and(|keyname| keyname.shape == KeynameShape::Map)
+            }
         }
     }
 
     /// Whether the contents are combined if both sides add this element. Any other two additions must be equal.
     pub fn combines_when_both_add(self) -> bool {
-        self.is_container() || [Holds::Fields(&FILE), Holds::Fields(&SERVICE_TEMPLATE)].contains(&self.holds)
+        self.is_container()
+            || [KeynameContent::Fields(&FILE), KeynameContent::Fields(&SERVICE_TEMPLATE)].contains(&self.holds)
     }
 
     /// Whether the element has to be written even if it is empty.
@@ -115,14 +118,14 @@ impl GrammarContext {
             "on_success",
             "on_failure",
         ];
-        matches!(self.holds, Holds::Named(_))
-            || self.keyname.is_some_and(|keyname| keyname.shape == Shape::Names)
+        matches!(self.holds, KeynameContent::Named(_))
+            || self.keyname.is_some_and(|keyname| keyname.shape == KeynameShape::Names)
             || self.has_keyname_among(UNORDERED_LISTS)
     }
 
     /// Whether the element is the `requirements` of a template, where several items may have the same name.
     pub fn holds_requirement_assignments(self) -> bool {
-        self.holds == Holds::Named(&REQUIREMENT_ASSIGNMENT)
+        self.holds == KeynameContent::Named(&REQUIREMENT_ASSIGNMENT)
     }
 
     /// What a lone scalar abbreviates here, if the grammar has a short notation.
@@ -130,7 +133,7 @@ impl GrammarContext {
         if self.is_arguments || self.has_keyname_among(&["on_success", "on_failure"]) {
             return Some(ShortNotation::Item);
         }
-        let Holds::Fields(section) = self.holds else {
+        let KeynameContent::Fields(section) = self.holds else {
             return None;
         };
         let implied_keynames = [

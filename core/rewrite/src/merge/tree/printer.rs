@@ -3,7 +3,7 @@
 //! An element that is unchanged is copied from its original text, and only shifted to its new column. Any other element
 //! is written piece by piece, in its old layout if that can still hold its contents.
 
-use tela_text::MARKERS;
+use tela_text::CONFLICT_MARKERS;
 use tela_yaml::Value;
 
 use super::{Collection, Content, Element, ElementOrConflict, IndentedText, Layout, Scalar, TriviaLine};
@@ -253,7 +253,7 @@ impl Printer {
         let shared_count = line_pairs.take_while(|(ours, theirs)| ours.text == theirs.text).count();
         self.write_trivia(&lines_above.ours[..shared_count], position.column);
 
-        let [opening, separator, closing] = MARKERS;
+        let [opening, separator, closing] = CONFLICT_MARKERS;
         for (marker, elements) in [(opening, &sides.ours), (separator, &sides.theirs)] {
             self.start_line(0);
             self.text += marker;

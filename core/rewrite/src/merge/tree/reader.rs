@@ -5,8 +5,8 @@
 
 use tela_text::{FileId, line_end, line_start, next_line};
 use tela_tosca::ast::Document;
-use tela_tosca::dialect::{Dialect, Specimen};
-use tela_yaml::{Node, Style, Value, parse, skip_properties, skip_trivia};
+use tela_tosca::dialect::{DetectionInput, Dialect};
+use tela_yaml::{CollectionStyle, Node, Value, parse, skip_tag_and_anchor, skip_trivia};
 
 use super::grammar::{GrammarContext, ShortNotation};
 use super::{BreakBeforeValue, Collection, Content, Element, IndentedText, Key, Layout, Scalar, TriviaLine};
@@ -17,8 +17,8 @@ use super::{BreakBeforeValue, Collection, Content, Element, IndentedText, Key, L
 pub fn read(text: &str) -> Option<Element<'_>> {
     let yaml = parse(FileId(0), text).ok()?;
     let root = yaml.root.clone();
-    let document = Document::of_tree(FileId(0), Ok(yaml), |root| {
-        Dialect::of(Specimen { path: "", text, root })
+    let document = Document::from_tree(FileId(0), Ok(yaml), |root| {
+        Dialect::detect(DetectionInput { path: "", text, root })
     });
 
     let start = root.span().start();
@@ -37,7 +37,7 @@ pub fn read(text: &str) -> Option<Element<'_>> {
         .map(|line| TriviaLine::new(line, 0))
         .collect();
     reader.read_collection(&mut file, &root, 0)?;
-    if root.style() == Some(Style::Flow) {
+    if root.style() == Some(CollectionStyle::Flow) {
         reader.read_comment_after_value(&mut file, start);
     }
     file.lines_below = text[reader.offset..]
@@ -88,7 +88,7 @@ impl<'t> Element<'t> {
 #[derive(Clone, Copy)]
 struct Parent {
     grammar: GrammarContext,
-    style: Style,
+    style: CollectionStyle,
     /// The column of the element whose value the collection is.
     column: usize,
 }
@@ -104,7 +104,7 @@ impl<'t> Reader<'t> {
     fn read_collection(&mut self, owner: &mut Element<'t>, node: &Node, column: usize) -> Option<()> {
         let style = node.style()?;
         let span = node.span();
-        if style == Style::Flow {
+        if style == CollectionStyle::Flow {
             self.offset = span.start() + 1;
             let comment_after_bracket = self.read_line_end();
             if !comment_after_bracket.is_empty() {
@@ -125,7 +125,7 @@ impl<'t> Reader<'t> {
         for entry in node.written_entries() {
             children.push(self.read_element(parent, Some(&entry.key), &entry.value)?);
         }
-        if style == Style::Flow {
+        if style == CollectionStyle::Flow {
             if let Some(last) = children.last_mut() {
                 last.lines_below = self.trivia_lines_until(span.end(), last.original_text?.column);
             }
@@ -142,29 +142,29 @@ impl<'t> Reader<'t> {
     }
 
     /// The layout of a collection, when the reader is just before its first child.
-    fn layout_of(&self, node: &Node, style: Style, column: usize) -> Option<Layout> {
+    fn layout_of(&self, node: &Node, style: CollectionStyle, column: usize) -> Option<Layout> {
         let span = node.span();
         let first_child = skip_trivia(self.text, self.offset);
         let indent = self
             .column_at(first_child)
             .map(|child_column| child_column.saturating_sub(column));
         Some(match (style, indent) {
-            (Style::Pair, _) => Layout::FlowPair,
-            (Style::Flow, Some(indent)) if first_child + 1 < span.end() => Layout::FlowOnLines { indent },
-            (Style::Flow, _) => Layout::FlowOnOneLine {
+            (CollectionStyle::Pair, _) => Layout::FlowPair,
+            (CollectionStyle::Flow, Some(indent)) if first_child + 1 < span.end() => Layout::FlowOnLines { indent },
+            (CollectionStyle::Flow, _) => Layout::FlowOnOneLine {
                 is_padded: self.text[span.start() + 1..].starts_with(' '),
             },
-            (Style::Block, _) if self.text[..first_child].trim_end_matches(' ').ends_with('-') => {
+            (CollectionStyle::Block, _) if self.text[..first_child].trim_end_matches(' ').ends_with('-') => {
                 Layout::BlockAfterDash
             }
-            (Style::Block, indent) => Layout::Block { indent: indent? },
+            (CollectionStyle::Block, indent) => Layout::Block { indent: indent? },
         })
     }
 
     /// Reads an entry or, if there is no `key`, an item, with all its comments.
     fn read_element(&mut self, parent: Parent, key: Option<&Node>, value: &Node) -> Option<Element<'t>> {
         let text = self.text;
-        let in_flow = parent.style != Style::Block;
+        let in_flow = parent.style != CollectionStyle::Block;
         let mut start = skip_trivia(text, self.offset);
         if in_flow && text[start..].starts_with(',') {
             start = skip_trivia(text, start + 1);
@@ -209,10 +209,10 @@ impl<'t> Reader<'t> {
             column,
         });
 
-        if parent.style == Style::Flow {
+        if parent.style == CollectionStyle::Flow {
             self.skip_comma();
         }
-        if parent.style != Style::Pair && value.style() != Some(Style::Block) {
+        if parent.style != CollectionStyle::Pair && value.style() != Some(CollectionStyle::Block) {
             self.read_comment_after_value(&mut element, start);
         }
         if !in_flow {
@@ -248,7 +248,7 @@ impl<'t> Reader<'t> {
     fn read_up_to_value(&mut self, element: &mut Element<'t>, value: &Node, column: usize) -> Option<()> {
         let text = self.text;
         let value_start = value.span().start();
-        let anchor_and_tag_end = skip_properties(text, self.offset).min(value_start);
+        let anchor_and_tag_end = skip_tag_and_anchor(text, self.offset).min(value_start);
         element.anchor_and_tag = text.get(self.offset..anchor_and_tag_end)?.trim();
 
         let rest = &text[self.offset..];
@@ -260,7 +260,7 @@ impl<'t> Reader<'t> {
 
         element.gap = " ";
         element.first_line_comment = self.read_line_end();
-        if value.style() != Some(Style::Block) {
+        if value.style() != Some(CollectionStyle::Block) {
             element.break_before_value = Some(BreakBeforeValue {
                 indent: self.column_at(value_start)?.saturating_sub(column),
                 lines: self.trivia_lines_until(value_start, column),

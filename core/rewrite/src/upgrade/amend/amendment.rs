@@ -59,7 +59,7 @@ impl ServicePair<'_> {
 
     /// Adds the definition of the member `name` to a type. `path` leads to its place from the type.
     pub(super) fn define_member(self, id: TypeId, path: Path, definition: Value, name: &str) -> Amendment {
-        let edit = DataEdit::Set(self.path_of_type(id).then(&path), definition);
+        let edit = DataEdit::Set(self.path_of_type(id).concat(&path), definition);
         let type_name = self.after.types.name(id);
         self.amend_type(
             id,
@@ -132,7 +132,7 @@ impl ServicePair<'_> {
         }
         let mut visible_names = types
             .scope
-            .visible(definition.span().file, types.scope.definition(stated).kind);
+            .visible_types(definition.span().file, types.scope.definition(stated).kind);
         let name = visible_names.swap_remove(&common_ancestor)?;
         let message = format!("the `{keyname}` of `{definition}` is now `{name}`, since {reason}");
         self.set_keyname(definition, keyname, Some(Value::Text(name)), message)

@@ -39,6 +39,6 @@ pub(super) fn remove_artifacts_without_file(pair: ServicePair) -> Vec<Amendment>
 fn names_without_file(artifacts: &[ArtifactDefinition]) -> impl Iterator<Item = &Name> {
     artifacts
         .iter()
-        .filter(|artifact| artifact.omitted.contains(&"file"))
+        .filter(|artifact| artifact.omitted_keynames.contains(&"file"))
         .map(|artifact| &artifact.name)
 }

@@ -27,7 +27,7 @@ pub(super) fn widen_count_ranges(pair: ServicePair) -> Vec<Amendment> {
     }
 
     for id in types.scope.type_ids() {
-        let Some(parent) = types[id].lineage.parent() else {
+        let Some(parent) = types[id].derivation.parent() else {
             continue;
         };
         for definition in &types.scope.definition(id).requirements {
@@ -43,7 +43,7 @@ pub(super) fn widen_count_ranges(pair: ServicePair) -> Vec<Amendment> {
 fn needed_range(topology: &Topology, source: NodeId, requirement: &str) -> CountRange {
     let mut total = 0_u64;
     let mut mandatory = 0_u64;
-    for relationship in topology.assignments(source, requirement) {
+    for relationship in topology.relationships_for(source, requirement) {
         let assignment = &relationship.assignment;
         let count = assignment
             .count
@@ -56,7 +56,7 @@ fn needed_range(topology: &Topology, source: NodeId, requirement: &str) -> Count
         }
     }
     // A mapped requirement gets further targets from outside, so it meets any lower bound.
-    let min = if topology.is_mapped(source, requirement) {
+    let min = if topology.is_requirement_mapped(source, requirement) {
         u64::MAX
     } else {
         mandatory
@@ -76,7 +76,7 @@ fn widen_to_include(pair: ServicePair, node_type: TypeId, name: &str, needed: Co
             max: old.max.zip(needed.max).map(|(a, b)| a.max(b)),
         };
         let message = format!("`{name}` may now be assigned {new} times, since 2.0 would insist on {old}");
-        amendments.extend(pair.set_keyname(&definition.name, "count_range", Some(new.written()), message));
+        amendments.extend(pair.set_keyname(&definition.name, "count_range", Some(new.to_yaml()), message));
     }
     amendments
 }

@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use tela_tosca::ast::{Call, Function, TypeKind};
+use tela_tosca::ast::{Call, FunctionKind, TypeKind};
 use tela_tosca::grammar::Version;
 use tela_tosca::topology::{Feature, SemanticModel};
-use tela_tosca::types::{Form, Primitive, Property, Schema};
+use tela_tosca::types::{Primitive, Property, Schema, ValueShape};
 use tela_yaml::{Node, Value};
 
 use super::amendment::{Amendment, DataEdit};
@@ -17,7 +17,10 @@ pub(super) fn make_irregular_versions_strings(pair: ServicePair) -> Vec<Amendmen
     let model = pair.after;
     let mut amendments = Vec::new();
     for (property, value) in possible_values(model) {
-        let is_version = matches!(model.types.form(&property.schema), Form::Primitive(Primitive::Version));
+        let is_version = matches!(
+            model.types.shape(&property.schema),
+            ValueShape::Primitive(Primitive::Version)
+        );
         if !is_version || value.text().is_none() || Primitive::Version.accepts(value, Version::V2_0) {
             continue;
         }
@@ -49,9 +52,9 @@ fn possible_values(model: SemanticModel<'_>) -> impl Iterator<Item = (&Arc<Prope
         .index
         .properties
         .iter()
-        .filter_map(|property| Some((property, property.given()?)));
+        .filter_map(|property| Some((property, property.fixed_or_default()?)));
     let listed = model.index.properties.iter().flat_map(move |property| {
-        let valid_values = model.types.choices(&property.schema).unwrap_or_default();
+        let valid_values = model.types.valid_values(&property.schema).unwrap_or_default();
         valid_values.iter().map(move |value| (property, value))
     });
     assigned.chain(defaults).chain(listed)
@@ -67,8 +70,8 @@ pub(super) fn remove_non_string_key_schemas(pair: ServicePair) -> Vec<Amendment>
             continue;
         };
         if matches!(
-            types.form(key_schema),
-            Form::Primitive(Primitive::String) | Form::Unknown
+            types.shape(key_schema),
+            ValueShape::Primitive(Primitive::String) | ValueShape::Unknown
         ) {
             continue;
         }
@@ -95,14 +98,17 @@ pub(super) fn remove_non_string_key_schemas(pair: ServicePair) -> Vec<Amendment>
 /// such as a size, a `map` that is used as a data type, and a `version` whose property has become a string.
 pub(super) fn retype_loosely_typed_inputs(pair: ServicePair) -> Vec<Amendment> {
     let types = pair.after.types;
-    let type_names = pair.after.visible(TypeKind::Data);
+    let type_names = pair.after.visible_types(TypeKind::Data);
     let mut amendments = Vec::new();
     for (input, expected) in input_uses(pair.after) {
         let needs_retyping = matches!(
-            (types.form(&input.schema), types.form(expected)),
-            (Form::Primitive(Primitive::String), Form::Scalar(_))
-                | (Form::Map { .. }, Form::Record(_))
-                | (Form::Primitive(Primitive::Version), Form::Primitive(Primitive::String))
+            (types.shape(&input.schema), types.shape(expected)),
+            (ValueShape::Primitive(Primitive::String), ValueShape::Scalar(_))
+                | (ValueShape::Map { .. }, ValueShape::Record(_))
+                | (
+                    ValueShape::Primitive(Primitive::Version),
+                    ValueShape::Primitive(Primitive::String)
+                )
         );
         if needs_retyping && let Some(type_name) = expected.data_type.and_then(|id| type_names.get(&id)) {
             let name = input.name();
@@ -118,16 +124,16 @@ pub(super) fn retype_loosely_typed_inputs(pair: ServicePair) -> Vec<Amendment> {
 fn input_uses(model: SemanticModel<'_>) -> Vec<(&Property, &Schema)> {
     let mut uses: Vec<(&Property, &Schema)> = Vec::new();
     for site in &model.topology.sites {
-        if let Some(call) = Call::of(&site.value, Version::V2_0)
-            && call.function() == Function::GetInput
+        if let Some(call) = Call::from_node(&site.value, Version::V2_0)
+            && call.function() == FunctionKind::GetInput
             && call.arguments.len() == 1
             && let Some(input) = call.head().and_then(|name| model.topology.inputs.get(&name))
         {
             uses.push((input, &site.schema));
         }
     }
-    for flow in model.flows(Feature::Property) {
-        if let Some(node_type) = model.substituted()
+    for flow in model.parameter_mappings(Feature::Property) {
+        if let Some(node_type) = model.substituted_type()
             && let Some(property) = flow.member.definition(node_type, Feature::Property)
         {
             uses.push((flow.parameter, &property.schema));

@@ -8,10 +8,10 @@ use std::collections::HashSet;
 use tela_text::collections::IndexMap;
 use tela_text::path;
 use tela_tosca::ast::TypeKind;
-use tela_tosca::dialect::Habit;
+use tela_tosca::dialect::Quirk;
 use tela_tosca::grammar::Version;
 use tela_tosca::project::TypeId;
-use tela_tosca::topology::{Feature, Route};
+use tela_tosca::topology::{Feature, MappingEntry};
 use tela_yaml::{Name, Path, Value};
 
 use super::amendment::{Amendment, DataEdit, END_OF_LIST, requirement_path};
@@ -59,11 +59,11 @@ pub(super) fn define_inner_requirements(pair: ServicePair) -> Vec<Amendment> {
     let mut defined = HashSet::new();
     let mut amendments = Vec::new();
     for route in topology
-        .routes()
+        .mapping_entries()
         .iter()
         .filter(|route| route.feature == Feature::Requirement)
     {
-        let Some((node, Some(name))) = route.port() else {
+        let Some((node, Some(name))) = route.node_and_member() else {
             continue;
         };
         let Some(id) = topology[node].type_id else { continue };
@@ -74,7 +74,7 @@ pub(super) fn define_inner_requirements(pair: ServicePair) -> Vec<Amendment> {
         let type_names = names_visible_from(pair, id, TypeKind::Capability);
         if let Some(dependency) = types[id].requirements.get("dependency")
             && let Some(capability_type) = dependency.capability.type_id()
-            && let Some(capability) = types.nearest_name(&type_names, capability_type)
+            && let Some(capability) = types.nearest_visible_name(&type_names, capability_type)
             && defined.insert((id, name.to_string()))
         {
             amendments.push(define_requirement(pair, id, name, capability));
@@ -90,17 +90,17 @@ pub(super) fn define_outer_capabilities_and_requirements(pair: ServicePair) -> V
         return Vec::new();
     };
     let type_names = names_visible_from(pair, id, TypeKind::Capability);
-    let define = |route: &Route| {
-        let name = route.outer.first()?;
-        let (node, inner_name) = route.port()?;
-        if route.feature.is_in(&model.types[id], name) {
+    let define = |route: &MappingEntry| {
+        let name = route.key.first()?;
+        let (node, inner_name) = route.node_and_member()?;
+        if route.feature.is_defined_in(&model.types[id], name) {
             return None;
         }
         let inner_type = model.type_of(node)?;
         match route.feature {
             Feature::Capability => {
-                let capability_type = inner_type.capabilities.get(inner_name?)?.members.of?;
-                let type_name = model.types.nearest_name(&type_names, capability_type)?;
+                let capability_type = inner_type.capabilities.get(inner_name?)?.members.type_id?;
+                let type_name = model.types.nearest_visible_name(&type_names, capability_type)?;
                 Some(pair.define_member(id, Path::of(&["capabilities", name]), Value::text(type_name), name))
             }
             Feature::Requirement => {
@@ -109,13 +109,13 @@ pub(super) fn define_outer_capabilities_and_requirements(pair: ServicePair) -> V
                     pair,
                     id,
                     name,
-                    model.types.nearest_name(&type_names, capability_type)?,
+                    model.types.nearest_visible_name(&type_names, capability_type)?,
                 ))
             }
             _ => None,
         }
     };
-    model.topology.routes().iter().filter_map(define).collect()
+    model.topology.mapping_entries().iter().filter_map(define).collect()
 }
 
 /// Maps each unmapped input to the property of its name. If the substituted type has no such property, this round
@@ -128,11 +128,11 @@ pub(super) fn map_inputs_to_properties(pair: ServicePair) -> Vec<Amendment> {
     let type_names = names_visible_from(pair, id, TypeKind::Data);
 
     let mut amendments = Vec::new();
-    for input in model.unfed_inputs() {
+    for input in model.unmapped_required_inputs() {
         let name = input.name();
         if model.types[id].members.attribute(name).is_none() {
             let mut definition = model.types.input_definition(&type_names, &input.schema);
-            definition.put(&["required"], Value::literal(false));
+            definition.set_at_keys(&["required"], Value::literal(false));
             amendments.push(pair.define_member(id, Path::of(&["properties", name]), definition, name));
         } else {
             let path = Path::of(&[
@@ -154,17 +154,17 @@ pub(super) fn map_inputs_to_properties(pair: ServicePair) -> Vec<Amendment> {
 
 /// The `node_type` of the upgraded service's substitution mappings.
 fn substituted_type(pair: ServicePair) -> Option<TypeId> {
-    pair.after.topology.boundary.as_ref()?.node_type
+    pair.after.topology.mapping_table.as_ref()?.node_type
 }
 
 fn mappings_imply_type(pair: ServicePair) -> bool {
-    pair.before.entry().document().dialect.has(Habit::SubstitutionDerives)
+    pair.before.entry().document().dialect.has(Quirk::SubstitutionDerives)
 }
 
 /// The names that the file of the type `id` has for the types of one kind.
 fn names_visible_from(pair: ServicePair, id: TypeId, kind: TypeKind) -> IndexMap<TypeId, String> {
     let types = pair.after.types;
-    types.scope.visible(types.name(id).span().file, kind)
+    types.scope.visible_types(types.name(id).span().file, kind)
 }
 
 fn define_requirement(pair: ServicePair, id: TypeId, name: &str, capability_type: &str) -> Amendment {

@@ -3,8 +3,8 @@
 
 use tela_tosca::ast::{Call, Interface};
 use tela_tosca::project::TypeId;
-use tela_tosca::topology::{Feature, Hop, Owner, Read, SemanticModel};
-use tela_tosca::types::{Meaning, Members, Symbol};
+use tela_tosca::topology::{Feature, Owner, PathResolution, SemanticModel, TracedStep};
+use tela_tosca::types::{Members, NameResolution, SymbolKind};
 use tela_yaml::{Name, Node, Path, ScalarKind, Value};
 
 use super::amendment::{Amendment, DataEdit};
@@ -18,7 +18,8 @@ pub(super) fn define_types(pair: ServicePair) -> Vec<Amendment> {
     let mut amendments = Vec::new();
     for reference in &pair.after.index.references {
         let name = &reference.name;
-        let (Meaning::Undefined, (Symbol::Type(kind), _)) = (reference.meaning, reference.expected) else {
+        let (NameResolution::Undefined, (SymbolKind::Type(kind), _)) = (reference.resolution, reference.expected)
+        else {
             continue;
         };
         let Some(user) = scope.type_around(name.span()) else {
@@ -56,7 +57,7 @@ pub(super) fn define_properties_and_attributes(pair: ServicePair) -> Vec<Amendme
     let define = |id: TypeId, feature: Feature, name: &str, schema: Value| {
         let mut definition = schema.in_flow();
         if feature == Feature::Property {
-            definition.put(&["required"], Value::literal(false));
+            definition.set_at_keys(&["required"], Value::literal(false));
         }
         pair.define_member(id, Path::of(&[feature.keyname(), name]), definition, name)
     };
@@ -64,8 +65,8 @@ pub(super) fn define_properties_and_attributes(pair: ServicePair) -> Vec<Amendme
     let mut amendments = Vec::new();
     for site in &model.topology.sites {
         for call in site.calls(model.types) {
-            if let Some(Hop::Value(name, value_owner)) = model.trail(&call, site.owner).pop()
-                && let Some(id) = type_lacking(model.members_at(value_owner), &name)
+            if let Some(TracedStep::Value(name, value_owner)) = model.trace_call(&call, site.owner).pop()
+                && let Some(id) = type_lacking(model.members_of_holder(value_owner), &name)
             {
                 let reads_attribute = call.bare_name() == Feature::Attribute.getter();
                 let feature = if reads_attribute {
@@ -103,7 +104,7 @@ pub(super) fn define_properties_and_attributes(pair: ServicePair) -> Vec<Amendme
 /// The type that `members` belong to, if it is known to have no property or attribute `name`.
 fn type_lacking(members: &Members, name: &str) -> Option<TypeId> {
     if members.is_complete && members.attribute(name).is_none() {
-        members.of
+        members.type_id
     } else {
         None
     }
@@ -112,14 +113,14 @@ fn type_lacking(members: &Members, name: &str) -> Option<TypeId> {
 /// A schema that a value fits, such as `{ type: integer }`. It uses only the types that every file can name.
 fn infer_schema(model: SemanticModel, value: &Node, owner: Owner) -> Value {
     let types = model.types;
-    let call = Call::of(value, model.version(value.span()));
+    let call = Call::from_node(value, model.version_at(value.span()));
     if let Some(call) = &call
-        && let Read::Value { schema, .. } = model.topology.read(types, call, owner)
+        && let PathResolution::Value { schema, .. } = model.topology.resolve_call(types, call, owner)
     {
         let language_types = types
             .scope
             .type_ids()
-            .filter(|&id| types.scope.is_language_type(id) && types.name(id).as_str() != "scalar")
+            .filter(|&id| types.scope.is_primitive_type(id) && types.name(id).as_str() != "scalar")
             .map(|id| (id, types.name(id).to_string()));
         return types.input_definition(&language_types.collect(), &schema);
     }
@@ -163,11 +164,11 @@ pub(super) fn define_operations(pair: ServicePair) -> Vec<Amendment> {
 
 /// Defines what is missing for one interface, as it is written in a type or a template that has `members`.
 fn define_operations_of(pair: ServicePair, members: &Members, written: &Interface) -> Vec<Amendment> {
-    let Some(owner_type) = members.of.filter(|_| members.is_complete) else {
+    let Some(owner_type) = members.type_id.filter(|_| members.is_complete) else {
         return Vec::new();
     };
     let defined = members.interfaces.get(&written.name);
-    match defined.and_then(|defined| defined.of) {
+    match defined.and_then(|defined| defined.type_id) {
         Some(interface_type) => {
             let known = &pair.after.types[interface_type].members.operations;
             let names = written.operations.iter().map(|operation| &operation.name);

@@ -6,7 +6,7 @@
 use tela_text::collections::IndexMap;
 use tela_tosca::ast::{CountRange, TypeDefinition, TypeKind};
 use tela_tosca::project::TypeId;
-use tela_tosca::topology::{Feature, Member, NodeId};
+use tela_tosca::topology::{Feature, MemberPath, NodeId};
 use tela_tosca::types::{Requirement, Type};
 use tela_yaml::{Node, Path, Value};
 
@@ -20,7 +20,7 @@ pub(super) fn restore_in_types(pair: ServicePair) -> Vec<Amendment> {
     for id in types.scope.type_ids() {
         if !pair.is_built_in(id)
             && types[id]
-                .lineage
+                .derivation
                 .parent()
                 .is_some_and(|parent| pair.is_built_in(parent))
             && let Some(old_id) = pair.old_type(id)
@@ -35,7 +35,7 @@ fn restore_in_type(pair: ServicePair, old_type: &Type, id: TypeId) -> Vec<Amendm
     let new_type = &pair.after.types[id];
     let definition = pair.after.types.scope.definition(id);
     let state = |path: Path, value: Value, what: String| {
-        let edit = DataEdit::Set(pair.path_of_type(id).then(&path), value);
+        let edit = DataEdit::Set(pair.path_of_type(id).concat(&path), value);
         let message = format!(
             "`{}` now states {what}, which the 2.0 profile does not imply",
             definition.name
@@ -45,13 +45,13 @@ fn restore_in_type(pair: ServicePair, old_type: &Type, id: TypeId) -> Vec<Amendm
 
     let mut amendments = Vec::new();
     for (member, default) in lost_defaults(pair, old_type, new_type) {
-        let path = Path::of(&member.keys()).join("default");
+        let path = Path::of(&member.assignment_keys()).join("default");
         amendments.push(state(path, Value::of(default), describe_default(&member, default)));
     }
     for (requirement, old_range) in relaxed_requirements(old_type, new_type) {
         let name = &requirement.name;
         let (position, mut refinement) = written_requirement(definition, name).unwrap_or((END_OF_LIST, Value::Null));
-        refinement.put(&["count_range"], old_range.written());
+        refinement.set_at_keys(&["count_range"], old_range.to_yaml());
         amendments.push(state(
             requirement_path(position, name),
             refinement,
@@ -75,7 +75,7 @@ fn written_requirement(definition: &TypeDefinition, name: &str) -> Option<(usize
 /// Adds a value, or a dangling requirement assignment, to each node template whose type no longer implies it.
 pub(super) fn restore_in_templates(pair: ServicePair) -> Vec<Amendment> {
     let topology = pair.after.topology;
-    let node_type_names = pair.after.visible(TypeKind::Node);
+    let node_type_names = pair.after.visible_types(TypeKind::Node);
     topology
         .node_ids()
         // A selectable node has the values and the relationships of the node that is found for it.
@@ -92,7 +92,7 @@ fn restore_in_template(pair: ServicePair, id: NodeId, node_type_names: &IndexMap
     let template = &topology[id].template;
     let state = |path: Path, value: Value, what: String| Amendment {
         file: template.name.span().file,
-        edits: vec![DataEdit::Set(pair.path_of_node(id).then(&path), value)],
+        edits: vec![DataEdit::Set(pair.path_of_node(id).concat(&path), value)],
         old_span: pair.old_span_of_node(id),
         message: format!(
             "`{}` now states {what}, which its type does not imply in 2.0",
@@ -104,16 +104,16 @@ fn restore_in_template(pair: ServicePair, id: NodeId, node_type_names: &IndexMap
     for (member, default) in lost_defaults(pair, old_type, new_type) {
         let inherited = member
             .definition(new_type, Feature::Property)
-            .and_then(|property| property.given());
+            .and_then(|property| property.fixed_or_default());
         let values = pair
             .after
-            .written(id, &member)
+            .property_with_values(id, &member)
             .map(|(_, values)| values)
             .unwrap_or_default();
         let is_unassigned = values.first().map(|(value, _)| value.span()) == inherited.map(Node::span);
         if is_unassigned {
             amendments.push(state(
-                Path::of(&member.keys()),
+                Path::of(&member.assignment_keys()),
                 Value::of(default),
                 describe_default(&member, default),
             ));
@@ -124,7 +124,8 @@ fn restore_in_template(pair: ServicePair, id: NodeId, node_type_names: &IndexMap
     let copies_requirements = template.copy.is_some() && template.body.get("requirements").is_none();
     for (requirement, _) in relaxed_requirements(old_type, new_type) {
         let name = &requirement.name;
-        let is_assigned = topology.assignments(id, name).next().is_some() || topology.is_mapped(id, name);
+        let is_assigned =
+            topology.relationships_for(id, name).next().is_some() || topology.is_requirement_mapped(id, name);
         if !is_assigned && !copies_requirements {
             let target_type = requirement.node.and_then(|node_type| node_type_names.get(&node_type));
             let assignment = Value::map(target_type.map(|type_name| ("node", Value::text(type_name)))).in_flow();
@@ -138,7 +139,7 @@ fn restore_in_template(pair: ServicePair, id: NodeId, node_type_names: &IndexMap
     amendments
 }
 
-fn describe_default(member: &Member, default: &Node) -> String {
+fn describe_default(member: &MemberPath, default: &Node) -> String {
     format!("`{member}: {}`", Value::of(default))
 }
 
@@ -147,13 +148,13 @@ fn describe_requirement(name: &str) -> String {
 }
 
 /// The built-in defaults of the properties of a type and of its capabilities, where the new type has others or none.
-fn lost_defaults<'a>(pair: ServicePair, old_type: &'a Type, new_type: &Type) -> Vec<(Member, &'a Node)> {
+fn lost_defaults<'a>(pair: ServicePair, old_type: &'a Type, new_type: &Type) -> Vec<(MemberPath, &'a Node)> {
     let mut lost = Vec::new();
-    for (member, old_property) in Member::all(Some(old_type)) {
-        if let Some(default) = old_property.given()
+    for (member, old_property) in MemberPath::all_properties(Some(old_type)) {
+        if let Some(default) = old_property.fixed_or_default()
             && pair.before.types.scope.file(default.span().file).is_builtin()
             && let Some(new_property) = member.definition(new_type, Feature::Property)
-            && new_property.given().map(Value::of) != Some(Value::of(default))
+            && new_property.fixed_or_default().map(Value::of) != Some(Value::of(default))
         {
             lost.push((member, default));
         }

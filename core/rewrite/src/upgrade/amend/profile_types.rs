@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use tela_text::collections::{IndexMap, IndexSet};
 use tela_text::path;
 use tela_tosca::project::TypeId;
-use tela_tosca::topology::{Feature, Hop, NodeId, SemanticModel, ValueOwner};
+use tela_tosca::topology::{Feature, NodeId, PropertyHolder, SemanticModel, TracedStep};
 use tela_tosca::types::{Property, Types};
 use tela_yaml::{Name, Path, Value};
 
@@ -28,7 +28,7 @@ pub(super) fn derive_from_required_parents(pair: ServicePair) -> Vec<Amendment> 
         let Some(topmost) = project_ancestors.last() else {
             continue;
         };
-        if !types.can_derive(topmost, required) || !amended.insert(topmost) {
+        if !types.can_change_parent(topmost, required) || !amended.insert(topmost) {
             continue;
         }
 
@@ -36,7 +36,7 @@ pub(super) fn derive_from_required_parents(pair: ServicePair) -> Vec<Amendment> 
         let name = &definition.name;
         if let Some(parent) = types
             .scope
-            .visible(name.span().file, definition.kind)
+            .visible_types(name.span().file, definition.kind)
             .swap_remove(&required)
         {
             let message = format!("`{name}` now derives from `{parent}`, which 2.0 requires of it where it is used");
@@ -53,20 +53,24 @@ fn required_ancestors(model: SemanticModel) -> Vec<(TypeId, TypeId)> {
     let mut required = Vec::new();
     // The source of a relationship must be of a type that the target accepts.
     for relationship in &topology.relationships {
-        if let Some(request) = topology.demand(relationship)
+        if let Some(request) = topology.target_criteria(relationship)
             && let Some(target_type) = topology.target_type(relationship.target)
         {
-            required.extend(request.source.zip(types.wanted_source(request, target_type)));
+            required.extend(
+                request
+                    .source_type
+                    .zip(types.required_source_type(request, target_type)),
+            );
         }
     }
     // The type of a refined capability must derive from the inherited one.
     for id in types.scope.type_ids() {
-        let Some(parent) = types[id].lineage.parent() else {
+        let Some(parent) = types[id].derivation.parent() else {
             continue;
         };
         for (name, inherited) in &types[parent].capabilities {
             if let Some(refined) = types[id].capabilities.get(name) {
-                required.extend(refined.members.of.zip(inherited.members.of));
+                required.extend(refined.members.type_id.zip(inherited.members.type_id));
             }
         }
     }
@@ -111,8 +115,8 @@ fn used_node_members(model: SemanticModel) -> Vec<(TypeId, Name)> {
     let mut read_through_host = Vec::new();
     for site in &topology.sites {
         for call in site.calls(types) {
-            for hop in model.trail(&call, site.owner) {
-                if let Hop::Value(name, ValueOwner::Node(node_type)) = hop {
+            for hop in model.trace_call(&call, site.owner) {
+                if let TracedStep::Value(name, PropertyHolder::Node(node_type)) = hop {
                     used.push((node_type, name));
                 }
             }
@@ -126,7 +130,7 @@ fn used_node_members(model: SemanticModel) -> Vec<(TypeId, Name)> {
     let host_types: IndexSet<TypeId> = topology
         .relationships
         .iter()
-        .filter(|relationship| relationship.members.of.is_some_and(|id| types.is_hosting(id)))
+        .filter(|relationship| relationship.members.type_id.is_some_and(|id| types.is_hosting(id)))
         .filter_map(|relationship| topology.target_type(relationship.target))
         .collect();
     for name in read_through_host {
@@ -203,7 +207,7 @@ fn member_definitions(old_types: &Types, type_name: &str, members: &IndexMap<Nam
     let language_types: IndexMap<TypeId, String> = old_types
         .scope
         .type_ids()
-        .filter(|&id| old_types.scope.is_language_type(id))
+        .filter(|&id| old_types.scope.is_primitive_type(id))
         .map(|id| (id, old_types.name(id).to_string()))
         .collect();
 
@@ -211,7 +215,7 @@ fn member_definitions(old_types: &Types, type_name: &str, members: &IndexMap<Nam
     for (name, member) in members {
         let mut definition = old_types.input_definition(&language_types, &member.definition.schema);
         if member.feature == Feature::Property {
-            definition.put(&["required"], Value::literal(false));
+            definition.set_at_keys(&["required"], Value::literal(false));
         }
         edits.push(DataEdit::Set(
             Path::of(&["node_types", type_name, member.feature.keyname(), name]),

@@ -21,7 +21,7 @@ pub(super) fn widen_inherited_definitions(pair: ServicePair) -> Vec<Amendment> {
     let types = pair.after.types;
     let mut amendments = Vec::new();
     for id in types.scope.type_ids() {
-        if let Some(parent) = types[id].lineage.parent() {
+        if let Some(parent) = types[id].derivation.parent() {
             amendments.extend(widen_ancestors(pair, id, parent));
         }
     }
@@ -47,7 +47,7 @@ fn widen_ancestors(pair: ServicePair, id: TypeId, parent: TypeId) -> Vec<Amendme
                     "relationship",
                     &inherited.relationship,
                     TypeKind::Relationship,
-                    refined.relationship.of,
+                    refined.relationship.type_id,
                 ),
                 (
                     "capability",
@@ -61,7 +61,7 @@ fn widen_ancestors(pair: ServicePair, id: TypeId, parent: TypeId) -> Vec<Amendme
         }
     }
     for written in &definition.capabilities {
-        let actual = types[id].capabilities[&written.name].members.of;
+        let actual = types[id].capabilities[&written.name].members.type_id;
         for inherited in capability_definitions(types, parent, &written.name) {
             amendments.extend(widen(
                 &inherited.name,
@@ -108,7 +108,7 @@ pub(super) fn resolve_replaced_data_types(pair: ServicePair) -> Vec<Amendment> {
                 continue;
             };
             let name = inherited.name();
-            if types.is_a(old_type, new_type) && types.scope.is_language_type(new_type) {
+            if types.is_a(old_type, new_type) && types.scope.is_primitive_type(new_type) {
                 let type_name = types.name(new_type);
                 let message = format!("`{name}` is now of type `{type_name}`, as it is in a derived type");
                 amendments.extend(pair.set_keyname(name, "type", Some(Value::text(type_name)), message));
@@ -161,7 +161,7 @@ fn assigned_properties(model: SemanticModel<'_>) -> Vec<&Arc<Property>> {
             for input in &interface.inputs {
                 assigned.extend(defined.input(None, &input.name));
             }
-            for operation in interface.handlers() {
+            for operation in interface.operations_and_notifications() {
                 for input in &operation.inputs {
                     assigned.extend(defined.input(Some(&operation.name), &input.name));
                 }
@@ -221,7 +221,7 @@ pub(super) fn remove_replaced_constraints(pair: ServicePair) -> Vec<Amendment> {
 
 /// The inherited constraints that a schema of the old service has replaced by a list of valid values.
 fn conflicting_clauses<'a>(types: &Types, schema: &'a Schema) -> impl Iterator<Item = &'a Clause> + use<'a> {
-    let lists_values = types.choices(schema).is_some_and(|values| !values.is_empty());
+    let lists_values = types.valid_values(schema).is_some_and(|values| !values.is_empty());
     schema
         .replaced_clauses
         .iter()
@@ -239,7 +239,7 @@ fn remove_validation(pair: ServicePair, property: &Name, old_clause: &Clause, ke
         .find(|&id| pair.old_type(id) == Some(old_type))?;
     Some(Amendment {
         file: pair.after.types.name(id).span().file,
-        edits: vec![DataEdit::Remove(pair.path_of_type(id).then(&Path::of(keys)))],
+        edits: vec![DataEdit::Remove(pair.path_of_type(id).concat(&Path::of(keys)))],
         old_span: Some(old_clause.span()),
         message: format!(
             "`{property}` loses this constraint, since a derived type replaces it, which only 1.x lets pass"

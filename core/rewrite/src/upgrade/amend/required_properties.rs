@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use tela_tosca::ast::Call;
 use tela_tosca::topology::SemanticModel;
-use tela_tosca::types::{Form, Property, Schema};
+use tela_tosca::types::{Property, Schema, ValueShape};
 use tela_yaml::{Node, Value};
 
 use super::amendment::Amendment;
@@ -59,11 +59,11 @@ fn collect_unset_fields<'a>(
     schema: &'a Schema,
     unset: &mut Vec<&'a Arc<Property>>,
 ) {
-    let form = model.types.form(schema);
-    if matches!(form, Form::Unknown) || Call::of(value, model.version(value.span())).is_some() {
+    let form = model.types.shape(schema);
+    if matches!(form, ValueShape::Unknown) || Call::from_node(value, model.version_at(value.span())).is_some() {
         return;
     }
-    if let Form::Record(members) = form
+    if let ValueShape::Record(members) = form
         && value.as_map().is_some()
     {
         unset.extend(
@@ -74,9 +74,9 @@ fn collect_unset_fields<'a>(
         );
     }
     for item in value.items() {
-        collect_unset_fields(model, item, form.entry(None), unset);
+        collect_unset_fields(model, item, form.entry_schema(None), unset);
     }
     for entry in value.entries() {
-        collect_unset_fields(model, &entry.value, form.entry(entry.key.text()), unset);
+        collect_unset_fields(model, &entry.value, form.entry_schema(entry.key.text()), unset);
     }
 }

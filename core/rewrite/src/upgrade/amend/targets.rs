@@ -3,7 +3,7 @@
 use tela_tosca::ast::{Restriction, TypeKind};
 use tela_tosca::project::TypeId;
 use tela_tosca::topology::Relationship;
-use tela_tosca::types::{Misfit, Types};
+use tela_tosca::types::{TargetMismatch, Types};
 use tela_yaml::{Name, Value};
 
 use super::amendment::{Amendment, DataEdit};
@@ -38,8 +38,8 @@ pub(super) fn allow_actual_targets(pair: ServicePair) -> Vec<Amendment> {
 /// The amendments for one relationship. Returns `None` if a type that they depend on is not known.
 fn allow_target(pair: ServicePair, relationship: &Relationship) -> Option<Vec<Amendment>> {
     let (types, topology) = (pair.after.types, pair.after.topology);
-    let request = topology.demand(relationship)?;
-    let source_type = request.source?;
+    let request = topology.target_criteria(relationship)?;
+    let source_type = request.source_type?;
     let target_type = topology.target_type(relationship.target)?;
     let requirement = &request.requirement.name;
     let reason = format!(
@@ -55,7 +55,7 @@ fn allow_target(pair: ServicePair, relationship: &Relationship) -> Option<Vec<Am
                 "relationship",
                 &definition.relationship,
                 TypeKind::Relationship,
-                request.relationship,
+                request.relationship_type,
             ),
         ] {
             if let Some(stated) = stated.as_ref().and_then(|name| types.lookup(name, kind).found())
@@ -69,9 +69,9 @@ fn allow_target(pair: ServicePair, relationship: &Relationship) -> Option<Vec<Am
         }
     }
 
-    match types.fit(request, target_type) {
-        Err(Misfit::OtherCapability(capability, _)) => {
-            let offered = types[target_type].capabilities.get(&capability)?.members.of?;
+    match types.matching_capabilities(request, target_type) {
+        Err(TargetMismatch::WrongCapability(capability, _)) => {
+            let offered = types[target_type].capabilities.get(&capability)?.members.type_id?;
             let widened = requirement_definitions(types, source_type, requirement).filter_map(|definition| {
                 let stated = types
                     .lookup(definition.capability.as_ref()?, TypeKind::Capability)
@@ -80,19 +80,19 @@ fn allow_target(pair: ServicePair, relationship: &Relationship) -> Option<Vec<Am
             });
             return Some(widened.collect());
         }
-        Err(Misfit::Relationship(relationship_type, restriction)) => {
+        Err(TargetMismatch::RestrictedByRelationship(relationship_type, restriction)) => {
             if let Some(&(_, keyname)) = END_RESTRICTIONS.iter().find(|(known, _)| *known == restriction) {
                 broken.extend(in_each_ancestor(types, relationship_type, keyname));
             }
         }
-        Err(Misfit::RefusesSource(capability, _)) => {
+        Err(TargetMismatch::InvalidSourceType(capability, _)) => {
             for definition in capability_definitions(types, target_type, &capability) {
                 broken.push(BrokenRestriction {
                     definition: &definition.name,
                     keyname: VALID_SOURCE_NODE_TYPES,
                 });
             }
-            let capability_type = types[target_type].capabilities.get(&capability)?.members.of?;
+            let capability_type = types[target_type].capabilities.get(&capability)?.members.type_id?;
             broken.extend(in_each_ancestor(types, capability_type, VALID_SOURCE_NODE_TYPES));
         }
         _ => {}
@@ -133,9 +133,9 @@ pub(super) fn name_intended_capabilities(pair: ServicePair) -> Vec<Amendment> {
 
 fn name_intended_capability(pair: ServicePair, old: &Relationship, new: &Relationship) -> Option<Amendment> {
     let ServicePair { before, after } = pair;
-    let capability = *before.capabilities_for(old).first()?;
+    let capability = *before.target_capabilities(old).first()?;
     let is_offered = after.type_of(new.target.node()?)?.capabilities.contains_key(capability);
-    if !is_offered || after.capabilities_for(new).first() == Some(&capability) {
+    if !is_offered || after.target_capabilities(new).first() == Some(&capability) {
         return None;
     }
 
@@ -144,7 +144,7 @@ fn name_intended_capability(pair: ServicePair, old: &Relationship, new: &Relatio
     if body.as_text().is_some() {
         body = Value::map([("node", body)]);
     }
-    body.put(&["capability"], Value::text(capability));
+    body.set_at_keys(&["capability"], Value::text(capability));
     Some(Amendment {
         file: assignment.key.span().file,
         edits: vec![DataEdit::Set(pair.path_to(assignment.key.span())?, body)],

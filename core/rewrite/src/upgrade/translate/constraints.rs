@@ -11,7 +11,7 @@
 use tela_tosca::ast::Clause;
 use tela_tosca::ast::condition::{call, comparison};
 use tela_tosca::topology::Owner;
-use tela_tosca::types::{Form, Primitive, Schema};
+use tela_tosca::types::{Primitive, Schema, ValueShape};
 use tela_yaml::{Node, Value};
 
 use super::{EntryAction, Translator};
@@ -93,10 +93,12 @@ impl Translator<'_> {
             schema,
             owner,
         } = tested;
-        let new_operand = match (operator, operand.as_list(), self.model.types.form(schema)) {
+        let new_operand = match (operator, operand.as_list(), self.model.types.shape(schema)) {
             ("in_range", Some([lower, upper]), _) => return Some(self.translate_in_range(tested, [lower, upper])),
             // On a list, `valid_values` may list the valid entries instead of the valid lists.
-            ("valid_values", Some(items), Form::List(entry)) if items.iter().all(|item| item.as_list().is_none()) => {
+            ("valid_values", Some(items), ValueShape::List(entry))
+                if items.iter().all(|item| item.as_list().is_none()) =>
+            {
                 let valid_entries = self.translate_value_list(items, entry, owner);
                 return Some(vec![call("has_all_entries", [valid_entries, expression.clone()])]);
             }
@@ -119,7 +121,10 @@ impl Translator<'_> {
 
     /// One comparison for each bound of `in_range`. If the value is itself a range, each of its ends is compared.
     fn translate_in_range(&mut self, tested: TestedValue, [lower, upper]: [&Node; 2]) -> Vec<Value> {
-        let is_range = matches!(self.model.types.form(tested.schema), Form::Primitive(Primitive::Range));
+        let is_range = matches!(
+            self.model.types.shape(tested.schema),
+            ValueShape::Primitive(Primitive::Range)
+        );
         let mut conditions = Vec::new();
         for (end, operator, bound) in [(0, "greater_or_equal", lower), (1, "less_or_equal", upper)] {
             if bound.text() == Some("UNBOUNDED") {

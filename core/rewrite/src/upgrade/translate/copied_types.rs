@@ -43,7 +43,7 @@ impl CopiedTypes {
     /// Adds the definitions to the data of a file.
     pub fn write_into(&self, file: &mut Value) {
         for ((section, name), definition) in &self.definitions {
-            file.put(&[section, name], definition.clone());
+            file.set_at_keys(&[section, name], definition.clone());
         }
     }
 }
@@ -145,10 +145,10 @@ impl Translator<'_> {
             .artifact_files
             .iter()
             .find(|name| name.span() == node.span())?;
-        if !path::names_a_file(name) || name.starts_with('/') {
+        if !path::looks_like_file(name) || name.starts_with('/') {
             return None;
         }
-        let (script_path, _) = self.model.script(node)?;
+        let (script_path, _) = self.model.locate_artifact_file(node)?;
         Some(Value::Text(path::relative(&self.model.entry().path, &script_path)))
     }
 }

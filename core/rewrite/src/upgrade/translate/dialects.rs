@@ -1,8 +1,8 @@
 //! Translates the grammar of a dialect, such as Alien4Cloud's, where the standard has another way to say the same.
 
-use tela_tosca::dialect::Habit;
+use tela_tosca::dialect::Quirk;
 use tela_tosca::grammar::sections::*;
-use tela_tosca::grammar::{Section, Shape};
+use tela_tosca::grammar::{KeynameShape, Section};
 use tela_yaml::{Entry, Node, Value};
 
 use super::{EntryAction, Translator};
@@ -34,8 +34,8 @@ impl Translator<'_> {
     fn standard_form(&mut self, section: &Section, word: &str, value: &Node) -> Option<EntryAction> {
         // `new_section` is the grammar of the map that has the last of the keys.
         let mut move_to = |keys: &'static [&'static str], new_section: &Section| {
-            let holds = new_section.holds(keys[keys.len() - 1]);
-            EntryAction::MoveTo(keys, self.translate_content(holds, Shape::Any, value))
+            let holds = new_section.content_of(keys[keys.len() - 1]);
+            EntryAction::MoveTo(keys, self.translate_content(holds, KeynameShape::Any, value))
         };
         let action = match word {
             // `translate_named_item` makes this the name of the requirement.
@@ -80,7 +80,7 @@ impl Translator<'_> {
             let mut input = Value::map([("type", Value::text("string"))]);
             for (old_keyname, new_keyname) in [("description", "description"), ("file", "default")] {
                 if let Some(text) = value.get(old_keyname) {
-                    input.put(&[new_keyname], Value::of(text));
+                    input.set_at_keys(&[new_keyname], Value::of(text));
                 }
             }
             self.remark(
@@ -97,12 +97,12 @@ impl Translator<'_> {
         let dialect = self.file.document().dialect;
         match item.entries() {
             // The keynames stand beside the name, as in `{ host: Container, occurrences: [1, 1] }`.
-            [Entry { key, value }, _, ..] if value.scalar().is_some() && dialect.has(Habit::KeynamesBesideName) => {
+            [Entry { key, value }, _, ..] if value.scalar().is_some() && dialect.has(Quirk::KeynamesBesideName) => {
                 let mut body = self.translate_section(section, Some(key), &item.without_first_entry());
                 if !value.is_null()
                     && let Some(keyname) = keyname_for_value_after_name(section, &body)
                 {
-                    body.put(&[keyname], self.translate_data(value));
+                    body.set_at_keys(&[keyname], self.translate_data(value));
                 }
                 Value::Map {
                     entries: vec![(Value::of(key), body)],

@@ -9,11 +9,11 @@
 //! ```
 
 use tela_text::collections::IndexMap;
-use tela_tosca::ast::condition::{call, junction};
+use tela_tosca::ast::condition::{call, join_conditions};
 use tela_tosca::ast::{Clause, NodeFilter, PropertyFilter, TypeKind};
 use tela_tosca::project::TypeId;
 use tela_tosca::topology::Owner;
-use tela_tosca::types::{Members, Schema, Wanted};
+use tela_tosca::types::{CapabilitySelector, Members, Schema};
 use tela_yaml::{Entry, Name, Value};
 
 use super::constraints::TestedValue;
@@ -101,12 +101,12 @@ impl<'a> Translator<'a> {
             // The filter names a capability type, and any capability of that type may pass.
             let mut alternatives = Vec::new();
             for owner in &owners {
-                alternatives.extend(junction(
+                alternatives.extend(join_conditions(
                     "and",
                     self.translate_property_filters(properties, owner, context),
                 ));
             }
-            conditions.extend(junction("or", alternatives));
+            conditions.extend(join_conditions("or", alternatives));
         }
         conditions
     }
@@ -167,12 +167,12 @@ impl<'a> Translator<'a> {
     /// else that of a capability type (1.3 section 3.6.5.4).
     fn guaranteed_capabilities(&self, name: &Name, context: FilterContext) -> Vec<PropertyOwner<'a>> {
         let types = self.model.types;
-        let wanted = types.wanted(name, context.node_type);
+        let wanted = types.capability_selector(name, context.node_type);
         let of_node_type: Vec<PropertyOwner> = context
             .node_type
             .into_iter()
             .flat_map(|id| types[id].capabilities.values())
-            .filter(|capability| wanted != Wanted::Any && types.is_wanted(capability, &wanted))
+            .filter(|capability| wanted != CapabilitySelector::Any && types.capability_matches(capability, &wanted))
             .map(|capability| PropertyOwner {
                 path: context.capability_path(&capability.name),
                 members: Some(&capability.members),
@@ -205,7 +205,7 @@ impl<'a> Translator<'a> {
 
         let types = self.model.types;
         let capability_type = types.lookup(name, TypeKind::Capability).found();
-        let wanted = capability_type.map_or(Wanted::Named(name.clone()), Wanted::OfType);
+        let wanted = capability_type.map_or(CapabilitySelector::Named(name.clone()), CapabilitySelector::OfType);
         let possible = self.possible_capabilities(&wanted, context);
         if capability_type.is_some() && possible.len() != 1 {
             let reason = if possible.is_empty() {
@@ -234,13 +234,17 @@ impl<'a> Translator<'a> {
     }
 
     /// The members of each wanted capability, by its name, in all the node types that a candidate may have.
-    fn possible_capabilities(&self, wanted: &Wanted, context: FilterContext) -> IndexMap<&'a Name, &'a Members> {
+    fn possible_capabilities(
+        &self,
+        wanted: &CapabilitySelector,
+        context: FilterContext,
+    ) -> IndexMap<&'a Name, &'a Members> {
         let types = self.model.types;
         let is_possible = |id: TypeId| context.node_type.is_none_or(|node_type| types.is_a(id, node_type));
         let mut possible: IndexMap<&Name, &Members> = IndexMap::default();
         for id in types.scope.type_ids().filter(|&id| is_possible(id)) {
             for capability in types[id].capabilities.values() {
-                if capability.members.of.is_some() && types.is_wanted(capability, wanted) {
+                if capability.members.type_id.is_some() && types.capability_matches(capability, wanted) {
                     possible.entry(&capability.name).or_insert(&capability.members);
                 }
             }

@@ -1,8 +1,8 @@
 //! Translates function calls. The name gets a `$`, as in `{ $get_input: port }`, and some arguments change their form.
 
-use tela_tosca::ast::{Call, Function, condition};
-use tela_tosca::topology::{Owner, Read};
-use tela_tosca::types::{Form, Kinds, Primitive, Schema};
+use tela_tosca::ast::{Call, FunctionKind, condition};
+use tela_tosca::topology::{Owner, PathResolution};
+use tela_tosca::types::{Primitive, Schema, ValueKinds, ValueShape};
 use tela_yaml::{Node, Value};
 
 use super::{Translator, list_like};
@@ -11,14 +11,14 @@ impl Translator<'_> {
     /// Translates a call whose result has to have the form `expected`.
     ///
     /// Tools for 1.x convert a number where a string is expected. In 2.0 that takes a `$concat` around the call.
-    pub(super) fn translate_call_as(&mut self, call: &Call, expected: Form, owner: Owner) -> Value {
+    pub(super) fn translate_call_as(&mut self, call: &Call, expected: ValueShape, owner: Owner) -> Value {
         let new_call = self.translate_call(call, owner);
         let types = self.model.types;
-        if matches!(expected, Form::Primitive(Primitive::String))
-            && let Read::Value { schema, .. } = self.model.topology.read(types, call, owner)
+        if matches!(expected, ValueShape::Primitive(Primitive::String))
+            && let PathResolution::Value { schema, .. } = self.model.topology.resolve_call(types, call, owner)
             && !types
                 .kinds(&schema)
-                .may_be(Kinds::STRING.or(Kinds::LIST).or(Kinds::MAP))
+                .may_be(ValueKinds::STRING.or(ValueKinds::LIST).or(ValueKinds::MAP))
         {
             return condition::call("concat", [new_call]);
         }
@@ -44,15 +44,15 @@ impl Translator<'_> {
         let written = call.node.get(&call.name).unwrap_or(call.node);
         let is_list = written.as_list().is_some();
         let items = match (call.function(), call.bare_name()) {
-            (Function::GetProperty | Function::GetAttribute, _) => {
+            (FunctionKind::GetProperty | FunctionKind::GetAttribute, _) => {
                 self.translate_path(call.function(), call.arguments, owner)
             }
-            (Function::GetInput, _) if is_list => call
+            (FunctionKind::GetInput, _) if is_list => call
                 .arguments
                 .iter()
                 .map(|step| self.translate_nested_step(step, owner))
                 .collect(),
-            (Function::GetArtifact, _) if let [start, artifact, location @ ..] = call.arguments => {
+            (FunctionKind::GetArtifact, _) if let [start, artifact, location @ ..] = call.arguments => {
                 self.report_dropped_location(location);
                 let mut path = self.path_to_artifact_owner(start, artifact.text().unwrap_or_default(), owner);
                 path.push(Value::of(artifact));
@@ -66,7 +66,7 @@ impl Translator<'_> {
             (function, name @ ("get_operation_output" | "get_nodes_of_type")) => {
                 let message = format!("2.0 has no `{name}`; it stays as a function that the processor has to provide");
                 self.remark(call.name.node(), message);
-                let (Function::GetOperationOutput, [start, rest @ ..]) = (function, call.arguments) else {
+                let (FunctionKind::GetOperationOutput, [start, rest @ ..]) = (function, call.arguments) else {
                     return self.translate_data(written);
                 };
                 let mut path = self.translate_path_start(start);

@@ -3,9 +3,9 @@
 
 use tela_text::path;
 use tela_tosca::ast::{Import, ImportSource};
-use tela_tosca::dialect::Habit;
+use tela_tosca::dialect::Quirk;
 use tela_tosca::grammar::sections::IMPORT;
-use tela_tosca::project::Resolution;
+use tela_tosca::project::ImportResolution;
 use tela_yaml::{Node, Path, Value};
 
 use super::{EntryAction, Translator, list_like};
@@ -25,7 +25,7 @@ impl Translator<'_> {
     }
 
     /// Translates one item of `imports`. Returns `None` if the upgraded file does not need it.
-    fn translate_import(&mut self, item: &Node, import: &Import, resolution: &Resolution) -> Option<Value> {
+    fn translate_import(&mut self, item: &Node, import: &Import, resolution: &ImportResolution) -> Option<Value> {
         let files = resolution.files();
         if files.iter().any(|file| self.types_to_copy.includes_file(file.id)) {
             return None;
@@ -34,9 +34,9 @@ impl Translator<'_> {
         let relative_path = files.first().map(|file| path::relative(&self.file.path, &file.path));
         let mut new_item = match (&import.source, resolution, relative_path) {
             // The archive of the normative types resolves to no file, and needs no import.
-            (Some(ImportSource::Archive { .. }), Resolution::Found(_), None) => return None,
+            (Some(ImportSource::Archive { .. }), ImportResolution::Found(_), None) => return None,
             (Some(ImportSource::Archive { .. }), _, Some(path)) => return Some(Value::Text(path)),
-            (_, Resolution::InLibrary(..), Some(path)) => {
+            (_, ImportResolution::InLibrary(..), Some(path)) => {
                 self.remark(
                     item,
                     format!("2.0 does not search libraries for a path, so this is now `{path}`"),
@@ -49,7 +49,7 @@ impl Translator<'_> {
             _ => self.translate_section(&IMPORT, None, item),
         };
         // In such a dialect the names of imported types have no prefix, whatever the import says.
-        if self.file.document().dialect.has(Habit::OneNamespace) {
+        if self.file.document().dialect.has(Quirk::OneNamespace) {
             new_item.take(&Path::of(&["namespace"]));
         }
         Some(new_item)

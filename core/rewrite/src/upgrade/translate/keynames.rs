@@ -5,7 +5,7 @@
 
 use tela_tosca::ast::{CountRange, TypeKind};
 use tela_tosca::grammar::sections::*;
-use tela_tosca::grammar::{Holds, Keyname, Section, Shape, VERSION, Version};
+use tela_tosca::grammar::{Keyname, KeynameContent, KeynameShape, Section, VERSION_KEYNAME, Version};
 use tela_yaml::{Entry, Node, ScalarKind, Value};
 
 use super::{EntryAction, Translator, entries_as_items, list_like};
@@ -48,7 +48,7 @@ impl Translator<'_> {
             (None, []) => self.translate_data(node),
             // Up to 1.1, an import has a name of its own, which nothing refers to.
             (None, [Entry { key, value }])
-                if *section == IMPORT && section.all().all(|keyname| key.text() != Some(keyname.name)) =>
+                if *section == IMPORT && section.all_keynames().all(|keyname| key.text() != Some(keyname.name)) =>
             {
                 self.remark(key, "an import has no name of its own in 2.0, so this one is left out");
                 self.translate_section(section, None, value)
@@ -61,7 +61,7 @@ impl Translator<'_> {
             body.set(&path.0, value);
         }
         if name.is_some_and(|name| self.needs_required_for_default.contains(&name.span())) {
-            body.put(&["required"], Value::literal(true));
+            body.set_at_keys(&["required"], Value::literal(true));
         }
         if node.as_map().is_some() {
             add_mandatory_collections(section, &mut body);
@@ -85,10 +85,10 @@ impl Translator<'_> {
             if keyname.is_none()
                 && section.is_interface()
                 && !self.is_dialect_keyname(section, word)
-                && let Holds::Named(operation_section) = section.holds("operations")
+                && let KeynameContent::Named(operation_section) = section.content_of("operations")
             {
                 let operation = self.translate_section(operation_section, Some(key), value);
-                new_map.add(&["operations"], Value::of(key), operation);
+                new_map.push_entry(&["operations"], Value::of(key), operation);
                 continue;
             }
 
@@ -128,7 +128,7 @@ impl Translator<'_> {
         // An interface may have operations both beside its keynames and under `operations`.
         if keyname == "operations" && new_map.get(keyname).is_some() {
             for (name, operation) in value.entries() {
-                new_map.add(&[keyname], name.clone(), operation.clone());
+                new_map.push_entry(&[keyname], name.clone(), operation.clone());
             }
             return;
         }
@@ -137,7 +137,7 @@ impl Translator<'_> {
             self.rename_scalar(&old_entry.key, keyname);
         }
         self.record_if_alias(&old_entry.value, &value);
-        new_map.put(&[keyname], value);
+        new_map.set_at_keys(&[keyname], value);
     }
 
     /// What becomes of an entry whose key is a keyname of its section in 1.3 or in 2.0.
@@ -149,7 +149,7 @@ impl Translator<'_> {
     ) -> EntryAction {
         use EntryAction::{Drop, Keep, LoseEffect, MoveTo};
 
-        if value.is_null() && keyname.shape != Shape::Any {
+        if value.is_null() && keyname.shape != KeynameShape::Any {
             return Drop;
         }
         if let Some(planned) = self.planned_action(value) {
@@ -157,9 +157,9 @@ impl Translator<'_> {
         }
 
         let new_name = name_in_tosca_2(keyname);
-        let holds_values = section.holds(new_name) == Holds::Data;
+        let holds_values = section.content_of(new_name) == KeynameContent::Data;
         match keyname.name {
-            VERSION => Keep(self.rename_scalar(value, Version::V2_0.alias())),
+            VERSION_KEYNAME => Keep(self.rename_scalar(value, Version::V2_0.alias())),
             "derived_from" if self.names_dropped_root_type(value) => Drop,
             "metadata" if value.as_map().is_none() => Keep(Value::map([("text", Value::of(value))])),
             "metadata" => Keep(Value::of(value)),
@@ -172,11 +172,11 @@ impl Translator<'_> {
             "valid_target_types" if value.as_list().is_some() => self.translate_valid_target_types(value),
             "constraints" => self.translate_constraint_list(value),
             "occurrences" | "count_range" if *section == REQUIREMENT_DEFINITION => {
-                Keep(CountRange::read(value).map_or_else(|| Value::of(value), |range| range.written()))
+                Keep(CountRange::read(value).map_or_else(|| Value::of(value), |range| range.to_yaml()))
             }
             "event" | "event_type" => event_name(value).map_or(LoseEffect, |name| Keep(Value::text(name))),
             "action" if !is_list_of_maps(value) => LoseEffect,
-            "directives" => Keep(Value::names(
+            "directives" => Keep(Value::list_of_names(
                 value.items().iter().filter_map(Node::text).map(directive_in_tosca_2),
             )),
             "attributes" if holds_values => Keep(self.translate_attribute_assignments(value)),
@@ -197,19 +197,19 @@ impl Translator<'_> {
     /// Translates the value of a keyname that needs no special treatment.
     fn translate_by_shape(&mut self, section: &Section, keyname: &Keyname, value: &Node) -> Value {
         // `yes` becomes `true`.
-        if keyname.shape == Shape::Flag
+        if keyname.shape == KeynameShape::Boolean
             && let Some(flag) = value.lax_boolean()
         {
             return Value::literal(flag);
         }
         // `version: 1.0` becomes `version: "1.0"`.
-        if (keyname.shape == Shape::Text || name_in_tosca_2(keyname) == "version")
+        if (keyname.shape == KeynameShape::Text || name_in_tosca_2(keyname) == "version")
             && !value.is(ScalarKind::String)
             && let Some(text) = value.text()
         {
             return Value::text(text);
         }
-        self.translate_content(section.holds(keyname.name), keyname.shape, value)
+        self.translate_content(section.content_of(keyname.name), keyname.shape, value)
     }
 
     /// Translates `valid_target_types`. It should list capability types, but many 1.x files list node types, for which
@@ -233,27 +233,27 @@ impl Translator<'_> {
 
     /// Translates the value of a keyname by what the grammar says that it holds. Named entities are converted between a
     /// map and a list if `shape` asks for the other.
-    pub(super) fn translate_content(&mut self, holds: Holds, shape: Shape, value: &Node) -> Value {
+    pub(super) fn translate_content(&mut self, holds: KeynameContent, shape: KeynameShape, value: &Node) -> Value {
         match holds {
-            Holds::Data => self.translate_data(value),
-            Holds::Fields(section) => self.translate_section(section, None, value),
+            KeynameContent::Data => self.translate_data(value),
+            KeynameContent::Fields(section) => self.translate_section(section, None, value),
             // One dialect needs no list around a single activity.
-            Holds::Items(section) if value.as_map().is_some() => {
+            KeynameContent::Items(section) if value.as_map().is_some() => {
                 Value::list([self.translate_section(section, None, value)])
             }
-            Holds::Items(section) => {
+            KeynameContent::Items(section) => {
                 let items = value
                     .items()
                     .iter()
                     .map(|item| self.translate_section(section, None, item));
                 list_like(value, items.collect())
             }
-            Holds::Named(section) if let Some(items) = value.as_list() => {
+            KeynameContent::Named(section) if let Some(items) = value.as_list() => {
                 let items: Vec<Value> = items
                     .iter()
                     .map(|item| self.translate_named_item(section, item))
                     .collect();
-                if shape == Shape::Map {
+                if shape == KeynameShape::Map {
                     Value::Map {
                         entries: items.iter().flat_map(Value::entries).cloned().collect(),
                         flow: false,
@@ -262,9 +262,9 @@ impl Translator<'_> {
                     list_like(value, items)
                 }
             }
-            Holds::Named(section) => {
+            KeynameContent::Named(section) => {
                 let map = self.translate_named_entities(section, value);
-                if shape == Shape::List {
+                if shape == KeynameShape::List {
                     list_like(value, entries_as_items(&map))
                 } else {
                     map
@@ -301,7 +301,7 @@ impl Translator<'_> {
 
 fn name_in_tosca_2(keyname: &Keyname) -> &'static str {
     match keyname.counterpart {
-        Some(counterpart) if !keyname.is_of(Version::V2_0) => counterpart,
+        Some(counterpart) if !keyname.exists_in(Version::V2_0) => counterpart,
         _ => keyname.name,
     }
 }
@@ -334,8 +334,8 @@ fn add_mandatory_collections(section: &Section, body: &mut Value) {
             continue;
         }
         match keyname.shape {
-            Shape::Map => body.put(&[keyname.name], Value::map([])),
-            Shape::List => body.put(&[keyname.name], Value::list([])),
+            KeynameShape::Map => body.set_at_keys(&[keyname.name], Value::map([])),
+            KeynameShape::List => body.set_at_keys(&[keyname.name], Value::list([])),
             _ => {}
         }
     }
@@ -348,7 +348,7 @@ fn put_nested(map: &mut Value, keys: &[&str], value: Value) {
         && let Some(short @ Value::Text(_)) = map.get(outer).cloned()
     {
         let keyname = if *outer == "relationship" { "type" } else { "primary" };
-        map.put(&[outer], Value::map([(keyname, short)]));
+        map.set_at_keys(&[outer], Value::map([(keyname, short)]));
     }
-    map.put(keys, value);
+    map.set_at_keys(keys, value);
 }

@@ -35,11 +35,11 @@ use std::collections::{HashMap, HashSet};
 
 use tela_text::collections::{IndexMap, IndexSet};
 use tela_text::{FileId, Region, Span};
-use tela_tosca::ast::condition::junction;
+use tela_tosca::ast::condition::join_conditions;
 use tela_tosca::grammar::Version;
 use tela_tosca::grammar::sections::FILE;
 use tela_tosca::project::File;
-use tela_tosca::topology::{Owner, SemanticModel, Site};
+use tela_tosca::topology::{Owner, SemanticModel, ValueSite};
 use tela_yaml::{Entry, Name, Node, Path, Value};
 
 pub(super) use self::copied_types::CopiedTypes;
@@ -129,7 +129,7 @@ enum EntryAction {
 impl EntryAction {
     /// Keeps the entry as the `$and` of some conditions, or drops it if there are none.
     fn all_of(conditions: Vec<Value>) -> Self {
-        junction("and", conditions).map_or(Self::Drop, Self::Keep)
+        join_conditions("and", conditions).map_or(Self::Drop, Self::Keep)
     }
 }
 
@@ -149,7 +149,7 @@ struct Translator<'a> {
     /// The files whose text goes into the result: `file`, and its parent services.
     source_files: IndexSet<FileId>,
     /// The sites of the model, by the span of their value. A site gives the schema and the owner of a value.
-    sites: HashMap<Span, Vec<&'a Site>>,
+    sites: HashMap<Span, Vec<&'a ValueSite>>,
     type_names: TypeNames,
     /// The span of the name of the node template, policy, workflow or step that is being planned or translated.
     current_template: Option<Span>,
@@ -183,14 +183,14 @@ impl<'a> Translator<'a> {
         };
         source_files.insert(file.id);
 
-        let mut sites: HashMap<Span, Vec<&Site>> = HashMap::new();
+        let mut sites: HashMap<Span, Vec<&ValueSite>> = HashMap::new();
         for site in &model.topology.sites {
             let span = site.value.span();
             if !source_files.contains(&span.file) {
                 continue;
             }
             sites.entry(span).or_default().push(site);
-            let anchored_span = site.value.target().span();
+            let anchored_span = site.value.resolve_alias().span();
             if anchored_span != span {
                 sites.entry(anchored_span).or_default().push(site);
             }
@@ -231,15 +231,15 @@ impl<'a> Translator<'a> {
 
         let service = Version::V2_0.service_keyname();
         for (name, definition) in std::mem::take(&mut self.new_inputs) {
-            data.put(&[service, "inputs", &name], definition);
+            data.set_at_keys(&[service, "inputs", &name], definition);
         }
         for (name, value) in std::mem::take(&mut self.new_outputs) {
-            data.put(&[service, "outputs", &name, "value"], value);
+            data.set_at_keys(&[service, "outputs", &name, "value"], value);
         }
         // An entry of `dsl_definitions` has no grammar of its own, so it is translated as its first alias was.
         for Entry { key, value } in root.get("dsl_definitions").map(Node::entries).unwrap_or_default() {
             if let Some((name, translation)) = key.text().zip(self.alias_translations.remove(&value.span())) {
-                data.put(&["dsl_definitions", name], translation);
+                data.set_at_keys(&["dsl_definitions", name], translation);
             }
         }
         data
@@ -266,7 +266,7 @@ impl<'a> Translator<'a> {
     }
 
     /// The site of a node that is a TOSCA value. If aliases share the node, the current template's site is preferred.
-    fn site_of(&self, value: &Node) -> Option<&'a Site> {
+    fn site_of(&self, value: &Node) -> Option<&'a ValueSite> {
         let sites = self.sites.get(&value.span())?;
         sites
             .iter()
@@ -323,7 +323,7 @@ impl<'a> Translator<'a> {
 
     /// If `node` is the first alias of its anchor, records its translation for the anchor.
     fn record_if_alias(&mut self, node: &Node, translation: &Value) {
-        let anchored_span = node.target().span();
+        let anchored_span = node.resolve_alias().span();
         if anchored_span != node.span() {
             self.alias_translations
                 .entry(anchored_span)
@@ -334,7 +334,7 @@ impl<'a> Translator<'a> {
     /// Records that a scalar only gets a new text, and returns that text as a value.
     fn rename_scalar(&mut self, scalar: &Node, new_text: &str) -> Value {
         if scalar.text() != Some(new_text) && scalar.span().file == self.file.id {
-            for node in [scalar, scalar.target()] {
+            for node in [scalar, scalar.resolve_alias()] {
                 self.spellings.insert(node.span(), (node.clone(), new_text.to_owned()));
             }
         }

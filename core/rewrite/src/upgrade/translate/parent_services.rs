@@ -5,7 +5,7 @@
 use tela_text::collections::IndexSet;
 use tela_text::{FileId, path};
 use tela_tosca::grammar::sections::SERVICE_TEMPLATE;
-use tela_tosca::grammar::{Holds, Version};
+use tela_tosca::grammar::{KeynameContent, Version};
 use tela_tosca::topology::{Owner, SemanticModel};
 use tela_tosca::types::Schema;
 use tela_yaml::{Entry, Node, Path, Value};
@@ -56,7 +56,7 @@ impl Translator<'_> {
 
     /// Translates the entries that a parent has under `keyname`, and adds those that the service does not override.
     fn copy_missing_entries(&mut self, keyname: &str, parent_map: &Node, data: &mut Value) {
-        let Holds::Named(section) = SERVICE_TEMPLATE.holds(keyname) else {
+        let KeynameContent::Named(section) = SERVICE_TEMPLATE.content_of(keyname) else {
             return;
         };
         for Entry { key, value } in parent_map.entries() {
@@ -69,12 +69,12 @@ impl Translator<'_> {
             if keyname == "outputs"
                 && let Some(expression) = value.get("value")
             {
-                body.put(
+                body.set_at_keys(
                     &["value"],
                     self.translate_value(expression, Schema::unknown(), Owner::Service),
                 );
             }
-            data.put(&keys, body);
+            data.set_at_keys(&keys, body);
         }
     }
 }

@@ -10,24 +10,24 @@
 //! The model resolves a path to a list of [`Hop`]s, and each hop is then written in the 2.0 grammar.
 
 use tela_text::Span;
-use tela_tosca::ast::{Function, TypeKind};
+use tela_tosca::ast::{FunctionKind, TypeKind};
 use tela_tosca::project::TypeId;
-use tela_tosca::topology::{Hop, Owner, Relationship, ValueOwner};
-use tela_tosca::types::{Form, Primitive, Schema};
+use tela_tosca::topology::{Owner, PropertyHolder, Relationship, TracedStep};
+use tela_tosca::types::{Primitive, Schema, ValueShape};
 use tela_yaml::{Name, Node, Value};
 
 use super::Translator;
 
 impl<'a> Translator<'a> {
     /// Translates the arguments of `get_property` or `get_attribute`.
-    pub(super) fn translate_path(&mut self, function: Function, steps: &[Node], owner: Owner) -> Vec<Value> {
+    pub(super) fn translate_path(&mut self, function: FunctionKind, steps: &[Node], owner: Owner) -> Vec<Value> {
         let Some(start) = steps.first() else { return Vec::new() };
 
         // A path in a type has a meaning in each template of that type. If they all agree, that is the answer.
         let mut paths_in_templates = Vec::new();
         for user in self.inheriting_owners(start.span(), owner) {
-            let hops = self.model.trail_of(function, steps, user);
-            if hops.iter().any(|hop| matches!(hop, Hop::Value(..))) {
+            let hops = self.model.trace_path(function, steps, user);
+            if hops.iter().any(|hop| matches!(hop, TracedStep::Value(..))) {
                 paths_in_templates.push(self.write_path(&hops, function, steps, user));
             }
         }
@@ -39,7 +39,7 @@ impl<'a> Translator<'a> {
             self.hops_through_host_types(start.span(), &steps[1..])
                 .unwrap_or_default()
         } else {
-            self.model.trail_of(function, steps, owner)
+            self.model.trace_path(function, steps, owner)
         };
         match paths_in_templates.into_iter().next() {
             Some(first) if hops.is_empty() => first,
@@ -68,7 +68,7 @@ impl<'a> Translator<'a> {
             |actual: Option<TypeId>| actual.is_some_and(|actual| types.ancestry(actual).any(|ancestor| ancestor == id));
         let definition = types.scope.definition(id);
         if definition.kind == TypeKind::Relationship {
-            return self.relationships_where(|relationship| derives_from_type(relationship.members.of));
+            return self.relationships_where(|relationship| derives_from_type(relationship.members.type_id));
         }
 
         if definition
@@ -106,7 +106,7 @@ impl<'a> Translator<'a> {
 
     /// Resolves the `HOST` at `span` in a node type by the definitions alone. It follows the node types that the
     /// hosting requirements ask for, to the first one that has the member which `steps` name.
-    fn hops_through_host_types(&self, span: Span, steps: &[Node]) -> Option<Vec<Hop<'a>>> {
+    fn hops_through_host_types(&self, span: Span, steps: &[Node]) -> Option<Vec<TracedStep<'a>>> {
         let types = self.model.types;
         let mut hosted = types.scope.type_around(span)?;
         let first_word = steps.first()?.name()?;
@@ -117,19 +117,22 @@ impl<'a> Translator<'a> {
         while !visited.contains(&hosted) {
             visited.push(hosted);
             let mut requirements = types[hosted].requirements.values();
-            let hosting =
-                requirements.find(|requirement| requirement.relationship.of.is_some_and(|id| types.is_hosting(id)))?;
+            let hosting = requirements
+                .find(|requirement| requirement.relationship.type_id.is_some_and(|id| types.is_hosting(id)))?;
             let host = hosting.node?;
-            hops.extend([Hop::Requirement(hosting.name.clone(), hosted), Hop::End("TARGET")]);
+            hops.extend([
+                TracedStep::Requirement(hosting.name.clone(), hosted),
+                TracedStep::RelationshipEnd("TARGET"),
+            ]);
 
             if let Some(capability) = types[host].capabilities.get(&first_word)
                 && second_word.is_some_and(|name| capability.members.attribute(name).is_some())
             {
-                hops.push(Hop::Capability(first_word, host));
+                hops.push(TracedStep::Capability(first_word, host));
                 return Some(hops);
             }
             if types[host].members.attribute(&first_word).is_some() {
-                hops.push(Hop::Value(first_word, ValueOwner::Node(host)));
+                hops.push(TracedStep::Value(first_word, PropertyHolder::Node(host)));
                 return Some(hops);
             }
             hosted = host;
@@ -138,7 +141,7 @@ impl<'a> Translator<'a> {
     }
 
     /// Writes the 2.0 path for the 1.x path `steps`, which is not empty and resolves to `hops`.
-    fn write_path(&mut self, hops: &[Hop], function: Function, steps: &[Node], owner: Owner) -> Vec<Value> {
+    fn write_path(&mut self, hops: &[TracedStep], function: FunctionKind, steps: &[Node], owner: Owner) -> Vec<Value> {
         let start = &steps[0];
         let mut rest = &steps[1..];
         let mut path = match start.text() {
@@ -154,10 +157,10 @@ impl<'a> Translator<'a> {
         }
 
         rest = self.write_hops(hops, rest, &mut path);
-        let stops_at_node = !hops.iter().any(|hop| matches!(hop, Hop::Value(..)))
+        let stops_at_node = !hops.iter().any(|hop| matches!(hop, TracedStep::Value(..)))
             && hops
                 .last()
-                .is_none_or(|hop| matches!(hop, Hop::End("SOURCE" | "TARGET")));
+                .is_none_or(|hop| matches!(hop, TracedStep::RelationshipEnd("SOURCE" | "TARGET")));
         if stops_at_node && self.may_start_with_capability(rest) {
             path.push(Value::text("CAPABILITY"));
         }
@@ -165,7 +168,7 @@ impl<'a> Translator<'a> {
         // In 2.0 the index of a node's instance follows the name of the node.
         if let Some(index) = self.trailing_instance_index(hops, function, rest) {
             rest = &rest[..1];
-            if starts_at_named_node && !hops.iter().any(|hop| matches!(hop, Hop::Requirement(..))) {
+            if starts_at_named_node && !hops.iter().any(|hop| matches!(hop, TracedStep::Requirement(..))) {
                 path.insert(1, Value::of(index));
             } else if index.integer() != Some(0) {
                 let message = "2.0 picks an instance only of a node that is named, so this index is left out";
@@ -178,7 +181,7 @@ impl<'a> Translator<'a> {
     }
 
     /// Appends the 2.0 steps for the hops that come before the value. Returns what they leave of the 1.x `steps`.
-    fn write_hops<'s>(&self, hops: &[Hop], mut steps: &'s [Node], path: &mut Vec<Value>) -> &'s [Node] {
+    fn write_hops<'s>(&self, hops: &[TracedStep], mut steps: &'s [Node], path: &mut Vec<Value>) -> &'s [Node] {
         // A hop may have no step of its own in the 1.x path, as with the requirements that `HOST` goes through.
         let mut consume_step = |name: &Name| {
             if steps.first().is_some_and(|step| step.span() == name.span()) {
@@ -188,16 +191,16 @@ impl<'a> Translator<'a> {
         };
         for hop in hops {
             match hop {
-                Hop::Capability(name, _) => path.extend([Value::text("CAPABILITY"), consume_step(name)]),
-                Hop::Requirement(name, source_type) => {
+                TracedStep::Capability(name, _) => path.extend([Value::text("CAPABILITY"), consume_step(name)]),
+                TracedStep::Requirement(name, source_type) => {
                     path.extend([Value::text("RELATIONSHIP"), consume_step(name)]);
                     let requirement = self.model.types[*source_type].requirements.get(name);
                     if requirement.is_some_and(|requirement| requirement.count.max != Some(1)) {
                         path.push(Value::literal(0));
                     }
                 }
-                Hop::End(keyword) => path.push(Value::text(keyword)),
-                Hop::Value(..) => break,
+                TracedStep::RelationshipEnd(keyword) => path.push(Value::text(keyword)),
+                TracedStep::Value(..) => break,
             }
         }
         steps
@@ -205,18 +208,23 @@ impl<'a> Translator<'a> {
 
     /// The index at the end of `get_attribute: [server, ip, 2]`, where `steps` are the last two. If the attribute
     /// cannot be indexed, tools for 1.x take the number to pick an instance of the node.
-    fn trailing_instance_index<'s>(&self, hops: &[Hop], function: Function, steps: &'s [Node]) -> Option<&'s Node> {
-        let (Function::GetAttribute, [name, index]) = (function, steps) else {
+    fn trailing_instance_index<'s>(
+        &self,
+        hops: &[TracedStep],
+        function: FunctionKind,
+        steps: &'s [Node],
+    ) -> Option<&'s Node> {
+        let (FunctionKind::GetAttribute, [name, index]) = (function, steps) else {
             return None;
         };
         index.integer()?;
         let value_owner = hops.iter().find_map(|hop| match hop {
-            Hop::Value(_, value_owner) => Some(*value_owner),
+            TracedStep::Value(_, value_owner) => Some(*value_owner),
             _ => None,
         })?;
-        let attribute = self.model.members_at(value_owner).attribute(name.text()?)?;
-        let form = self.model.types.form(&attribute.schema);
-        matches!(form, Form::Primitive(primitive) if primitive != Primitive::Range).then_some(index)
+        let attribute = self.model.members_of_holder(value_owner).attribute(name.text()?)?;
+        let form = self.model.types.shape(&attribute.schema);
+        matches!(form, ValueShape::Primitive(primitive) if primitive != Primitive::Range).then_some(index)
     }
 
     /// Guesses whether `steps` start with a capability, at a node whose type is not known. They do if any node type has
@@ -274,8 +282,12 @@ impl<'a> Translator<'a> {
         };
 
         let model = self.model;
-        let is_hosting =
-            |relationship: &&Relationship| relationship.members.of.is_some_and(|id| model.types.is_hosting(id));
+        let is_hosting = |relationship: &&Relationship| {
+            relationship
+                .members
+                .type_id
+                .is_some_and(|id| model.types.is_hosting(id))
+        };
         let mut path = vec![Value::text("SELF")];
         // Limiting the steps to the number of nodes ends the search if the hosts form a cycle.
         for _ in model.topology.node_ids() {

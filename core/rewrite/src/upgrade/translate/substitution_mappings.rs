@@ -9,11 +9,11 @@
 //! | A map of requirement mappings                | A list of them                                        |
 
 use tela_text::free_name;
-use tela_tosca::ast::condition::{comparison, junction};
+use tela_tosca::ast::condition::{comparison, join_conditions};
 use tela_tosca::grammar::Version;
 use tela_tosca::grammar::sections::SUBSTITUTION_MAPPINGS;
 use tela_tosca::substitution::FilterSubject;
-use tela_tosca::topology::{Feature, Inside, Member, Owner, Route};
+use tela_tosca::topology::{Feature, MappingDestination, MappingEntry, MemberPath, Owner};
 use tela_yaml::{Entry, Name, Node, Value};
 
 use super::filters::FilterContext;
@@ -29,18 +29,22 @@ impl Translator<'_> {
 
         let mut new_mappings = Value::Null;
         if let Some(node_type) = &mappings.node_type {
-            new_mappings.put(&["node_type"], self.translate_data(node_type.node()));
+            new_mappings.set_at_keys(&["node_type"], self.translate_data(node_type.node()));
         }
 
         let mut conditions = Vec::new();
         if let Some(filter) = &mappings.filter {
-            let node_type = model.topology.boundary.as_ref().and_then(|boundary| boundary.node_type);
+            let node_type = model
+                .topology
+                .mapping_table
+                .as_ref()
+                .and_then(|boundary| boundary.node_type);
             conditions = self.translate_filter(filter, FilterContext::of_node(node_type, Owner::Service));
         }
-        for route in model.topology.routes() {
-            let Some(name) = route.outer.first() else { continue };
+        for route in model.topology.mapping_entries() {
+            let Some(name) = route.key.first() else { continue };
             if let Some(target) = self.translate_mapping_target(name, route) {
-                new_mappings.put(&[route.feature.keyname(), name], target);
+                new_mappings.set_at_keys(&[route.feature.keyname(), name], target);
             } else if let Some(condition) = self.constant_mapping_as_condition(name, route) {
                 conditions.push(condition);
             } else {
@@ -50,43 +54,53 @@ impl Translator<'_> {
 
         // Tools for 1.x map an input or an output to the member that has its name.
         for feature in [Feature::Property, Feature::Attribute] {
-            for flow in model.flows(feature).into_iter().filter(|flow| flow.route.is_none()) {
-                new_mappings.put(
+            for flow in model
+                .parameter_mappings(feature)
+                .into_iter()
+                .filter(|flow| flow.entry.is_none())
+            {
+                new_mappings.set_at_keys(
                     &[feature.keyname(), &flow.member.name],
                     Value::text(flow.parameter.name()),
                 );
             }
         }
-        if let Some(filter) = junction("and", conditions) {
-            new_mappings.put(&["substitution_filter"], filter);
+        if let Some(filter) = join_conditions("and", conditions) {
+            new_mappings.set_at_keys(&["substitution_filter"], filter);
         }
         if let Some(requirements) = new_mappings.get("requirements").map(entries_as_items) {
-            new_mappings.put(&["requirements"], Value::list(requirements));
+            new_mappings.set_at_keys(&["requirements"], Value::list(requirements));
         }
         self.add_remaining_keynames(written, &mut new_mappings);
         new_mappings
     }
 
     /// What the member `name` of the substituted type is mapped to in 2.0. Returns `None` if 2.0 has no such mapping.
-    fn translate_mapping_target(&mut self, name: &str, route: &Route) -> Option<Value> {
+    fn translate_mapping_target(&mut self, name: &str, route: &MappingEntry) -> Option<Value> {
         // A capability or a requirement that the type lacks is kept, since an amendment may define it.
         let is_defined = matches!(route.feature, Feature::Capability | Feature::Requirement)
             || self
                 .model
-                .substituted()
-                .is_none_or(|node_type| route.feature.is_in(node_type, name));
+                .substituted_type()
+                .is_none_or(|node_type| route.feature.is_defined_in(node_type, name));
         if !is_defined {
             return None;
         }
 
-        match (&route.inside, route.feature) {
-            (Inside::Parameter(parameter), _) => Some(Value::text(parameter)),
-            (Inside::Node(..), Feature::Capability | Feature::Requirement) => Some(Value::of(&route.target)),
+        match (&route.destination, route.feature) {
+            (MappingDestination::Parameter(parameter), _) => Some(Value::text(parameter)),
+            (MappingDestination::Node(..), Feature::Capability | Feature::Requirement) => {
+                Some(Value::of(&route.destination_yaml))
+            }
             // In 2.0 an attribute can only be mapped to an output.
-            (Inside::Node(Some(node), path), Feature::Attribute) => {
+            (MappingDestination::Node(Some(node), path), Feature::Attribute) => {
                 let topology = self.model.topology;
-                let value =
-                    Member::from_target(path)?.read(Feature::Attribute, topology.name(*node), [], Version::V2_0);
+                let value = MemberPath::from_mapping_destination(path)?.to_getter_call(
+                    Feature::Attribute,
+                    topology.name(*node),
+                    [],
+                    Version::V2_0,
+                );
                 let output = free_name([name.to_owned()], |candidate| topology.outputs.contains_key(candidate));
                 self.new_outputs.push((output.clone(), value));
                 Some(Value::Text(output))
@@ -96,17 +110,23 @@ impl Translator<'_> {
     }
 
     /// Turns a property that is mapped to a constant into a condition. Such mappings served as filters before 1.3.
-    fn constant_mapping_as_condition(&mut self, name: &str, route: &Route) -> Option<Value> {
-        if route.feature != Feature::Property || !matches!(route.inside, Inside::Constant) {
+    fn constant_mapping_as_condition(&mut self, name: &str, route: &MappingEntry) -> Option<Value> {
+        if route.feature != Feature::Property || !matches!(route.destination, MappingDestination::Constant) {
             return None;
         }
-        let member = Member::of(None, name);
-        let property = member.definition(self.model.substituted()?, Feature::Property)?;
-        let constant = self.translate_value(&route.target, &property.schema, Owner::Service);
-        Some(comparison("equal", FilterSubject::Node.read(&member), constant))
+        let member = MemberPath::new(None, name);
+        let property = member.definition(self.model.substituted_type()?, Feature::Property)?;
+        let constant = self.translate_value(&route.destination_yaml, &property.schema, Owner::Service);
+        Some(comparison("equal", FilterSubject::Node.call_reading(&member), constant))
     }
 
-    fn move_mapping_to_metadata(&mut self, name: &Name, route: &Route, written: &Node, new_mappings: &mut Value) {
+    fn move_mapping_to_metadata(
+        &mut self,
+        name: &Name,
+        route: &MappingEntry,
+        written: &Node,
+        new_mappings: &mut Value,
+    ) {
         let message = format!(
             "this mapping of the {} `{name}` has no form in 2.0, and no effect under `metadata`, where it is kept",
             route.feature.noun()
@@ -117,8 +137,8 @@ impl Translator<'_> {
         let value = written
             .get(keyname)
             .and_then(|mappings| mappings.get(name))
-            .unwrap_or(&route.target);
-        new_mappings.put(&["metadata", keyname, name], Value::of(value));
+            .unwrap_or(&route.destination_yaml);
+        new_mappings.set_at_keys(&["metadata", keyname, name], Value::of(value));
     }
 
     /// Handles the keynames of `written` that are not translated through the model.
@@ -133,9 +153,9 @@ impl Translator<'_> {
                         .iter()
                         .all(|interface| interface.value.as_map().is_some()) =>
                 {
-                    new_mappings.put(&["interfaces"], Value::of(value));
+                    new_mappings.set_at_keys(&["interfaces"], Value::of(value));
                 }
-                "description" => new_mappings.put(&["description"], Value::of(value)),
+                "description" => new_mappings.set_at_keys(&["description"], Value::of(value)),
                 _ => self.move_to_metadata(&SUBSTITUTION_MAPPINGS, entry, &EntryAction::LoseEffect, new_mappings),
             }
         }

@@ -10,7 +10,7 @@ use tela_text::{FileId, Span, free_name, path};
 use tela_tosca::ast::{ImportSource, TypeKind};
 use tela_tosca::project::{File, TypeId};
 use tela_tosca::topology::SemanticModel;
-use tela_tosca::types::Meaning;
+use tela_tosca::types::NameResolution;
 use tela_yaml::{Node, Value};
 
 use super::Translator;
@@ -46,7 +46,7 @@ impl TypeNames {
             referenced_types: referenced_types(model, source_files),
             visible_names: TypeKind::ALL
                 .into_iter()
-                .flat_map(|kind| scope.visible(file.id, kind))
+                .flat_map(|kind| scope.visible_types(file.id, kind))
                 .collect(),
             reachable_files: reachable_files(model, file, types_to_copy),
             profile_namespace: free_name(["simple".to_owned()], |namespace| is_namespace_taken(model, namespace)),
@@ -75,7 +75,7 @@ fn referenced_types(model: SemanticModel, source_files: &IndexSet<FileId>) -> Ha
     let mut referenced = HashMap::new();
     for reference in &model.index.references {
         if source_files.contains(&reference.name.span().file)
-            && let Meaning::Defined(definition) = reference.meaning
+            && let NameResolution::Defined(definition) = reference.resolution
             && let Some(&id) = types_by_definition.get(&definition)
         {
             referenced.insert(reference.name.span(), id);
@@ -129,7 +129,7 @@ impl<'a> Translator<'a> {
     /// Translates `node`, which is a name of the type `id`.
     pub(super) fn translate_type_name(&mut self, node: &Node, id: TypeId) -> Value {
         let types = self.model.types;
-        let new_name = if types.scope.is_language_type(id) && types.name(id).as_str() == "null" {
+        let new_name = if types.scope.is_primitive_type(id) && types.name(id).as_str() == "null" {
             "nil".to_owned()
         } else if let Some(successor) = self.successor_in_profile(id) {
             self.type_names.uses_profile = true;
@@ -144,7 +144,7 @@ impl<'a> Translator<'a> {
     fn successor_in_profile(&self, id: TypeId) -> Option<&'a str> {
         let types = self.model.types;
         let name = types.name(id).as_str();
-        if types.scope.is_language_type(id) {
+        if types.scope.is_primitive_type(id) {
             // These types are part of the language in 1.x, and part of the profile in 2.0.
             (name == "range" || name.starts_with("scalar-unit.")).then_some(name)
         } else if self.types_to_copy.includes_built_in(name) {
@@ -161,7 +161,7 @@ impl<'a> Translator<'a> {
         let defining_file = scope.file(name.span().file);
         let is_built_in = defining_file.is_builtin();
 
-        if is_built_in && !scope.is_language_type(id) && defining_file.document().version.can_upgrade() {
+        if is_built_in && !scope.is_primitive_type(id) && defining_file.document().version.can_upgrade() {
             if self.type_names.needed_copies.insert(id) {
                 let reason = if scope.successor(id).is_some() {
                     "cannot stand in for"

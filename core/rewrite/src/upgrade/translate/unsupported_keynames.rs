@@ -44,7 +44,7 @@ impl Translator<'_> {
 
     /// Whether a key has no effect on what is deployed.
     fn is_descriptive(&self, section: &Section, word: &str) -> bool {
-        if self.is_dialect_keyname(section, word) || section.all().any(|keyname| keyname.name == word) {
+        if self.is_dialect_keyname(section, word) || section.all_keynames().any(|keyname| keyname.name == word) {
             // The `type` in the assignment of an interface or a capability only repeats that of the definition.
             return DESCRIPTIVE_KEYNAMES.contains(&word) || (word == "type" && *section != REPOSITORY);
         }
@@ -54,7 +54,7 @@ impl Translator<'_> {
         let is_definition = [&PROPERTY, &ATTRIBUTE, &SCHEMA, &CAPABILITY_DEFINITION].contains(&section);
         let allows_custom_keys =
             *section == PARAMETER || (is_definition && !self.file.document().dialect.is_standard());
-        allows_custom_keys && closest(word, section.all().map(|keyname| keyname.name)).is_none()
+        allows_custom_keys && closest(word, section.all_keynames().map(|keyname| keyname.name)).is_none()
     }
 
     /// Puts an entry under the `metadata` of `new_map`, the translation of the map that it was in, and reports that.
@@ -80,6 +80,6 @@ impl Translator<'_> {
                 .is_some_and(|metadata| metadata.get(name).is_some())
         };
         let key = free_name([word.to_owned()], is_taken);
-        new_map.put(&["metadata", &key], Value::of(&entry.value));
+        new_map.set_at_keys(&["metadata", &key], Value::of(&entry.value));
     }
 }

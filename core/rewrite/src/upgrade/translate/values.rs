@@ -9,12 +9,12 @@
 //! | version | `2`     | `'2.0'`  |
 //! | size    | `10gb`  | `10 GB`  |
 
-use tela_tosca::ast::{Call, Function, TypeKind};
+use tela_tosca::ast::{Call, FunctionKind, TypeKind};
 use tela_tosca::grammar::Version;
 use tela_tosca::grammar::sections::PARAMETER;
 use tela_tosca::project::TypeId;
 use tela_tosca::topology::Owner;
-use tela_tosca::types::{Form, Primitive, Schema, Timestamp, Units};
+use tela_tosca::types::{Primitive, Schema, Timestamp, Units, ValueShape};
 use tela_yaml::{Entry, Node, Path, ScalarKind, Value};
 
 use super::{Translator, list_like};
@@ -23,7 +23,10 @@ impl Translator<'_> {
     /// Translates a node that has no keynames: a value, a name, a path, or a collection of these.
     pub(super) fn translate_data(&mut self, node: &Node) -> Value {
         if let Some(owner) = self.owner_of_output_path(node) {
-            list_like(node, self.translate_path(Function::GetAttribute, node.items(), owner))
+            list_like(
+                node,
+                self.translate_path(FunctionKind::GetAttribute, node.items(), owner),
+            )
         } else if let Some(path) = self.relocated_script_path(node) {
             path
         } else if let Some(site) = self.site_of(node) {
@@ -44,7 +47,7 @@ impl Translator<'_> {
         let uses = self
             .model
             .topology
-            .output_paths
+            .output_mappings
             .iter()
             .filter(|(path, _)| path.span() == node.span());
         uses.map(|&(_, owner)| owner)
@@ -65,8 +68,11 @@ impl Translator<'_> {
     pub(super) fn translate_property_assignments(&mut self, map: &Node) -> Value {
         let mut new_map = self.translate_data(map);
         for Entry { key, value } in map.entries().iter().filter(|entry| entry.value.is_null()) {
-            let form = self.site_of(value).map(|site| self.model.types.form(&site.schema));
-            let may_allow_null = matches!(form, None | Some(Form::Unknown | Form::Primitive(Primitive::Nil)));
+            let form = self.site_of(value).map(|site| self.model.types.shape(&site.schema));
+            let may_allow_null = matches!(
+                form,
+                None | Some(ValueShape::Unknown | ValueShape::Primitive(Primitive::Nil))
+            );
             if !may_allow_null {
                 let name = key.text().unwrap_or_default();
                 self.remark(
@@ -122,14 +128,18 @@ impl Translator<'_> {
     fn type_of_input_definition(&self, assigned: &Node) -> Option<TypeId> {
         let type_name = assigned.get("type")?.name()?;
         let data_type = self.model.types.lookup(&type_name, TypeKind::Data).found()?;
-        let is_keyname = |entry: &Entry| PARAMETER.all().any(|keyname| entry.key.text() == Some(keyname.name));
+        let is_keyname = |entry: &Entry| {
+            PARAMETER
+                .all_keynames()
+                .any(|keyname| entry.key.text() == Some(keyname.name))
+        };
         assigned.entries().iter().all(is_keyname).then_some(data_type)
     }
 
     /// Translates a value that has a schema. `owner` is what `SELF` means in it.
     pub(super) fn translate_value(&mut self, node: &Node, schema: &Schema, owner: Owner) -> Value {
-        let form = self.model.types.form(schema);
-        if let Some(call) = Call::of(node, self.model.version(node.span()))
+        let form = self.model.types.shape(schema);
+        if let Some(call) = Call::from_node(node, self.model.version_at(node.span()))
             && !only_looks_like_call(&call, form)
         {
             self.translate_call_as(&call, form, owner)
@@ -146,7 +156,10 @@ impl Translator<'_> {
         } else if let Some(entries) = node.as_map() {
             let entries = entries.iter().map(|Entry { key, value }| {
                 let new_key = self.translate_key(key, form, owner);
-                (new_key, self.translate_value(value, form.entry(key.text()), owner))
+                (
+                    new_key,
+                    self.translate_value(value, form.entry_schema(key.text()), owner),
+                )
             });
             Value::Map {
                 entries: entries.collect(),
@@ -157,44 +170,46 @@ impl Translator<'_> {
         }
     }
 
-    fn translate_item(&mut self, item: &Node, list_form: Form, owner: Owner) -> Value {
-        if item.text() == Some("UNBOUNDED") && matches!(list_form, Form::Primitive(Primitive::Range)) {
+    fn translate_item(&mut self, item: &Node, list_form: ValueShape, owner: Owner) -> Value {
+        if item.text() == Some("UNBOUNDED") && matches!(list_form, ValueShape::Primitive(Primitive::Range)) {
             self.remark(
                 item,
                 "a range has two numbers in 2.0, so `UNBOUNDED` is now the largest integer",
             );
             return Value::literal(i64::MAX);
         }
-        self.translate_value(item, list_form.entry(None), owner)
+        self.translate_value(item, list_form.entry_schema(None), owner)
     }
 
     /// Translates the key of an entry. The keys of a 2.0 `map` are strings (section 9.3).
-    fn translate_key(&mut self, key: &Node, map_form: Form, owner: Owner) -> Value {
+    fn translate_key(&mut self, key: &Node, map_form: ValueShape, owner: Owner) -> Value {
         match (map_form, key.text()) {
-            (Form::Map { .. }, Some(text)) => self.translate_scalar(key, text, Form::Primitive(Primitive::String)),
+            (ValueShape::Map { .. }, Some(text)) => {
+                self.translate_scalar(key, text, ValueShape::Primitive(Primitive::String))
+            }
             _ => self.translate_value(key, Schema::unknown(), owner),
         }
     }
 
     /// Translates a scalar that is not null. `text` is its text.
-    fn translate_scalar(&mut self, node: &Node, text: &str, form: Form) -> Value {
+    fn translate_scalar(&mut self, node: &Node, text: &str, form: ValueShape) -> Value {
         let is_string = node.is(ScalarKind::String);
         let is_number = matches!(ScalarKind::of_plain(text), ScalarKind::Integer | ScalarKind::Float);
         let new_text = match form {
-            Form::Primitive(Primitive::Boolean) if let Some(value) = node.lax_boolean() => {
+            ValueShape::Primitive(Primitive::Boolean) if let Some(value) = node.lax_boolean() => {
                 return Value::literal(value);
             }
-            Form::Primitive(Primitive::Integer | Primitive::Float) if is_number => return Value::literal(text),
-            Form::Primitive(Primitive::Version) if !text.contains('.') => format!("{text}.0"),
-            Form::Primitive(Primitive::Timestamp) if !Primitive::Timestamp.accepts(node, Version::V2_0) => {
+            ValueShape::Primitive(Primitive::Integer | Primitive::Float) if is_number => return Value::literal(text),
+            ValueShape::Primitive(Primitive::Version) if !text.contains('.') => format!("{text}.0"),
+            ValueShape::Primitive(Primitive::Timestamp) if !Primitive::Timestamp.accepts(node, Version::V2_0) => {
                 Timestamp::parse(text, Version::V1_3)
                     .and_then(Timestamp::in_utc)
                     .unwrap_or(text.to_owned())
             }
-            Form::Scalar(units) => normalize_quantity(text, units).unwrap_or(text.to_owned()),
+            ValueShape::Scalar(units) => normalize_quantity(text, units).unwrap_or(text.to_owned()),
             // In 2.0 a single `$` would start the name of a function.
             _ if text.starts_with('$') && text.len() > 1 => format!("${text}"),
-            Form::Primitive(Primitive::String | Primitive::Version) => text.to_owned(),
+            ValueShape::Primitive(Primitive::String | Primitive::Version) => text.to_owned(),
             _ if is_string => text.to_owned(),
             _ => return Value::of(node),
         };
@@ -212,13 +227,13 @@ fn value_of_input_definition(definition: &Node) -> Option<&Node> {
 
 /// Whether a call is really a map with one entry, such as the credential `{ token: abc }`. The functions on strings all
 /// take a list.
-fn only_looks_like_call(call: &Call, form: Form) -> bool {
+fn only_looks_like_call(call: &Call, form: ValueShape) -> bool {
     let has_list = call
         .node
         .get(&call.name)
         .is_some_and(|arguments| arguments.as_list().is_some());
     let is_string_function = ["concat", "join", "token"].contains(&call.bare_name());
-    is_string_function && !has_list && matches!(form, Form::Record(_) | Form::Map { .. })
+    is_string_function && !has_list && matches!(form, ValueShape::Record(_) | ValueShape::Map { .. })
 }
 
 /// Writes a quantity as 2.0 requires: with a space before its unit, and the unit in its defined case.

@@ -15,7 +15,7 @@ impl Reader {
             let mut artifact = self.artifact(item.name, &item.body);
             if let Some(file) = item.inline_value {
                 artifact.file = Some(file);
-                artifact.omitted.retain(|&keyname| keyname != "file");
+                artifact.omitted_keynames.retain(|&keyname| keyname != "file");
             }
             artifacts.push(artifact);
         }
@@ -42,7 +42,7 @@ impl Reader {
     /// An inline artifact refines no other, so it must have every mandatory keyname itself.
     fn inline_artifact(&mut self, owner: &Name, node: &Node) -> ArtifactDefinition {
         let artifact = self.artifact(owner.clone(), node);
-        for keyname in &artifact.omitted {
+        for keyname in &artifact.omitted_keynames {
             self.report_missing(owner.span(), &sections::ARTIFACT, keyname);
         }
         artifact
@@ -66,13 +66,13 @@ impl Reader {
             computed_file: fields.get("file").and_then(|file| self.computed_file(file)),
             repository: fields.name("repository"),
             assignments: self.assignments(&fields),
-            omitted: ["type", "file"].into_iter().filter(is_omitted).collect(),
+            omitted_keynames: ["type", "file"].into_iter().filter(is_omitted).collect(),
         }
     }
 
     /// Checks the value of `file`, and returns it if it is a function call.
     fn computed_file(&mut self, file: &Node) -> Option<Node> {
-        if Call::of(file, self.version).is_some() {
+        if Call::from_node(file, self.version).is_some() {
             if !self.version.is_2() && !self.declares_dialect {
                 let message = "in TOSCA 1.x, the `file` of an artifact is a string, and no function";
                 self.report_nonstandard(file.span(), message);

@@ -9,20 +9,19 @@ use super::Reader;
 use crate::ast::document::TypeIndex;
 use crate::ast::{ArchiveId, Document, TypeDefinition};
 use crate::diagnostic::Diagnostic;
-use crate::dialect::{Dialect, Specimen};
+use crate::dialect::{DetectionInput, Dialect};
 use crate::grammar::{Version, sections};
 
 impl Document {
     /// Parses a text and reads it in the dialect that it shows signs of.
     pub fn read(file: FileId, text: &str) -> Self {
-        Self::of_tree(file, tela_yaml::parse(file, text), |root| {
-            Dialect::of(Specimen { path: "", text, root })
+        Self::from_tree(file, tela_yaml::parse(file, text), |root| {
+            Dialect::detect(DetectionInput { path: "", text, root })
         })
     }
 
     /// Reads the result of parsing a file, in the dialect that `choose_dialect` picks for its root.
-    // RENAME: from_tree
-    pub fn of_tree(
+    pub fn from_tree(
         file: FileId,
         tree: Result<Tree, Box<YamlError>>,
         choose_dialect: impl FnOnce(&Node) -> &'static Dialect,
@@ -84,11 +83,11 @@ impl Document {
 
         let mut document = reader.document(file, root, &tree.anchored);
         document.envelope = envelope;
-        document.can_reparse_incrementally = tree.is_plain() && envelope.is_empty();
+        document.can_reparse_incrementally = tree.allows_reparse() && envelope.is_empty();
         // If a keyname is repeated at the root, the second section is not read, and it may define any type.
         let is_repeated_section =
             |error: &YamlError| error.kind == YamlErrorKind::DuplicateKey && root.steps_around(error.span).len() == 1;
-        document.is_flawed |= tree.errors.iter().any(is_repeated_section);
+        document.is_incomplete |= tree.errors.iter().any(is_repeated_section);
         document
     }
 
@@ -109,7 +108,7 @@ impl Document {
             type_index: TypeIndex::default(),
             functions: Vec::new(),
             service: None,
-            is_flawed: true,
+            is_incomplete: true,
             skipped: Vec::new(),
             diagnostics,
         }
@@ -140,7 +139,7 @@ impl Reader {
             functions: self.read_each(fields.entries("functions"), Self::function),
             service: service.map(|entry| Arc::new(self.service_template(entry))),
             // Unfurl allows types of any kind under `types`, which Tela does not read.
-            is_flawed: fields.is_incomplete || fields.has("types"),
+            is_incomplete: fields.is_incomplete || fields.has("types"),
             skipped: self.skipped,
             diagnostics: self.diagnostics,
         }

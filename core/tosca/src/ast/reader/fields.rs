@@ -6,7 +6,7 @@ use tela_yaml::{Entry, Name, Node};
 use super::Reader;
 use super::keyname_values::has_shape;
 use crate::ast::one_or_many;
-use crate::grammar::{Section, Shape, sections};
+use crate::grammar::{KeynameShape, Section, sections};
 
 /// The entries of one map that have a known keyname and a value of the right shape.
 #[derive(Default)]
@@ -95,8 +95,8 @@ impl Reader {
             fields.is_incomplete = true;
             return fields;
         }
-        for keyname in section.all() {
-            if keyname.mandatory && keyname.is_of(self.version) && !present.contains(&keyname.name) {
+        for keyname in section.all_keynames() {
+            if keyname.mandatory && keyname.exists_in(self.version) && !present.contains(&keyname.name) {
                 self.report_missing(owner, section, keyname.name);
             }
         }
@@ -135,7 +135,7 @@ impl Reader {
         } else {
             // A misspelt keyname is read as the intended one, so that one mistake gives one message.
             let intended = self.report_unknown_keyname(section, map, entry);
-            let fits = |shape: Shape| shape != Shape::Any && has_shape(&entry.value, shape);
+            let fits = |shape: KeynameShape| shape != KeynameShape::Any && has_shape(&entry.value, shape);
             (intended, intended.is_some_and(|keyname| fits(keyname.shape)))
         };
 

@@ -5,9 +5,9 @@ use tela_yaml::{Entry, Node};
 
 use super::Reader;
 use super::fields::Fields;
-use crate::diagnostic::{Diagnostic, Remedy, Rule, closest};
+use crate::diagnostic::{Diagnostic, Rule, SuggestedFix, closest};
 use crate::dialect::{Dialect, foreign_language};
-use crate::grammar::{VERSION, Version};
+use crate::grammar::{VERSION_KEYNAME, Version};
 
 /// The version to read a file in.
 struct DetectedVersion {
@@ -75,32 +75,32 @@ impl Reader {
             if !anchored.iter().any(|&span| entry.span().contains(span)) {
                 let message = "an entry of `dsl_definitions` needs an anchor, as in `name: &name`";
                 let diagnostic = Diagnostic::error(Rule::InvalidDefinition, entry.key.span(), message);
-                self.report(diagnostic.tolerated_if(entry.value.text().is_none() || !self.version.is_2()));
+                self.report(diagnostic.warning_if(entry.value.text().is_none() || !self.version.is_2()));
             }
         }
     }
 
     fn check_version_is_first(&mut self, root: &Node) {
         let mut later_entries = root.entries().iter().skip(1);
-        let Some(entry) = later_entries.find(|entry| entry.key.text() == Some(VERSION)) else {
+        let Some(entry) = later_entries.find(|entry| entry.key.text() == Some(VERSION_KEYNAME)) else {
             return;
         };
         // The OASIS test suites for these two versions refuse such a file. Tools for the others accept any position.
         let is_refused = matches!(self.version, Version::V1_0 | Version::V2_0) && !self.declares_dialect;
         let message = "`tosca_definitions_version` must be the first keyname of the file";
-        self.report(version_error(entry.key.span(), message).tolerated_if(!is_refused));
+        self.report(version_error(entry.key.span(), message).warning_if(!is_refused));
     }
 }
 
 /// The entry that states the version, even if its key is misspelt.
 fn version_entry(root: &Node) -> Option<&Entry> {
-    root.entry(VERSION)
-        .or_else(|| root.entry(closest(VERSION, keys_of(root))?))
+    root.entry(VERSION_KEYNAME)
+        .or_else(|| root.entry(closest(VERSION_KEYNAME, keys_of(root))?))
 }
 
 fn stated_version(root: &Node, Entry { key, value }: &Entry) -> DetectedVersion {
     let name = value.text().unwrap_or_default();
-    if let Some(version) = Version::named(name) {
+    if let Some(version) = Version::from_name(name) {
         return DetectedVersion::new(version, None);
     }
 
@@ -113,17 +113,17 @@ fn stated_version(root: &Node, Entry { key, value }: &Entry) -> DetectedVersion 
         // A name such as `tosca_simple_yaml_1_3_0` differs from the standard one only by a suffix.
         let fix = name
             .starts_with(version.alias())
-            .then(|| Remedy::respell(version.alias(), false));
+            .then(|| SuggestedFix::replace_scalar(version.alias(), false));
         return DetectedVersion {
             version,
             is_from_dialect: true,
-            diagnostic: Some(Diagnostic::warning(Rule::ToscaVersion, span, message).remedy(fix)),
+            diagnostic: Some(Diagnostic::warning(Rule::ToscaVersion, span, message).with_fix(fix)),
         };
     }
 
     let aliases = Version::ALL.map(Version::alias);
-    let intended = closest(name, aliases).and_then(Version::named);
-    let diagnostic = version_error(span, format!("`{name}` is not a version of TOSCA")).choices(name, aliases);
+    let intended = closest(name, aliases).and_then(Version::from_name);
+    let diagnostic = version_error(span, format!("`{name}` is not a version of TOSCA")).suggest_among(name, aliases);
     DetectedVersion::new(intended.unwrap_or_else(|| guess_version(root)), Some(diagnostic))
 }
 
@@ -133,12 +133,12 @@ fn unstated_version(file: FileId, root: &Node) -> Result<DetectedVersion, Box<Di
     let first_key = root.entries().first().map(|entry| entry.key.span());
     let span = first_key.unwrap_or(Span::new(file, 0..0));
     let help = format!(
-        "a TOSCA file starts with a line such as `{VERSION}: {}`",
+        "a TOSCA file starts with a line such as `{VERSION_KEYNAME}: {}`",
         version.alias()
     );
 
     if keys_of(root).any(|key| key.ends_with("_types") || key.ends_with("_template") || key == "imports") {
-        let diagnostic = version_error(span, format!("the file has no `{VERSION}`")).help(help);
+        let diagnostic = version_error(span, format!("the file has no `{VERSION_KEYNAME}`")).help(help);
         return Ok(DetectedVersion::new(version, Some(diagnostic)));
     }
     let message = if root.is_null() {

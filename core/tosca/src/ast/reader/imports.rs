@@ -6,13 +6,13 @@ use super::Reader;
 use super::fields::{Fields, names_in};
 use crate::ast::{ArchiveId, Import, ImportSource};
 use crate::diagnostic::{Diagnostic, Rule};
-use crate::dialect::Habit;
+use crate::dialect::Quirk;
 use crate::grammar::sections;
 
 impl Reader {
     pub(super) fn imports(&mut self, root: &Node, items: &[Node]) -> Vec<Import> {
         let mut imports: Vec<Import> = items.iter().map(|item| self.import(item)).collect();
-        if self.dialect.has(Habit::ExtendsParents)
+        if self.dialect.has(Quirk::ExtendsParents)
             && let Some(parents) = root.get("metadata").and_then(|metadata| metadata.get("parents"))
         {
             for parent in names_in(parents) {
@@ -83,7 +83,7 @@ impl Reader {
 
     /// Reads an import as the name of an archive, if the dialect has such imports.
     fn archive_source(&self, label: Option<Name>, text: &Name) -> Option<ImportSource> {
-        if !self.dialect.has(Habit::ImportsByArchiveName) {
+        if !self.dialect.has(Quirk::ImportsByArchiveName) {
             return None;
         }
         if let Some(archive) = ArchiveId::parse(text) {

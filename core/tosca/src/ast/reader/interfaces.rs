@@ -5,8 +5,8 @@ use tela_yaml::{Entry, Name, Node};
 use super::Reader;
 use super::fields::Fields;
 use crate::ast::{Interface, Operation, PropertyDefinition};
-use crate::diagnostic::{Remedy, closest};
-use crate::dialect::Habit;
+use crate::diagnostic::{SuggestedFix, closest};
+use crate::dialect::Quirk;
 use crate::grammar::{Section, Version, sections};
 
 /// Whether the parameters of an interface are defined or assigned.
@@ -24,7 +24,7 @@ impl Reader {
             ParameterStyle::Definitions => &sections::INTERFACE_DEFINITION,
             ParameterStyle::Assignments => &sections::INTERFACE_ASSIGNMENT,
         };
-        let has_defaults = self.dialect.has(Habit::InterfaceDefaults);
+        let has_defaults = self.dialect.has(Quirk::InterfaceDefaults);
         let interfaces = entries
             .iter()
             .filter(|entry| !has_defaults || entry.key.text() != Some("defaults"));
@@ -98,8 +98,8 @@ impl Reader {
         }
         if node.as_list().is_some_and(<[Node]>::is_empty) {
             let message = "an operation must be a map or the name of an artifact, but this is an empty list";
-            let fix = Remedy::set("Change to `{}`".to_owned(), Some(node.span()), &[], "{}".to_owned());
-            self.report(self.nonstandard(node.span(), message).remedy(fix.safe()));
+            let fix = SuggestedFix::set_value("Change to `{}`".to_owned(), Some(node.span()), &[], "{}".to_owned());
+            self.report(self.nonstandard(node.span(), message).with_fix(fix.safe()));
             return Fields::default();
         }
         let section = match style {

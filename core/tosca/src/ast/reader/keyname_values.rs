@@ -4,9 +4,9 @@ use tela_yaml::{Entry, Name, Node, ScalarKind};
 
 use super::Reader;
 use crate::ast::{Call, ComputedKeyname, one_or_many};
-use crate::diagnostic::{Diagnostic, Remedy, Rule};
-use crate::dialect::Habit;
-use crate::grammar::{Keyname, Section, Shape, sections};
+use crate::diagnostic::{Diagnostic, Rule, SuggestedFix};
+use crate::dialect::Quirk;
+use crate::grammar::{Keyname, KeynameShape, Section, sections};
 
 /// The values of `status` (1.3 section 3.6.10.3).
 const STATUSES: [&str; 4] = ["supported", "unsupported", "experimental", "deprecated"];
@@ -33,12 +33,12 @@ impl Reader {
         if ComputedKeyname::of(name, value, self.version).is_some() {
             return name == "description";
         }
-        if shape == Shape::Any {
+        if shape == KeynameShape::Any {
             return true;
         }
         if value.is_null() {
             let message = format!("`{name}` is empty, but must be {}", shape.noun());
-            if shape == Shape::Text && name != "description" {
+            if shape == KeynameShape::Text && name != "description" {
                 self.report(Diagnostic::error(Rule::WrongShape, key.span(), message));
             } else {
                 self.report_nonstandard(key.span(), message);
@@ -61,27 +61,29 @@ impl Reader {
         let is_list = value.as_list().is_some();
         let is_map = value.as_map().is_some();
         match keyname.shape {
-            Shape::Text if value.text().is_some() && !value.is(ScalarKind::String) => {
+            KeynameShape::Text if value.text().is_some() && !value.is(ScalarKind::String) => {
                 let message = format!("`{name}` must be a string, so put this in quotes");
                 self.report_nonstandard(value.span(), message);
             }
-            Shape::Flag if value.boolean().is_none() && !self.version.is_2() && value.lax_boolean().is_some() => {
+            KeynameShape::Boolean
+                if value.boolean().is_none() && !self.version.is_2() && value.lax_boolean().is_some() =>
+            {
                 let message = format!("`{name}` must be `true` or `false`, though tools also take `yes` and `no`");
                 let diagnostic = Diagnostic::warning(Rule::LooseGrammar, value.span(), message);
-                self.report(diagnostic.remedy(spell_boolean(value)));
+                self.report(diagnostic.with_fix(boolean_notation_fix(value)));
             }
-            Shape::Map if is_list && name == "artifacts" && self.dialect.has(Habit::ArtifactsInList) => {}
-            Shape::Map if is_list && name == "requirements" => {
+            KeynameShape::Map if is_list && name == "artifacts" && self.dialect.has(Quirk::ArtifactsInList) => {}
+            KeynameShape::Map if is_list && name == "requirements" => {
                 let message = format!("`{name}` must be a map here, with no dash before its entries");
                 self.report_nonstandard(key.span(), message);
             }
-            Shape::Map if name == "metadata" && !self.version.is_2() => self.check_metadata_is_strings(value),
-            Shape::List if !is_list && name == "activities" && self.dialect.has(Habit::LoneActivity) => {}
-            Shape::List if is_map && matches!(name, "policies" | "properties" | "capabilities") => {
+            KeynameShape::Map if name == "metadata" && !self.version.is_2() => self.check_metadata_is_strings(value),
+            KeynameShape::List if !is_list && name == "activities" && self.dialect.has(Quirk::LoneActivity) => {}
+            KeynameShape::List if is_map && matches!(name, "policies" | "properties" | "capabilities") => {
                 let message = format!("`{name}` must be a list here, with a dash before each entry");
                 self.report_nonstandard(key.span(), message);
             }
-            Shape::Names if is_list => {
+            KeynameShape::Names if is_list => {
                 for item in value.items().iter().filter(|item| item.text().is_none()) {
                     self.report_wrong_shape(item, &format!("an item of `{name}`"), "a name");
                 }
@@ -119,7 +121,9 @@ impl Reader {
                     self.check_scope_directive(section, &directive);
                 }
             }
-            "timeout" if value.integer().is_none_or(i64::is_negative) && Call::of(value, self.version).is_none() => {
+            "timeout"
+                if value.integer().is_none_or(i64::is_negative) && Call::from_node(value, self.version).is_none() =>
+            {
                 let message = format!(
                     "`timeout` takes a whole number of seconds, but this is {}",
                     value.describe()
@@ -140,7 +144,7 @@ impl Reader {
         if !STATUSES.contains(&status.as_str()) {
             let message = format!("`{status}` is not a status");
             let diagnostic = Diagnostic::warning(Rule::ValueConstraint, status.span(), message);
-            self.report(diagnostic.choices(status, STATUSES));
+            self.report(diagnostic.suggest_among(status, STATUSES));
         }
     }
 
@@ -148,24 +152,23 @@ impl Reader {
         if !SCOPE_DIRECTIVES.contains(&directive.as_str()) {
             let message = format!("`{directive}` is not a directive of {}", section.noun);
             let diagnostic = Diagnostic::warning(Rule::UnknownDirective, directive.span(), message);
-            self.report(diagnostic.choices(directive, SCOPE_DIRECTIVES));
+            self.report(diagnostic.suggest_among(directive, SCOPE_DIRECTIVES));
         }
     }
 }
 
 /// The fix that turns a boolean of YAML 1.1, such as `yes`, into `true` or `false`. Returns `None` for other values.
-// RENAME: boolean_notation_fix
-pub fn spell_boolean(value: &Node) -> Option<Remedy> {
+pub fn boolean_notation_fix(value: &Node) -> Option<SuggestedFix> {
     let word = value.lax_boolean()?.to_string();
-    Some(Remedy::set(format!("Change to `{word}`"), Some(value.span()), &[], word).safe())
+    Some(SuggestedFix::set_value(format!("Change to `{word}`"), Some(value.span()), &[], word).safe())
 }
 
-pub(super) fn has_shape(node: &Node, shape: Shape) -> bool {
+pub(super) fn has_shape(node: &Node, shape: KeynameShape) -> bool {
     match shape {
-        Shape::Text => node.text().is_some(),
-        Shape::Flag => node.boolean().is_some(),
-        Shape::Map => node.as_map().is_some(),
-        Shape::List | Shape::Names => node.as_list().is_some(),
-        Shape::Any => true,
+        KeynameShape::Text => node.text().is_some(),
+        KeynameShape::Boolean => node.boolean().is_some(),
+        KeynameShape::Map => node.as_map().is_some(),
+        KeynameShape::List | KeynameShape::Names => node.as_list().is_some(),
+        KeynameShape::Any => true,
     }
 }

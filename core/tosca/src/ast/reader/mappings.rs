@@ -4,7 +4,7 @@ use tela_yaml::{Entry, Node};
 
 use super::Reader;
 use super::fields::names_in;
-use crate::ast::{Call, Function, Mapping, MappingTarget, OperationMapping, SubstitutionMappings};
+use crate::ast::{Call, FunctionKind, Mapping, MappingTarget, OperationMapping, SubstitutionMappings};
 use crate::grammar::sections;
 
 /// The keynames that mark the long notation of a 1.x mapping.
@@ -50,7 +50,7 @@ impl Reader {
         };
         Mapping {
             feature: names_in(&entry.key),
-            holder: item_or_value.clone(),
+            item_or_value: item_or_value.clone(),
             targets: self.mapping_targets(entry).into_iter().map(target).collect(),
             value: entry.value.get("value").unwrap_or(&entry.value).clone(),
         }
@@ -58,8 +58,8 @@ impl Reader {
 
     /// The YAML of each target of a mapping.
     fn mapping_targets<'a>(&mut self, Entry { key, value }: &'a Entry) -> Vec<&'a Node> {
-        if let Some(call) = Call::of(value, self.version)
-            && call.function() == Function::GetInput
+        if let Some(call) = Call::from_node(value, self.version)
+            && call.function() == FunctionKind::GetInput
         {
             call.arguments.iter().take(1).collect()
         } else if LONG_NOTATION.iter().any(|keyname| value.get(keyname).is_some()) {

@@ -5,7 +5,7 @@ use tela_yaml::{Entry, Name, Node};
 
 use super::Reader;
 use super::fields::Fields;
-use crate::diagnostic::{Diagnostic, Remedy, Repair, Rule};
+use crate::diagnostic::{Diagnostic, FixAction, Rule, SuggestedFix};
 use crate::grammar::{Section, sections};
 
 /// Whether a group contains misplaced templates or groups, which the rest of the service may refer to.
@@ -48,12 +48,12 @@ fn misplaced_section(section: &Section, owner: &Name, key: &Node) -> Diagnostic 
         "policies" => format!("a policy belongs to the service, and has `{owner}` among its `targets`"),
         _ => format!("these belong to the service, and `{owner}` lists them as its `members`"),
     };
-    let fix = Remedy {
+    let fix = SuggestedFix {
         title: "Move them to the service".to_owned(),
         is_safe: true,
-        repair: Repair::Hoist,
+        action: FixAction::MoveToService,
     };
     Diagnostic::error(Rule::PolicyOnNode, key.span(), message)
         .help(help)
-        .remedy(fix)
+        .with_fix(fix)
 }

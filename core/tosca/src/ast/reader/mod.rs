@@ -29,9 +29,9 @@ mod workflows;
 use tela_text::Span;
 use tela_yaml::{Entry, Node, SkippedEntry};
 
-pub use self::keyname_values::spell_boolean;
+pub use self::keyname_values::boolean_notation_fix;
 use crate::diagnostic::{Diagnostic, Rule, Topic};
-use crate::dialect::{Dialect, Habit};
+use crate::dialect::{Dialect, Quirk};
 use crate::grammar::{Section, Version};
 
 /// The state of reading one file.
@@ -77,6 +77,6 @@ impl Reader {
 
     /// Whether an entry, such as `+include: more.yaml`, merges in YAML that Tela does not read.
     fn is_merge_directive(&self, entry: &Entry) -> bool {
-        self.dialect.has(Habit::MergeDirectives) && entry.key.text().is_some_and(|key| key.starts_with('+'))
+        self.dialect.has(Quirk::MergeDirectives) && entry.key.text().is_some_and(|key| key.starts_with('+'))
     }
 }

@@ -5,7 +5,7 @@ use tela_yaml::{Entry, Name, Node};
 use super::Reader;
 use super::fields::Fields;
 use crate::diagnostic::{Diagnostic, Rule};
-use crate::dialect::Habit;
+use crate::dialect::Quirk;
 
 /// A definition with its name, in any of the notations that dialects allow in a list.
 pub(super) struct NamedItem {
@@ -106,7 +106,7 @@ impl Reader {
     fn named_item(&mut self, item: &Node, noun: &str) -> Option<NamedItem> {
         if let [first, second, ..] = item.entries()
             && first.value.scalar().is_some()
-            && self.dialect.has(Habit::KeynamesBesideName)
+            && self.dialect.has(Quirk::KeynamesBesideName)
         {
             if !self.declares_dialect {
                 let message = format!("the keynames of {noun} belong below its name");

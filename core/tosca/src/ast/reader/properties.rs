@@ -22,7 +22,7 @@ impl PropertyDefinition {
             value: Some(value.clone()),
             mapping: None,
             is_short: true,
-            is_flawed: false,
+            is_incomplete: false,
         }
     }
 }
@@ -66,7 +66,7 @@ impl Reader {
             value: fields.cloned("value"),
             mapping: fields.cloned("mapping"),
             is_short: false,
-            is_flawed: fields.is_incomplete,
+            is_incomplete: fields.is_incomplete,
         }
     }
 
@@ -75,7 +75,7 @@ impl Reader {
         let is_empty = node.is_null() || node.as_map().is_some_and(<[Entry]>::is_empty);
         let mut keys = node.entries().iter().filter_map(|entry| entry.key.text());
         let has_keyname = keys.any(|key| key == "properties" || section.has_keyname(key));
-        !is_empty && (!has_keyname || Call::of(node, self.version).is_some())
+        !is_empty && (!has_keyname || Call::from_node(node, self.version).is_some())
     }
 
     /// Reads a schema, which is the name of a type or a map.
@@ -110,7 +110,7 @@ impl Reader {
     pub(super) fn constraints(&mut self, items: &[Node]) -> Vec<Clause> {
         let mut clauses = Vec::new();
         for item in items {
-            if item.scalar().is_some() || Call::of(item, self.version).is_some() {
+            if item.scalar().is_some() || Call::from_node(item, self.version).is_some() {
                 clauses.push(Clause::Constraint {
                     operator: None,
                     operand: item.clone(),

@@ -8,7 +8,7 @@ use tela_yaml::{Entry, Name, Node};
 use super::Reader;
 use super::fields::Fields;
 use super::misplaced_sections::defines_templates;
-use crate::ast::{Grouping, PropertyDefinition, ServiceTemplate};
+use crate::ast::{GroupOrPolicy, PropertyDefinition, ServiceTemplate};
 use crate::diagnostic::Rule;
 use crate::grammar::{Section, sections};
 
@@ -36,7 +36,7 @@ impl Reader {
             workflows: self.read_each(fields.entries("workflows"), Self::workflow),
             substitution_mappings: mappings.map(|entry| self.substitution_mappings(entry)),
             functions: self.read_each(fields.entries("functions"), Self::function),
-            is_flawed: self.may_define_more(body, &fields),
+            is_incomplete: self.may_define_more(body, &fields),
         }
     }
 
@@ -62,9 +62,9 @@ impl Reader {
         inputs
     }
 
-    fn group_or_policy(&mut self, section: &Section, name: Name, node: &Node) -> Grouping {
+    fn group_or_policy(&mut self, section: &Section, name: Name, node: &Node) -> GroupOrPolicy {
         let fields = self.fields_without_misplaced(section, &name, node);
-        Grouping {
+        GroupOrPolicy {
             name,
             body: node.clone(),
             type_name: fields.name("type"),

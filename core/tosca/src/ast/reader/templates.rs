@@ -69,7 +69,7 @@ impl Reader {
             properties: self.named_values(fields.entries("properties")),
             attributes: self.named_values(fields.entries("attributes")),
             interfaces: self.interfaces(fields.entries("interfaces"), ParameterStyle::Assignments),
-            is_flawed: fields.is_incomplete,
+            is_incomplete: fields.is_incomplete,
         })
     }
 

@@ -9,11 +9,11 @@ use super::fields::Fields;
 use super::interfaces::ParameterStyle;
 use super::named_items::NamedItem;
 use crate::ast::{
-    CapabilityDefinition, CountRange, Definitions, NodeFilter, RequirementDefinition, Restriction, SchemaDefinition,
-    TypeDefinition, TypeKind,
+    CapabilityDefinition, CountRange, MemberDefinitions, NodeFilter, RequirementDefinition, Restriction,
+    SchemaDefinition, TypeDefinition, TypeKind,
 };
-use crate::diagnostic::{Diagnostic, Remedy, Rule};
-use crate::dialect::Habit;
+use crate::diagnostic::{Diagnostic, Rule, SuggestedFix};
+use crate::dialect::Quirk;
 use crate::grammar::sections;
 
 /// The keynames of the restrictions, in both major versions.
@@ -77,16 +77,16 @@ impl Reader {
         }
     }
 
-    fn member_definitions(&mut self, fields: &Fields) -> Definitions {
+    fn member_definitions(&mut self, fields: &Fields) -> MemberDefinitions {
         let restrictions = RESTRICTIONS
             .into_iter()
             .filter_map(|(keyname, restriction)| Some((restriction, fields.names(keyname)?)));
-        Definitions {
+        MemberDefinitions {
             properties: self.property_definitions(&sections::PROPERTY, fields.entries("properties")),
             attributes: self.property_definitions(&sections::ATTRIBUTE, fields.entries("attributes")),
             interfaces: self.interfaces(fields.entries("interfaces"), ParameterStyle::Definitions),
             restrictions: restrictions.collect(),
-            is_flawed: fields.is_incomplete,
+            is_incomplete: fields.is_incomplete,
         }
     }
 
@@ -95,7 +95,7 @@ impl Reader {
         let occurrences = fields.get("occurrences").and_then(|range| self.count_range(range));
 
         let mut members = self.member_definitions(&fields);
-        if self.dialect.has(Habit::CapabilityValuesAreDefaults) {
+        if self.dialect.has(Quirk::CapabilityValuesAreDefaults) {
             for property in members.properties.iter_mut().filter(|property| property.is_short) {
                 property.default = property.value.take();
             }
@@ -140,7 +140,7 @@ impl Reader {
             count_range: count_range.and_then(|range| self.count_range(range)),
             node_filter,
             dialect_filter,
-            is_flawed: fields.is_incomplete,
+            is_incomplete: fields.is_incomplete,
         }
     }
 
@@ -165,7 +165,7 @@ impl Reader {
             && max.text() != Some("UNBOUNDED")
         {
             let diagnostic = self.nonstandard(max.span(), "TOSCA writes `UNBOUNDED` in capitals");
-            self.report(diagnostic.remedy(Remedy::respell("UNBOUNDED", true)));
+            self.report(diagnostic.with_fix(SuggestedFix::replace_scalar("UNBOUNDED", true)));
         }
         Some(range)
     }

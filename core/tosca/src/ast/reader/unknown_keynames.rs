@@ -3,7 +3,7 @@
 use tela_yaml::{Entry, Node};
 
 use super::Reader;
-use crate::diagnostic::{Diagnostic, Remedy, Rule, closest};
+use crate::diagnostic::{Diagnostic, Rule, SuggestedFix, closest};
 use crate::grammar::{Keyname, Section};
 
 /// The keynames whose values differ between the major versions too, so that renaming the key is not enough.
@@ -18,7 +18,7 @@ impl Reader {
         entry: &Entry,
     ) -> Option<&'static Keyname> {
         let key = entry.key.text().unwrap_or_default();
-        let intended = if let Some(keyname) = section.all().find(|keyname| keyname.name == key) {
+        let intended = if let Some(keyname) = section.all_keynames().find(|keyname| keyname.name == key) {
             self.report_keyname_of_other_version(section, map, entry, keyname);
             keyname.counterpart
         } else {
@@ -26,7 +26,7 @@ impl Reader {
             let unused = names.filter(|name| map.get(name).is_none());
             let message = format!("`{key}` is not a keyname of {}", section.noun);
             let diagnostic = Diagnostic::error(Rule::UnknownKeyname, entry.key.span(), message);
-            self.report(diagnostic.choices(key, unused.clone()));
+            self.report(diagnostic.suggest_among(key, unused.clone()));
             closest(key, unused)
         };
         section.find(intended?, self.version)
@@ -40,12 +40,12 @@ impl Reader {
         let diagnostic = Diagnostic::error(Rule::UnknownKeyname, entry.key.span(), message);
 
         let Some(counterpart) = keyname.counterpart else {
-            self.report(diagnostic.tolerated_if(matches!(key, "description" | "metadata")));
+            self.report(diagnostic.warning_if(matches!(key, "description" | "metadata")));
             return;
         };
         let can_rename = !DIFFERENT_VALUES.contains(&counterpart) && key != "count" && map.get(counterpart).is_none();
-        let fix = can_rename.then(|| Remedy::respell(counterpart, true));
+        let fix = can_rename.then(|| SuggestedFix::replace_scalar(counterpart, true));
         let help = format!("TOSCA {version} calls it `{counterpart}`");
-        self.report(diagnostic.help(help).remedy(fix));
+        self.report(diagnostic.help(help).with_fix(fix));
     }
 }

@@ -32,7 +32,7 @@ impl Reader {
             let message = format!("`{name}` has an `implementation`, so it cannot also have `steps`");
             let diagnostic = Diagnostic::error(Rule::InvalidDefinition, steps.key.span(), message)
                 .related(implementation.span(), "the implementation is here")
-                .tolerated_if(!self.version.is_2());
+                .warning_if(!self.version.is_2());
             self.report(diagnostic);
         }
 

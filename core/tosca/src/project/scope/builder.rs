@@ -9,10 +9,10 @@ use tela_text::path;
 use super::builtin_types::{ShortNames, collect_short_names};
 use super::{Lookup, Scope, ScopeFile};
 use crate::ast::{Document, TypeDefinition, TypeKind};
-use crate::dialect::{Dialect, Habit};
+use crate::dialect::{Dialect, Quirk};
 use crate::grammar::Version;
 use crate::project::imports::direct_imports;
-use crate::project::{File, ImportResolver, Missing, ProjectFiles, Resolution, builtin};
+use crate::project::{File, ImportResolution, ImportResolver, MissingImport, ProjectFiles, builtin};
 
 impl Scope {
     /// Collects all that `entry` imports, directly or not.
@@ -78,7 +78,7 @@ impl ScopeBuilder<'_> {
             }
 
             let imports = self.resolver.resolve(&file);
-            queue.extend(imports.iter().flat_map(Resolution::files).cloned());
+            queue.extend(imports.iter().flat_map(ImportResolution::files).cloned());
 
             let first_type = self.scope.definitions.len();
             self.scope.definitions.extend(document.types.iter().cloned());
@@ -120,7 +120,7 @@ impl ScopeBuilder<'_> {
 
     /// In a dialect with only one namespace, adds the files of the type repository and makes every type global.
     fn add_type_repository(&mut self, mut files: Vec<Arc<File>>) {
-        if !self.default_dialect.has(Habit::OneNamespace) {
+        if !self.default_dialect.has(Quirk::OneNamespace) {
             return;
         }
         let entry = self.scope.entry();
@@ -145,7 +145,7 @@ impl ScopeBuilder<'_> {
     }
 
     fn is_normative(&self, definition: &TypeDefinition) -> bool {
-        self.scope.is_normative(definition.kind, &definition.name)
+        self.scope.is_normative_name(definition.kind, &definition.name)
     }
 
     /// A 1.x implementation need not import the node type that it substitutes, if the file that imports it has that
@@ -174,9 +174,10 @@ impl ScopeBuilder<'_> {
 impl ProjectFiles {
     /// Everything that a file imports, directly or not, and that the project lacks. This is much faster than loading
     /// the service.
-    // RENAME: missing_imports
-    pub fn missing(&self, entry: &str) -> Vec<Missing> {
-        self.scope_of(entry).map(|scope| scope.missing()).unwrap_or_default()
+    pub fn missing_imports(&self, entry: &str) -> Vec<MissingImport> {
+        self.scope_of(entry)
+            .map(|scope| scope.missing_imports())
+            .unwrap_or_default()
     }
 
     /// The paths at which the project has no file, and at which the imports of `entry` would find one.

@@ -15,8 +15,7 @@ pub(super) type ShortNames = HashMap<TypeKind, BTreeMap<String, Name>>;
 
 impl Scope {
     /// Whether a type is part of the language itself, such as `string` or `list`.
-    // RENAME: is_primitive_type
-    pub fn is_language_type(&self, id: TypeId) -> bool {
+    pub fn is_primitive_type(&self, id: TypeId) -> bool {
         self.defining_file(id) == builtin::PRIMITIVES.id
     }
 
@@ -32,8 +31,7 @@ impl Scope {
     }
 
     /// Whether a built-in normative type has this full name.
-    // RENAME: is_normative_name
-    pub fn is_normative(&self, kind: TypeKind, name: &str) -> bool {
+    pub fn is_normative_name(&self, kind: TypeKind, name: &str) -> bool {
         self.normative_types_named(kind, name).next().is_some()
     }
 
@@ -88,8 +86,7 @@ impl Scope {
     }
 
     /// Each normative type with its [successor](Self::successor), if both are in scope.
-    // RENAME: successor_pairs
-    pub fn successions(&self) -> impl Iterator<Item = (TypeId, TypeId)> {
+    pub fn successor_pairs(&self) -> impl Iterator<Item = (TypeId, TypeId)> {
         let profile = builtin::SIMPLE_2.id;
         let has_both = !self.normative_files.is_empty() && self.files.contains_key(&profile);
         let candidates = has_both.then(|| self.type_ids()).into_iter().flatten();

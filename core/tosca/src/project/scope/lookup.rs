@@ -8,9 +8,9 @@ use tela_yaml::{Name, Node};
 
 use super::{Scope, TypeId};
 use crate::ast::{FunctionDefinition, Import, ImportSource, TypeKind};
-use crate::dialect::{Dialect, Script};
+use crate::dialect::{Dialect, ScriptKind};
 use crate::grammar::Version;
-use crate::project::{Resolution, builtin};
+use crate::project::{ImportResolution, builtin};
 
 /// The result of looking up a name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -89,7 +89,7 @@ impl Scope {
 
         let non_normative = || Lookup::found_or_undefined(self.type_defined_in(builtin::NON_NORMATIVE.id, kind, name));
         match lookup {
-            Lookup::Undefined if self.is_left_to_tools(file, name) => Lookup::Unknown,
+            Lookup::Undefined if self.may_be_supplied_by_tools(file, name) => Lookup::Unknown,
             Lookup::Undefined => non_normative(),
             // The non-normative types refer to each other, even if an import of the project is missing.
             Lookup::Unknown if is_builtin => non_normative(),
@@ -108,8 +108,7 @@ impl Scope {
     }
 
     /// Whether the tools of a file's dialect may know a type of this name, although no import leads to it.
-    // RENAME: may_be_supplied_by_tools
-    pub fn is_left_to_tools(&self, file: FileId, name: &str) -> bool {
+    pub fn may_be_supplied_by_tools(&self, file: FileId, name: &str) -> bool {
         self.lacks_repository || self.dialect(file).supplies_type(name)
     }
 
@@ -118,8 +117,7 @@ impl Scope {
     }
 
     /// Each type of a kind that a file can refer to, with the name to write there. The nearest types come first.
-    // RENAME: visible_types
-    pub fn visible(&self, file: FileId, kind: TypeKind) -> IndexMap<TypeId, String> {
+    pub fn visible_types(&self, file: FileId, kind: TypeKind) -> IndexMap<TypeId, String> {
         let mut visible = IndexMap::default();
         if !self.version(file).is_2()
             && let Some(global) = self.global_types.get(&kind)
@@ -190,7 +188,7 @@ impl Scope {
     }
 
     /// Whether any file defines a script of this name. Every file in scope can then use it.
-    pub fn has_script(&self, kind: Script, name: &str) -> bool {
+    pub fn has_script(&self, kind: ScriptKind, name: &str) -> bool {
         self.files().map(|file| file.document()).any(|document| {
             let root = document.root.as_ref();
             root.is_some_and(|root| document.dialect.defines_script(root, kind, name))
@@ -201,7 +199,7 @@ impl Scope {
     pub fn is_script_call(&self, node: &Node) -> bool {
         let [entry] = node.entries() else { return false };
         let name = entry.key.text();
-        name.is_some_and(|name| self.has_script(Script::Function, name))
+        name.is_some_and(|name| self.has_script(ScriptKind::Function, name))
     }
 
     /// The repository that a name means in a file, or else in the entry file. It is given by its name where it is
@@ -237,14 +235,14 @@ impl Scope {
             }
 
             let document = self.file(file).document();
-            if document.is_flawed {
+            if document.is_incomplete {
                 result = Lookup::Unknown;
             }
             for (import, resolution) in self.imports(file) {
                 let Some(rest) = strip_namespace(name, import, document.version) else {
                     continue;
                 };
-                if matches!(resolution, Resolution::Found(_) | Resolution::InLibrary(..)) {
+                if matches!(resolution, ImportResolution::Found(_) | ImportResolution::InLibrary(..)) {
                     queue.extend(resolution.files().iter().map(|file| (file.id, rest.len())));
                 } else if may_define(import, document.dialect, rest) {
                     result = Lookup::Unknown;

@@ -17,7 +17,7 @@ use tela_yaml::Name;
 
 use self::builtin_types::ShortNames;
 pub use self::lookup::Lookup;
-use super::{File, Missing, ProjectFiles, Resolution, builtin};
+use super::{File, ImportResolution, MissingImport, ProjectFiles, builtin};
 use crate::ast::{Import, ImportSource, ServiceTemplate, TypeDefinition, TypeKind};
 use crate::dialect::Dialect;
 use crate::grammar::Version;
@@ -57,7 +57,7 @@ struct ScopeFile {
     /// The position of the file's first type in [`Scope::definitions`]. Its other types follow in order.
     first_type: usize,
     /// The resolution of each of the file's imports.
-    imports: Vec<Resolution>,
+    imports: Vec<ImportResolution>,
 }
 
 impl ScopeFile {
@@ -110,23 +110,22 @@ impl Scope {
     }
 
     /// Each import of a file, with its resolution.
-    pub fn imports(&self, file: FileId) -> impl Iterator<Item = (&Import, &Resolution)> {
+    pub fn imports(&self, file: FileId) -> impl Iterator<Item = (&Import, &ImportResolution)> {
         self.files
             .get(&file)
             .into_iter()
             .flat_map(|importer| importer.file.document().imports.iter().zip(&importer.imports))
     }
 
-    fn resolutions(&self) -> impl Iterator<Item = &Resolution> {
+    fn resolutions(&self) -> impl Iterator<Item = &ImportResolution> {
         self.files.values().flat_map(|importer| &importer.imports)
     }
 
     /// Everything that a file in scope imports and that the project lacks, without repetitions.
-    // RENAME: missing_imports
-    pub fn missing(&self) -> Vec<Missing> {
+    pub fn missing_imports(&self) -> Vec<MissingImport> {
         let mut missing = IndexSet::default();
         for resolution in self.resolutions() {
-            if let Resolution::Missing(tried) = resolution {
+            if let ImportResolution::Missing(tried) = resolution {
                 missing.extend(tried);
             }
         }
@@ -135,13 +134,12 @@ impl Scope {
 
     /// The paths at which the project has no file, and at which an import would find one.
     fn vacant_paths(&self) -> Vec<String> {
-        let paths: IndexSet<String> = self.resolutions().flat_map(Resolution::vacant_paths).collect();
+        let paths: IndexSet<String> = self.resolutions().flat_map(ImportResolution::vacant_paths).collect();
         paths.into_iter().collect()
     }
 
     /// Some files, and all that they import without a namespace, directly or not.
-    // RENAME: with_unprefixed_imports
-    pub fn merged(&self, files: &[Arc<File>]) -> Vec<&Arc<File>> {
+    pub fn with_unprefixed_imports(&self, files: &[Arc<File>]) -> Vec<&Arc<File>> {
         let mut found: IndexSet<FileId> = files.iter().map(|file| file.id).collect();
         let mut next = 0;
         while let Some(&file) = found.get_index(next) {
@@ -156,14 +154,17 @@ impl Scope {
     }
 
     /// Whether an edit may change a file. It must not change a built-in file, or one that is part of a profile.
-    // RENAME: is_editable
-    pub fn is_own(&self, file: FileId) -> bool {
+    pub fn is_editable(&self, file: FileId) -> bool {
         let profiles: Vec<Arc<File>> = self
             .files()
             .filter(|file| file.document().profile.is_some())
             .cloned()
             .collect();
-        !self.file(file).is_builtin() && self.merged(&profiles).iter().all(|part| part.id != file)
+        !self.file(file).is_builtin()
+            && self
+                .with_unprefixed_imports(&profiles)
+                .iter()
+                .all(|part| part.id != file)
     }
 
     /// The name and the scope of each profile in the project, imported or not. The built-in one comes first.
@@ -178,7 +179,7 @@ impl Scope {
         let mut child = self.entry().id;
         let mut visited = HashSet::from([child]);
         loop {
-            let parents: Vec<&Resolution> = self
+            let parents: Vec<&ImportResolution> = self
                 .imports(child)
                 .filter(|(import, _)| matches!(import.source, Some(ImportSource::Parent(_))))
                 .map(|(_, resolution)| resolution)
@@ -188,14 +189,14 @@ impl Scope {
             }
 
             // Several parents are alternatives, so the first that is in the project is used.
-            let mut parent_files = parents.into_iter().flat_map(Resolution::files);
+            let mut parent_files = parents.into_iter().flat_map(ImportResolution::files);
             if let Some(parent) = parent_files.find(|parent| visited.insert(parent.id))
                 && let Some(inherited) = &self.file(parent.id).document().service
             {
                 service = Arc::new(service.extending(inherited));
                 child = parent.id;
             } else {
-                Arc::make_mut(&mut service).is_flawed = true;
+                Arc::make_mut(&mut service).is_incomplete = true;
                 return service;
             }
         }

@@ -8,7 +8,7 @@ use tela_text::{Severity, path};
 use tela_yaml::Name;
 
 use crate::diagnostic::{Diagnostic, Rule};
-use crate::grammar::VERSION;
+use crate::grammar::VERSION_KEYNAME;
 
 /// What a `tela.yaml` says. A setting with a mistake is left out here, and reported in `diagnostics`.
 #[derive(Debug, Default)]
@@ -21,15 +21,14 @@ pub struct Settings {
     exclude: Vec<String>,
     /// The value of `dialect`, which may not be the id of any dialect.
     pub dialect: Option<Name>,
-    rules: BTreeMap<Rule, Level>,
+    rules: BTreeMap<Rule, RuleLevel>,
     /// The mistakes in the file. They are reported together with the problems of each service.
     pub diagnostics: Vec<Diagnostic>,
 }
 
 /// The level that the settings give to a rule.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-// RENAME: RuleLevel
-pub enum Level {
+pub enum RuleLevel {
     /// The rule is not reported.
     Off,
     /// The rule is reported with this severity.
@@ -43,18 +42,16 @@ impl Settings {
     pub const EMPTY: &str = "tela: 1\n";
 
     /// Whether a file is a settings file. A TOSCA file that happens to be named `tela.yaml` is not.
-    // RENAME: is_settings_file
-    pub fn is_file(path: &str, text: &str) -> bool {
+    pub fn is_settings_file(path: &str, text: &str) -> bool {
         let has_key = |key: &str| {
             text.lines()
                 .any(|line| line.strip_prefix(key).is_some_and(|rest| rest.starts_with(':')))
         };
-        path::file_name(path) == Self::FILE_NAME && (has_key("tela") || !has_key(VERSION))
+        path::file_name(path) == Self::FILE_NAME && (has_key("tela") || !has_key(VERSION_KEYNAME))
     }
 
     /// The paths at which the settings for a file are looked for, the nearest first.
-    // RENAME: candidate_paths
-    pub fn places(file: &str) -> impl Iterator<Item = String> {
+    pub fn candidate_paths(file: &str) -> impl Iterator<Item = String> {
         path::folders_above(file).map(|folder| format!("{folder}{}", Self::FILE_NAME))
     }
 
@@ -77,12 +74,12 @@ impl Settings {
     pub fn rules_off(&self) -> impl Iterator<Item = &'static str> {
         self.rules
             .iter()
-            .filter(|(_, level)| **level == Level::Off)
+            .filter(|(_, level)| **level == RuleLevel::Off)
             .map(|(rule, _)| rule.id())
     }
 
     /// The level that the settings give to a rule, if they mention it.
-    pub fn level(&self, rule: Rule) -> Option<Level> {
+    pub fn level(&self, rule: Rule) -> Option<RuleLevel> {
         self.rules.get(&rule).copied()
     }
 

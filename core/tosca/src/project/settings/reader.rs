@@ -3,7 +3,7 @@
 use tela_text::{FileId, Severity, Span, path};
 use tela_yaml::{Entry, Name, Node};
 
-use super::{Level, Settings};
+use super::{RuleLevel, Settings};
 use crate::diagnostic::{Diagnostic, Rule};
 
 /// The value of the key `tela` that this release reads.
@@ -93,7 +93,7 @@ impl Settings {
             }
             key => {
                 let error = settings_error(entry.key.span(), format!("there is no setting `{key}`"));
-                self.report(error.choices(key, KEYS));
+                self.report(error.suggest_among(key, KEYS));
             }
         }
     }
@@ -136,7 +136,7 @@ impl Settings {
         }
         for entry in rules.value.entries() {
             let id = entry.key.text().unwrap_or_default();
-            match Rule::with_id(id) {
+            match Rule::from_id(id) {
                 Some(rule) if rule.is_adjustable() => self.read_level(rule, entry),
                 Some(_) => {
                     let message = format!("the rule `{id}` cannot be changed, since it tells what Tela could not read");
@@ -145,7 +145,7 @@ impl Settings {
                 None if house_rules.is_some_and(|defined| defined.get(id).is_some()) => {}
                 None => {
                     let error = settings_error(entry.key.span(), format!("there is no rule `{id}`"));
-                    self.report(error.choices(id, Rule::ALL.iter().map(|rule| rule.id())));
+                    self.report(error.suggest_among(id, Rule::ALL.iter().map(|rule| rule.id())));
                 }
             }
         }
@@ -153,9 +153,9 @@ impl Settings {
 
     fn read_level(&mut self, rule: Rule, entry: &Entry) {
         let level = match entry.value.text() {
-            Some("off") => Level::Off,
-            Some("warning") => Level::On(Severity::Warning),
-            Some("error") => Level::On(Severity::Error),
+            Some("off") => RuleLevel::Off,
+            Some("warning") => RuleLevel::On(Severity::Warning),
+            Some("error") => RuleLevel::On(Severity::Error),
             _ => {
                 self.report_wrong_value(entry, "`off`, `warning` or `error`");
                 return;

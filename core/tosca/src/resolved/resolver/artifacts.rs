@@ -6,7 +6,7 @@ use tela_yaml::{Name, Node};
 
 use super::assignments::Defaults;
 use super::positions::PathPosition;
-use super::{ExpressionContext, Role, ServiceResolver};
+use super::{ExpressionContext, ServiceResolver, SubstitutionRole};
 use crate::ast::{ArtifactDefinition, Assignments, TypeKind, implementation_parts, is_single_artifact};
 use crate::resolved::{Artifact, Expression, Implementation, Named, Values};
 
@@ -126,8 +126,10 @@ impl<'a> ServiceResolver<'a> {
             return Expression::String(text);
         }
 
-        let candidates = self.model.places(written);
-        let existing = candidates.iter().find(|path| self.model.types.scope.project.has(path));
+        let candidates = self.model.artifact_path_candidates(written);
+        let existing = candidates
+            .iter()
+            .find(|path| self.model.types.scope.project.contains(path));
         let Some(path) = existing.or(candidates.first().filter(|_| self.looks_like_path(&text))) else {
             return Expression::String(text);
         };
@@ -138,11 +140,11 @@ impl<'a> ServiceResolver<'a> {
     /// Whether to treat a text as a path, although the project has no such file.
     fn looks_like_path(&self, text: &str) -> bool {
         // Substitution joins services from different folders, where the same word may mean different files.
-        if self.options.role != Role::None {
-            return path::may_be_local(text);
+        if self.options.role != SubstitutionRole::None {
+            return path::may_be_local_path(text);
         }
         let extension = text.rsplit_once('.').map(|(_, extension)| extension);
-        extension.is_some_and(|extension| extension.chars().all(char::is_alphanumeric)) && path::names_a_file(text)
+        extension.is_some_and(|extension| extension.chars().all(char::is_alphanumeric)) && path::looks_like_file(text)
     }
 
     /// Resolves the implementation of an operation or a workflow. Returns `None` if it is empty.

@@ -3,10 +3,10 @@
 use tela_yaml::Node;
 
 use super::values::schema_of;
-use super::{ExpressionContext, OR_DEFAULT, Role, ServiceResolver};
+use super::{ExpressionContext, OR_DEFAULT, ServiceResolver, SubstitutionRole};
 use crate::ast::Assignments;
 use crate::resolved::{Expression, Named, Values};
-use crate::types::{Form, Members, Primitive, Properties, Schema};
+use crate::types::{Members, Primitive, Properties, Schema, ValueShape};
 
 /// Whether the defaults of a type are used where a template assigns no value.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -55,8 +55,8 @@ impl<'a> ServiceResolver<'a> {
 
     /// Tools for 1.x treat a property with nothing after its name as not assigned, unless its type allows null.
     fn counts_as_unassigned(&self, written: &Node, schema: &Schema) -> bool {
-        let form = self.model.types.form(schema);
-        let allows_null = matches!(form, Form::Unknown | Form::Primitive(Primitive::Nil));
+        let form = self.model.types.shape(schema);
+        let allows_null = matches!(form, ValueShape::Unknown | ValueShape::Primitive(Primitive::Nil));
         written.is_null() && !allows_null && !self.is_2(written)
     }
 
@@ -65,7 +65,10 @@ impl<'a> ServiceResolver<'a> {
     fn without_description<'n>(&self, written: &'n Node, schema: &Schema) -> &'n Node {
         let mut keys = written.entries().iter().map(|entry| entry.key.text());
         let is_long = keys.all(|key| matches!(key, Some("value" | "description"))) && !self.is_2(written);
-        let expects_map = matches!(self.model.types.form(schema), Form::Map { .. } | Form::Record(_));
+        let expects_map = matches!(
+            self.model.types.shape(schema),
+            ValueShape::Map { .. } | ValueShape::Record(_)
+        );
         match written.get("value") {
             Some(value) if is_long && (!expects_map || value.as_map().is_some()) => value,
             _ => written,
@@ -93,7 +96,7 @@ impl<'a> ServiceResolver<'a> {
                 // In an implementation, a function may read an optional input that the outer service leaves without a
                 // value.
                 Some(assigned @ (Expression::Input { .. } | Expression::Read(_) | Expression::Call(..)))
-                    if self.options.role == Role::Inner =>
+                    if self.options.role == SubstitutionRole::Inner =>
                 {
                     *assigned = Expression::call(OR_DEFAULT, [assigned.clone(), default()]);
                 }

@@ -6,13 +6,13 @@ use tela_yaml::{Node, ScalarKind};
 
 use super::values::schema_of;
 use super::{ExpressionContext, ServiceResolver, TypedExpression};
-use crate::ast::{Call, Function, TypeKind};
+use crate::ast::{Call, FunctionKind, TypeKind};
 use crate::resolved::{Expression, InputScope, ReadKind};
-use crate::types::{Form, Schema};
+use crate::types::{Schema, ValueShape};
 
 impl<'a> ServiceResolver<'a> {
     pub(super) fn as_call<'n>(&self, node: &'n Node) -> Option<Call<'n>> {
-        Call::of(node, self.model.version(node.span()))
+        Call::from_node(node, self.model.version_at(node.span()))
     }
 
     /// The text of a string. Returns `None` for a number, a call or anything else.
@@ -24,16 +24,16 @@ impl<'a> ServiceResolver<'a> {
     pub(super) fn call(&self, call: &Call, context: &ExpressionContext<'a>) -> TypedExpression {
         let read = |kind: ReadKind| self.read(kind, call.arguments, context);
         let resolved = match call.function() {
-            Function::GetInput => call.arguments.split_first().and_then(|(name, steps)| {
+            FunctionKind::GetInput => call.arguments.split_first().and_then(|(name, steps)| {
                 let name = self.as_string(name)?;
                 Some(self.input(name, steps, context))
             }),
-            Function::GetProperty => read(ReadKind::Property),
-            Function::GetAttribute => read(ReadKind::Attribute),
-            Function::GetArtifact => read(ReadKind::Artifact),
-            Function::GetOperationOutput => read(ReadKind::OperationOutput),
-            Function::AvailableAllocation => read(ReadKind::AvailableAllocation),
-            Function::Other => Some(self.other_call(call, context)),
+            FunctionKind::GetProperty => read(ReadKind::Property),
+            FunctionKind::GetAttribute => read(ReadKind::Attribute),
+            FunctionKind::GetArtifact => read(ReadKind::Artifact),
+            FunctionKind::GetOperationOutput => read(ReadKind::OperationOutput),
+            FunctionKind::AvailableAllocation => read(ReadKind::AvailableAllocation),
+            FunctionKind::Other => Some(self.other_call(call, context)),
         };
         // A call with malformed arguments is kept as it is written.
         resolved.unwrap_or_else(|| {
@@ -123,16 +123,20 @@ impl<'a> ServiceResolver<'a> {
         let mut schema = whole;
         let mut resolved = Vec::new();
         for step in steps {
-            let form = self.model.types.form(schema);
+            let form = self.model.types.shape(schema);
             resolved.push(match (form, self.as_string(step)) {
-                (Form::List(_) | Form::Unknown, Some("INDEX")) if !self.is_2(step) => self.node_index(context),
-                (Form::Record(members), Some(_)) => Expression::String(self.value_name(Some(members), step)),
+                (ValueShape::List(_) | ValueShape::Unknown, Some("INDEX")) if !self.is_2(step) => {
+                    self.node_index(context)
+                }
+                (ValueShape::Record(members), Some(_)) => Expression::String(self.value_name(Some(members), step)),
                 // Only an untyped value takes its new text from the renaming.
-                (Form::Map { .. }, Some(key)) if self.unresolved_name(step) != key => self.untyped_value(step, context),
-                (Form::Map { key, .. }, _) => self.value(step, key, context),
+                (ValueShape::Map { .. }, Some(key)) if self.unresolved_name(step) != key => {
+                    self.untyped_value(step, context)
+                }
+                (ValueShape::Map { key, .. }, _) => self.value(step, key, context),
                 _ => self.untyped_value(step, context),
             });
-            schema = form.entry(step.text());
+            schema = form.entry_schema(step.text());
         }
         (resolved, schema.clone())
     }

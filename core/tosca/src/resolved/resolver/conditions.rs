@@ -10,7 +10,7 @@ use super::positions::PathPosition;
 use super::{ExpressionContext, ServiceResolver, TypedExpression};
 use crate::ast::{Call, Clause, one_or_many};
 use crate::resolved::{Expression, ReadKind};
-use crate::types::{Form, Primitive, Schema};
+use crate::types::{Primitive, Schema, ValueShape};
 
 const COMPARISONS: [&str; 5] = [
     "equal",
@@ -106,10 +106,10 @@ impl<'a> ServiceResolver<'a> {
             Expression::List(items.collect())
         };
 
-        match (operator, operand.items(), self.model.types.form(&subject.schema)) {
+        match (operator, operand.items(), self.model.types.shape(&subject.schema)) {
             ("in_range", [min, max], _) => self.in_range(subject, min, max, context),
             // For a list, tools for 1.x test each entry.
-            ("valid_values", items, Form::List(entry))
+            ("valid_values", items, ValueShape::List(entry))
                 if !self.is_2(operand) && items.iter().all(|item| item.as_list().is_none()) =>
             {
                 Expression::call("has_all_entries", [items_as(entry), subject.expression.clone()])
@@ -138,8 +138,8 @@ impl<'a> ServiceResolver<'a> {
         context: &ExpressionContext<'a>,
     ) -> Expression {
         let is_range = matches!(
-            self.model.types.form(&subject.schema),
-            Form::Primitive(Primitive::Range)
+            self.model.types.shape(&subject.schema),
+            ValueShape::Primitive(Primitive::Range)
         );
         let mut tests = Vec::new();
         for (end, function, bound) in [(0, "greater_or_equal", min), (1, "less_or_equal", max)] {

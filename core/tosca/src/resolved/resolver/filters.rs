@@ -7,7 +7,7 @@ use tela_yaml::Name;
 use super::positions::{Entity, PathPosition};
 use super::{ExpressionContext, ServiceResolver};
 use crate::ast::{NodeFilter, PropertyFilter, TypeKind};
-use crate::resolved::{Expression, MemberKind, PathStep, ReadKind};
+use crate::resolved::{Expression, MemberNamespace, PathStep, ReadKind};
 
 impl<'a> ServiceResolver<'a> {
     /// The filters in the definition of a requirement, and in those that it refines. In the context, `SELF` is the
@@ -115,7 +115,7 @@ impl<'a> ServiceResolver<'a> {
         let mut capabilities: Vec<PathPosition> = node_type
             .into_iter()
             .flat_map(|node_type| node_type.capabilities.values())
-            .filter(|capability| capability.members.of.is_some_and(|id| types.is_a(id, wanted)))
+            .filter(|capability| capability.members.type_id.is_some_and(|id| types.is_a(id, wanted)))
             .map(|capability| self.step_to_capability(candidate, &capability.name))
             .collect();
         // Whatever its node type is, a candidate also has the capability at which the relationship ends.
@@ -151,12 +151,12 @@ impl<'a> ServiceResolver<'a> {
         let mut names = self
             .possible_node_types(candidate)
             .flat_map(|node_type| node_type.capabilities.values())
-            .filter(|capability| capability.members.of.is_some_and(|id| types.is_a(id, wanted)))
+            .filter(|capability| capability.members.type_id.is_some_and(|id| types.is_a(id, wanted)))
             .map(|capability| &capability.name);
         if let Some(first) = names.next()
             && names.all(|name| name == first)
         {
-            let name = self.port_text(MemberKind::Capability, candidate.node().type_id, first.node());
+            let name = self.port_text(MemberNamespace::Capability, candidate.node().type_id, first.node());
             return vec![self.step_to_capability(candidate, name)];
         }
         let step = PathStep::CapabilityOfType(self.type_name(wanted));

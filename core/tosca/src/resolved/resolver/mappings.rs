@@ -6,12 +6,12 @@ use tela_yaml::{Name, Node};
 
 use super::positions::PathPosition;
 use super::{ExpressionContext, ServiceResolver};
-use crate::dialect::Habit;
+use crate::dialect::Quirk;
 use crate::resolved::{
-    DefinitionLocations, Expression, MemberKind, PathStart, Port, ReadKind, RequirementMapping, Section,
+    DefinitionKind, DefinitionLocations, Expression, MemberNamespace, PathStart, Port, ReadKind, RequirementMapping,
     SubstitutionMappings, ValueMapping,
 };
-use crate::topology::{Feature, Inside, Route};
+use crate::topology::{Feature, MappingDestination, MappingEntry};
 use crate::types::Property;
 
 /// The keynames of the substitution mappings that are read here. Any others are extensions.
@@ -29,7 +29,7 @@ impl ServiceResolver<'_> {
     pub(super) fn substitution_mappings(&self, locations: &mut DefinitionLocations) -> Option<SubstitutionMappings> {
         let topology = self.model.topology;
         let written = topology.service.substitution_mappings.as_ref()?;
-        let node_type = topology.boundary.as_ref()?.node_type;
+        let node_type = topology.mapping_table.as_ref()?.node_type;
         let mut builder = MappingsBuilder {
             resolver: self,
             outer: PathPosition::any_node(PathStart::Candidate, node_type),
@@ -60,7 +60,7 @@ impl ServiceResolver<'_> {
                 let location = self.location(&key);
                 locations
                     .0
-                    .insert((Section::SubstitutionMappings, String::new()), location);
+                    .insert((DefinitionKind::SubstitutionMappings, String::new()), location);
             }
         }
 
@@ -83,45 +83,47 @@ struct MappingsBuilder<'r, 'a> {
 impl MappingsBuilder<'_, '_> {
     /// Adds each mapping of the file. One that has no standard form becomes an extension.
     fn add_written_mappings(&mut self) {
-        let routes = self.resolver.model.topology.routes();
-        for mapping in routes.chunk_by(|a, b| (a.feature, a.mapping) == (b.feature, b.mapping)) {
+        let routes = self.resolver.model.topology.mapping_entries();
+        for mapping in routes.chunk_by(|a, b| (a.feature, a.mapping_index) == (b.feature, b.mapping_index)) {
             if self.add_mapping(mapping).is_none() {
                 let first = &mapping[0];
-                let words: Vec<&str> = first.outer.iter().map(Name::as_str).collect();
+                let words: Vec<&str> = first.key.iter().map(Name::as_str).collect();
                 let key = format!("{} {}", first.feature.noun(), words.join(" "));
                 let value = self
                     .resolver
-                    .untyped_value(&first.target, &ExpressionContext::default());
+                    .untyped_value(&first.destination_yaml, &ExpressionContext::default());
                 self.mappings.extensions.insert(key, value);
             }
         }
     }
 
     /// Adds one mapping, which has a route for each of its targets. Returns `None` if it has no standard form.
-    fn add_mapping(&mut self, routes: &[Route]) -> Option<()> {
+    fn add_mapping(&mut self, routes: &[MappingEntry]) -> Option<()> {
         let first = routes.first()?;
-        let name = first.outer.first()?;
+        let name = first.key.first()?;
         let node_type = self.outer.node().type_id;
         match first.feature {
             Feature::Capability => {
-                let port = self.port(first, MemberKind::Capability)?;
-                let name = self.resolver.member_name(MemberKind::Capability, node_type, name);
+                let port = self.port(first, MemberNamespace::Capability)?;
+                let name = self.resolver.member_name(MemberNamespace::Capability, node_type, name);
                 self.mappings.capabilities.insert(name, port);
             }
             Feature::Requirement => {
-                let targets = routes.iter().map(|route| self.port(route, MemberKind::Requirement));
+                let targets = routes
+                    .iter()
+                    .map(|route| self.port(route, MemberNamespace::Requirement));
                 let mapping = RequirementMapping {
-                    count: first.outer.get(1).map(Name::to_string),
+                    count: first.key.get(1).map(Name::to_string),
                     targets: targets.collect::<Option<_>>()?,
                 };
-                let name = self.resolver.member_name(MemberKind::Requirement, node_type, name);
+                let name = self.resolver.member_name(MemberNamespace::Requirement, node_type, name);
                 self.mappings.requirements.entry(name).or_default().push(mapping);
             }
             feature => {
-                let key: Vec<Node> = first.outer.iter().map(|word| word.node().clone()).collect();
+                let key: Vec<Node> = first.key.iter().map(|word| word.node().clone()).collect();
                 for route in routes {
-                    if feature == Feature::Property && matches!(route.inside, Inside::Constant) {
-                        self.require_constant(&key, &route.target)?;
+                    if feature == Feature::Property && matches!(route.destination, MappingDestination::Constant) {
+                        self.require_constant(&key, &route.destination_yaml)?;
                     } else {
                         self.add_value_mapping(feature, &key, self.mapped_value(route)?)?;
                     }
@@ -148,8 +150,8 @@ impl MappingsBuilder<'_, '_> {
         let resolver = self.resolver;
         // Tools for 1.x map an input or an output to the member of the same name.
         for feature in [Feature::Property, Feature::Attribute] {
-            for flow in resolver.model.flows(feature) {
-                if flow.route.is_none() {
+            for flow in resolver.model.parameter_mappings(feature) {
+                if flow.entry.is_none() {
                     let key = slice::from_ref(flow.parameter.name().node());
                     self.add_value_mapping(feature, key, self.mapped_parameter(feature, flow.parameter));
                 }
@@ -162,11 +164,11 @@ impl MappingsBuilder<'_, '_> {
             .entry()
             .document()
             .dialect
-            .has(Habit::SubstitutionDerives)
+            .has(Quirk::SubstitutionDerives)
         {
             let inputs = resolver
                 .model
-                .unfed_inputs()
+                .unmapped_required_inputs()
                 .into_iter()
                 .map(|input| input.name().node());
             let artifacts = resolver.input_artifacts().iter();
@@ -232,9 +234,9 @@ impl MappingsBuilder<'_, '_> {
     }
 
     /// The capability or requirement that a route leads to.
-    fn port(&self, route: &Route, namespace: MemberKind) -> Option<Port> {
+    fn port(&self, route: &MappingEntry, namespace: MemberNamespace) -> Option<Port> {
         let topology = self.resolver.model.topology;
-        let (id, name) = route.port()?;
+        let (id, name) = route.node_and_member()?;
         Some(Port {
             node: self.resolver.name(topology.name(id)),
             name: name.map(|name| self.resolver.member_name(namespace, topology[id].type_id, name)),
@@ -242,7 +244,7 @@ impl MappingsBuilder<'_, '_> {
     }
 
     /// What the route of a property or an attribute leads to.
-    fn mapped_value(&self, route: &Route) -> Option<Expression> {
+    fn mapped_value(&self, route: &MappingEntry) -> Option<Expression> {
         let topology = self.resolver.model.topology;
         let context = ExpressionContext::default();
         let (parameters, kind) = if route.feature == Feature::Property {
@@ -250,10 +252,14 @@ impl MappingsBuilder<'_, '_> {
         } else {
             (&topology.outputs, ReadKind::Attribute)
         };
-        match &route.inside {
-            Inside::Parameter(name) => Some(self.mapped_parameter(route.feature, parameters.get(name)?)),
-            Inside::Node(Some(_), _) => Some(self.resolver.read(kind, route.target.items(), &context)?.expression),
-            Inside::Constant => Some(self.resolver.untyped_value(&route.target, &context)),
+        match &route.destination {
+            MappingDestination::Parameter(name) => Some(self.mapped_parameter(route.feature, parameters.get(name)?)),
+            MappingDestination::Node(Some(_), _) => Some(
+                self.resolver
+                    .read(kind, route.destination_yaml.items(), &context)?
+                    .expression,
+            ),
+            MappingDestination::Constant => Some(self.resolver.untyped_value(&route.destination_yaml, &context)),
             _ => None,
         }
     }
@@ -264,7 +270,7 @@ impl MappingsBuilder<'_, '_> {
         if feature == Feature::Property {
             return self.resolver.input(parameter.name(), &[], &context).expression;
         }
-        match parameter.given() {
+        match parameter.fixed_or_default() {
             Some(value) => self.resolver.value(value, &parameter.schema, &context),
             None => Expression::Null,
         }

@@ -40,17 +40,16 @@ use tela_yaml::{Entry, Name, Node};
 
 use self::positions::PathPosition;
 use super::{
-    DefinitionLocation, DefinitionLocations, Expression, Named, Parameter, Renaming, ResolvedService, Section,
+    DefinitionKind, DefinitionLocation, DefinitionLocations, Expression, Named, Parameter, Renaming, ResolvedService,
 };
-use crate::ast::Grouping;
+use crate::ast::GroupOrPolicy;
 use crate::project::TypeId;
 use crate::topology::{NodeId, SemanticModel};
 use crate::types::{Properties, Schema};
 
 /// How a service is resolved. The default is right for the result of a rewrite.
 #[derive(Clone, Debug, Default)]
-// RENAME: ResolveOptions
-pub struct Options {
+pub struct ResolveOptions {
     /// For the service before a rewrite, the names that its definitions will have afterwards.
     pub renaming: Renaming,
     /// The file whose folder the paths of artifacts are relative to. The default is the entry file.
@@ -58,13 +57,12 @@ pub struct Options {
     /// Whether to keep descriptions, metadata and all else that no deployment acts on.
     pub annotations: bool,
     /// Whether the service will take part in a substitution.
-    pub role: Role,
+    pub role: SubstitutionRole,
 }
 
 /// The part that a service plays in a substitution.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-// RENAME: SubstitutionRole
-pub enum Role {
+pub enum SubstitutionRole {
     /// The service is resolved on its own.
     #[default]
     None,
@@ -80,7 +78,7 @@ pub(super) const OR_DEFAULT: &str = "or default";
 
 /// Works out what a service means. [`LoadedService::resolve`](crate::service::LoadedService::resolve) is the short way
 /// to call this.
-pub fn resolve(model: SemanticModel, options: &Options) -> ResolvedService {
+pub fn resolve(model: SemanticModel, options: &ResolveOptions) -> ResolvedService {
     let groups = &model.topology.service.groups;
     let resolver = ServiceResolver {
         model,
@@ -96,9 +94,9 @@ pub fn resolve(model: SemanticModel, options: &Options) -> ResolvedService {
 
 struct ServiceResolver<'a> {
     model: SemanticModel<'a>,
-    options: &'a Options,
+    options: &'a ResolveOptions,
     type_names: HashMap<TypeId, String>,
-    groups: HashMap<&'a str, &'a Grouping>,
+    groups: HashMap<&'a str, &'a GroupOrPolicy>,
     /// The positions of the relationship templates that a function has read so far.
     read_relationship_templates: RefCell<BTreeSet<usize>>,
     /// The spans of the nested defaults that are being resolved. A default that leads back to itself is not followed
@@ -156,21 +154,21 @@ impl<'a> ServiceResolver<'a> {
         let mut service = ResolvedService::default();
         self.add_parameters(&mut service);
 
-        let locations = &mut service.places;
+        let locations = &mut service.locations;
         for id in topology.node_ids() {
-            let name = self.register(locations, Section::Node, topology.name(id), &service.nodes);
+            let name = self.register(locations, DefinitionKind::Node, topology.name(id), &service.nodes);
             service.nodes.insert(name, self.node(id));
         }
         for group in &topology.service.groups {
-            let name = self.register(locations, Section::Group, &group.name, &service.groups);
+            let name = self.register(locations, DefinitionKind::Group, &group.name, &service.groups);
             service.groups.insert(name, self.group(group));
         }
         for policy in &topology.service.policies {
-            let name = self.register(locations, Section::Policy, &policy.name, &service.policies);
+            let name = self.register(locations, DefinitionKind::Policy, &policy.name, &service.policies);
             service.policies.insert(name, self.policy(policy));
         }
         for (workflow, inputs) in topology.service.workflows.iter().zip(&topology.workflow_inputs) {
-            let name = self.register(locations, Section::Workflow, &workflow.name, &service.workflows);
+            let name = self.register(locations, DefinitionKind::Workflow, &workflow.name, &service.workflows);
             service.workflows.insert(name, self.workflow(workflow, inputs));
         }
         service.substitution_mappings = self.substitution_mappings(locations);
@@ -185,11 +183,11 @@ impl<'a> ServiceResolver<'a> {
         let topology = self.model.topology;
         let context = ExpressionContext::default();
         for (kind, parameters, resolved) in [
-            (Section::Input, &topology.inputs, &mut service.inputs),
-            (Section::Output, &topology.outputs, &mut service.outputs),
+            (DefinitionKind::Input, &topology.inputs, &mut service.inputs),
+            (DefinitionKind::Output, &topology.outputs, &mut service.outputs),
         ] {
             for parameter in parameters.values() {
-                let name = self.register(&mut service.places, kind, parameter.name(), resolved);
+                let name = self.register(&mut service.locations, kind, parameter.name(), resolved);
                 resolved.insert(name, self.parameter(parameter, &context));
             }
         }
@@ -209,8 +207,8 @@ impl<'a> ServiceResolver<'a> {
         for id in scope.type_ids().filter(|&id| !self.is_builtin(id)) {
             let definition = scope.definition(id);
             let name = self.type_name(id);
-            let key = (Section::Type(definition.kind), name.clone());
-            service.places.0.insert(key, self.location(&definition.name));
+            let key = (DefinitionKind::Type(definition.kind), name.clone());
+            service.locations.0.insert(key, self.location(&definition.name));
 
             let types_of_kind = service.types.entry(definition.kind.keyname()).or_default();
             types_of_kind.insert(name, self.type_definition(id));
@@ -221,7 +219,12 @@ impl<'a> ServiceResolver<'a> {
         let resolved = &mut service.relationship_templates;
         for index in self.relationship_templates_to_list() {
             let definition = &self.model.topology.service.relationship_templates[index].name;
-            let name = self.register(&mut service.places, Section::RelationshipTemplate, definition, resolved);
+            let name = self.register(
+                &mut service.locations,
+                DefinitionKind::RelationshipTemplate,
+                definition,
+                resolved,
+            );
             resolved.insert(name, self.relationship_template(index));
         }
     }
@@ -238,7 +241,7 @@ impl<'a> ServiceResolver<'a> {
     fn register<T>(
         &self,
         locations: &mut DefinitionLocations,
-        kind: Section,
+        kind: DefinitionKind,
         definition: &Name,
         existing: &Named<T>,
     ) -> String {
@@ -273,6 +276,6 @@ impl<'a> ServiceResolver<'a> {
 
     /// Whether some YAML is written in a 2.0 file. A service may import files of the other major version.
     fn is_2(&self, node: &Node) -> bool {
-        self.model.version(node.span()).is_2()
+        self.model.version_at(node.span()).is_2()
     }
 }

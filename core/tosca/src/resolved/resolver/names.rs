@@ -9,8 +9,8 @@ use tela_yaml::{Name, Node};
 use super::ServiceResolver;
 use crate::ast::TypeKind;
 use crate::project::TypeId;
-use crate::resolved::{MemberKind, NodeOrGroup};
-use crate::types::{Members, Property, Wanted};
+use crate::resolved::{MemberNamespace, NodeOrGroup};
+use crate::types::{CapabilitySelector, Members, Property};
 
 /// The root types of 1.x that add nothing to the types that derive from them. 2.0 does not have them.
 const EMPTY_ROOTS: [&str; 4] = [
@@ -53,7 +53,7 @@ impl ServiceResolver<'_> {
     /// The name of an input or an output of an operation. A template may add one that has no `definition`.
     pub(super) fn parameter_name(&self, definition: Option<&Arc<Property>>, written: &Name) -> String {
         match definition {
-            Some(definition) => self.name(definition.origin()),
+            Some(definition) => self.name(definition.original_name()),
             None => self.unresolved_name(written.node()).to_owned(),
         }
     }
@@ -61,7 +61,7 @@ impl ServiceResolver<'_> {
 
 /// The names of members. In these methods, `owner` is the type that has the member.
 impl ServiceResolver<'_> {
-    pub(super) fn member_name(&self, namespace: MemberKind, owner: Option<TypeId>, name: &str) -> String {
+    pub(super) fn member_name(&self, namespace: MemberNamespace, owner: Option<TypeId>, name: &str) -> String {
         let renaming = &self.options.renaming;
         let renamed = renaming.new_member_name(self.model.types, namespace, &[owner], name);
         renamed.unwrap_or(name).to_owned()
@@ -71,10 +71,15 @@ impl ServiceResolver<'_> {
     ///
     /// If `owner` defines it, the text is unchanged, and the step applies any renaming. Otherwise a node that is chosen
     /// later may still have it, so it counts as [unresolved](Self::unresolved_name).
-    pub(super) fn port_text<'n>(&'n self, namespace: MemberKind, owner: Option<TypeId>, written: &'n Node) -> &'n str {
+    pub(super) fn port_text<'n>(
+        &'n self,
+        namespace: MemberNamespace,
+        owner: Option<TypeId>,
+        written: &'n Node,
+    ) -> &'n str {
         let text = written.text().unwrap_or_default();
         let is_defined = owner.is_some_and(|id| match namespace {
-            MemberKind::Capability => self.model.types[id].capabilities.contains_key(text),
+            MemberNamespace::Capability => self.model.types[id].capabilities.contains_key(text),
             _ => self.model.types[id].requirements.contains_key(text),
         });
         if is_defined {
@@ -91,16 +96,20 @@ impl ServiceResolver<'_> {
             return self.unresolved_name(written).to_owned();
         };
         // A capability or relationship definition may add a member that no type has. That is renamed by its definition.
-        match self.options.renaming.new_name(definition.origin()) {
+        match self.options.renaming.new_name(definition.original_name()) {
             Some(new) => new.to_owned(),
-            None => self.member_name(MemberKind::Value, members.and_then(|members| members.of), text),
+            None => self.member_name(
+                MemberNamespace::Value,
+                members.and_then(|members| members.type_id),
+                text,
+            ),
         }
     }
 
     /// The name of an interface. In 1.x, an interface that has no type may be named after an interface type.
     pub(super) fn interface_name(&self, owner: Option<TypeId>, interface: Option<&Members>, written: &Name) -> String {
-        match interface.and_then(|interface| interface.of) {
-            Some(_) => self.member_name(MemberKind::Interface, owner, written),
+        match interface.and_then(|interface| interface.type_id) {
+            Some(_) => self.member_name(MemberNamespace::Interface, owner, written),
             None => self.unresolved_name(written.node()).to_owned(),
         }
     }
@@ -120,30 +129,30 @@ impl ServiceResolver<'_> {
         name: &str,
     ) -> Option<String> {
         let (definition, _) = interface.operations.get_key_value(name)?;
-        let owners = [Some(interface.of?), owner];
+        let owners = [Some(interface.type_id?), owner];
         let renaming = &self.options.renaming;
-        let renamed = renaming.new_member_name(self.model.types, MemberKind::Operation, &owners, definition);
+        let renamed = renaming.new_member_name(self.model.types, MemberNamespace::Operation, &owners, definition);
         Some(renamed.map_or_else(|| self.name(definition), str::to_owned))
     }
 
     /// The name of an artifact. If `owner` does not define it, only a template does.
     pub(super) fn artifact_name(&self, owner: Option<TypeId>, written: &Name) -> String {
         if owner.is_some_and(|id| self.model.types[id].artifacts.contains(written)) {
-            self.member_name(MemberKind::Artifact, owner, written)
+            self.member_name(MemberNamespace::Artifact, owner, written)
         } else {
             self.unresolved_name(written.node()).to_owned()
         }
     }
 
     /// The type or the name of the capability that a requirement asks of a node of the type `owner`.
-    pub(super) fn wanted_capability_name(&self, wanted: &Wanted, owner: Option<TypeId>) -> Option<String> {
+    pub(super) fn wanted_capability_name(&self, wanted: &CapabilitySelector, owner: Option<TypeId>) -> Option<String> {
         match wanted {
-            Wanted::OfType(id) => self.type_name_unless_root(Some(*id), None),
-            Wanted::Named(name) => {
-                let name = self.port_text(MemberKind::Capability, owner, name.node());
-                Some(self.member_name(MemberKind::Capability, owner, name))
+            CapabilitySelector::OfType(id) => self.type_name_unless_root(Some(*id), None),
+            CapabilitySelector::Named(name) => {
+                let name = self.port_text(MemberNamespace::Capability, owner, name.node());
+                Some(self.member_name(MemberNamespace::Capability, owner, name))
             }
-            Wanted::Any => None,
+            CapabilitySelector::Any => None,
         }
     }
 }

@@ -9,7 +9,7 @@ use super::assignments::Defaults;
 use super::positions::PathPosition;
 use super::{ExpressionContext, ServiceResolver};
 use crate::ast::Assignments;
-use crate::resolved::{self, Expression, MemberKind, Named, PathStart, Values};
+use crate::resolved::{self, Expression, MemberNamespace, Named, PathStart, Values};
 use crate::substitution;
 use crate::topology::NodeId;
 
@@ -129,7 +129,10 @@ impl<'a> ServiceResolver<'a> {
                 self.add_other_keynames(&mut values, body, &["occurrences"], context);
             }
             if !values.is_empty() {
-                capabilities.insert(self.member_name(MemberKind::Capability, node.type_id, name), values);
+                capabilities.insert(
+                    self.member_name(MemberNamespace::Capability, node.type_id, name),
+                    values,
+                );
             }
         }
         capabilities

@@ -11,8 +11,8 @@ use super::{ExpressionContext, ServiceResolver};
 use crate::ast::{self, Assignments, PropertyDefinition, TypeKind};
 use crate::grammar::sections;
 use crate::project::TypeId;
-use crate::resolved::{Expression, Interface, MemberKind, Named, Operation, ReadKind};
-use crate::types::{Form, Handler, Members, Properties, Property, Schema};
+use crate::resolved::{Expression, Interface, MemberNamespace, Named, Operation, ReadKind};
+use crate::types::{InterfaceOperation, Members, Properties, Property, Schema, ValueShape};
 
 /// The keynames of an operation that have a field of their own. Any others are extensions.
 pub(super) const OPERATION_KEYNAMES: &[&str] = &["implementation", "inputs", "outputs"];
@@ -35,7 +35,7 @@ impl<'a> ServiceResolver<'a> {
         let assigned_names = assignments_by_name.iter().map(|&(name, _)| name);
         let names: IndexSet<&Name> = defined_names.chain(assigned_names).collect();
 
-        let owner = members.and_then(|members| members.of);
+        let owner = members.and_then(|members| members.type_id);
         let mut interfaces = Named::new();
         for name in names {
             let defined = members
@@ -69,7 +69,7 @@ impl<'a> ServiceResolver<'a> {
                 .scope
                 .lookup(file, TypeKind::Interface, written)
                 .found()?;
-            interfaces.iter().find(|(_, interface)| interface.of == Some(id))
+            interfaces.iter().find(|(_, interface)| interface.type_id == Some(id))
         };
         let (name, interface) = interfaces.get_key_value(written).or_else(by_type)?;
         Some((name, interface))
@@ -85,7 +85,7 @@ impl<'a> ServiceResolver<'a> {
         if let Some(name) = self.defined_qualified_operation(members, interface, operation, operation.span().file) {
             return name;
         }
-        let owner = members.and_then(|members| members.of);
+        let owner = members.and_then(|members| members.type_id);
         let interface = match self.find_interface(members, interface, interface.span().file) {
             Some((name, defined)) => self.interface_name(owner, Some(defined), name),
             None => self.interface_name(owner, None, interface),
@@ -102,10 +102,10 @@ impl<'a> ServiceResolver<'a> {
         operation: &str,
         file: FileId,
     ) -> Option<String> {
-        let owner = members?.of;
+        let owner = members?.type_id;
         let (name, defined) = self.find_interface(members, interface, file)?;
         let operation = self.defined_operation_name(owner, defined, operation)?;
-        let interface = self.member_name(MemberKind::Interface, owner, name);
+        let interface = self.member_name(MemberNamespace::Interface, owner, name);
         Some(format!("{interface}.{operation}"))
     }
 
@@ -117,7 +117,9 @@ impl<'a> ServiceResolver<'a> {
         context: &ExpressionContext<'a>,
     ) -> Interface<Expression> {
         let defined_names = defined.into_iter().flat_map(|interface| interface.operations.keys());
-        let assigned_operations = assigned.into_iter().flat_map(|interface| interface.handlers());
+        let assigned_operations = assigned
+            .into_iter()
+            .flat_map(|interface| interface.operations_and_notifications());
         let assigned_names = assigned_operations.map(|operation| &operation.name);
         let names: IndexSet<&Name> = defined_names.chain(assigned_names).collect();
 
@@ -126,7 +128,7 @@ impl<'a> ServiceResolver<'a> {
         for name in names {
             let operation = self.operation(
                 defined.and_then(|interface| interface.operations.get(name)),
-                assigned.and_then(|interface| interface.handler(name)),
+                assigned.and_then(|interface| interface.operation_or_notification(name)),
                 interface_inputs,
                 context,
             );
@@ -145,7 +147,7 @@ impl<'a> ServiceResolver<'a> {
 
     fn operation(
         &self,
-        defined: Option<&'a Handler>,
+        defined: Option<&'a InterfaceOperation>,
         assigned: Option<&ast::Operation>,
         interface_inputs: Option<&Properties>,
         context: &ExpressionContext<'a>,
@@ -166,7 +168,7 @@ impl<'a> ServiceResolver<'a> {
 
         for output in defined.into_iter().flat_map(|operation| operation.outputs.values()) {
             if let Some(attribute) = self.defined_output_attribute(output, context) {
-                operation.outputs.insert(self.name(output.origin()), attribute);
+                operation.outputs.insert(self.name(output.original_name()), attribute);
             }
         }
         if let Some(assigned) = assigned {
@@ -204,7 +206,7 @@ impl<'a> ServiceResolver<'a> {
         for input in defined.into_iter().flat_map(Properties::values) {
             if let Some(default) = self.fixed_or_default(input) {
                 inputs
-                    .entry(self.name(input.origin()))
+                    .entry(self.name(input.original_name()))
                     .or_insert_with(|| self.value(default, &input.schema, context));
             }
         }
@@ -221,7 +223,7 @@ impl<'a> ServiceResolver<'a> {
         let is_keyname = |key: &Node| key.text().is_some_and(|key| sections::PARAMETER.has_keyname(key));
         let is_data_type = |name: Name| types.lookup(&name, TypeKind::Data).found().is_some();
         let is_definition = !self.is_2(written)
-            && !matches!(types.form(schema), Form::Map { .. } | Form::Record(_))
+            && !matches!(types.shape(schema), ValueShape::Map { .. } | ValueShape::Record(_))
             && written.entries().iter().all(|entry| is_keyname(&entry.key))
             && written.get("type").and_then(Node::name).is_some_and(is_data_type);
 

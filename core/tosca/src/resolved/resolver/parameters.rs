@@ -8,7 +8,7 @@ use super::{ExpressionContext, ServiceResolver};
 use crate::ast::PropertyDefinition;
 use crate::grammar::Version;
 use crate::project::TypeId;
-use crate::resolved::{self, Expression, MemberKind, Named, Parameter};
+use crate::resolved::{self, Expression, MemberNamespace, Named, Parameter};
 use crate::types::{Properties, Property, Schema};
 
 /// The keynames of a parameter that have a field of their own. Any others are annotations.
@@ -82,7 +82,7 @@ impl<'a> ServiceResolver<'a> {
         let nested = |schema: &Arc<Schema>| Box::new(self.schema(schema, &[], context));
         let clauses = [&schema.replaced_clauses[..], &schema.clauses].concat();
         let properties = match &schema.members {
-            Some(members) => self.member_parameters(members.of, &members.properties, refined, context),
+            Some(members) => self.member_parameters(members.type_id, &members.properties, refined, context),
             None => Named::new(),
         };
         resolved::Schema {
@@ -114,11 +114,11 @@ impl<'a> ServiceResolver<'a> {
             };
             let mut parameter = self.parameter(property, context);
             // Fixed values came with 1.3 (section 3.6.10.6). Before that, a bare value was a default.
-            if definition.is_short && self.model.version(definition.name.span()) < Version::V1_3 {
+            if definition.is_short && self.model.version_at(definition.name.span()) < Version::V1_3 {
                 parameter.default = parameter.value.take();
                 parameter.schema.type_name.get_or_insert_with(|| "string".to_owned());
             }
-            let name = self.member_name(MemberKind::Value, owner, &self.name(property.origin()));
+            let name = self.member_name(MemberNamespace::Value, owner, &self.name(property.original_name()));
             parameters.insert(name, parameter);
         }
         parameters

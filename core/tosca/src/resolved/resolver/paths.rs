@@ -9,9 +9,9 @@ use tela_yaml::Node;
 
 use super::positions::{Entity, PathPosition};
 use super::values::schema_of;
-use super::{ExpressionContext, Role, ServiceResolver, TypedExpression};
-use crate::resolved::{Expression, MemberKind, PathStart, PathStep, ReadKind};
-use crate::types::{Form, Members, Primitive, Schema};
+use super::{ExpressionContext, ServiceResolver, SubstitutionRole, TypedExpression};
+use crate::resolved::{Expression, MemberNamespace, PathStart, PathStep, ReadKind};
+use crate::types::{Members, Primitive, Schema, ValueShape};
 
 /// A chain of hosts is followed no further than this, since it may be a cycle.
 const MAX_HOSTS: usize = 64;
@@ -62,7 +62,7 @@ impl<'a> ServiceResolver<'a> {
         let mut schema = Schema::unknown();
         let name = match (kind, word.name().filter(|_| self.as_call(word).is_none())) {
             (_, None) => self.untyped_value(word, context).to_string(),
-            (ReadKind::Artifact, Some(name)) => self.artifact_name(members.and_then(|members| members.of), &name),
+            (ReadKind::Artifact, Some(name)) => self.artifact_name(members.and_then(|members| members.type_id), &name),
             (ReadKind::OperationOutput, Some(interface)) => {
                 let operation = steps.split_off_first()?.name()?;
                 self.qualified_operation(members, &interface, &operation)
@@ -135,12 +135,12 @@ impl<'a> ServiceResolver<'a> {
                 (Entity::Node(_), Some("RELATIONSHIP")) => {
                     rest = after_name;
                     let index = self.take_index(&mut rest, context).unwrap_or(Expression::FIRST);
-                    let requirement = self.port_text(MemberKind::Requirement, node_type, name);
+                    let requirement = self.port_text(MemberNamespace::Requirement, node_type, name);
                     self.step_to_relationship(&position, requirement, index)
                 }
                 (Entity::Node(_), Some("CAPABILITY")) => {
                     rest = after_name;
-                    self.step_to_capability(&position, self.port_text(MemberKind::Capability, node_type, name))
+                    self.step_to_capability(&position, self.port_text(MemberNamespace::Capability, node_type, name))
                 }
                 (Entity::Other(_), Some("RELATIONSHIP")) => {
                     let index = self.take_index(&mut rest, context).unwrap_or(Expression::FIRST);
@@ -193,7 +193,7 @@ impl<'a> ServiceResolver<'a> {
     fn host_of(&self, node: &PathPosition<'a>) -> Option<PathPosition<'a>> {
         let topology = self.model.topology;
         let template = node.node().template;
-        let is_hosting = |members: &Members| members.of.is_some_and(|id| self.model.types.is_hosting(id));
+        let is_hosting = |members: &Members| members.type_id.is_some_and(|id| self.model.types.is_hosting(id));
 
         let assigned = template
             .into_iter()
@@ -209,7 +209,9 @@ impl<'a> ServiceResolver<'a> {
         let requirement = assigned.chain(defined).next()?;
 
         // The outer service will decide the target of a mapped requirement.
-        if self.options.role == Role::Inner && template.is_some_and(|id| topology.is_mapped(id, requirement)) {
+        if self.options.role == SubstitutionRole::Inner
+            && template.is_some_and(|id| topology.is_requirement_mapped(id, requirement))
+        {
             return None;
         }
         Some(self.step_to_target(&self.step_to_relationship(node, requirement, Expression::FIRST)))
@@ -316,8 +318,8 @@ impl<'a> ServiceResolver<'a> {
         let Some(attribute) = members.and_then(|members| members.attribute(name.text()?)) else {
             return;
         };
-        let form = self.model.types.form(&attribute.schema);
-        if !matches!(form, Form::Primitive(primitive) if primitive != Primitive::Range) {
+        let form = self.model.types.shape(&attribute.schema);
+        if !matches!(form, ValueShape::Primitive(primitive) if primitive != Primitive::Range) {
             return;
         }
 

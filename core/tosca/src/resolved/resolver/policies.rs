@@ -5,8 +5,8 @@ use tela_yaml::{Name, Node};
 use super::assignments::Defaults;
 use super::positions::{Entity, PathPosition};
 use super::{ExpressionContext, ServiceResolver};
-use crate::ast::{self, Grouping, TypeKind};
-use crate::resolved::{Expression, Group, MemberKind, Named, Path, PathStart, Policy, Trigger, Values};
+use crate::ast::{self, GroupOrPolicy, TypeKind};
+use crate::resolved::{Expression, Group, MemberNamespace, Named, Path, PathStart, Policy, Trigger, Values};
 use crate::types::Members;
 
 /// The keynames of a group or a policy that are read here. Any others are extensions.
@@ -19,14 +19,14 @@ const TRIGGER_KEYNAMES: &[&str] = &["event", "event_type", "target_filter", "con
 const LONG_CONDITION_KEYNAMES: [&str; 4] = ["constraint", "period", "evaluations", "method"];
 
 impl<'a> ServiceResolver<'a> {
-    pub(super) fn group(&self, group: &Grouping) -> Group {
+    pub(super) fn group(&self, group: &GroupOrPolicy) -> Group {
         Group {
             values: self.group_or_policy_values(group, TypeKind::Group),
             members: group.members.iter().map(|member| self.node_or_group(member)).collect(),
         }
     }
 
-    pub(super) fn policy(&self, policy: &Grouping) -> Policy {
+    pub(super) fn policy(&self, policy: &GroupOrPolicy) -> Policy {
         let types = self.model.types;
         let type_id = self.model.grouping_type(policy, TypeKind::Policy);
         let ancestors = type_id.into_iter().flat_map(|id| types.ancestry(id));
@@ -47,7 +47,7 @@ impl<'a> ServiceResolver<'a> {
         }
     }
 
-    fn group_or_policy_values(&self, written: &Grouping, kind: TypeKind) -> Values {
+    fn group_or_policy_values(&self, written: &GroupOrPolicy, kind: TypeKind) -> Values {
         let type_id = self.model.grouping_type(written, kind);
         let members = self.members_of(type_id);
         let context = ExpressionContext::new(PathPosition::new(PathStart::This, Entity::Other(members)));
@@ -193,7 +193,7 @@ impl<'a> ServiceResolver<'a> {
             .name()
             .and_then(|name| self.guaranteed_capabilities(node, None, &name).into_iter().next());
         defined.unwrap_or_else(|| {
-            let name = self.port_text(MemberKind::Capability, node.node().type_id, written);
+            let name = self.port_text(MemberNamespace::Capability, node.node().type_id, written);
             self.step_to_capability(node, name)
         })
     }

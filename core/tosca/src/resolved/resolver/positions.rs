@@ -5,9 +5,9 @@ use tela_yaml::{Name, Node};
 use super::{ExpressionContext, ServiceResolver};
 use crate::ast::TypeKind;
 use crate::project::TypeId;
-use crate::resolved::{Expression, MemberKind, Path, PathStart, PathStep};
+use crate::resolved::{Expression, MemberNamespace, Path, PathStart, PathStep};
 use crate::topology::{NodeId, Relationship, Target};
-use crate::types::{Members, Requirement, Type, Wanted};
+use crate::types::{CapabilitySelector, Members, Requirement, Type};
 
 /// A path, together with what is known about the entity at its end.
 #[derive(Clone)]
@@ -55,13 +55,13 @@ impl<'a> Entity<'a> {
 
 impl<'a> RelationshipEntity<'a> {
     /// The capability that the assignment asks for, or else the one that the requirement asks for.
-    pub fn wanted_capability(self) -> &'a Wanted {
+    pub fn wanted_capability(self) -> &'a CapabilitySelector {
         let assigned = self.assignment.map(|assignment| &assignment.capability);
         let defined = self.requirement.map(|requirement| &requirement.capability);
         assigned
-            .filter(|wanted| **wanted != Wanted::Any)
+            .filter(|wanted| **wanted != CapabilitySelector::Any)
             .or(defined)
-            .unwrap_or(&Wanted::Any)
+            .unwrap_or(&CapabilitySelector::Any)
     }
 }
 
@@ -221,7 +221,7 @@ impl<'a> ServiceResolver<'a> {
         if capability.is_none() && node.path.start == PathStart::Candidate {
             capability = self.possible_node_types(node).find_map(capability_of);
         }
-        let step = PathStep::Capability(self.member_name(MemberKind::Capability, node.node().type_id, name));
+        let step = PathStep::Capability(self.member_name(MemberNamespace::Capability, node.node().type_id, name));
         node.then(step, Entity::Other(capability.map(|capability| &*capability.members)))
     }
 
@@ -257,7 +257,7 @@ impl<'a> ServiceResolver<'a> {
             is_in_filter: false,
         };
         let step = PathStep::Relationship {
-            requirement: self.member_name(MemberKind::Requirement, source.type_id, name),
+            requirement: self.member_name(MemberNamespace::Requirement, source.type_id, name),
             index,
         };
         node.then(step, Entity::Relationship(relationship))
@@ -265,7 +265,7 @@ impl<'a> ServiceResolver<'a> {
 
     /// The assignment that makes the relationship with an index, if the counts of the assignments determine that.
     fn assignment_at(&self, node: NodeId, requirement: &str, index: &Expression) -> Option<&'a Relationship> {
-        let assignments: Vec<&Relationship> = self.model.topology.assignments(node, requirement).collect();
+        let assignments: Vec<&Relationship> = self.model.topology.relationships_for(node, requirement).collect();
         if let [only] = assignments.as_slice() {
             return Some(only);
         }
@@ -284,7 +284,9 @@ impl<'a> ServiceResolver<'a> {
     /// Steps from a relationship to its target. If the design determines that node, the path starts anew there.
     pub(super) fn step_to_target(&self, relationship: &PathPosition<'a>) -> PathPosition<'a> {
         let entity = relationship.relationship();
-        let target = entity.assignment.map_or(Target::Open, |assignment| assignment.target);
+        let target = entity
+            .assignment
+            .map_or(Target::Unspecified, |assignment| assignment.target);
         let required_type = entity.requirement.and_then(|requirement| requirement.node);
         let type_id = self.model.topology.target_type(target).or(required_type);
         if entity.is_in_filter {
@@ -312,7 +314,7 @@ impl<'a> ServiceResolver<'a> {
         let target = self.step_to_target(relationship);
         let target_type = target.node().type_id;
         if let Some(name) = self.target_capability_name(entity, target_type) {
-            let name = self.port_text(MemberKind::Capability, target_type, name.node());
+            let name = self.port_text(MemberNamespace::Capability, target_type, name.node());
             return self.step_to_capability(&target, name);
         }
         let members = self.members_of(entity.wanted_capability().type_id());
@@ -326,21 +328,22 @@ impl<'a> ServiceResolver<'a> {
         target_type: Option<TypeId>,
     ) -> Option<&'a Name> {
         let wanted = relationship.wanted_capability();
-        if let Wanted::Named(name) = wanted {
+        if let CapabilitySelector::Named(name) = wanted {
             return Some(name);
         }
         if let Some(assignment) = relationship.assignment
             && assignment.target.node().is_some()
         {
-            return self.model.capabilities_for(assignment).first().copied();
+            return self.model.target_capabilities(assignment).first().copied();
         }
 
         // A node of a derived type may have more capabilities that match, but the one of this type is what is meant.
         let types = self.model.types;
         let required = &relationship.requirement?.capability;
         let capabilities = types[target_type?].capabilities.values();
-        let mut matching = capabilities
-            .filter(|capability| types.is_wanted(capability, required) && types.is_wanted(capability, wanted));
+        let mut matching = capabilities.filter(|capability| {
+            types.capability_matches(capability, required) && types.capability_matches(capability, wanted)
+        });
         let first = matching.next()?;
         matching.next().is_none().then_some(&first.name)
     }

@@ -8,11 +8,13 @@ use tela_yaml::Name;
 use super::assignments::Defaults;
 use super::positions::{Entity, PathPosition, RelationshipEntity};
 use super::values::schema_of;
-use super::{ExpressionContext, Role, ServiceResolver};
+use super::{ExpressionContext, ServiceResolver, SubstitutionRole};
 use crate::ast::Assignments;
-use crate::resolved::{self, AssignedKind, AssignmentInfo, Expression, MemberKind, Named, PathStart, Target, Values};
+use crate::resolved::{
+    self, AssignedKind, AssignmentInfo, Expression, MemberNamespace, Named, PathStart, Target, Values,
+};
 use crate::topology::{self, NodeId, Relationship};
-use crate::types::{Requirement, Wanted};
+use crate::types::{CapabilitySelector, Requirement};
 
 /// The keynames of a requirement assignment that are read here. Any others are extensions.
 const REQUIREMENT_KEYNAMES: &[&str] = &[
@@ -37,7 +39,7 @@ impl<'a> ServiceResolver<'a> {
         let topology = self.model.topology;
         let mut requirements: Named<Vec<resolved::Relationship>> = Named::new();
         let Some(node) = &context.this else { return requirements };
-        let resolved_name = |name: &Name| self.member_name(MemberKind::Requirement, topology[id].type_id, name);
+        let resolved_name = |name: &Name| self.member_name(MemberNamespace::Requirement, topology[id].type_id, name);
 
         // The index of the next relationship of each assigned requirement, as long as the counts before it are known.
         let mut next_indexes: Named<Option<i64>> = Named::new();
@@ -65,18 +67,18 @@ impl<'a> ServiceResolver<'a> {
         if !topology[id].template.is_selected() {
             for (name, requirement) in &node_type.requirements {
                 let is_assigned = next_indexes.contains_key(name.as_str());
-                if requirement.count.min > 0 && !is_assigned && !topology.is_mapped(id, name) {
+                if requirement.count.min > 0 && !is_assigned && !topology.is_requirement_mapped(id, name) {
                     let implied = self.implied_relationship(node, requirement, context);
                     requirements.insert(resolved_name(name), vec![implied]);
                 }
             }
         }
         // Substitution makes the relationships that the outer service passes to a mapped requirement from a prototype.
-        if self.options.role == Role::Inner {
+        if self.options.role == SubstitutionRole::Inner {
             for name in node_type
                 .requirements
                 .keys()
-                .filter(|name| topology.is_mapped(id, name))
+                .filter(|name| topology.is_requirement_mapped(id, name))
             {
                 let position = self.step_to_assignment(node, name, Expression::relationship_index(), None);
                 let mut prototype = self.open_relationship(position, context);
@@ -108,7 +110,7 @@ impl<'a> ServiceResolver<'a> {
     /// open makes all the relationships that the other assignments do not make.
     fn count_from_definition(&self, relationship: &Relationship, required: u64) -> u64 {
         let topology = self.model.topology;
-        let siblings = || topology.assignments(relationship.source, &relationship.assignment.name);
+        let siblings = || topology.relationships_for(relationship.source, &relationship.assignment.name);
         let is_open = |sibling: &&Relationship| {
             sibling.target.node().is_none_or(|target| !self.makes_one_node(target))
                 && sibling.assignment.count.is_none()
@@ -176,7 +178,7 @@ impl<'a> ServiceResolver<'a> {
         }
 
         let values = &mut resolved.values;
-        if relationship.members.of.is_none() && relationship.template.is_none() {
+        if relationship.members.type_id.is_none() && relationship.template.is_none() {
             values.type_name = assignment.relationship.as_ref().map(Name::to_string);
         }
         let template = relationship.template.as_ref().and_then(|name| self.body_of(name));
@@ -205,7 +207,7 @@ impl<'a> ServiceResolver<'a> {
             topology::Target::Unknown => Some(Target::Unresolved {
                 unresolved: assignment.node.as_deref().unwrap_or_default().to_owned(),
             }),
-            topology::Target::OfType(_) | topology::Target::Open => None,
+            topology::Target::OfType(_) | topology::Target::Unspecified => None,
         }
     }
 
@@ -214,7 +216,7 @@ impl<'a> ServiceResolver<'a> {
         let entity = position.relationship();
         let target_type = self.step_to_target(&position).node().type_id;
         let capability = match self.target_capability_name(entity, target_type) {
-            Some(name) => self.wanted_capability_name(&Wanted::Named(name.clone()), target_type),
+            Some(name) => self.wanted_capability_name(&CapabilitySelector::Named(name.clone()), target_type),
             None => self.wanted_capability_name(entity.wanted_capability(), target_type),
         };
 
@@ -235,7 +237,7 @@ impl<'a> ServiceResolver<'a> {
             Defaults::Apply,
             &context.with_self(position),
         );
-        values.type_name = self.type_name_unless_root(entity.members.and_then(|members| members.of), None);
+        values.type_name = self.type_name_unless_root(entity.members.and_then(|members| members.type_id), None);
 
         resolved::Relationship {
             target: Target::Open {
@@ -254,10 +256,10 @@ impl<'a> ServiceResolver<'a> {
 
     fn assignment_info(&self, entity: RelationshipEntity) -> AssignmentInfo {
         let mut info = AssignmentInfo::default();
-        if self.options.role == Role::None {
+        if self.options.role == SubstitutionRole::None {
             return info;
         }
-        let type_id = entity.members.and_then(|members| members.of);
+        let type_id = entity.members.and_then(|members| members.type_id);
         info.relationship_type = type_id.map(|id| self.model.types.name(id).span());
 
         let Some(relationship) = entity.assignment else {

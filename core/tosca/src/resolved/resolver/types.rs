@@ -11,13 +11,13 @@ use super::operations::OPERATION_KEYNAMES;
 use super::parameters::PARAMETER_KEYNAMES;
 use super::positions::{Entity, PathPosition};
 use super::{ExpressionContext, ServiceResolver};
-use crate::ast::{self, Definitions, PropertyDefinition, Restriction, TypeDefinition, TypeKind};
+use crate::ast::{self, MemberDefinitions, PropertyDefinition, Restriction, TypeDefinition, TypeKind};
 use crate::project::{Lookup, TypeId};
 use crate::resolved::{
-    self, CapabilityDefinition, Expression, Interface, MemberKind, Named, Operation, Parameter, PathStart,
+    self, CapabilityDefinition, Expression, Interface, MemberNamespace, Named, Operation, Parameter, PathStart,
     RequirementDefinition,
 };
-use crate::types::{Handler, Members, Properties, Schema, Wanted};
+use crate::types::{CapabilitySelector, InterfaceOperation, Members, Properties, Schema};
 
 /// The keynames of a type that go into its `settings` as they are.
 const SETTING_KEYNAMES: &[&str] = &[
@@ -52,8 +52,8 @@ impl<'a> ServiceResolver<'a> {
         let this = self.self_in_type(id);
         let context = ExpressionContext::new(this.clone());
 
-        let parent = merged.lineage.parent().filter(|&parent| !self.is_empty_root(parent));
-        let unknown_parent = written.derived_from.as_ref().filter(|_| merged.lineage.is_broken());
+        let parent = merged.derivation.parent().filter(|&parent| !self.is_empty_root(parent));
+        let unknown_parent = written.derived_from.as_ref().filter(|_| merged.derivation.is_broken());
 
         // The conditions of a data type are about values of that type.
         let schema = Arc::new(Schema {
@@ -108,10 +108,10 @@ impl<'a> ServiceResolver<'a> {
     fn defined_members(
         &self,
         merged: &'a Members,
-        written: &Definitions,
+        written: &MemberDefinitions,
         context: &ExpressionContext<'a>,
     ) -> resolved::Members {
-        let owner = merged.of;
+        let owner = merged.type_id;
         let mut members = resolved::Members {
             properties: self.member_parameters(owner, &merged.properties, &written.properties, context),
             attributes: self.member_parameters(owner, &merged.attributes, &written.attributes, context),
@@ -123,7 +123,7 @@ impl<'a> ServiceResolver<'a> {
                 continue;
             };
             let mut interface = self.interface_definition(owner, merged, written, context);
-            interface.type_name = self.type_name_or_written(merged.of, written.type_name.as_ref());
+            interface.type_name = self.type_name_or_written(merged.type_id, written.type_name.as_ref());
             let name = self.interface_name(owner, Some(merged), &written.name);
             members.interfaces.insert(name, interface);
         }
@@ -164,7 +164,7 @@ impl<'a> ServiceResolver<'a> {
         context: &ExpressionContext<'a>,
     ) -> Interface<Parameter> {
         let mut operations = Named::new();
-        for operation in written.handlers() {
+        for operation in written.operations_and_notifications() {
             if let Some(merged_operation) = merged.operations.get(&operation.name) {
                 let name = self.operation_name(owner, Some(merged), &operation.name);
                 operations.insert(name, self.operation_definition(merged_operation, operation, context));
@@ -179,13 +179,13 @@ impl<'a> ServiceResolver<'a> {
 
     fn operation_definition(
         &self,
-        merged: &Handler,
+        merged: &InterfaceOperation,
         written: &ast::Operation,
         context: &ExpressionContext<'a>,
     ) -> Operation<Parameter> {
         let mut outputs = self.defined_parameters(&merged.outputs, &written.outputs, context);
         for defined in merged.outputs.values() {
-            if let Some(output) = outputs.get_mut(&self.name(defined.origin())) {
+            if let Some(output) = outputs.get_mut(&self.name(defined.original_name())) {
                 output.value = self.defined_output_attribute(defined, context);
             }
         }
@@ -209,7 +209,7 @@ impl<'a> ServiceResolver<'a> {
         written
             .iter()
             .filter_map(|definition| merged.get(&definition.name))
-            .map(|parameter| (self.name(parameter.origin()), self.parameter(parameter, context)))
+            .map(|parameter| (self.name(parameter.original_name()), self.parameter(parameter, context)))
             .collect()
     }
 
@@ -220,9 +220,9 @@ impl<'a> ServiceResolver<'a> {
         context: &ExpressionContext<'a>,
     ) -> Option<(String, CapabilityDefinition)> {
         let merged = &self.model.types[owner].capabilities.get(&written.name)?.members;
-        let name = self.member_name(MemberKind::Capability, Some(owner), &written.name);
+        let name = self.member_name(MemberNamespace::Capability, Some(owner), &written.name);
         let definition = CapabilityDefinition {
-            type_name: self.type_name_or_written(merged.of, written.type_name.as_ref()),
+            type_name: self.type_name_or_written(merged.type_id, written.type_name.as_ref()),
             members: self.defined_members(merged, &written.members, context),
             annotations: self.annotations_of(&written.name, &["description", "occurrences"]),
         };
@@ -241,14 +241,14 @@ impl<'a> ServiceResolver<'a> {
 
         let capability = match &merged.capability {
             // A capability type that was not found is kept as it is written.
-            Wanted::Any => written.capability.as_ref().map(Name::to_string),
+            CapabilitySelector::Any => written.capability.as_ref().map(Name::to_string),
             wanted => self.wanted_capability_name(wanted, merged.node),
         };
-        let name = self.member_name(MemberKind::Requirement, node.node().type_id, &written.name);
+        let name = self.member_name(MemberNamespace::Requirement, node.node().type_id, &written.name);
         let definition = RequirementDefinition {
             capability,
             node: self.type_name_unless_root(merged.node, written.node.as_ref()),
-            relationship: self.type_name_unless_root(merged.relationship.of, written.relationship.as_ref()),
+            relationship: self.type_name_unless_root(merged.relationship.type_id, written.relationship.as_ref()),
             members: self.defined_members(&merged.relationship, &written.relationship_members, &context),
             count_range: (merged.count.min, merged.count.max),
             node_filter: Expression::all_of(filters).unless_true(),
@@ -261,7 +261,7 @@ impl<'a> ServiceResolver<'a> {
 /// Whether a key in the definition of a type is one that the resolved type has no field for.
 fn is_annotation(definition: &TypeDefinition, key: &str) -> bool {
     let interface = definition.interface.as_ref();
-    let is_operation = interface.is_some_and(|interface| interface.handler(key).is_some());
+    let is_operation = interface.is_some_and(|interface| interface.operation_or_notification(key).is_some());
     let is_restriction = key.starts_with("valid_");
     let has_field = [PARAMETER_KEYNAMES, SETTING_KEYNAMES, TYPE_KEYNAMES]
         .iter()

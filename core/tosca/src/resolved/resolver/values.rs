@@ -9,7 +9,7 @@ use crate::ast::Call;
 use crate::grammar::Version;
 use crate::resolved::scalars::canonical_scalar;
 use crate::resolved::{Expression, Named};
-use crate::types::{Datum, Form, Members, Primitive, Property, Schema, Timestamp};
+use crate::types::{ConstValue, Members, Primitive, Property, Schema, Timestamp, ValueShape};
 
 /// The most defaults that are written out in one value. Defaults may contain further data types with defaults, and so
 /// grow exponentially. Those that are left out are still compared where they are defined.
@@ -19,11 +19,11 @@ const MAX_NESTED_DEFAULTS: usize = 16;
 impl<'a> ServiceResolver<'a> {
     /// Resolves a value that should match a schema.
     pub(super) fn value(&self, node: &Node, schema: &Schema, context: &ExpressionContext<'a>) -> Expression {
-        let form = self.model.types.form(schema);
+        let form = self.model.types.shape(schema);
         if let Some(call) = self.as_call(node).filter(|call| !is_data(call, form)) {
             return match (self.call(&call, context).expression, form) {
                 // Where a string is expected, a `concat` of one part only spells out the conversion that 1.x implies.
-                (Expression::Call(name, mut parts), Form::Primitive(Primitive::String))
+                (Expression::Call(name, mut parts), ValueShape::Primitive(Primitive::String))
                     if name == "concat" && parts.len() == 1 =>
                 {
                     parts.remove(0)
@@ -34,7 +34,7 @@ impl<'a> ServiceResolver<'a> {
 
         if let Some(items) = node.as_list() {
             self.list(items, form, context)
-        } else if matches!(form, Form::Unknown)
+        } else if matches!(form, ValueShape::Unknown)
             && let Some(name) = self.options.renaming.new_unresolved_name(node.span())
         {
             Expression::string(name)
@@ -50,28 +50,31 @@ impl<'a> ServiceResolver<'a> {
         self.value(node, Schema::unknown(), context)
     }
 
-    fn list(&self, items: &[Node], form: Form, context: &ExpressionContext<'a>) -> Expression {
+    fn list(&self, items: &[Node], form: ValueShape, context: &ExpressionContext<'a>) -> Expression {
         let resolve = |item: &Node| match (form, item.text()) {
             // No integer is larger than this (2.0 section 9.1.1.2).
-            (Form::Primitive(Primitive::Range), Some("UNBOUNDED")) => Expression::Integer(i64::MAX),
-            _ => self.value(item, form.entry(None), context),
+            (ValueShape::Primitive(Primitive::Range), Some("UNBOUNDED")) => Expression::Integer(i64::MAX),
+            _ => self.value(item, form.entry_schema(None), context),
         };
         Expression::List(items.iter().map(resolve).collect())
     }
 
-    fn map(&self, map: &Node, form: Form, context: &ExpressionContext<'a>) -> Expression {
+    fn map(&self, map: &Node, form: ValueShape, context: &ExpressionContext<'a>) -> Expression {
         let mut entries = Named::new();
         for entry in map.entries() {
             let key = match (form, entry.key.text().filter(|_| self.as_call(&entry.key).is_none())) {
-                (Form::Record(members), Some(_)) => self.value_name(Some(members), &entry.key),
+                (ValueShape::Record(members), Some(_)) => self.value_name(Some(members), &entry.key),
                 // In 2.0, `$$` is the escape for a leading `$`.
                 (_, Some(key)) if self.is_2(map) && key.starts_with("$$") => key[1..].to_owned(),
                 (_, Some(_)) => self.unresolved_name(&entry.key).to_owned(),
                 (_, None) => self.untyped_value(&entry.key, context).to_string(),
             };
-            entries.insert(key, self.value(&entry.value, form.entry(entry.key.text()), context));
+            entries.insert(
+                key,
+                self.value(&entry.value, form.entry_schema(entry.key.text()), context),
+            );
         }
-        if let Form::Record(members) = form {
+        if let ValueShape::Record(members) = form {
             self.add_data_type_defaults(&mut entries, map, members, context);
         }
         Expression::Map(entries)
@@ -79,28 +82,28 @@ impl<'a> ServiceResolver<'a> {
 
     fn literal(&self, node: &Node, schema: &Schema) -> Expression {
         let written = node.text().unwrap_or_default();
-        let form = self.model.types.form(schema);
+        let form = self.model.types.shape(schema);
         let canonical = match form {
-            Form::Scalar(units) => canonical_scalar(written, units),
-            Form::Primitive(Primitive::Timestamp) => {
+            ValueShape::Scalar(units) => canonical_scalar(written, units),
+            ValueShape::Primitive(Primitive::Timestamp) => {
                 Timestamp::parse(written, Version::V1_3).and_then(Timestamp::in_utc)
             }
-            Form::Primitive(Primitive::Version) if written.parse::<u64>().is_ok() => Some(format!("{written}.0")),
+            ValueShape::Primitive(Primitive::Version) if written.parse::<u64>().is_ok() => Some(format!("{written}.0")),
             _ => None,
         };
         if let Some(text) = canonical {
             return Expression::String(text);
         }
 
-        match self.model.types.literal(node, schema) {
-            Datum::Text(text) | Datum::Typed(text, _) => Expression::String(text),
-            Datum::Null => Expression::Null,
-            Datum::Boolean(value) => Expression::Boolean(value),
-            Datum::Integer(value) if matches!(form, Form::Primitive(Primitive::Float)) => {
+        match self.model.types.literal_value(node, schema) {
+            ConstValue::Text(text) | ConstValue::TypedText(text, _) => Expression::String(text),
+            ConstValue::Null => Expression::Null,
+            ConstValue::Boolean(value) => Expression::Boolean(value),
+            ConstValue::Integer(value) if matches!(form, ValueShape::Primitive(Primitive::Float)) => {
                 Expression::Float(value as f64)
             }
-            Datum::Integer(value) => Expression::Integer(value),
-            Datum::Float(value) => Expression::Float(value),
+            ConstValue::Integer(value) => Expression::Integer(value),
+            ConstValue::Float(value) => Expression::Float(value),
             _ => Expression::string(written),
         }
     }
@@ -165,9 +168,9 @@ pub(super) fn schema_of(definition: Option<&Arc<Property>>) -> &Arc<Schema> {
 
 /// Whether something that looks like a call is data after all. The functions on strings take a list, so
 /// `{ token: secret }` is data where a map is expected.
-fn is_data(call: &Call, form: Form) -> bool {
+fn is_data(call: &Call, form: ValueShape) -> bool {
     let arguments = call.node.get(&call.name);
-    matches!(form, Form::Record(_) | Form::Map { .. })
+    matches!(form, ValueShape::Record(_) | ValueShape::Map { .. })
         && matches!(call.name.as_str(), "concat" | "join" | "token")
         && arguments.is_some_and(|arguments| arguments.as_list().is_none())
 }

@@ -4,8 +4,8 @@ use tela_yaml::{Name, Node};
 
 use super::positions::PathPosition;
 use super::{ExpressionContext, ServiceResolver};
-use crate::ast::{self, ActivityKind, Grouping, WorkflowStep, one_or_many};
-use crate::resolved::{Activity, Expression, MemberKind, Named, Step, Workflow};
+use crate::ast::{self, ActivityKind, GroupOrPolicy, WorkflowStep, one_or_many};
+use crate::resolved::{Activity, Expression, MemberNamespace, Named, Step, Workflow};
 use crate::topology::Memberships;
 use crate::types::{Members, Properties};
 
@@ -83,7 +83,8 @@ impl<'a> ServiceResolver<'a> {
         let step_name = |name: &Name| self.unresolved_name(name.node()).to_owned();
         Step {
             target: step.target.as_ref().map(|target| self.node_or_group(target)),
-            target_relationship: requirement.map(|name| self.member_name(MemberKind::Requirement, node_type, name)),
+            target_relationship: requirement
+                .map(|name| self.member_name(MemberNamespace::Requirement, node_type, name)),
             filter: self.step_filter(step, workflow_context),
             activities: self.activities(&step.activities, members, &context),
             on_success: step.on_success.iter().map(step_name).collect(),
@@ -203,7 +204,7 @@ impl<'a> ServiceResolver<'a> {
 /// What the target of a step or a policy refers to.
 impl<'a> ServiceResolver<'a> {
     /// The group of a name, unless a node has that name too.
-    fn group_named(&self, name: &str) -> Option<&'a Grouping> {
+    fn group_named(&self, name: &str) -> Option<&'a GroupOrPolicy> {
         let group = self.groups.get(name).copied();
         group.filter(|_| self.model.topology.node_id(name).is_none())
     }
@@ -224,7 +225,7 @@ impl<'a> ServiceResolver<'a> {
         };
         let topology = self.model.topology;
         Memberships::new(topology)
-            .reach(group)
+            .transitive_members(group)
             .into_iter()
             .filter_map(|member| topology.node_id(member))
             .map(|id| self.node_position(id, Expression::FIRST))
@@ -234,7 +235,7 @@ impl<'a> ServiceResolver<'a> {
     /// One relationship for each assignment of a requirement, or the implied relationship if there is no assignment.
     pub(super) fn relationships_of(&self, node: &PathPosition<'a>, requirement: &str) -> Vec<PathPosition<'a>> {
         let template = node.node().template;
-        let assignments = template.map_or(0, |id| self.model.topology.assignments(id, requirement).count());
+        let assignments = template.map_or(0, |id| self.model.topology.relationships_for(id, requirement).count());
         (0..)
             .take(assignments.max(1))
             .map(|index| self.step_to_relationship(node, requirement, Expression::Integer(index)))

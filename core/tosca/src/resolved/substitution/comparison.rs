@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::inlining::inline_workflows;
-use crate::resolved::{Group, MeaningChange, Named, NodeOrGroup, ResolvedService, Section};
+use crate::resolved::{DefinitionKind, Group, MeaningChange, Named, NodeOrGroup, ResolvedService};
 
 /// A service whose abstract nodes have been replaced by their implementations.
 pub struct SubstitutedService {
@@ -70,9 +70,9 @@ fn is_compared_at_uses(change: &MeaningChange) -> bool {
     let has_read = |value: &Option<String>| value.as_ref().is_some_and(|value| value.contains("{$get_"));
     match change.section {
         // The names that a type reads are looked up in each service that uses the type.
-        Section::Type(_) => has_read(&change.before) && has_read(&change.after),
+        DefinitionKind::Type(_) => has_read(&change.before) && has_read(&change.after),
         // Adding or removing a template that nothing uses means nothing.
-        Section::RelationshipTemplate => change.keys.is_empty(),
+        DefinitionKind::RelationshipTemplate => change.keys.is_empty(),
         _ => false,
     }
 }

@@ -4,7 +4,7 @@
 //! its implementation. If that implementation has a `deploy` workflow, the combined service needs one too, so the
 //! implied order is written out as steps. The same goes for removal.
 
-use super::{Decomposition, Intent};
+use super::{ResolvedTree, RewriteDecisions};
 use crate::resolved::{Activity, Named, NodeOrGroup, Step, Target, Workflow};
 use crate::topology::Precedence;
 
@@ -14,8 +14,8 @@ enum Order {
     SourcesFirst,
 }
 
-pub(super) fn add_implied_workflows(tree: &mut Decomposition, decisions: &Intent) {
-    let Some([deploy, remove]) = &decisions.lifecycle else {
+pub(super) fn add_implied_workflows(tree: &mut ResolvedTree, decisions: &RewriteDecisions) {
+    let Some([deploy, remove]) = &decisions.lifecycle_workflows else {
         return;
     };
     for implementation in tree.implementations.values_mut() {
@@ -25,8 +25,8 @@ pub(super) fn add_implied_workflows(tree: &mut Decomposition, decisions: &Intent
     add_workflow_if_needed(tree, remove, Order::SourcesFirst);
 }
 
-fn add_workflow_if_needed(tree: &mut Decomposition, workflow: &str, order: Order) {
-    let has_workflow = |tree: &Decomposition| {
+fn add_workflow_if_needed(tree: &mut ResolvedTree, workflow: &str, order: Order) {
+    let has_workflow = |tree: &ResolvedTree| {
         let name = tree.workflow_names.get(workflow);
         name.is_some_and(|name| tree.service.workflows.contains_key(name))
     };
@@ -43,7 +43,7 @@ fn add_workflow_if_needed(tree: &mut Decomposition, workflow: &str, order: Order
 }
 
 /// One step for each node, which has the node's name and delegates `workflow` to it.
-fn implied_steps(tree: &Decomposition, workflow: &str, order: Order) -> Named<Step> {
+fn implied_steps(tree: &ResolvedTree, workflow: &str, order: Order) -> Named<Step> {
     let mut steps = Named::new();
     for name in tree.service.nodes.keys() {
         let step = Step {
@@ -74,11 +74,12 @@ fn implied_steps(tree: &Decomposition, workflow: &str, order: Order) -> Named<St
 }
 
 /// Whether a relationship makes `source` wait until `target` is deployed.
-fn waits_for(tree: &Decomposition, source: &str, target: &str) -> bool {
+fn waits_for(tree: &ResolvedTree, source: &str, target: &str) -> bool {
     let (Some(&source), Some(&target)) = (tree.templates.get(source), tree.templates.get(target)) else {
         return false;
     };
     let mut relationships = tree.model.topology.relationships_of(source);
-    relationships
-        .any(|relationship| relationship.target.node() == Some(target) && relationship.precedence != Precedence::Waived)
+    relationships.any(|relationship| {
+        relationship.target.node() == Some(target) && relationship.precedence != Precedence::Ignored
+    })
 }

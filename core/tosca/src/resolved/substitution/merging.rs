@@ -96,8 +96,10 @@ impl Substitution<'_, '_> {
             let capabilities = &self.type_of(target)?.capabilities;
             let matches = |name: &&str| {
                 capabilities.get(*name).is_some_and(|capability| {
-                    let types = capability.members.of.zip(wanted);
-                    types.is_none_or(|(offered, wanted)| target_model.is_a(offered, source_model, wanted))
+                    let types = capability.members.type_id.zip(wanted);
+                    types.is_none_or(|(offered, wanted)| {
+                        target_model.is_a_across_services(offered, source_model, wanted)
+                    })
                 })
             };
             let all_names = capabilities.keys().map(|name| name.as_str());
@@ -113,8 +115,8 @@ fn compare_types(outer_model: SemanticModel, outer: Span, inner_model: SemanticM
     let outer = outer_model.types.scope.type_around(outer);
     let inner = inner_model.types.scope.type_around(inner);
     match outer.zip(inner) {
-        Some((outer, inner)) if outer_model.is_a(outer, inner_model, inner) => {
-            if inner_model.is_a(inner, outer_model, outer) {
+        Some((outer, inner)) if outer_model.is_a_across_services(outer, inner_model, inner) => {
+            if inner_model.is_a_across_services(inner, outer_model, outer) {
                 OuterType::Same
             } else {
                 OuterType::Derived

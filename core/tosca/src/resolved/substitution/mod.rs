@@ -33,27 +33,27 @@ mod workflows;
 use std::collections::{BTreeMap, BTreeSet};
 
 pub use self::comparison::SubstitutedService;
-use super::{Expression, Named, Node, Options, Parameter, ResolvedService, Section, SubstitutionMappings, resolve};
+use super::{
+    DefinitionKind, Expression, Named, Node, Parameter, ResolveOptions, ResolvedService, SubstitutionMappings, resolve,
+};
 use crate::topology::{NodeId, SemanticModel};
 use crate::types::{Requirement, Type};
 
 /// A resolved service, together with the implementations of those of its nodes that are to be substituted.
-// RENAME: ResolvedTree
-pub struct Decomposition<'a> {
+pub struct ResolvedTree<'a> {
     service: ResolvedService,
     model: SemanticModel<'a>,
     /// The template of each node, by the node's name in the combined service.
     templates: Named<NodeId>,
     /// The implementation of each abstract node, by the name of that node.
-    pub implementations: Named<Decomposition<'a>>,
+    pub implementations: Named<ResolvedTree<'a>>,
     /// For each workflow that an orchestrator looks for by name, such as `deploy`, its name in the combined service.
     pub workflow_names: Named<String>,
 }
 
 /// The decisions of a rewrite that no specification makes. The equivalence check has to take them on trust.
 #[derive(Default)]
-// RENAME: RewriteDecisions
-pub struct Intent {
+pub struct RewriteDecisions {
     /// The node that the user has chosen for each selectable node.
     pub selections: Named<String>,
     /// The target that the user has chosen for each dangling requirement, by its node and its name.
@@ -63,13 +63,12 @@ pub struct Intent {
     /// The new name of each input of a workflow, by the workflow and the old name.
     pub workflow_inputs: BTreeMap<(String, String), String>,
     /// The name of the workflow that deploys a service, and of the one that removes it.
-    // RENAME: lifecycle_workflows
-    pub lifecycle: Option<[String; 2]>,
+    pub lifecycle_workflows: Option<[String; 2]>,
 }
 
-impl<'a> Decomposition<'a> {
+impl<'a> ResolvedTree<'a> {
     /// Resolves a service. It has no implementations until the caller adds them.
-    pub fn new(model: SemanticModel<'a>, options: &Options) -> Self {
+    pub fn new(model: SemanticModel<'a>, options: &ResolveOptions) -> Self {
         let mut service = resolve(model, options);
         for node in service.nodes.values_mut() {
             counts::fill_in_relationship_indexes(node);
@@ -87,7 +86,7 @@ impl<'a> Decomposition<'a> {
     /// Replaces each abstract node by its implementation.
     ///
     /// Call this even for a service with nothing to substitute, to get the form in which two services can be compared.
-    pub fn substitute(mut self, decisions: &Intent) -> SubstitutedService {
+    pub fn substitute(mut self, decisions: &RewriteDecisions) -> SubstitutedService {
         lifecycle::add_implied_workflows(&mut self, decisions);
         let mut substitution = Substitution::new(decisions);
         substitution.record_origins(&self);
@@ -111,11 +110,11 @@ impl<'a> Decomposition<'a> {
 struct Substitution<'a, 'd> {
     /// The combined service so far.
     service: ResolvedService,
-    decisions: &'d Intent,
+    decisions: &'d RewriteDecisions,
     /// The template of every node so far, including the abstract ones.
     node_origins: Named<NodeOrigin<'a>>,
     /// The service that each group and each policy comes from.
-    group_and_policy_origins: BTreeMap<(Section, String), SemanticModel<'a>>,
+    group_and_policy_origins: BTreeMap<(DefinitionKind, String), SemanticModel<'a>>,
     /// The nodes that have been replaced by their parts.
     abstract_nodes: Named<AbstractNode>,
     /// The inputs of all the implementations.
@@ -185,7 +184,7 @@ impl RequirementReference<'_> {
 
 /// The steps of a substitution.
 impl<'a, 'd> Substitution<'a, 'd> {
-    fn new(decisions: &'d Intent) -> Self {
+    fn new(decisions: &'d RewriteDecisions) -> Self {
         let mut selected = Named::new();
         for (selectable, chosen) in &decisions.selections {
             let name = chosen.clone();
@@ -203,23 +202,23 @@ impl<'a, 'd> Substitution<'a, 'd> {
         }
     }
 
-    fn record_origins(&mut self, tree: &Decomposition<'a>) {
+    fn record_origins(&mut self, tree: &ResolvedTree<'a>) {
         let model = tree.model;
         for (name, &id) in &tree.templates {
             self.node_origins.insert(name.clone(), NodeOrigin { model, id });
         }
         for name in tree.service.groups.keys() {
             self.group_and_policy_origins
-                .insert((Section::Group, name.clone()), model);
+                .insert((DefinitionKind::Group, name.clone()), model);
         }
         for name in tree.service.policies.keys() {
             self.group_and_policy_origins
-                .insert((Section::Policy, name.clone()), model);
+                .insert((DefinitionKind::Policy, name.clone()), model);
         }
     }
 
     /// Replaces one abstract node by its parts.
-    fn replace_node(&mut self, name: String, mut implementation: Decomposition<'a>) {
+    fn replace_node(&mut self, name: String, mut implementation: ResolvedTree<'a>) {
         self.apply_chosen_targets(&name);
         let Some(node) = self.service.nodes.remove(&name) else {
             return;
@@ -251,7 +250,7 @@ impl<'a, 'd> Substitution<'a, 'd> {
             outputs: _,
             substitution_mappings: _,
             types,
-            places: locations,
+            locations,
         } = implementation;
         let service = &mut self.service;
 
@@ -273,7 +272,7 @@ impl<'a, 'd> Substitution<'a, 'd> {
             }
         }
         for (key, location) in locations.0 {
-            service.places.0.entry(key).or_insert(location);
+            service.locations.0.entry(key).or_insert(location);
         }
 
         for (name, definition) in inputs {

@@ -73,7 +73,7 @@ impl Substitution<'_, '_> {
         let types = self.model_of(node)?.types;
         let is_hosting = |name: &str| {
             let definition = self.definition_of(RequirementReference { node, name });
-            let relationship_type = definition.and_then(|definition| definition.relationship.of);
+            let relationship_type = definition.and_then(|definition| definition.relationship.type_id);
             relationship_type.is_some_and(|id| types.is_hosting(id))
         };
         let (_, hosting) = self

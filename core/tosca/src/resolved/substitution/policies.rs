@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::Substitution;
 use crate::ast::{Restriction, TypeKind};
 use crate::project::Lookup;
-use crate::resolved::{Named, NodeOrGroup, PathStart, Policy, Section, Trigger};
+use crate::resolved::{DefinitionKind, Named, NodeOrGroup, PathStart, Policy, Trigger};
 use crate::topology::SemanticModel;
 
 /// The types that the members of a group or the targets of a policy may have.
@@ -24,14 +24,14 @@ impl<'a> Substitution<'a, '_> {
                 for trigger in policy.triggers.values_mut() {
                     self.redirect_trigger(trigger, &nodes);
                 }
-                policy.targets = self.replace_by_parts(Section::Policy, &name, &policy.targets);
+                policy.targets = self.replace_by_parts(DefinitionKind::Policy, &name, &policy.targets);
             }
             self.service.policies.extend(policies);
         }
 
         let mut groups = self.service.groups.clone();
         for (name, group) in &mut groups {
-            group.members = self.replace_by_parts(Section::Group, name, &group.members);
+            group.members = self.replace_by_parts(DefinitionKind::Group, name, &group.members);
         }
         self.service.groups = groups;
     }
@@ -80,7 +80,12 @@ impl<'a> Substitution<'a, '_> {
 
     /// Replaces each abstract node among the members of a group or a policy by those of its parts that the type of the
     /// group or policy allows.
-    fn replace_by_parts(&self, kind: Section, name: &str, members: &BTreeSet<NodeOrGroup>) -> BTreeSet<NodeOrGroup> {
+    fn replace_by_parts(
+        &self,
+        kind: DefinitionKind,
+        name: &str,
+        members: &BTreeSet<NodeOrGroup>,
+    ) -> BTreeSet<NodeOrGroup> {
         let allowed = self.allowed_types(kind, name);
         let mut replaced = BTreeSet::new();
         for member in members {
@@ -99,14 +104,14 @@ impl<'a> Substitution<'a, '_> {
     }
 
     /// The restriction in the type of a group or a policy. Returns `None` if any type is allowed.
-    fn allowed_types(&self, kind: Section, name: &str) -> Option<AllowedTypes<'a>> {
+    fn allowed_types(&self, kind: DefinitionKind, name: &str) -> Option<AllowedTypes<'a>> {
         let (type_kind, restriction) = match kind {
-            Section::Group => (TypeKind::Group, Restriction::Members),
+            DefinitionKind::Group => (TypeKind::Group, Restriction::Members),
             _ => (TypeKind::Policy, Restriction::PolicyTargets),
         };
         let key = (kind, name.to_owned());
         let model = *self.group_and_policy_origins.get(&key)?;
-        let type_name = self.service.places.0.get(&key)?.body.get("type")?.name()?;
+        let type_name = self.service.locations.0.get(&key)?.body.get("type")?.name()?;
         let type_id = model.types.lookup(&type_name, type_kind).found()?;
         let types = model.types[type_id].members.restrictions.get(&restriction)?;
         (!types.is_empty()).then_some(AllowedTypes { model, types })
@@ -122,7 +127,11 @@ impl<'a> Substitution<'a, '_> {
         };
         allowed.types.iter().any(|lookup| {
             let allowed_type = lookup.found();
-            allowed_type.is_none_or(|allowed_type| origin.model.is_a(node_type, allowed.model, allowed_type))
+            allowed_type.is_none_or(|allowed_type| {
+                origin
+                    .model
+                    .is_a_across_services(node_type, allowed.model, allowed_type)
+            })
         })
     }
 }

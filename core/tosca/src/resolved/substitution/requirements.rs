@@ -29,9 +29,9 @@ impl Substitution<'_, '_> {
         implementation: SemanticModel,
     ) {
         // If several requirements are mapped to the same inner one, its relationships are in the order of the mappings.
-        let routes = implementation.topology.routes();
+        let routes = implementation.topology.mapping_entries();
         let mut requirements: Vec<_> = abstract_node.mappings.requirements.iter().collect();
-        requirements.sort_by_key(|(name, _)| routes.iter().position(|route| route.is_of(Feature::Requirement, name)));
+        requirements.sort_by_key(|(name, _)| routes.iter().position(|route| route.maps(Feature::Requirement, name)));
 
         // All the shares are worked out before any inner requirement changes.
         let mut shares = Vec::new();

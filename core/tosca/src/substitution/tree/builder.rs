@@ -5,32 +5,33 @@ use std::collections::{HashMap, HashSet};
 use tela_text::collections::IndexSet;
 use tela_text::path;
 
-use super::{Instance, InstanceId, NodeInstance, ROOT, Tree, UnimplementedNode};
-use crate::diagnostic::listed;
-use crate::project::Need;
+use super::{Instance, InstanceId, NodeInstance, ROOT_INSTANCE, SubstitutionTree, UnimplementedNode};
+use crate::diagnostic::list_alternatives;
+use crate::project::ChoiceKind;
 use crate::substitution::implementations::rank_implementations_in;
-use crate::substitution::{Fit, MOST_DEPTH, RankedCandidate, RankedCandidates, arguments, is_abstract};
+use crate::substitution::{
+    MAX_SUBSTITUTION_DEPTH, MatchLevel, RankedCandidate, RankedCandidates, is_abstract, passed_arguments,
+};
 use crate::topology::{Arguments, CatalogEntry, SemanticModel};
 
 /// The most nodes that all the implementations together may add.
 const MAX_ADDED_NODES: usize = 20_000;
 
 struct TreeBuilder<'a> {
-    tree: Tree<'a>,
+    tree: SubstitutionTree<'a>,
     added_nodes: usize,
 }
 
-impl<'a> Tree<'a> {
+impl<'a> SubstitutionTree<'a> {
     /// Builds the tree below a service. A node gets the implementation that the user has chosen, or else the only one
     /// that may match.
-    // RENAME: build
-    pub fn grow(model: SemanticModel<'a>) -> Self {
+    pub fn build(model: SemanticModel<'a>) -> Self {
         let tree = Self {
             instances: Vec::new(),
             children: HashMap::new(),
             used_names: HashSet::new(),
-            passed_over: IndexSet::default(),
-            gaps: Vec::new(),
+            stale_choice_notes: IndexSet::default(),
+            unimplemented_nodes: Vec::new(),
         };
         let mut builder = TreeBuilder { tree, added_nodes: 0 };
         builder.add_instance(model, model.arguments.clone(), None, 0);
@@ -63,7 +64,7 @@ impl<'a> TreeBuilder<'a> {
             if is_abstract(model, node.node)
                 && let Err(unimplemented) = self.implement(node, depth)
             {
-                self.tree.gaps.push(unimplemented);
+                self.tree.unimplemented_nodes.push(unimplemented);
             }
         }
     }
@@ -75,11 +76,11 @@ impl<'a> TreeBuilder<'a> {
 
         let inner = implementation.model(self.root().catalog);
         self.added_nodes += inner.topology.nodes.len();
-        if depth >= MOST_DEPTH {
+        if depth >= MAX_SUBSTITUTION_DEPTH {
             let file = path::file_name(&implementation.file.path);
             let reason = format!(
                 "substitution never ends in `{file}`, or is past the limit of {} levels",
-                MOST_DEPTH
+                MAX_SUBSTITUTION_DEPTH
             );
             return Err(unimplemented(node, reason));
         }
@@ -88,13 +89,13 @@ impl<'a> TreeBuilder<'a> {
             return Err(unimplemented(node, reason.to_owned()));
         }
 
-        let passed = arguments(self.tree.model(node.instance), node.node, inner);
+        let passed = passed_arguments(self.tree.model(node.instance), node.node, inner);
         self.add_instance(inner, passed, Some(node), depth + 1);
         Ok(())
     }
 
     fn root(&self) -> SemanticModel<'a> {
-        self.tree.instances[ROOT.0].model
+        self.tree.instances[ROOT_INSTANCE.0].model
     }
 
     /// A choice that is stored for the root service, under the flat name of the node, overrides one that is stored for
@@ -104,7 +105,11 @@ impl<'a> TreeBuilder<'a> {
         let mut ranked = rank_implementations_in(root.catalog, self.tree.model(node.instance), node.node);
 
         let choices = root.catalog.project.choices();
-        if let Some(choice) = choices.get(&root.entry().path, self.tree.name(node), &Need::Implementation) {
+        if let Some(choice) = choices.get(
+            &root.entry().path,
+            self.tree.flat_node_name(node),
+            &ChoiceKind::Implementation,
+        ) {
             ranked.choice = Some(choice.clone());
         }
         ranked
@@ -116,17 +121,17 @@ impl<'a> TreeBuilder<'a> {
         node: NodeInstance,
         ranked: &RankedCandidates<&'a CatalogEntry>,
     ) -> Result<&'a CatalogEntry, UnimplementedNode> {
-        let name = self.tree.name(node);
+        let name = self.tree.flat_node_name(node);
         let relative_path =
             |candidate: &RankedCandidate<_>| path::relative(&self.root().entry().path, &candidate.pick.file);
 
         match ranked.remaining().as_slice() {
-            [only] => Ok(only.subject),
+            [only] => Ok(only.item),
             [] => {
                 let of_right_type = ranked
                     .candidates
                     .iter()
-                    .filter(|candidate| candidate.match_result.fit != Fit::OtherType);
+                    .filter(|candidate| candidate.match_result.level != MatchLevel::OtherType);
                 let reasons: String = of_right_type
                     .map(|candidate| format!("; in `{}`, {}", relative_path(candidate), candidate.match_result.reason))
                     .collect();
@@ -139,8 +144,8 @@ impl<'a> TreeBuilder<'a> {
             }
             several => {
                 let files: Vec<String> = several.iter().map(|candidate| relative_path(candidate)).collect();
-                let list =
-                    listed(files.iter().map(String::as_str)).unwrap_or_else(|| format!("`{}`", files.join("`, `")));
+                let list = list_alternatives(files.iter().map(String::as_str))
+                    .unwrap_or_else(|| format!("`{}`", files.join("`, `")));
                 Err(UnimplementedNode {
                     node_instance: node,
                     reason: format!("`{name}` could be implemented by {list}, and none is chosen"),
@@ -158,12 +163,12 @@ impl<'a> TreeBuilder<'a> {
             .filter(|candidate| candidate.pick.file != used.file.path);
         if let Some(stale) = unused.find(|candidate| ranked.is_choice(candidate)) {
             let file = path::file_name(&stale.pick.file);
-            let name = self.tree.name(node);
+            let name = self.tree.flat_node_name(node);
             let note = format!(
                 "`{file}` was chosen for `{name}`, but does not match: {}",
                 stale.match_result.reason
             );
-            self.tree.passed_over.insert(note);
+            self.tree.stale_choice_notes.insert(note);
         }
     }
 }

@@ -25,8 +25,7 @@ use crate::topology::{Arguments, NodeId, SemanticModel};
 pub struct InstanceId(usize);
 
 /// The instance of the outermost service.
-// RENAME: ROOT_INSTANCE
-pub const ROOT: InstanceId = InstanceId(0);
+pub const ROOT_INSTANCE: InstanceId = InstanceId(0);
 
 /// A node template in one instance of its service.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -58,20 +57,17 @@ pub struct UnimplementedNode {
 }
 
 /// A service with the implementations of its abstract nodes, at every depth.
-// RENAME: SubstitutionTree
-pub struct Tree<'a> {
+pub struct SubstitutionTree<'a> {
     instances: Vec<Instance<'a>>,
     children: HashMap<NodeInstance, InstanceId>,
     used_names: HashSet<(Namespace, String)>,
     /// A sentence for each implementation that the user has chosen, but that no longer matches and is not used.
-    // RENAME: stale_choice_notes
-    pub passed_over: IndexSet<String>,
+    pub stale_choice_notes: IndexSet<String>,
     /// The abstract nodes that get no implementation.
-    // RENAME: unimplemented_nodes
-    pub gaps: Vec<UnimplementedNode>,
+    pub unimplemented_nodes: Vec<UnimplementedNode>,
 }
 
-impl Tree<'_> {
+impl SubstitutionTree<'_> {
     /// The model of an instance, with the values that its abstract node passes to it.
     pub fn model(&self, instance: InstanceId) -> SemanticModel<'_> {
         let instance = &self.instances[instance.0];
@@ -84,8 +80,7 @@ impl Tree<'_> {
     }
 
     /// The models of all the instances except the root.
-    // RENAME: inner_models
-    pub fn inner(&self) -> impl Iterator<Item = SemanticModel<'_>> {
+    pub fn inner_models(&self) -> impl Iterator<Item = SemanticModel<'_>> {
         self.instances().skip(1).map(|instance| self.model(instance))
     }
 

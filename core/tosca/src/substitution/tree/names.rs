@@ -8,7 +8,7 @@ use std::collections::HashMap;
 use tela_text::{Span, free_name};
 use tela_yaml::Name;
 
-use super::{InstanceId, NodeInstance, Tree};
+use super::{InstanceId, NodeInstance, SubstitutionTree};
 use crate::topology::Topology;
 
 /// A set of names that must all differ.
@@ -21,14 +21,14 @@ pub(super) enum Namespace {
     Input,
 }
 
-impl Tree<'_> {
+impl SubstitutionTree<'_> {
     /// Chooses the flat names for a new instance that implements `parent`, and marks them as used.
     pub(super) fn allocate_flat_names(
         &mut self,
         topology: &Topology,
         parent: Option<NodeInstance>,
     ) -> HashMap<Span, String> {
-        let prefix = parent.map(|parent| self.name(parent).to_owned());
+        let prefix = parent.map(|parent| self.flat_node_name(parent).to_owned());
         let mut flat_names = HashMap::new();
         for (namespace, name) in defined_names(topology) {
             let flat_name = match &prefix {
@@ -51,21 +51,18 @@ impl Tree<'_> {
     }
 
     /// The flat name of a node.
-    // RENAME: flat_node_name
-    pub fn name(&self, node: NodeInstance) -> &str {
-        self.renamed(node.instance, self.model(node.instance).topology.name(node.node))
+    pub fn flat_node_name(&self, node: NodeInstance) -> &str {
+        self.flat_name(node.instance, self.model(node.instance).topology.name(node.node))
     }
 
     /// The flat name of something that an instance defines, given its name in the definition. Any other name is
     /// returned as it is.
-    // RENAME: flat_name
-    pub fn renamed<'n>(&'n self, instance: InstanceId, definition: &'n Name) -> &'n str {
-        self.renamed_at(instance, definition.span()).unwrap_or(definition)
+    pub fn flat_name<'n>(&'n self, instance: InstanceId, definition: &'n Name) -> &'n str {
+        self.flat_name_at(instance, definition.span()).unwrap_or(definition)
     }
 
     /// The flat name of something that an instance defines, given the span of its name in the definition.
-    // RENAME: flat_name_at
-    pub fn renamed_at(&self, instance: InstanceId, definition: Span) -> Option<&str> {
+    pub fn flat_name_at(&self, instance: InstanceId, definition: Span) -> Option<&str> {
         self.instances[instance.0]
             .flat_names
             .get(&definition)

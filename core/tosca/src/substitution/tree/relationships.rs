@@ -6,12 +6,12 @@ use std::collections::VecDeque;
 use tela_text::collections::IndexSet;
 use tela_yaml::{Name, Node};
 
-use super::{InstanceId, NodeInstance, Tree};
-use crate::project::Need;
+use super::{InstanceId, NodeInstance, SubstitutionTree};
+use crate::project::ChoiceKind;
+use crate::substitution::rank_targets;
 use crate::substitution::ranking::stored_choice;
-use crate::substitution::targets;
-use crate::topology::{Feature, Quota, Relationship, Route, SemanticModel};
-use crate::types::Demand;
+use crate::topology::{Feature, MappedCount, MappingEntry, Relationship, SemanticModel};
+use crate::types::TargetCriteria;
 
 /// A relationship in the flattened service, with the requirement assignments that it is merged from.
 #[derive(Clone, Debug)]
@@ -19,8 +19,7 @@ pub struct FlatRelationship<'t> {
     /// The requirement of the source that the relationship fulfils.
     pub requirement: &'t Name,
     /// The assignment in the template of the source itself, if there is one.
-    // RENAME: local
-    pub own: Option<&'t Relationship>,
+    pub local: Option<&'t Relationship>,
     /// The assignments of the abstract nodes around the source that are mapped onto it, from the inside out.
     pub outer: Vec<(InstanceId, &'t Relationship)>,
     /// The target, with the names of its capabilities that match, the likeliest first. The target may be abstract.
@@ -33,7 +32,7 @@ impl FlatRelationship<'_> {
     /// Whether the first of some steps of a path names a property or an attribute of the relationship.
     pub fn has_member(&self, steps: &[Node]) -> bool {
         let name = steps.first().and_then(Node::text).unwrap_or_default();
-        let mut merged = self.own.into_iter().chain(self.outer.iter().map(|(_, outer)| *outer));
+        let mut merged = self.local.into_iter().chain(self.outer.iter().map(|(_, outer)| *outer));
         merged.any(|relationship| relationship.members.attribute(name).is_some())
     }
 
@@ -53,22 +52,21 @@ impl FlatRelationship<'_> {
 
     /// The same relationship as the nodes inside its source see it. `instance` is the instance of that source.
     fn seen_from_inside(&self, instance: InstanceId) -> Self {
-        let local = self.own.map(|relationship| (instance, relationship));
+        let local = self.local.map(|relationship| (instance, relationship));
         Self {
-            own: None,
+            local: None,
             outer: local.into_iter().chain(self.outer.iter().copied()).collect(),
             ..self.clone()
         }
     }
 }
 
-impl<'t> Tree<'t> {
+impl<'t> SubstitutionTree<'t> {
     /// The relationships that start at a node: those in its template, those that are mapped onto it, and those whose
     /// targets the user has chosen.
     ///
     /// The second list has the mapped relationships that are dropped, because the requirement allows no more.
-    // RENAME: flat_relationships
-    pub fn links(&'t self, node: NodeInstance) -> (Vec<FlatRelationship<'t>>, Vec<FlatRelationship<'t>>) {
+    pub fn flat_relationships(&'t self, node: NodeInstance) -> (Vec<FlatRelationship<'t>>, Vec<FlatRelationship<'t>>) {
         let local = self.model(node.instance).topology.relationships_of(node.node);
         let mut relationships = local.map(|relationship| self.unmerged(node, relationship)).collect();
         let dropped = self.merge_mapped_relationships(node, &mut relationships);
@@ -81,9 +79,9 @@ impl<'t> Tree<'t> {
         let target = relationship.target.node().map(|node| NodeInstance { node, ..source });
         FlatRelationship {
             requirement: &relationship.assignment.name,
-            own: Some(relationship),
+            local: Some(relationship),
             outer: Vec::new(),
-            target: target.map(|target| (target, model.capabilities_for(relationship))),
+            target: target.map(|target| (target, model.target_capabilities(relationship))),
             count: match &relationship.assignment.count {
                 Some(count) => count.text().and_then(|text| text.parse().ok()),
                 None => Some(1),
@@ -99,18 +97,21 @@ impl<'t> Tree<'t> {
         relationships: &mut Vec<FlatRelationship<'t>>,
     ) -> Vec<FlatRelationship<'t>> {
         let model = self.model(node.instance);
-        let maps_onto_node = |entry: &Route| matches!(entry.port(), Some((inner, Some(_))) if inner == node.node);
-        let mut pending = VecDeque::from(self.passed(node.instance, maps_onto_node));
+        let maps_onto_node =
+            |entry: &MappingEntry| matches!(entry.node_and_member(), Some((inner, Some(_))) if inner == node.node);
+        let mut pending = VecDeque::from(self.mapped_relationships(node.instance, maps_onto_node));
         let mut dropped = Vec::new();
 
         while let Some((entry, mut mapped)) = pending.pop_front() {
-            let Some((_, Some(requirement))) = entry.port() else {
+            let Some((_, Some(requirement))) = entry.node_and_member() else {
                 continue;
             };
             let added = relationships
                 .iter()
-                .filter(|flat| flat.requirement == requirement && flat.own.is_none());
-            let capacity = model.room(node.node, requirement).saturating_sub(total_count(added));
+                .filter(|flat| flat.requirement == requirement && flat.local.is_none());
+            let capacity = model
+                .remaining_capacity(node.node, requirement)
+                .saturating_sub(total_count(added));
             let partner = find_merge_partner(relationships, requirement, capacity);
 
             // The part of the count that does not fit here is handled next, as a relationship of its own.
@@ -123,7 +124,7 @@ impl<'t> Tree<'t> {
                 let unfilled = relationships[index].split_off(mapped.assumed_count());
                 let merged = FlatRelationship {
                     requirement,
-                    own: relationships[index].own,
+                    local: relationships[index].local,
                     ..mapped
                 };
                 relationships.splice(index..=index, std::iter::once(merged).chain(unfilled));
@@ -146,17 +147,23 @@ impl<'t> Tree<'t> {
         };
         for (name, requirement) in &node_type.requirements {
             // Ranking the candidates is slow, so it is done only if there is a choice to apply.
-            let has_choice = stored_choice(model, node.node, &Need::Target(name.to_string())).is_some();
-            if !has_choice || !model.needs_target(node.node, name) || model.topology.is_mapped(node.node, name) {
+            let has_choice = stored_choice(model, node.node, &ChoiceKind::Target(name.to_string())).is_some();
+            if !has_choice
+                || !model.needs_target(node.node, name)
+                || model.topology.is_requirement_mapped(node.node, name)
+            {
                 continue;
             }
-            let ranked = targets(model, node.node, requirement);
-            let Some(chosen) = ranked.chosen().and_then(|candidate| candidate.subject) else {
+            let ranked = rank_targets(model, node.node, requirement);
+            let Some(chosen) = ranked.chosen().and_then(|candidate| candidate.item) else {
                 continue;
             };
 
-            let criteria = Demand::open(model.topology[node.node].type_id, requirement);
-            let target = Some((NodeInstance { node: chosen, ..node }, model.fitting(criteria, chosen)));
+            let criteria = TargetCriteria::unassigned(model.topology[node.node].type_id, requirement);
+            let target = Some((
+                NodeInstance { node: chosen, ..node },
+                model.matching_capability_names(criteria, chosen),
+            ));
             match relationships
                 .iter_mut()
                 .find(|flat| flat.requirement == name && flat.target.is_none())
@@ -164,7 +171,7 @@ impl<'t> Tree<'t> {
                 Some(dangling) => dangling.target = target,
                 None => relationships.push(FlatRelationship {
                     requirement: name,
-                    own: None,
+                    local: None,
                     outer: Vec::new(),
                     target,
                     count: Some(1),
@@ -175,24 +182,23 @@ impl<'t> Tree<'t> {
 
     /// The relationships that the node which an instance implements passes to it, each with the entry of the
     /// requirement mappings that takes it. Only the entries that `includes` accepts are looked at.
-    // RENAME: mapped_relationships
-    pub fn passed(
+    pub fn mapped_relationships(
         &'t self,
         instance: InstanceId,
-        includes: impl Fn(&Route) -> bool,
-    ) -> Vec<(&'t Route, FlatRelationship<'t>)> {
+        includes: impl Fn(&MappingEntry) -> bool,
+    ) -> Vec<(&'t MappingEntry, FlatRelationship<'t>)> {
         let entries = self.model(instance).topology.mappings_of(Feature::Requirement);
-        let entries: Vec<&Route> = entries.filter(|entry| includes(entry)).collect();
+        let entries: Vec<&MappingEntry> = entries.filter(|entry| includes(entry)).collect();
         let Some(parent) = self.parent(instance).filter(|_| !entries.is_empty()) else {
             return Vec::new();
         };
-        let (outer_relationships, _) = self.links(parent);
-        let distribution = self.shares(instance, outer_relationships);
+        let (outer_relationships, _) = self.flat_relationships(parent);
+        let distribution = self.distribute_over_mappings(instance, outer_relationships);
 
         let mut mapped = Vec::new();
         for entry in entries {
             for (mapping_index, relationship) in &distribution {
-                if *mapping_index == Some(entry.mapping) {
+                if *mapping_index == Some(entry.mapping_index) {
                     mapped.push((entry, relationship.seen_from_inside(parent.instance)));
                 }
             }
@@ -203,8 +209,7 @@ impl<'t> Tree<'t> {
     /// Distributes the relationships of an abstract node over the requirement mappings of the instance that implements
     /// it. Each is returned with the [index](MappingEntry::mapping_index) of its mapping, or with `None` if no mapping
     /// takes it.
-    // RENAME: distribute_over_mappings
-    pub fn shares(
+    pub fn distribute_over_mappings(
         &'t self,
         instance: InstanceId,
         relationships: Vec<FlatRelationship<'t>>,
@@ -227,7 +232,7 @@ impl<'t> Tree<'t> {
                         remaining.push_front(rest);
                     }
                     count -= relationship.assumed_count();
-                    distribution.push((Some(entries[0].mapping), relationship));
+                    distribution.push((Some(entries[0].mapping_index), relationship));
                 }
             }
             distribution.extend(remaining.into_iter().map(|relationship| (None, relationship)));
@@ -259,16 +264,21 @@ fn find_merge_partner(relationships: &[FlatRelationship], requirement: &Name, ca
 
 /// How many of the `available` relationships of a requirement each of its mappings takes. If there are too few, the
 /// mappings that lead to mandatory requirements are served first (2.0 section 15.5.4).
-fn counts_per_mapping(model: SemanticModel, mappings: &[&[Route]], mut available: u64) -> Vec<u64> {
-    let stated_count = |index: usize| mappings[index][0].quota();
+fn counts_per_mapping(model: SemanticModel, mappings: &[&[MappingEntry]], mut available: u64) -> Vec<u64> {
+    let stated_count = |index: usize| mappings[index][0].mapped_count();
     let mut order: Vec<usize> = (0..mappings.len()).collect();
-    order.sort_by_key(|&index| (stated_count(index) == Quota::Rest, !model.is_mandatory(mappings[index])));
+    order.sort_by_key(|&index| {
+        (
+            stated_count(index) == MappedCount::Unbounded,
+            !model.is_mandatory_mapping(mappings[index]),
+        )
+    });
 
     let mut counts = vec![0; mappings.len()];
     for index in order {
         counts[index] = match stated_count(index) {
-            Quota::Count(count) => count.min(available),
-            Quota::Unstated if mappings.len() > 1 => available.min(1),
+            MappedCount::Count(count) => count.min(available),
+            MappedCount::Unstated if mappings.len() > 1 => available.min(1),
             _ => available,
         };
         available -= counts[index];

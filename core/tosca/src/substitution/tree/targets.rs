@@ -3,11 +3,11 @@
 
 use tela_yaml::Name;
 
-use super::{FlatRelationship, InstanceId, NodeInstance, Tree};
-use crate::project::Need;
+use super::{FlatRelationship, InstanceId, NodeInstance, SubstitutionTree};
+use crate::project::ChoiceKind;
+use crate::substitution::rank_selections;
 use crate::substitution::ranking::stored_choice;
-use crate::substitution::selections;
-use crate::topology::{Feature, Route};
+use crate::topology::{Feature, MappingEntry};
 
 /// Where a relationship ends in the flattened service.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -21,13 +21,14 @@ pub struct RelationshipTarget<'t> {
     pub is_guess: bool,
 }
 
-impl<'t> Tree<'t> {
+impl<'t> SubstitutionTree<'t> {
     /// The node that replaces a selectable node, through a requirement mapping or the user's choice. Any other node is
     /// returned as it is.
-    // RENAME: resolve_selection
-    pub fn resolve(&'t self, mut node: NodeInstance) -> NodeInstance {
+    pub fn resolve_selection(&'t self, mut node: NodeInstance) -> NodeInstance {
         while self.model(node.instance).topology[node.node].template.is_selected() {
-            let mapped = self.link_onto(node).and_then(|relationship| relationship.target);
+            let mapped = self
+                .relationship_mapped_to_selectable(node)
+                .and_then(|relationship| relationship.target);
             match mapped.map(|(target, _)| target).or_else(|| self.chosen_selection(node)) {
                 Some(replacement) => node = replacement,
                 None => break,
@@ -40,16 +41,15 @@ impl<'t> Tree<'t> {
     fn chosen_selection(&self, selectable: NodeInstance) -> Option<NodeInstance> {
         let model = self.model(selectable.instance);
         // Ranking the candidates is slow, so it is done only if there is a choice to apply.
-        stored_choice(model, selectable.node, &Need::Selection)?;
-        let node = selections(model, selectable.node).chosen()?.subject?;
+        stored_choice(model, selectable.node, &ChoiceKind::Selection)?;
+        let node = rank_selections(model, selectable.node).chosen()?.item?;
         Some(NodeInstance { node, ..selectable })
     }
 
     /// The relationship of the outer node that is mapped to a selectable node. Its target replaces that node.
-    // RENAME: relationship_mapped_to_selectable
-    pub fn link_onto(&'t self, selectable: NodeInstance) -> Option<FlatRelationship<'t>> {
-        let mapped = self.passed(selectable.instance, |entry| {
-            entry.port() == Some((selectable.node, None))
+    pub fn relationship_mapped_to_selectable(&'t self, selectable: NodeInstance) -> Option<FlatRelationship<'t>> {
+        let mapped = self.mapped_relationships(selectable.instance, |entry| {
+            entry.node_and_member() == Some((selectable.node, None))
         });
         mapped
             .into_iter()
@@ -58,12 +58,11 @@ impl<'t> Tree<'t> {
     }
 
     /// The nodes that a node becomes in the flattened service: itself, or the nodes of its implementation at any depth.
-    // RENAME: leaf_nodes
-    pub fn parts(&'t self, node: NodeInstance) -> Vec<NodeInstance> {
+    pub fn leaf_nodes(&'t self, node: NodeInstance) -> Vec<NodeInstance> {
         match self.child(node) {
             Some(child) => self
                 .unreplaced_nodes(child)
-                .flat_map(|inner| self.parts(inner))
+                .flat_map(|inner| self.leaf_nodes(inner))
                 .collect(),
             None => vec![node],
         }
@@ -71,7 +70,8 @@ impl<'t> Tree<'t> {
 
     /// The nodes of an instance, without the selectable nodes that other nodes replace.
     fn unreplaced_nodes(&'t self, instance: InstanceId) -> impl Iterator<Item = NodeInstance> {
-        self.node_instances(instance).filter(|&node| self.resolve(node) == node)
+        self.node_instances(instance)
+            .filter(|&node| self.resolve_selection(node) == node)
     }
 
     /// Where a relationship to a node ends in the flattened service. `capabilities` are the capabilities of the node at
@@ -81,7 +81,7 @@ impl<'t> Tree<'t> {
         node: NodeInstance,
         capabilities: &[&'t Name],
     ) -> Vec<RelationshipTarget<'t>> {
-        let node = self.resolve(node);
+        let node = self.resolve_selection(node);
         let Some(child) = self.child(node) else {
             return vec![RelationshipTarget {
                 node_instance: node,
@@ -110,8 +110,10 @@ impl<'t> Tree<'t> {
 
     /// What an instance maps a capability of the substituted type to.
     fn mapped_capability(&'t self, instance: InstanceId, name: &Name) -> Option<RelationshipTarget<'t>> {
-        let mut entries = self.model(instance).topology.routes().iter();
-        let (node, capability) = entries.find(|entry| entry.is_of(Feature::Capability, name))?.port()?;
+        let mut entries = self.model(instance).topology.mapping_entries().iter();
+        let (node, capability) = entries
+            .find(|entry| entry.maps(Feature::Capability, name))?
+            .node_and_member()?;
         Some(RelationshipTarget {
             node_instance: NodeInstance { instance, node },
             capability,
@@ -129,16 +131,17 @@ impl<'t> Tree<'t> {
     ) -> Vec<RelationshipTarget<'t>> {
         let outer = self.model(node.instance);
         let inner = self.model(child);
-        let required_type = capability.and_then(|name| outer.type_of(node.node)?.capabilities.get(name)?.members.of);
+        let required_type =
+            capability.and_then(|name| outer.type_of(node.node)?.capabilities.get(name)?.members.type_id);
 
         let as_candidate = |inner_node: NodeInstance| {
             let mut offered = inner.type_of(inner_node.node)?.capabilities.values();
             let capability = match required_type {
                 Some(required) => {
-                    let is_required_type = |id| inner.is_a(id, outer, required);
+                    let is_required_type = |id| inner.is_a_across_services(id, outer, required);
                     Some(
                         &offered
-                            .find(|capability| capability.members.of.is_some_and(is_required_type))?
+                            .find(|capability| capability.members.type_id.is_some_and(is_required_type))?
                             .name,
                     )
                 }
@@ -164,8 +167,7 @@ impl<'t> Tree<'t> {
 
     /// Follows a requirement of a node through the requirement mappings at every depth. Returns each node that it ends
     /// at, with the name of that node's requirement, or with `None` for a selectable node.
-    // RENAME: leaf_requirements
-    pub fn outlets(
+    pub fn leaf_requirements(
         &'t self,
         node: NodeInstance,
         requirement: Option<&'t Name>,
@@ -173,11 +175,11 @@ impl<'t> Tree<'t> {
         let Some((instance, name)) = self.child(node).zip(requirement) else {
             return vec![(node, requirement)];
         };
-        let entries = self.model(instance).topology.routes().iter();
+        let entries = self.model(instance).topology.mapping_entries().iter();
         entries
-            .filter(|entry| entry.is_of(Feature::Requirement, name))
-            .filter_map(Route::port)
-            .flat_map(|(node, requirement)| self.outlets(NodeInstance { instance, node }, requirement))
+            .filter(|entry| entry.maps(Feature::Requirement, name))
+            .filter_map(MappingEntry::node_and_member)
+            .flat_map(|(node, requirement)| self.leaf_requirements(NodeInstance { instance, node }, requirement))
             .collect()
     }
 }

@@ -3,24 +3,23 @@
 use tela_text::free_name;
 
 use super::names::Namespace;
-use super::{InstanceId, NodeInstance, ROOT, Tree};
+use super::{InstanceId, NodeInstance, ROOT_INSTANCE, SubstitutionTree};
 use crate::ast::{ActivityKind, OperationMapping, Workflow};
 
-impl<'t> Tree<'t> {
+impl<'t> SubstitutionTree<'t> {
     /// The workflow that an instance defines under a name.
     pub fn workflow_named(&'t self, instance: InstanceId, name: &str) -> Option<&'t Workflow> {
         self.model(instance).topology.workflow(name)
     }
 
     /// The flat name of a workflow of an instance. The instance need not define it, since flattening may add it.
-    // RENAME: flat_workflow_name
-    pub fn workflow_name(&'t self, instance: InstanceId, name: &str) -> String {
+    pub fn flat_workflow_name(&'t self, instance: InstanceId, name: &str) -> String {
         if let Some(workflow) = self.workflow_named(instance, name) {
-            return self.renamed(instance, &workflow.name).to_owned();
+            return self.flat_name(instance, &workflow.name).to_owned();
         }
         match self.parent(instance) {
             Some(parent) => {
-                let prefixed = format!("{}_{name}", self.name(parent));
+                let prefixed = format!("{}_{name}", self.flat_node_name(parent));
                 free_name([prefixed], |name| self.is_used(Namespace::Workflow, name))
             }
             None => name.to_owned(),
@@ -29,23 +28,20 @@ impl<'t> Tree<'t> {
 
     /// The names of the two workflows that replace an orchestrator's own order, usually `deploy` and `undeploy`. Each
     /// comes with whether it is the one that removes the service.
-    // RENAME: lifecycle_workflow_names
-    pub fn lifecycle_names(&'t self) -> [(String, bool); 2] {
-        let deploy = self.model(ROOT).entry().document().dialect.deploy_workflow;
+    pub fn lifecycle_workflow_names(&'t self) -> [(String, bool); 2] {
+        let deploy = self.model(ROOT_INSTANCE).entry().document().dialect.deploy_workflow;
         [(deploy.to_owned(), false), (format!("un{deploy}"), true)]
     }
 
     /// Whether an instance, or any instance below it, defines a workflow with this name.
-    // RENAME: subtree_has_workflow
-    pub fn defines_below(&'t self, instance: InstanceId, name: &str) -> bool {
+    pub fn subtree_has_workflow(&'t self, instance: InstanceId, name: &str) -> bool {
         let mut children = self.node_instances(instance).filter_map(|node| self.child(node));
-        self.workflow_named(instance, name).is_some() || children.any(|child| self.defines_below(child, name))
+        self.workflow_named(instance, name).is_some() || children.any(|child| self.subtree_has_workflow(child, name))
     }
 
     /// The instance that implements a node, with the name of its workflow that carries out an activity on that node.
     /// `subject` is the operation that the activity calls, or the workflow that it delegates to.
-    // RENAME: workflow_for_activity
-    pub fn workflow_for(
+    pub fn workflow_for_activity(
         &'t self,
         node: NodeInstance,
         kind: ActivityKind,
@@ -77,7 +73,8 @@ impl<'t> Tree<'t> {
     /// Whether an instance will have a workflow after flattening, which adds a lifecycle workflow to each instance that
     /// has one below it.
     fn can_delegate(&'t self, instance: InstanceId, workflow: &str) -> bool {
-        let is_lifecycle = self.lifecycle_names().iter().any(|(name, _)| name == workflow);
-        self.workflow_named(instance, workflow).is_some() || (is_lifecycle && self.defines_below(instance, workflow))
+        let is_lifecycle = self.lifecycle_workflow_names().iter().any(|(name, _)| name == workflow);
+        self.workflow_named(instance, workflow).is_some()
+            || (is_lifecycle && self.subtree_has_workflow(instance, workflow))
     }
 }

@@ -9,7 +9,7 @@ use tela_yaml::{Entry, Node};
 
 use super::Builder;
 use crate::ast::{ComputedKeyname, TypeKind};
-use crate::topology::{Owner, Role, Site};
+use crate::topology::{Owner, ValueRole, ValueSite};
 use crate::types::Schema;
 
 impl Builder<'_> {
@@ -87,7 +87,7 @@ impl Builder<'_> {
         {
             owner = Owner::Relationship(relationship.id);
         }
-        self.topology.sites.push(Site {
+        self.topology.sites.push(ValueSite {
             name: entry.key.name(),
             value: entry.value.clone(),
             schema: Arc::new(Schema {
@@ -95,7 +95,7 @@ impl Builder<'_> {
                 ..Schema::default()
             }),
             owner,
-            role: Role::Value,
+            role: ValueRole::Value,
         });
     }
 }

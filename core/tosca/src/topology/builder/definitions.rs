@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::Builder;
 use crate::ast::{Clause, Interface, TypeDefinition};
-use crate::topology::{Owner, Role, Site};
+use crate::topology::{Owner, ValueRole, ValueSite};
 use crate::types::Properties;
 
 impl Builder<'_> {
@@ -39,13 +39,13 @@ impl Builder<'_> {
             .flat_map(|requirement| &requirement.relationship_members.interfaces);
         for operation in relationship_interfaces
             .chain(&definition.interface)
-            .flat_map(Interface::handlers)
+            .flat_map(Interface::operations_and_notifications)
         {
             self.add_artifacts(&operation.artifacts, Owner::Type);
         }
 
         let filters = requirements.iter().flat_map(|requirement| &requirement.node_filter);
-        self.add_sites(filters, Owner::Type, &Role::Filter);
+        self.add_sites(filters, Owner::Type, &ValueRole::Filter);
         self.add_triggers(&definition.triggers, Owner::Type);
     }
 
@@ -68,9 +68,11 @@ impl Builder<'_> {
                     .flatten()
                     .any(|section| section.contains(expression.span()));
                 let owner = if is_of_parameter { Owner::Service } else { Owner::Type };
-                self.topology
-                    .sites
-                    .push(Site::untyped(expression, owner, Role::Validation(schema.clone())));
+                self.topology.sites.push(ValueSite::untyped(
+                    expression,
+                    owner,
+                    ValueRole::Validation(schema.clone()),
+                ));
             }
         }
     }

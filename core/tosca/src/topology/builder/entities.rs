@@ -6,11 +6,12 @@ use tela_yaml::{Name, Node};
 
 use super::Builder;
 use crate::ast::{
-    Activity, ArtifactDefinition, Assignments, Grouping, Interface, PropertyDefinition, Trigger, TypeKind, Workflow,
+    Activity, ArtifactDefinition, Assignments, GroupOrPolicy, Interface, PropertyDefinition, Trigger, TypeKind,
+    Workflow,
 };
 use crate::topology::operations::interface_inputs;
-use crate::topology::{Entity, NodeId, Owner, RelationshipId, Role, Site};
-use crate::types::{Form, Members, Property, Schema, Symbol};
+use crate::topology::{Entity, NodeId, Owner, RelationshipId, ValueRole, ValueSite};
+use crate::types::{Members, Property, Schema, SymbolKind, ValueShape};
 
 impl Builder<'_> {
     pub(super) fn add_entities(&mut self) {
@@ -46,7 +47,7 @@ impl Builder<'_> {
             self.add_sites(
                 mappings.filter.iter().map(|filter| &filter.node),
                 Owner::Service,
-                &Role::Filter,
+                &ValueRole::Filter,
             );
         }
     }
@@ -63,12 +64,12 @@ impl Builder<'_> {
         });
         self.add_capability_entities(id);
         self.add_artifacts(&template.artifacts, owner);
-        self.add_sites(&template.count, owner, &Role::Count);
+        self.add_sites(&template.count, owner, &ValueRole::Count);
         // In a filter, `SELF` is the candidate and not this node.
         self.add_sites(
             template.node_filter.iter().map(|filter| &filter.node),
             Owner::Service,
-            &Role::Filter,
+            &ValueRole::Filter,
         );
     }
 
@@ -77,7 +78,7 @@ impl Builder<'_> {
         let template = self.topology[node].template.clone();
         let definitions = self.topology[node].type_id.map(|id| &types[id].capabilities);
         let owner = Owner::Node(node);
-        let needs_values = !template.is_selected() && !template.assignments.is_flawed;
+        let needs_values = !template.is_selected() && !template.assignments.is_incomplete;
 
         for (name, assignments) in &template.capabilities {
             let definition = definitions.and_then(|definitions| definitions.get(name));
@@ -96,7 +97,7 @@ impl Builder<'_> {
         for capability in definitions.into_iter().flat_map(|definitions| definitions.values()) {
             if template.capability(&capability.name).is_none() && capability.members.needs_values() {
                 self.add_entity(Entity {
-                    capability: Some(capability.name.clone()),
+                    implicit_capability: Some(capability.name.clone()),
                     ..new_entity(&template.name, owner, capability.members.clone(), &Arc::default())
                 });
             }
@@ -120,17 +121,21 @@ impl Builder<'_> {
         self.add_sites(
             assignment.node_filter.iter().map(|filter| &filter.node),
             owner,
-            &Role::Filter,
+            &ValueRole::Filter,
         );
-        self.add_sites(assignment.count.iter().chain(&assignment.index), owner, &Role::Count);
+        self.add_sites(
+            assignment.count.iter().chain(&assignment.index),
+            owner,
+            &ValueRole::Count,
+        );
         self.add_sites(
             assignment.allocation.iter().map(|(_, amount)| amount),
             owner,
-            &Role::Value,
+            &ValueRole::Value,
         );
     }
 
-    fn add_grouping(&mut self, grouping: &Grouping, kind: TypeKind) {
+    fn add_grouping(&mut self, grouping: &GroupOrPolicy, kind: TypeKind) {
         let type_id = self.resolve_type_name(grouping.type_name.as_ref(), kind);
         let members = self.types.members(type_id);
         self.add_entity(new_entity(
@@ -146,7 +151,7 @@ impl Builder<'_> {
         self.add_sites(
             triggers.iter().flat_map(|trigger| &trigger.condition),
             owner,
-            &Role::Condition,
+            &ValueRole::Condition,
         );
         self.add_activities(triggers.iter().flat_map(|trigger| &trigger.activities), owner);
     }
@@ -156,8 +161,8 @@ impl Builder<'_> {
         self.topology.workflow_inputs.push(inputs);
 
         let filters = workflow.steps.iter().flat_map(|step| &step.filter);
-        self.add_sites(&workflow.precondition, owner, &Role::Condition);
-        self.add_sites(filters.flat_map(Node::items), owner, &Role::Condition);
+        self.add_sites(&workflow.precondition, owner, &ValueRole::Condition);
+        self.add_sites(filters.flat_map(Node::items), owner, &ValueRole::Condition);
         self.add_activities(workflow.steps.iter().flat_map(|step| &step.activities), owner);
 
         self.add_outputs(&workflow.outputs, owner);
@@ -169,7 +174,11 @@ impl Builder<'_> {
     }
 
     fn add_activities<'a>(&mut self, activities: impl Iterator<Item = &'a Activity>, owner: Owner) {
-        self.add_sites(activities.flat_map(|activity| &activity.inputs), owner, &Role::Value);
+        self.add_sites(
+            activities.flat_map(|activity| &activity.inputs),
+            owner,
+            &ValueRole::Value,
+        );
     }
 
     pub(super) fn add_trial_values(&mut self) {
@@ -179,11 +188,11 @@ impl Builder<'_> {
         };
         for entry in root.entries() {
             let Some(name) = entry.key.name() else { continue };
-            self.record_reference(&name, (Symbol::Input, None), None);
+            self.record_reference(&name, (SymbolKind::Input, None), None);
 
             let input = self.topology.inputs.get(&name).cloned();
             self.add_assigned_value(&name, &entry.value, input.as_ref(), Owner::Service);
-            self.topology.trial.push((name, entry.value.clone()));
+            self.topology.trial_values.push((name, entry.value.clone()));
         }
     }
 
@@ -223,8 +232,8 @@ impl Builder<'_> {
         }
         // If the attribute is a map and `value` does not hold one, `value` is one of the keys of that map.
         let expects_map = matches!(
-            self.types.form(Schema::of_property(attribute)),
-            Form::Map { .. } | Form::Record(_)
+            self.types.shape(Schema::of_property(attribute)),
+            ValueShape::Map { .. } | ValueShape::Record(_)
         );
         if expects_map && value.as_map().is_none() {
             None
@@ -245,7 +254,12 @@ impl Builder<'_> {
             let defined_input = definition.and_then(|definition| definition.input(operation, &input.name));
             self.add_assigned_value(&input.name, value, defined_input.filter(|_| !is_redefinition), owner);
         }
-        self.add_outputs(interface.handlers().flat_map(|operation| &operation.outputs), owner);
+        self.add_outputs(
+            interface
+                .operations_and_notifications()
+                .flat_map(|operation| &operation.outputs),
+            owner,
+        );
 
         let artifact_names = self.artifact_names(owner);
         self.add_implementations(interface, owner, |name| artifact_names.contains(name));
@@ -268,7 +282,7 @@ impl Builder<'_> {
         owner: Owner,
         is_artifact_name: impl Fn(&Name) -> bool,
     ) {
-        for operation in interface.handlers() {
+        for operation in interface.operations_and_notifications() {
             self.add_artifacts(&operation.artifacts, owner);
             let files = operation.named_parts().filter(|name| !is_artifact_name(name));
             self.topology.artifact_files.extend(files);
@@ -277,7 +291,7 @@ impl Builder<'_> {
 
     fn add_outputs<'a>(&mut self, outputs: impl IntoIterator<Item = &'a PropertyDefinition>, owner: Owner) {
         for output in outputs {
-            self.add_sites(&output.value, owner, &Role::Value);
+            self.add_sites(&output.value, owner, &ValueRole::Value);
             self.add_output_mapping(output, owner);
         }
     }
@@ -288,14 +302,14 @@ impl Builder<'_> {
             && let Some(start) = path.items().first().and_then(Node::name)
         {
             self.record_path_start(&start, owner);
-            self.topology.output_paths.push((path.clone(), owner));
+            self.topology.output_mappings.push((path.clone(), owner));
         }
     }
 
     pub(super) fn add_artifacts(&mut self, artifacts: &[ArtifactDefinition], owner: Owner) {
         for artifact in artifacts {
             let type_id = self.resolve_type_name(artifact.type_name.as_ref(), TypeKind::Artifact);
-            self.add_sites(&artifact.computed_file, owner, &Role::Value);
+            self.add_sites(&artifact.computed_file, owner, &ValueRole::Value);
             match &artifact.repository {
                 Some(repository) => self.topology.repositories.push(repository.clone()),
                 None => self.topology.artifact_files.extend(artifact.file.clone()),
@@ -310,9 +324,9 @@ impl Builder<'_> {
     }
 
     /// Adds sites that have no name and no schema.
-    pub(super) fn add_sites<'a>(&mut self, values: impl IntoIterator<Item = &'a Node>, owner: Owner, role: &Role) {
+    pub(super) fn add_sites<'a>(&mut self, values: impl IntoIterator<Item = &'a Node>, owner: Owner, role: &ValueRole) {
         for value in values {
-            self.topology.sites.push(Site::untyped(value, owner, role.clone()));
+            self.topology.sites.push(ValueSite::untyped(value, owner, role.clone()));
         }
     }
 
@@ -324,12 +338,12 @@ impl Builder<'_> {
         definition: Option<&Arc<Property>>,
         owner: Owner,
     ) {
-        self.topology.sites.push(Site {
+        self.topology.sites.push(ValueSite {
             name: Some(name.clone()),
             value: value.clone(),
             schema: Schema::of_property(definition).clone(),
             owner,
-            role: Role::Value,
+            role: ValueRole::Value,
         });
     }
 }
@@ -338,7 +352,7 @@ impl Builder<'_> {
 fn new_entity(name: &Name, owner: Owner, members: Arc<Members>, assignments: &Arc<Assignments>) -> Entity {
     Entity {
         name: name.clone(),
-        capability: None,
+        implicit_capability: None,
         owner,
         members,
         assignments: assignments.clone(),

@@ -5,8 +5,8 @@ use tela_yaml::{Name, Node};
 
 use super::Builder;
 use crate::ast::{Mapping, MappingTarget, OperationMapping, SubstitutionMappings, TypeKind};
-use crate::topology::{Boundary, Feature, Inside, Route};
-use crate::types::{Meaning, Symbol};
+use crate::topology::{Feature, MappingDestination, MappingEntry, MappingTable};
+use crate::types::{NameResolution, SymbolKind};
 
 impl Builder<'_> {
     pub(super) fn add_mappings(&mut self, mappings: &SubstitutionMappings) {
@@ -24,28 +24,32 @@ impl Builder<'_> {
         }
 
         for OperationMapping { workflow, .. } in &mappings.operations {
-            self.record_reference(workflow, (Symbol::Workflow, None), Some(workflow.span()));
+            self.record_reference(workflow, (SymbolKind::Workflow, None), Some(workflow.span()));
         }
         let node_type = self.resolve_type_name(mappings.node_type.as_ref(), TypeKind::Node);
-        self.topology.boundary = Some(Boundary {
+        self.topology.mapping_table = Some(MappingTable {
             node_type,
-            routes: entries,
+            entries: entries,
         });
     }
 
     /// Makes one entry for each destination of a mapping.
-    fn resolve_mapping(&mut self, feature: Feature, position: usize, mapping: &Mapping) -> Vec<Route> {
-        let entry = |destination: Inside, yaml: &Node, removable_span: Span| Route {
+    fn resolve_mapping(&mut self, feature: Feature, position: usize, mapping: &Mapping) -> Vec<MappingEntry> {
+        let entry = |destination: MappingDestination, yaml: &Node, removable_span: Span| MappingEntry {
             feature,
-            outer: mapping.feature.clone(),
-            inside: destination,
-            holder: removable_span,
-            target: yaml.clone(),
-            mapping: position,
+            key: mapping.feature.clone(),
+            destination: destination,
+            removable_span: removable_span,
+            destination_yaml: yaml.clone(),
+            mapping_index: position,
         };
         let targets = self.separate_targets(feature, mapping);
         if targets.is_empty() {
-            return vec![entry(Inside::Constant, &mapping.value, mapping.holder.span())];
+            return vec![entry(
+                MappingDestination::Constant,
+                &mapping.value,
+                mapping.item_or_value.span(),
+            )];
         }
 
         let mut entries = Vec::new();
@@ -53,7 +57,7 @@ impl Builder<'_> {
             let removable_span = if targets.len() > 1 {
                 target.node.span()
             } else {
-                mapping.holder.span()
+                mapping.item_or_value.span()
             };
             let destination = self.resolve_destination(feature, target, removable_span);
             entries.push(entry(destination, &target.node, removable_span));
@@ -84,30 +88,36 @@ impl Builder<'_> {
         target.names.len() > 2 || (target.names.len() == 2 && target.names.iter().all(is_selectable))
     }
 
-    fn resolve_destination(&mut self, feature: Feature, target: &MappingTarget, removable_span: Span) -> Inside {
+    fn resolve_destination(
+        &mut self,
+        feature: Feature,
+        target: &MappingTarget,
+        removable_span: Span,
+    ) -> MappingDestination {
         let is_2 = self.is_2();
         let parameter_kind = match feature {
-            Feature::Property => Some(Symbol::Input),
-            Feature::Attribute => Some(Symbol::Output),
+            Feature::Property => Some(SymbolKind::Input),
+            Feature::Attribute => Some(SymbolKind::Output),
             Feature::Capability | Feature::Requirement => None,
         };
         let may_map_to_selectable_node = is_2 && feature == Feature::Requirement;
 
         match (target.names.as_slice(), parameter_kind) {
-            ([], Some(_)) if !is_2 => Inside::Constant,
+            ([], Some(_)) if !is_2 => MappingDestination::Constant,
             ([name], Some(kind)) => {
                 // In 1.x, a word that is not in a list and names no input or output is a constant.
-                if !is_2 && target.node.scalar().is_some() && self.resolve_name(name, kind) == Meaning::Undefined {
-                    return Inside::Constant;
+                if !is_2 && target.node.scalar().is_some() && self.resolve_name(name, kind) == NameResolution::Undefined
+                {
+                    return MappingDestination::Constant;
                 }
                 self.record_reference(name, (kind, None), Some(removable_span));
-                Inside::Parameter(name.clone())
+                MappingDestination::Parameter(name.clone())
             }
             ([node, path @ ..], _) if !path.is_empty() || may_map_to_selectable_node => {
-                self.record_reference(node, (Symbol::NodeTemplate, None), Some(removable_span));
-                Inside::Node(self.topology.node_id(node), path.to_vec())
+                self.record_reference(node, (SymbolKind::NodeTemplate, None), Some(removable_span));
+                MappingDestination::Node(self.topology.node_id(node), path.to_vec())
             }
-            _ => Inside::Malformed,
+            _ => MappingDestination::Malformed,
         }
     }
 }

@@ -19,14 +19,14 @@ use tela_yaml::Name;
 use super::Topology;
 use crate::ast::TypeKind;
 use crate::project::{Lookup, TypeId};
-use crate::types::{DefinitionResolver, Index, Meaning, Reference, Symbol, Types};
+use crate::types::{DefinitionResolver, NameResolution, Reference, ReferenceIndex, SymbolKind, Types};
 
 /// What a name may refer to, the likelier kind first. See [`Reference::expected`].
-type ExpectedKinds = (Symbol, Option<Symbol>);
+type ExpectedKinds = (SymbolKind, Option<SymbolKind>);
 
 struct Builder<'a> {
     types: &'a Types,
-    index: &'a mut Index,
+    index: &'a mut ReferenceIndex,
     topology: Topology,
     /// The span of the name of each group where it is defined.
     groups: HashMap<Name, Span>,
@@ -36,7 +36,7 @@ struct Builder<'a> {
 
 impl Topology {
     /// Resolves the service template of the entry file, and records the names that it uses in `index`.
-    pub(super) fn new(types: &Types, index: &mut Index) -> Self {
+    pub(super) fn new(types: &Types, index: &mut ReferenceIndex) -> Self {
         let service = types.scope.service();
         let with_span = |name: &Name| (name.clone(), name.span());
         let mut builder = Builder {
@@ -92,48 +92,48 @@ impl Builder<'_> {
     fn record_reference(&mut self, name: &Name, expected: ExpectedKinds, removable_span: Option<Span>) {
         let (likelier_kind, fallback_kind) = expected;
         let mut resolution = self.resolve_name(name, likelier_kind);
-        if !matches!(resolution, Meaning::Defined(_))
+        if !matches!(resolution, NameResolution::Defined(_))
             && let Some(kind) = fallback_kind
         {
             let fallback = self.resolve_name(name, kind);
-            if fallback != Meaning::Undefined {
+            if fallback != NameResolution::Undefined {
                 resolution = fallback;
             }
         }
         self.index.references.push(Reference {
             name: name.clone(),
             expected,
-            meaning: resolution,
-            holder: removable_span,
+            resolution: resolution,
+            removable_span: removable_span,
         });
     }
 
-    fn resolve_name(&self, name: &Name, kind: Symbol) -> Meaning {
+    fn resolve_name(&self, name: &Name, kind: SymbolKind) -> NameResolution {
         let topology = &self.topology;
         let definition = match kind {
-            Symbol::Type(kind) => return self.resolve_name_as_type(name, kind),
-            Symbol::NodeTemplate => topology.nodes.get_key_value(name).map(|(name, _)| name.span()),
-            Symbol::RelationshipTemplate => topology
+            SymbolKind::Type(kind) => return self.resolve_name_as_type(name, kind),
+            SymbolKind::NodeTemplate => topology.nodes.get_key_value(name).map(|(name, _)| name.span()),
+            SymbolKind::RelationshipTemplate => topology
                 .relationship_templates
                 .get_key_value(name)
                 .map(|(name, _)| name.span()),
-            Symbol::Group => self.groups.get(name).copied(),
-            Symbol::Workflow => self.workflows.get(name).copied(),
-            Symbol::Input => topology.inputs.get(name).map(|input| input.name().span()),
-            Symbol::Output => topology.outputs.get(name).map(|output| output.name().span()),
+            SymbolKind::Group => self.groups.get(name).copied(),
+            SymbolKind::Workflow => self.workflows.get(name).copied(),
+            SymbolKind::Input => topology.inputs.get(name).map(|input| input.name().span()),
+            SymbolKind::Output => topology.outputs.get(name).map(|output| output.name().span()),
         };
         match definition {
-            Some(span) => Meaning::Defined(span),
-            None if topology.service.is_flawed => Meaning::Unknown,
-            None => Meaning::Undefined,
+            Some(span) => NameResolution::Defined(span),
+            None if topology.service.is_incomplete => NameResolution::Unknown,
+            None => NameResolution::Undefined,
         }
     }
 
-    fn resolve_name_as_type(&self, name: &Name, kind: TypeKind) -> Meaning {
+    fn resolve_name_as_type(&self, name: &Name, kind: TypeKind) -> NameResolution {
         // When an import is missing, any name could be a type in it. A misspelt node template must still be reported.
         let looks_like_template = || !name.contains([':', '.']) && name.starts_with(char::is_lowercase);
         match self.types.lookup(name, kind) {
-            Lookup::Unknown if kind == TypeKind::Node && looks_like_template() => Meaning::Undefined,
+            Lookup::Unknown if kind == TypeKind::Node && looks_like_template() => NameResolution::Undefined,
             lookup => self.types.name_resolution(lookup),
         }
     }

@@ -3,13 +3,13 @@
 use tela_yaml::{Name, Node};
 
 use super::{Builder, ExpectedKinds};
-use crate::ast::{Activity, ActivityKind, Call, Function, Trigger, TypeKind, WorkflowStep};
-use crate::topology::{KEYWORDS, Owner};
-use crate::types::{Meaning, Symbol};
+use crate::ast::{Activity, ActivityKind, Call, FunctionKind, Trigger, TypeKind, WorkflowStep};
+use crate::topology::{Owner, PATH_KEYWORDS};
+use crate::types::{NameResolution, SymbolKind};
 
-const NODE_OR_GROUP: ExpectedKinds = (Symbol::NodeTemplate, Some(Symbol::Group));
-const NODE_OR_NODE_TYPE: ExpectedKinds = (Symbol::NodeTemplate, Some(Symbol::Type(TypeKind::Node)));
-const NODE_OR_RELATIONSHIP: ExpectedKinds = (Symbol::NodeTemplate, Some(Symbol::RelationshipTemplate));
+const NODE_OR_GROUP: ExpectedKinds = (SymbolKind::NodeTemplate, Some(SymbolKind::Group));
+const NODE_OR_NODE_TYPE: ExpectedKinds = (SymbolKind::NodeTemplate, Some(SymbolKind::Type(TypeKind::Node)));
+const NODE_OR_RELATIONSHIP: ExpectedKinds = (SymbolKind::NodeTemplate, Some(SymbolKind::RelationshipTemplate));
 
 impl Builder<'_> {
     pub(super) fn record_remaining_references(&mut self) {
@@ -55,7 +55,7 @@ impl Builder<'_> {
         }
         // A step on a group may name a template or a node type to run on (1.3 section 3.6.27.1).
         if let Some(host) = &step.operation_host
-            && !KEYWORDS.contains(&host.as_str())
+            && !PATH_KEYWORDS.contains(&host.as_str())
         {
             self.record_reference_if_defined(host, NODE_OR_NODE_TYPE);
         }
@@ -67,7 +67,7 @@ impl Builder<'_> {
             if activity.kind == ActivityKind::Inline
                 && let Some(workflow) = &activity.subject
             {
-                self.record_reference_from(owner, workflow, (Symbol::Workflow, None));
+                self.record_reference_from(owner, workflow, (SymbolKind::Workflow, None));
             }
         }
     }
@@ -78,17 +78,17 @@ impl Builder<'_> {
         let literal = call
             .arguments
             .first()
-            .filter(|argument| Call::of(argument, version).is_none());
+            .filter(|argument| Call::from_node(argument, version).is_none());
         let Some(name) = literal.and_then(Node::name) else {
             return;
         };
         match call.function() {
-            Function::Other if call.name.as_str() == "get_nodes_of_type" => {
-                self.record_reference_if_defined(&name, (Symbol::Type(TypeKind::Node), None));
+            FunctionKind::Other if call.name.as_str() == "get_nodes_of_type" => {
+                self.record_reference_if_defined(&name, (SymbolKind::Type(TypeKind::Node), None));
             }
-            Function::Other => {}
-            Function::GetInput if self.is_workflow_input(&name, owner) => {}
-            Function::GetInput => self.record_reference_from(owner, &name, (Symbol::Input, None)),
+            FunctionKind::Other => {}
+            FunctionKind::GetInput if self.is_workflow_input(&name, owner) => {}
+            FunctionKind::GetInput => self.record_reference_from(owner, &name, (SymbolKind::Input, None)),
             _ => self.record_path_start(&name, owner),
         }
     }
@@ -100,7 +100,7 @@ impl Builder<'_> {
     /// Records the first word of a path, unless it is a keyword such as `SELF`.
     pub(super) fn record_path_start(&mut self, start: &Name, owner: Owner) {
         let dialect = self.types.scope.dialect(start.span().file);
-        if KEYWORDS
+        if PATH_KEYWORDS
             .iter()
             .chain(dialect.keywords)
             .any(|&keyword| keyword == start.as_str())
@@ -127,7 +127,7 @@ impl Builder<'_> {
     /// Records a name that need not be defined in this service. A separate check says when it is likely a mistake.
     fn record_reference_if_defined(&mut self, name: &Name, expected: ExpectedKinds) {
         let mut kinds = std::iter::once(expected.0).chain(expected.1);
-        if kinds.any(|kind| matches!(self.resolve_name(name, kind), Meaning::Defined(_))) {
+        if kinds.any(|kind| matches!(self.resolve_name(name, kind), NameResolution::Defined(_))) {
             self.record_reference(name, expected, None);
         }
     }

@@ -9,7 +9,7 @@ use super::Builder;
 use crate::ast::{NodeTemplate, RelationshipTemplate, RequirementAssignment, TypeKind};
 use crate::project::TypeId;
 use crate::topology::{NodeId, Precedence, Relationship, RelationshipId, Target, TypedTemplate};
-use crate::types::{Symbol, Wanted};
+use crate::types::{CapabilitySelector, SymbolKind};
 
 impl Builder<'_> {
     pub(super) fn add_node_templates(&mut self, templates: &[Arc<NodeTemplate>]) {
@@ -26,10 +26,10 @@ impl Builder<'_> {
         for (position, template) in templates.iter().enumerate() {
             let mut template = template.clone();
             if let Some(name) = &template.copy {
-                self.record_reference(name, (Symbol::NodeTemplate, None), None);
+                self.record_reference(name, (SymbolKind::NodeTemplate, None), None);
                 // The original may not be a copy itself (1.3 section 3.8.3.3), so one step is enough.
                 if let Some(original) = self.topology.node_id(name) {
-                    template = Arc::new(template.over(&templates[original.0]));
+                    template = Arc::new(template.merged_over(&templates[original.0]));
                 }
             }
             let type_id = self.resolve_type_name(template.type_name.as_ref(), TypeKind::Node);
@@ -44,7 +44,7 @@ impl Builder<'_> {
             let original = template.copy.as_ref().and_then(|name| by_name.get(name));
             let type_name = template.type_name.as_ref().or_else(|| original?.type_name.as_ref());
             let assignments = match original {
-                Some(original) => Arc::new(template.assignments.over(&original.assignments)),
+                Some(original) => Arc::new(template.assignments.merged_over(&original.assignments)),
                 None => template.assignments.clone(),
             };
             let typed = TypedTemplate {
@@ -57,7 +57,7 @@ impl Builder<'_> {
         }
 
         for name in templates.iter().filter_map(|template| template.copy.as_ref()) {
-            self.record_reference(name, (Symbol::RelationshipTemplate, None), None);
+            self.record_reference(name, (SymbolKind::RelationshipTemplate, None), None);
         }
     }
 
@@ -83,11 +83,11 @@ impl Builder<'_> {
             assignment: assignment.clone(),
             requirement: requirement.cloned(),
             target: self.resolve_target(assignment),
-            capability: Wanted::Any,
+            capability: CapabilitySelector::Any,
             members: requirement.map_or_else(Arc::default, |requirement| requirement.relationship.clone()),
             template: None,
             assignments: assignment.assignments.clone(),
-            precedence: Precedence::Usual,
+            precedence: Precedence::Weak,
         };
         if let Some(name) = &assignment.relationship {
             self.apply_type_or_template(&mut relationship, name);
@@ -95,15 +95,15 @@ impl Builder<'_> {
         if let Some(name) = &assignment.capability {
             relationship.capability = self.resolve_capability(name, self.topology.expected_target_type(&relationship));
         }
-        relationship.precedence = Precedence::of(types, relationship.members.of, &assignment.name);
+        relationship.precedence = Precedence::of_relationship(types, relationship.members.type_id, &assignment.name);
         self.topology.relationships.push(relationship);
     }
 
     fn resolve_target(&mut self, assignment: &RequirementAssignment) -> Target {
         let Some(name) = &assignment.node else {
-            return Target::Open;
+            return Target::Unspecified;
         };
-        let expected = (Symbol::NodeTemplate, Some(Symbol::Type(TypeKind::Node)));
+        let expected = (SymbolKind::NodeTemplate, Some(SymbolKind::Type(TypeKind::Node)));
         self.record_reference(name, expected, Some(assignment.item.span()));
 
         match self.topology.node_id(name) {
@@ -118,7 +118,10 @@ impl Builder<'_> {
 
     /// Applies the `relationship` of an assignment, which names a relationship type or else a relationship template.
     fn apply_type_or_template(&mut self, relationship: &mut Relationship, name: &Name) {
-        let expected = (Symbol::Type(TypeKind::Relationship), Some(Symbol::RelationshipTemplate));
+        let expected = (
+            SymbolKind::Type(TypeKind::Relationship),
+            Some(SymbolKind::RelationshipTemplate),
+        );
         self.record_reference(name, expected, None);
 
         let mut type_id = self.types.lookup(name, TypeKind::Relationship).found();
@@ -127,14 +130,14 @@ impl Builder<'_> {
         {
             type_id = typed.type_id;
             relationship.template = Some(template_name.clone());
-            relationship.assignments = Arc::new(relationship.assignments.over(&typed.template));
+            relationship.assignments = Arc::new(relationship.assignments.merged_over(&typed.template));
         }
-        relationship.members = type_id.map_or_else(Arc::default, |id| relationship.members.retyped(id, self.types));
+        relationship.members = type_id.map_or_else(Arc::default, |id| relationship.members.with_type(id, self.types));
     }
 
     /// Resolves the `capability` of an assignment. The index gets a reference only if that names a type.
-    fn resolve_capability(&mut self, name: &Name, target_type: Option<TypeId>) -> Wanted {
-        let selector = self.types.wanted(name, target_type);
+    fn resolve_capability(&mut self, name: &Name, target_type: Option<TypeId>) -> CapabilitySelector {
+        let selector = self.types.capability_selector(name, target_type);
         if selector.type_id().is_some() {
             self.resolve_type_name(Some(name), TypeKind::Capability);
         }

@@ -15,11 +15,11 @@ use tela_text::Span;
 use tela_yaml::Name;
 
 use self::collector::{Collector, Query};
-pub use self::project::Namesakes;
+pub use self::project::ProjectMentions;
 use super::{SelfBinding, SemanticModel};
-use crate::ast::{Call, Function, TypeKind};
+use crate::ast::{Call, FunctionKind, TypeKind};
 use crate::project::TypeId;
-use crate::types::{Members, Wanted};
+use crate::types::{CapabilitySelector, Members};
 
 /// One occurrence of a name, where it is defined, refined or used.
 ///
@@ -56,8 +56,7 @@ impl Mention {
     }
 
     /// The span of the scalar, and the offset of the name in it. This is equal for all mentions that share their text.
-    // RENAME: position
-    pub fn place(&self) -> (Span, usize) {
+    pub fn position(&self) -> (Span, usize) {
         (self.name.span(), self.part.start)
     }
 
@@ -89,8 +88,7 @@ impl<'a> SemanticModel<'a> {
     }
 
     /// Whether a step in the path of a call names a member of at least one node that the path may lead to.
-    // RENAME: may_step_resolve
-    pub fn may_lead_to(self, step: &Name, function: Function, call: &Call, self_binding: SelfBinding) -> bool {
+    pub fn may_step_resolve(self, step: &Name, function: FunctionKind, call: &Call, self_binding: SelfBinding) -> bool {
         let collector = Collector::new(self, Query::At(step.span()));
         !collector
             .collect_in_path(function, call.arguments, self_binding)
@@ -99,8 +97,7 @@ impl<'a> SemanticModel<'a> {
 
     /// The members that a 1.x filter tests: those of a node type, or those of the capability that `capability` gives
     /// by its name or its type. The name of that capability is returned with them.
-    // RENAME: members_tested_by_filter
-    pub fn filtered_members(
+    pub fn members_tested_by_filter(
         self,
         node_type: TypeId,
         capability: Option<&Name>,
@@ -108,12 +105,12 @@ impl<'a> SemanticModel<'a> {
         let Some(name) = capability else {
             return Some((None, &self.types[node_type].members));
         };
-        let selector = self.types.wanted(name, Some(node_type));
-        if selector == Wanted::Any {
+        let selector = self.types.capability_selector(name, Some(node_type));
+        if selector == CapabilitySelector::Any {
             return None;
         }
         let mut capabilities = self.types[node_type].capabilities.values();
-        let capability = capabilities.find(|capability| self.types.is_wanted(capability, &selector))?;
+        let capability = capabilities.find(|capability| self.types.capability_matches(capability, &selector))?;
         Some((Some(&capability.name), &capability.members))
     }
 
@@ -134,7 +131,7 @@ fn remove_overruled(mentions: &mut Vec<Mention>) {
     let certain: HashSet<_> = mentions
         .iter()
         .filter(|mention| !mention.is_tentative)
-        .map(Mention::place)
+        .map(Mention::position)
         .collect();
-    mentions.retain(|mention| !mention.is_tentative || !certain.contains(&mention.place()));
+    mentions.retain(|mention| !mention.is_tentative || !certain.contains(&mention.position()));
 }

@@ -9,11 +9,10 @@ use tela_yaml::Name;
 use super::collector::{Collected, Collector, Query};
 use super::{Mention, remove_overruled};
 use crate::project::{File, Scope};
-use crate::topology::{SemanticModel, Service};
+use crate::topology::{SemanticModel, ServiceData};
 
 /// Every mention of one thing in a project. A rename changes all of them.
-// RENAME: ProjectMentions
-pub struct Namesakes<'a> {
+pub struct ProjectMentions<'a> {
     /// The mentions with their files, ordered by file and position. Those in the trial values are included.
     pub mentions: Vec<(&'a Arc<File>, Mention)>,
     /// The span of the name in the first definition, followed by those of the definitions that must keep the same name,
@@ -21,16 +20,14 @@ pub struct Namesakes<'a> {
     pub origins: Vec<Span>,
     /// Mentions of other things that share their text with one of `mentions`. This happens where two types inherit one
     /// path, or where two nodes share a YAML anchor.
-    // RENAME: conflicting
-    pub rivals: Vec<Mention>,
+    pub conflicting: Vec<Mention>,
 }
 
 impl<'a> SemanticModel<'a> {
     /// Every name in the files of the project that refers to the same thing as `mention`.
-    // RENAME: usages
-    pub fn places_of(self, mention: &Mention) -> Vec<(&'a Arc<File>, Name)> {
+    pub fn usages(self, mention: &Mention) -> Vec<(&'a Arc<File>, Name)> {
         let trial_file = self.types.scope.trial.as_ref().map(|file| file.id);
-        let mentions = self.namesakes(mention).mentions.into_iter();
+        let mentions = self.project_mentions(mention).mentions.into_iter();
         mentions
             .filter(|(file, _)| Some(file.id) != trial_file)
             .map(|(file, mention)| (file, mention.name))
@@ -38,8 +35,7 @@ impl<'a> SemanticModel<'a> {
     }
 
     /// Every mention in the project of the same thing as `mention`.
-    // RENAME: project_mentions
-    pub fn namesakes(self, mention: &Mention) -> Namesakes<'a> {
+    pub fn project_mentions(self, mention: &Mention) -> ProjectMentions<'a> {
         // Another file may write a type with another namespace, or by its short name.
         let last_word = mention.word().rsplit([':', '.']).next().unwrap_or_default();
         let mut collected = self.collect_in_project(last_word, mention.origin);
@@ -50,20 +46,24 @@ impl<'a> SemanticModel<'a> {
             .mentions
             .into_iter()
             .partition(|mention| origins.contains(&mention.origin));
-        mentions.sort_by_key(Mention::place);
-        mentions.dedup_by_key(|mention| mention.place());
+        mentions.sort_by_key(Mention::position);
+        mentions.dedup_by_key(|mention| mention.position());
 
         // This leaves out the mentions in built-in files.
         let files = self.catalog.project.files().chain(&self.types.scope.trial);
         let files: IndexMap<_, _> = files.map(|file| (file.id, file)).collect();
         mentions.retain(|mention| files.contains_key(&mention.name.span().file));
-        conflicting.retain(|mention| mentions.binary_search_by_key(&mention.place(), Mention::place).is_ok());
+        conflicting.retain(|mention| {
+            mentions
+                .binary_search_by_key(&mention.position(), Mention::position)
+                .is_ok()
+        });
 
         let with_file = |mention: Mention| (files[&mention.name.span().file], mention);
-        Namesakes {
+        ProjectMentions {
             mentions: mentions.into_iter().map(with_file).collect(),
             origins,
-            rivals: conflicting,
+            conflicting: conflicting,
         }
     }
 
@@ -78,12 +78,12 @@ impl<'a> SemanticModel<'a> {
         let is_searched =
             |file: &File| file.id == self.entry().id || (file.document().service.is_none() && is_imported(file));
         for file in project.files() {
-            if !file.source.text().contains(word) || !file.is_tosca() || is_searched(file) {
+            if !file.source.text().contains(word) || !file.mentions_tosca() || is_searched(file) {
                 continue;
             }
             let scope = Scope::new(project, file);
             if scope.all_files().any(|imported| imported.id == origin.file) {
-                let service = Service::from_scope(scope);
+                let service = ServiceData::from_scope(scope);
                 let in_file = Collector::new(service.model(self.catalog), query).collect();
                 collected.mentions.extend(in_file.mentions);
                 collected.links.extend(in_file.links);

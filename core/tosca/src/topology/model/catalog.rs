@@ -5,32 +5,31 @@ use std::sync::{Arc, LazyLock, OnceLock};
 use super::{Arguments, SemanticModel};
 use crate::project::{File, ProjectFiles, Scope};
 use crate::topology::Topology;
-use crate::types::{Index, Types};
+use crate::types::{ReferenceIndex, Types};
 
 /// The types and the topology of one service. This owns what a [`SemanticModel`] borrows.
 #[derive(Debug)]
-// RENAME: ServiceData
-pub struct Service {
+pub struct ServiceData {
     types: Types,
-    index: Index,
+    index: ReferenceIndex,
     topology: Topology,
 }
 
-impl Service {
+impl ServiceData {
     /// Resolves a file with all that it imports.
     pub fn new(project: &ProjectFiles, entry: &Arc<File>) -> Self {
         Self::from_scope(Scope::new(project, entry))
     }
 
     pub(crate) fn from_scope(scope: Scope) -> Self {
-        let mut index = Index::default();
+        let mut index = ReferenceIndex::default();
         let types = Types::new(scope, &mut index);
         let topology = Topology::new(&types, &mut index);
         Self { types, index, topology }
     }
 
     /// The model of the service, with no values passed to its inputs.
-    pub fn model<'a>(&'a self, catalog: &'a Catalog) -> SemanticModel<'a> {
+    pub fn model<'a>(&'a self, catalog: &'a ServiceCatalog) -> SemanticModel<'a> {
         static NO_ARGUMENTS: LazyLock<Arguments> = LazyLock::new(Arguments::default);
         SemanticModel {
             types: &self.types,
@@ -44,8 +43,7 @@ impl Service {
 
 /// The services of a project, in which implementations and selectable nodes are looked for.
 #[derive(Debug)]
-// RENAME: ServiceCatalog
-pub struct Catalog {
+pub struct ServiceCatalog {
     /// The files of the project. The trial values are left out, since they are meant for one service only.
     pub project: ProjectFiles,
     entries: OnceLock<Vec<CatalogEntry>>,
@@ -59,10 +57,10 @@ pub struct CatalogEntry {
     /// Whether the text contains the word `substitution_mappings`. This rules out most files without parsing them.
     may_have_mappings: bool,
     scope: OnceLock<Scope>,
-    data: OnceLock<Service>,
+    data: OnceLock<ServiceData>,
 }
 
-impl Catalog {
+impl ServiceCatalog {
     /// Creates the catalog of a project. No file is read until it is needed.
     pub fn new(project: &ProjectFiles) -> Self {
         let mut project = project.clone();
@@ -81,8 +79,7 @@ impl Catalog {
     }
 
     /// The services that have no substitution mappings, ordered by path.
-    // RENAME: standalone_services
-    pub fn services(&self) -> impl Iterator<Item = &CatalogEntry> {
+    pub fn standalone_services(&self) -> impl Iterator<Item = &CatalogEntry> {
         self.entries().iter().filter(|entry| {
             let service = entry.file.document().service.as_ref();
             service.is_some_and(|service| service.substitution_mappings.is_none())
@@ -114,14 +111,14 @@ impl CatalogEntry {
     }
 
     /// What the type names in the file refer to. This is much quicker to compute than the whole [model](Self::model).
-    pub fn scope<'a>(&'a self, catalog: &Catalog) -> &'a Scope {
+    pub fn scope<'a>(&'a self, catalog: &ServiceCatalog) -> &'a Scope {
         self.scope.get_or_init(|| Scope::new(&catalog.project, &self.file))
     }
 
     /// The model of the service, which is built on the first call.
-    pub fn model<'a>(&'a self, catalog: &'a Catalog) -> SemanticModel<'a> {
+    pub fn model<'a>(&'a self, catalog: &'a ServiceCatalog) -> SemanticModel<'a> {
         self.data
-            .get_or_init(|| Service::new(&catalog.project, &self.file))
+            .get_or_init(|| ServiceData::new(&catalog.project, &self.file))
             .model(catalog)
     }
 }

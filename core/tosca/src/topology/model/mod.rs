@@ -8,12 +8,12 @@ use tela_text::collections::IndexMap;
 use tela_text::{Cursor, Region, Span};
 use tela_yaml::Name;
 
-pub use self::catalog::{Catalog, CatalogEntry, Service};
+pub use self::catalog::{CatalogEntry, ServiceCatalog, ServiceData};
 use super::{NodeId, Topology};
 use crate::ast::TypeKind;
 use crate::grammar::{Language, Version};
 use crate::project::{File, TypeId};
-use crate::types::{Datum, Index, Type, Types};
+use crate::types::{ConstValue, ReferenceIndex, Type, Types};
 
 /// Everything that is known about one service: its entry file, and all that the file imports.
 ///
@@ -24,17 +24,17 @@ pub struct SemanticModel<'a> {
     /// The types of the entry file and of its imports.
     pub types: &'a Types,
     /// Where each type, template and input is used.
-    pub index: &'a Index,
+    pub index: &'a ReferenceIndex,
     /// The service template of the entry file.
     pub topology: &'a Topology,
     /// The other services of the project.
-    pub catalog: &'a Catalog,
+    pub catalog: &'a ServiceCatalog,
     /// The values of the inputs, if the service is seen as the implementation of a certain node.
     pub arguments: &'a Arguments,
 }
 
 /// The values that a substituted node passes to the inputs of its implementation, by the name of the input.
-pub type Arguments = IndexMap<String, Datum>;
+pub type Arguments = IndexMap<String, ConstValue>;
 
 impl<'a> SemanticModel<'a> {
     /// The same service, with these values passed to its inputs.
@@ -53,8 +53,7 @@ impl<'a> SemanticModel<'a> {
     }
 
     /// The TOSCA version of the file that a span is in.
-    // RENAME: version_at
-    pub fn version(self, span: Span) -> Version {
+    pub fn version_at(self, span: Span) -> Version {
         self.types.scope.version(span.file)
     }
 
@@ -65,13 +64,12 @@ impl<'a> SemanticModel<'a> {
 
     /// The features of the TOSCA version of the file that a span is in.
     pub fn language_at(self, span: Span) -> &'static Language {
-        self.version(span).language()
+        self.version_at(span).language()
     }
 
     /// The empty span at a cursor. Returns `None` if the service does not import the cursor's file, or if that file has
     /// no such line.
-    // RENAME: span_at_cursor
-    pub fn place(self, cursor: &Cursor) -> Option<Span> {
+    pub fn span_at_cursor(self, cursor: &Cursor) -> Option<Span> {
         let file = self.types.scope.all_files().find(|file| file.path == cursor.file)?;
         let offset = file.offset(cursor)?;
         Some(Span::new(file.id, offset..offset))
@@ -93,8 +91,7 @@ impl<'a> SemanticModel<'a> {
 
     /// The file of the parent service from which this service inherits a node, a relationship or an input. Returns
     /// `None` if the entry file defines it.
-    // RENAME: inherited_from
-    pub fn parent_defining(self, definition: &Name) -> Option<&'a File> {
+    pub fn inherited_from(self, definition: &Name) -> Option<&'a File> {
         let file = definition.span().file;
         (file != self.entry().id).then(|| &**self.types.scope.file(file))
     }
@@ -105,9 +102,8 @@ impl<'a> SemanticModel<'a> {
     }
 
     /// The types of a kind that the entry file can refer to, each with the name that it has there.
-    // RENAME: visible_types
-    pub fn visible(self, kind: TypeKind) -> IndexMap<TypeId, String> {
-        self.types.scope.visible(self.entry().id, kind)
+    pub fn visible_types(self, kind: TypeKind) -> IndexMap<TypeId, String> {
+        self.types.scope.visible_types(self.entry().id, kind)
     }
 
     /// The type of a node template, if that is known.
@@ -116,14 +112,12 @@ impl<'a> SemanticModel<'a> {
     }
 
     /// The node type that the service implements, if it has substitution mappings and the type is known.
-    // RENAME: substituted_type
-    pub fn substituted(self) -> Option<&'a Type> {
+    pub fn substituted_type(self) -> Option<&'a Type> {
         self.topology.substituted_type_id().map(|id| &self.types[id])
     }
 
     /// Like [`Types::is_a`], where `ancestor` is the id that a type has in another service.
-    // RENAME: is_a_across_services
-    pub fn is_a(self, id: TypeId, other: SemanticModel, ancestor: TypeId) -> bool {
+    pub fn is_a_across_services(self, id: TypeId, other: SemanticModel, ancestor: TypeId) -> bool {
         let ancestor = self.types.scope.counterpart(&other.types.scope, ancestor);
         ancestor.is_some_and(|ancestor| self.types.is_a(id, ancestor))
     }

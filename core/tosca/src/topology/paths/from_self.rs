@@ -23,7 +23,7 @@ impl SemanticModel<'_> {
             return Some(path);
         }
 
-        let chain = self.topology.way(start, node)?;
+        let chain = self.topology.dependency_chain(start, node)?;
         // A 1.x path can follow only one relationship.
         if !is_2 && chain.len() > 1 {
             return None;
@@ -38,7 +38,7 @@ impl SemanticModel<'_> {
     fn steps_along(self, relationship: &Relationship) -> Option<Vec<Value>> {
         let name = &relationship.assignment.name;
         let source_type = self.type_of(relationship.source)?;
-        let siblings: Vec<&Relationship> = self.topology.assignments(relationship.source, name).collect();
+        let siblings: Vec<&Relationship> = self.topology.relationships_for(relationship.source, name).collect();
         if siblings.iter().any(|sibling| sibling.assignment.count.is_some()) {
             return None;
         }

@@ -16,47 +16,50 @@ use std::sync::Arc;
 
 use tela_yaml::Node;
 
-pub use self::resolution::{Fault, Hop, Opening, PathEnd, Read, ValueOwner, ValueSource};
+pub use self::resolution::{
+    DeferredTarget, PathEnd, PathError, PathResolution, PropertyHolder, TracedStep, ValueSource,
+};
 use self::resolver::PathResolver;
 pub use self::self_binding::SelfBinding;
 use super::{Owner, SemanticModel, Topology};
-use crate::ast::{Call, Function};
+use crate::ast::{Call, FunctionKind};
 use crate::project::TypeId;
 use crate::types::{Members, Schema, Types};
 
 /// The keywords that a path can start with in place of the name of a template.
-// RENAME: PATH_KEYWORDS
-pub const KEYWORDS: [&str; 4] = ["SELF", "SOURCE", "TARGET", "HOST"];
+pub const PATH_KEYWORDS: [&str; 4] = ["SELF", "SOURCE", "TARGET", "HOST"];
 
 impl Topology {
     /// What a call reads when it is evaluated for `owner`.
-    // RENAME: resolve_call
-    pub fn read(&self, types: &Types, call: &Call, owner: Owner) -> Read {
+    pub fn resolve_call(&self, types: &Types, call: &Call, owner: Owner) -> PathResolution {
         PathResolver::new(self, types, call.function(), owner).resolve(call.arguments)
     }
 
     /// What a path reads, and the first node on its way that is chosen only at deployment.
-    // RENAME: resolve_path_with_deferred_target
-    pub fn follow(&self, types: &Types, function: Function, path: &[Node], owner: Owner) -> (Read, Option<Opening>) {
+    pub fn resolve_path_with_deferred_target(
+        &self,
+        types: &Types,
+        function: FunctionKind,
+        path: &[Node],
+        owner: Owner,
+    ) -> (PathResolution, Option<DeferredTarget>) {
         let mut resolver = PathResolver::new(self, types, function, owner);
         let resolution = resolver.resolve(path);
         (resolution, resolver.into_deferred_target())
     }
 
     /// What some indexes and keys select in a value of a schema. The arguments of `$value` are such steps.
-    // RENAME: resolve_nested_steps
-    pub fn read_part(&self, types: &Types, schema: &Arc<Schema>, steps: &[Node]) -> Read {
-        PathResolver::new(self, types, Function::GetProperty, Owner::Type).resolve_nested_steps(schema, steps)
+    pub fn resolve_nested_steps(&self, types: &Types, schema: &Arc<Schema>, steps: &[Node]) -> PathResolution {
+        PathResolver::new(self, types, FunctionKind::GetProperty, Owner::Type).resolve_nested_steps(schema, steps)
     }
 }
 
 impl<'a> SemanticModel<'a> {
     /// What a path reads. Unlike [`Topology::resolve_call`], this also resolves a 2.0 `SELF` in a type or a filter,
     /// where it means any node or relationship of a type.
-    // RENAME: resolve_path
-    pub fn read_path(self, function: Function, path: &[Node], owner: Owner) -> Read {
+    pub fn resolve_path(self, function: FunctionKind, path: &[Node], owner: Owner) -> PathResolution {
         let binding = match path.first() {
-            Some(start) if start.text() == Some("SELF") && self.version(start.span()).is_2() => {
+            Some(start) if start.text() == Some("SELF") && self.version_at(start.span()).is_2() => {
                 self.certain_self_binding(start.span(), owner)
             }
             _ => SelfBinding::Template(owner),
@@ -67,15 +70,13 @@ impl<'a> SemanticModel<'a> {
     }
 
     /// The steps that the path of a call takes. See [`Self::trace_path`].
-    // RENAME: trace_call
-    pub fn trail(self, call: &Call<'a>, owner: Owner) -> Vec<Hop<'a>> {
-        self.trail_of(call.function(), call.arguments, owner)
+    pub fn trace_call(self, call: &Call<'a>, owner: Owner) -> Vec<TracedStep<'a>> {
+        self.trace_path(call.function(), call.arguments, owner)
     }
 
     /// The steps that a path takes, up to and including one that fails. `SELF` is also resolved in a type and in a
     /// filter.
-    // RENAME: trace_path
-    pub fn trail_of(self, function: Function, path: &'a [Node], owner: Owner) -> Vec<Hop<'a>> {
+    pub fn trace_path(self, function: FunctionKind, path: &'a [Node], owner: Owner) -> Vec<TracedStep<'a>> {
         let Some(start) = path.first() else {
             return Vec::new();
         };
@@ -91,11 +92,11 @@ impl<'a> SemanticModel<'a> {
     /// do, and assumes that a node which is chosen at deployment has `candidate_type` if it can.
     pub(super) fn trace_leniently(
         self,
-        function: Function,
+        function: FunctionKind,
         path: &'a [Node],
         binding: SelfBinding<'a>,
         candidate_type: Option<TypeId>,
-    ) -> (Vec<Hop<'a>>, Read) {
+    ) -> (Vec<TracedStep<'a>>, PathResolution) {
         let owner = match binding {
             SelfBinding::Template(owner) => owner,
             _ => Owner::Type,
@@ -109,19 +110,17 @@ impl<'a> SemanticModel<'a> {
     }
 
     /// The members in which a [traced step](TracedStep::Value) looked for a property or an attribute.
-    // RENAME: members_of_holder
-    pub fn members_at(self, holder: ValueOwner<'a>) -> &'a Members {
+    pub fn members_of_holder(self, holder: PropertyHolder<'a>) -> &'a Members {
         match holder {
-            ValueOwner::Node(id) => &self.types[id].members,
-            ValueOwner::Relationship(members) | ValueOwner::Part(members) => members,
+            PropertyHolder::Node(id) => &self.types[id].members,
+            PropertyHolder::Relationship(members) | PropertyHolder::CapabilityOrRecord(members) => members,
         }
     }
 
     /// If a call uses `ALL` to gather a list, the same path without `ALL`, which reads one item (2.0 section 10.3).
-    // RENAME: path_to_one_item
-    pub fn path_to_each(self, call: &Call) -> Option<Vec<Node>> {
-        let has_path = matches!(call.function(), Function::GetProperty | Function::GetAttribute);
-        if !has_path || !self.version(call.name.span()).is_2() {
+    pub fn path_to_one_item(self, call: &Call) -> Option<Vec<Node>> {
+        let has_path = matches!(call.function(), FunctionKind::GetProperty | FunctionKind::GetAttribute);
+        if !has_path || !self.version_at(call.name.span()).is_2() {
             return None;
         }
         let path = without_all_keyword(call.arguments);

@@ -5,13 +5,12 @@ use std::sync::Arc;
 use tela_yaml::{Name, Node};
 
 use crate::project::TypeId;
-use crate::topology::{Feature, Member, NodeId, Owner, RelationshipId};
+use crate::topology::{Feature, MemberPath, NodeId, Owner, RelationshipId};
 use crate::types::{Members, Schema};
 
 /// What a path reads.
 #[derive(Debug)]
-// RENAME: PathResolution
-pub enum Read {
+pub enum PathResolution {
     /// The path leads to an input, a property or an attribute, or to a part of one.
     Value {
         /// The schema of what is read, after the nested steps.
@@ -27,8 +26,7 @@ pub enum Read {
     /// The path goes through something that is not known before deployment.
     Unknown,
     /// The path is wrong.
-    // RENAME: Error
-    Fault(Fault),
+    Error(PathError),
 }
 
 /// The property or attribute of a node template, or of one of its capabilities, at which a path ends.
@@ -37,7 +35,7 @@ pub struct PathEnd {
     /// The node template.
     pub node: NodeId,
     /// The property or the attribute.
-    pub member: Member,
+    pub member: MemberPath,
     /// The indexes and keys that select a part of its value.
     pub nested: Vec<Node>,
 }
@@ -54,46 +52,38 @@ pub struct ValueSource {
     /// The indexes and keys that select a part of the value.
     pub nested: Vec<Node>,
     /// Whether the value is the default of an input, which a deployment may replace.
-    // RENAME: is_input_default
-    pub is_assumed: bool,
+    pub is_input_default: bool,
 }
 
 /// What is wrong with a path.
 #[derive(Debug)]
-// RENAME: PathError
-pub enum Fault {
+pub enum PathError {
     /// This nested step selects nothing in a value of the type that is described, such as an index into a string.
-    // RENAME: NotIndexable
-    NoParts(Node, String),
+    NotIndexable(Node, String),
     /// The path starts with this `HOST`, but the node has no host and cannot be given one.
     NoHost(Name),
     /// A step names a member that does not exist.
-    // RENAME: MissingMember
-    Lacks {
+    MissingMember {
         /// What was searched, in words for a message: "`server`" or "the relationship".
-        // RENAME: searched
-        place: String,
+        searched: String,
         /// The kind of member that was looked for.
         feature: Feature,
         /// The step.
         name: Name,
         /// The names that do exist there.
-        // RENAME: available_names
-        choices: Vec<Name>,
+        available_names: Vec<Name>,
         /// False if the node is chosen at deployment, since it may then be of a derived type that has the member.
         is_certain: bool,
     },
     /// This keyword has no meaning at its position, such as `TARGET` after a node.
-    // RENAME: MisplacedKeyword
-    Keyword(Name),
+    MisplacedKeyword(Name),
     /// The path ends before it names an input, a property or an attribute.
     Incomplete,
 }
 
 /// A node that a path goes through, and that is chosen only at deployment.
 #[derive(Clone, Debug, PartialEq, Eq)]
-// RENAME: DeferredTarget
-pub enum Opening {
+pub enum DeferredTarget {
     /// A node template with the directive `select`.
     Selectable(NodeId),
     /// The target of the named requirement of a node. The id is that of its assignment, if it has one.
@@ -103,28 +93,24 @@ pub enum Opening {
 /// One step of a path, with what its name was looked up in. It is recorded even if the name was not found, so that
 /// completion can offer the names that exist there.
 #[derive(Clone, Debug)]
-// RENAME: TracedStep
-pub enum Hop<'a> {
+pub enum TracedStep<'a> {
     /// From a node of this type to its capability.
     Capability(Name, TypeId),
     /// From a node of this type to a relationship of its requirement.
     Requirement(Name, TypeId),
     /// From a relationship to one of its ends, given by the 2.0 keyword: `SOURCE`, `TARGET` or `CAPABILITY`.
-    // RENAME: RelationshipEnd
-    End(&'static str),
+    RelationshipEnd(&'static str),
     /// To a property or an attribute.
-    Value(Name, ValueOwner<'a>),
+    Value(Name, PropertyHolder<'a>),
 }
 
 /// What a path looks for a property or an attribute in.
 #[derive(Clone, Copy, Debug)]
-// RENAME: PropertyHolder
-pub enum ValueOwner<'a> {
+pub enum PropertyHolder<'a> {
     /// A node of this type.
     Node(TypeId),
     /// A relationship with these members.
     Relationship(&'a Members),
     /// A capability, or a value of a data type, with these members.
-    // RENAME: CapabilityOrRecord
-    Part(&'a Members),
+    CapabilityOrRecord(&'a Members),
 }

@@ -8,7 +8,7 @@ use tela_yaml::Node;
 
 use crate::ast::{TypeDefinition, TypeKind};
 use crate::project::TypeId;
-use crate::topology::{Owner, Role, SemanticModel, Site};
+use crate::topology::{Owner, SemanticModel, ValueRole, ValueSite};
 use crate::types::{Members, Requirement};
 
 /// What `SELF` refers to in a value.
@@ -26,11 +26,10 @@ pub enum SelfBinding<'a> {
 
 impl<'a> SemanticModel<'a> {
     /// What `SELF` refers to at a site, as far as the place where the value is written tells.
-    // RENAME: self_binding
-    pub fn self_at(self, site: &Site) -> SelfBinding<'a> {
+    pub fn self_binding(self, site: &ValueSite) -> SelfBinding<'a> {
         let span = site.value.span();
         let type_id = match (site.owner, &site.role) {
-            (Owner::Service, Role::Filter) => self.filtered_node_type(span),
+            (Owner::Service, ValueRole::Filter) => self.filtered_node_type(span),
             (Owner::Type, _) => self.types.scope.type_around(span),
             _ => None,
         };

@@ -66,13 +66,12 @@ impl TextBounds {
 
 /// Matches texts against patterns, and keeps the patterns that it has compiled.
 #[derive(Default)]
-// RENAME: PatternMatcher
-pub struct Patterns {
+pub struct PatternMatcher {
     /// One regex for each distinct translation of a pattern, with `None` for a translation that cannot be applied.
     compiled: HashMap<(String, MatchExtent, TextBounds), Vec<Option<Regex>>>,
 }
 
-impl Patterns {
+impl PatternMatcher {
     /// Returns `None` if the pattern cannot be applied, or would take too long on this text.
     pub(super) fn matches(&mut self, pattern: &str, text: &str, extent: MatchExtent) -> Option<bool> {
         let key = (pattern.to_owned(), extent, TextBounds::of(text));

@@ -5,7 +5,7 @@ use proptest::prelude::*;
 use super::*;
 
 fn matches_whole(pattern: &str, text: &str) -> Option<bool> {
-    Patterns::default().matches(pattern, text, MatchExtent::Whole)
+    PatternMatcher::default().matches(pattern, text, MatchExtent::Whole)
 }
 
 #[test]
@@ -35,7 +35,7 @@ fn a_pattern_means_what_it_does_in_python_or_java() {
         (r"a*+b|c", "aab", "ac"),
     ];
     for (pattern, matching, not_matching) in cases {
-        assert_eq!(Patterns::error(pattern), None, "{pattern}");
+        assert_eq!(PatternMatcher::error(pattern), None, "{pattern}");
         assert_eq!(matches_whole(pattern, matching), Some(true), "{pattern}");
         assert_eq!(matches_whole(pattern, not_matching), Some(false), "{pattern}");
     }
@@ -44,7 +44,7 @@ fn a_pattern_means_what_it_does_in_python_or_java() {
 #[test]
 fn a_dollar_matches_before_a_final_line_break_unless_the_whole_text_must_match() {
     assert_eq!(
-        Patterns::default().matches("^a$", "a\n", MatchExtent::AnyPart),
+        PatternMatcher::default().matches("^a$", "a\n", MatchExtent::AnyPart),
         Some(true)
     );
     assert_eq!(matches_whole("^a$", "a\n"), Some(false));
@@ -70,24 +70,27 @@ fn a_match_that_would_take_too_long_is_unknown() {
     assert_eq!(matches_whole(r"(a|aa|(?=a)a)+\1b", &text), None);
     assert_eq!(matches_whole("(?:(?=.*a).)*", &"a".repeat(100_000)), None);
     assert_eq!(matches_whole("(?:(?=.*a{1,2000}$).)*b", &"a".repeat(4000)), None);
-    assert_eq!(Patterns::error("((a{999}){999}){999}"), Some(PatternError::Unsupported));
+    assert_eq!(
+        PatternMatcher::error("((a{999}){999}){999}"),
+        Some(PatternError::Unsupported)
+    );
 }
 
 #[test]
 fn a_pattern_is_malformed_only_if_neither_language_reads_it() {
     for pattern in ["[a-", "(a", "a)(b", "*a", "a**", "[z-a]", "a{3,2}", "a\\"] {
         assert!(
-            matches!(Patterns::error(pattern), Some(PatternError::Malformed(_))),
+            matches!(PatternMatcher::error(pattern), Some(PatternError::Malformed(_))),
             "{pattern}"
         );
     }
-    assert_eq!(Patterns::error(r"\p{InGreek}\X"), Some(PatternError::Unsupported));
+    assert_eq!(PatternMatcher::error(r"\p{InGreek}\X"), Some(PatternError::Unsupported));
 }
 
 proptest! {
     #[test]
     fn a_pattern_with_an_error_gives_no_result(pattern in r"[\\\[\](){}?*+|^$.,&:<>=!#P0-3abpxQEé-]{0,12}") {
         let result = matches_whole(&pattern, "ab");
-        prop_assert!(Patterns::error(&pattern).is_none() || result.is_none());
+        prop_assert!(PatternMatcher::error(&pattern).is_none() || result.is_none());
     }
 }

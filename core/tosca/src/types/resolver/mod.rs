@@ -11,18 +11,18 @@ use std::sync::Arc;
 
 use tela_yaml::Name;
 
-use super::{Index, Lineage, Members, Primitive, Reference, Schema, Symbol, Type, Types};
-use crate::ast::{Definitions, Interface, Restriction, TypeDefinition, TypeKind};
+use super::{Derivation, Members, Primitive, Reference, ReferenceIndex, Schema, SymbolKind, Type, Types};
+use crate::ast::{Interface, MemberDefinitions, Restriction, TypeDefinition, TypeKind};
 use crate::project::{Lookup, TypeId};
 
 /// Resolves definitions against the types that have been resolved so far.
 pub(crate) struct DefinitionResolver<'a> {
     types: &'a Types,
-    index: &'a mut Index,
+    index: &'a mut ReferenceIndex,
 }
 
 impl<'a> DefinitionResolver<'a> {
-    pub fn new(types: &'a Types, index: &'a mut Index) -> Self {
+    pub fn new(types: &'a Types, index: &'a mut ReferenceIndex) -> Self {
         Self { types, index }
     }
 
@@ -37,24 +37,24 @@ impl<'a> DefinitionResolver<'a> {
         let lookup = types.lookup(name, kind).or_else(lookup_fallback);
         self.index.references.push(Reference {
             name: name.clone(),
-            expected: (Symbol::Type(kind), fallback.map(Symbol::Type)),
-            meaning: types.name_resolution(lookup),
-            holder: None,
+            expected: (SymbolKind::Type(kind), fallback.map(SymbolKind::Type)),
+            resolution: types.name_resolution(lookup),
+            removable_span: None,
         });
         lookup
     }
 
     /// Resolves a type. Its parent must be resolved already.
-    pub(super) fn resolve_type(&mut self, id: TypeId, derivation: Lineage) -> Type {
+    pub(super) fn resolve_type(&mut self, id: TypeId, derivation: Derivation) -> Type {
         let definition = self.types.scope.definition(id);
         let mut resolved = derivation
             .parent()
             .map_or_else(Type::default, |parent| self.types[parent].clone());
-        resolved.lineage = derivation;
+        resolved.derivation = derivation;
 
         let mut members = Members::clone(&resolved.members);
-        members.of = Some(id);
-        members.is_complete |= derivation == Lineage::Root;
+        members.type_id = Some(id);
+        members.is_complete |= derivation == Derivation::Root;
         self.refine_members(&mut members, &definition.members);
         if let Some(interface) = &definition.interface {
             self.refine_interface(&mut members, interface);
@@ -69,7 +69,7 @@ impl<'a> DefinitionResolver<'a> {
     }
 
     fn refine_data_type(&mut self, resolved: &mut Type, id: TypeId, definition: &TypeDefinition) {
-        if self.types.scope.is_language_type(id) {
+        if self.types.scope.is_primitive_type(id) {
             resolved.primitive = Primitive::from_name(&definition.name).or(resolved.primitive);
             resolved.units.is_lenient = !definition.units.is_empty();
         }
@@ -87,8 +87,8 @@ impl<'a> DefinitionResolver<'a> {
         }
     }
 
-    fn refine_members(&mut self, members: &mut Members, definitions: &Definitions) {
-        members.is_complete &= !definitions.is_flawed;
+    fn refine_members(&mut self, members: &mut Members, definitions: &MemberDefinitions) {
+        members.is_complete &= !definitions.is_incomplete;
         self.refine_properties(&mut members.properties, &definitions.properties);
         self.refine_properties(&mut members.attributes, &definitions.attributes);
 
@@ -121,7 +121,7 @@ impl<'a> DefinitionResolver<'a> {
 
     fn refine_interface(&mut self, members: &mut Members, interface: &Interface) {
         self.refine_properties(&mut members.properties, &interface.inputs);
-        for (position, definition) in interface.handlers().enumerate() {
+        for (position, definition) in interface.operations_and_notifications().enumerate() {
             let operation = members.operations.entry(definition.name.clone()).or_default();
             // The notifications are listed after the operations.
             operation.is_notification |= position >= interface.operations.len();
@@ -145,7 +145,7 @@ impl<'a> DefinitionResolver<'a> {
             return inherited.cloned().unwrap_or_default();
         };
         match (self.resolve_type_name(type_name, kind), inherited) {
-            (Some(id), Some(inherited)) => inherited.retyped(id, self.types),
+            (Some(id), Some(inherited)) => inherited.with_type(id, self.types),
             (id, _) => self.types.members(id),
         }
     }

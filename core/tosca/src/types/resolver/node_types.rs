@@ -5,9 +5,11 @@ use std::sync::Arc;
 use tela_yaml::Name;
 
 use super::DefinitionResolver;
-use crate::ast::{CapabilityDefinition, CountRange, Definitions, RequirementDefinition, TypeDefinition, TypeKind};
+use crate::ast::{
+    CapabilityDefinition, CountRange, MemberDefinitions, RequirementDefinition, TypeDefinition, TypeKind,
+};
 use crate::project::TypeId;
-use crate::types::{Capability, MAX_ANCESTORS, Members, Requirement, Type, Wanted};
+use crate::types::{Capability, CapabilitySelector, MAX_ANCESTORS, Members, Requirement, Type};
 
 impl DefinitionResolver<'_> {
     pub(super) fn refine_node_type(&mut self, resolved: &mut Type, definition: &TypeDefinition) {
@@ -54,11 +56,11 @@ impl DefinitionResolver<'_> {
             None => inherited.and_then(|inherited| inherited.node),
         };
         let capability = match &definition.capability {
-            Some(name) if self.is_capability_name(name, definition, node) => Wanted::Named(name.clone()),
+            Some(name) if self.is_capability_name(name, definition, node) => CapabilitySelector::Named(name.clone()),
             Some(name) => self
                 .resolve_type_name(name, TypeKind::Capability)
-                .map_or(Wanted::Any, Wanted::OfType),
-            None => inherited.map_or(Wanted::Any, |inherited| inherited.capability.clone()),
+                .map_or(CapabilitySelector::Any, CapabilitySelector::OfType),
+            None => inherited.map_or(CapabilitySelector::Any, |inherited| inherited.capability.clone()),
         };
 
         let inherited_relationship = inherited.map(|inherited| &inherited.relationship);
@@ -70,7 +72,7 @@ impl DefinitionResolver<'_> {
         let relationship = self.refine_shared_members(base, &definition.relationship_members);
 
         let inherited_count = inherited.map(|inherited| inherited.count);
-        let default_count = CountRange::usual(self.types.scope.version(definition.name.span().file));
+        let default_count = CountRange::default_in(self.types.scope.version(definition.name.span().file));
         let inherited_filters = inherited.iter().flat_map(|inherited| &inherited.filters);
         Requirement {
             name: definition.name.clone(),
@@ -87,17 +89,17 @@ impl DefinitionResolver<'_> {
     }
 
     /// Applies refinements to the members of a type. With no refinement, the result shares its memory with the type.
-    fn refine_shared_members(&mut self, mut members: Arc<Members>, definitions: &Definitions) -> Arc<Members> {
-        let Definitions {
+    fn refine_shared_members(&mut self, mut members: Arc<Members>, definitions: &MemberDefinitions) -> Arc<Members> {
+        let MemberDefinitions {
             properties,
             attributes,
             interfaces,
             restrictions,
-            is_flawed,
+            is_incomplete,
         } = definitions;
         let is_empty =
             properties.is_empty() && attributes.is_empty() && interfaces.is_empty() && restrictions.is_empty();
-        if *is_flawed || !is_empty {
+        if *is_incomplete || !is_empty {
             self.refine_members(Arc::make_mut(&mut members), definitions);
         }
         members

@@ -6,7 +6,7 @@ use tela_yaml::Node;
 
 use super::DefinitionResolver;
 use crate::ast::{FunctionDefinition, PropertyDefinition, SchemaDefinition, TypeKind};
-use crate::dialect::Habit;
+use crate::dialect::Quirk;
 use crate::types::{DefinedSignature, Properties, Property, Schema, Signature};
 
 /// What becomes of the inherited constraints when a 1.x refinement states its `type` again. In 2.0 they always stay.
@@ -35,7 +35,7 @@ impl DefinitionResolver<'_> {
 
     fn resolve_property(&mut self, definition: &PropertyDefinition, inherited: Option<&Arc<Property>>) -> Property {
         let dialect = self.types.scope.dialect(definition.name.span().file);
-        let constraints = if dialect.has(Habit::RedefinitionReplaces) {
+        let constraints = if dialect.has(Quirk::RedefinitionReplaces) {
             InheritedConstraints::Replace
         } else {
             InheritedConstraints::Keep
@@ -87,7 +87,7 @@ impl DefinitionResolver<'_> {
         let refines_properties = schema.members.is_some() || !definition.properties.is_empty();
         if refines_properties && let Some(id) = schema.data_type {
             let mut members = match &schema.members {
-                Some(inherited) => inherited.retyped(id, self.types),
+                Some(inherited) => inherited.with_type(id, self.types),
                 None => self.types[id].members.clone(),
             };
             self.refine_properties(&mut Arc::make_mut(&mut members).properties, &definition.properties);

@@ -12,7 +12,7 @@ pub struct Completion {
     /// The text to insert after the cursor, such as the closing brackets of a call.
     pub after: String,
     /// What kind of word it is.
-    pub role: Role,
+    pub role: CompletionKind,
     /// A short note beside the word, such as its type.
     pub detail: String,
     /// The description from its definition, or from the glossary for a keyname.
@@ -22,8 +22,7 @@ pub struct Completion {
 /// The kind of word that a completion offers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-// RENAME: CompletionKind
-pub enum Role {
+pub enum CompletionKind {
     /// A keyname or a keyword of TOSCA.
     Keyword,
     /// The name of a type.
@@ -40,7 +39,7 @@ pub enum Role {
 
 impl Completion {
     /// A completion that inserts just its label.
-    pub(super) fn new(label: &str, kind: Role, detail: impl Into<String>) -> Self {
+    pub(super) fn new(label: &str, kind: CompletionKind, detail: impl Into<String>) -> Self {
         Self {
             label: label.to_owned(),
             before: label.to_owned(),

@@ -2,12 +2,12 @@
 
 use tela_text::path;
 use tela_tosca::ast::WorkflowStep;
-use tela_tosca::grammar::{Shape, VERSION, Version};
+use tela_tosca::grammar::{KeynameShape, VERSION_KEYNAME, Version};
 use tela_tosca::topology::NodeId;
 use tela_yaml::Name;
 
 use super::Completer;
-use super::item::{Completion, Role};
+use super::item::{Completion, CompletionKind};
 use super::marker::is_marker;
 
 impl Completer<'_> {
@@ -18,8 +18,8 @@ impl Completer<'_> {
         };
 
         let words: Vec<String> = match keyname.name {
-            VERSION => Version::ALL.iter().map(|version| version.alias().to_owned()).collect(),
-            _ if keyname.shape == Shape::Flag => vec!["true".to_owned(), "false".to_owned()],
+            VERSION_KEYNAME => Version::ALL.iter().map(|version| version.alias().to_owned()).collect(),
+            _ if keyname.shape == KeynameShape::Boolean => vec!["true".to_owned(), "false".to_owned()],
             "directives" => {
                 let (substitute, select) = self.version.directives();
                 vec![substitute.to_owned(), select.to_owned()]
@@ -35,7 +35,7 @@ impl Completer<'_> {
             "imports" | "url" | "file" if self.is_in_imports() => self.importable_paths(),
             "call_operation" | "operation" => {
                 let nodes: Vec<NodeId> = model.topology.node_ids().collect();
-                model.handler_names(&nodes, false).into_iter().collect()
+                model.operation_names(&nodes, false).into_iter().collect()
             }
             "on_success" | "on_failure" => self.steps_of_enclosing_workflow()?,
             _ => return self.complete_capability_or_requirement(),
@@ -43,7 +43,7 @@ impl Completer<'_> {
         Some(
             words
                 .iter()
-                .map(|word| Completion::new(word, Role::Value, ""))
+                .map(|word| Completion::new(word, CompletionKind::Value, ""))
                 .collect(),
         )
     }
@@ -59,7 +59,7 @@ impl Completer<'_> {
         let importer = self.model.entry();
         let files = self.model.types.scope.project.files();
         files
-            .filter(|file| file.id != importer.id && file.is_tosca())
+            .filter(|file| file.id != importer.id && file.mentions_tosca())
             .map(|file| path::relative(&importer.path, &file.path))
             .collect()
     }

@@ -1,14 +1,14 @@
 //! Completes the key of an entry, and adds the dash and the colon that YAML needs around it.
 
-use tela_tosca::grammar::{Holds, Keyname, Section, Shape};
+use tela_tosca::grammar::{Keyname, KeynameContent, KeynameShape, Section};
 
 use super::Completer;
-use super::item::{Completion, Role};
+use super::item::{Completion, CompletionKind};
 
 impl Completer<'_> {
     pub(super) fn complete_key(&self) -> Vec<Completion> {
         let mut completions = match self.context.expected() {
-            Holds::Fields(section) => self.keys_of_section(section),
+            KeynameContent::Fields(section) => self.keys_of_section(section),
             _ => self
                 .complete_member_key()
                 .or_else(|| self.complete_value())
@@ -17,7 +17,7 @@ impl Completer<'_> {
         completions.retain(|completion| self.context.parent.get(&completion.label).is_none());
 
         let keyname = self.context.enclosing_keyname(self.version);
-        let is_under_list_keyname = keyname.is_some_and(|keyname| keyname.shape == Shape::List);
+        let is_under_list_keyname = keyname.is_some_and(|keyname| keyname.shape == KeynameShape::List);
         let dash = if is_under_list_keyname && !self.context.is_in_list_item() {
             "- "
         } else {
@@ -56,7 +56,7 @@ impl Completer<'_> {
         let document = self.model.entry().document();
         if document.declares_dialect {
             for name in document.dialect.keynames(section) {
-                completions.push(Completion::new(name, Role::Keyword, document.dialect.label));
+                completions.push(Completion::new(name, CompletionKind::Keyword, document.dialect.label));
             }
         }
         completions
@@ -65,11 +65,12 @@ impl Completer<'_> {
 
 fn keyname_completion(keyname: &Keyname) -> Completion {
     let detail = match keyname.shape {
-        Shape::Any => String::new(),
+        KeynameShape::Any => String::new(),
         shape => shape.noun().replace('`', ""),
     };
-    let mut completion = Completion::new(keyname.name, Role::Keyword, detail).with_description(Some(keyname.purpose()));
-    if matches!(keyname.shape, Shape::Map | Shape::List) {
+    let mut completion =
+        Completion::new(keyname.name, CompletionKind::Keyword, detail).with_description(Some(keyname.purpose()));
+    if matches!(keyname.shape, KeynameShape::Map | KeynameShape::List) {
         completion.before.push(':');
     }
     completion

@@ -3,12 +3,12 @@
 
 use tela_tosca::ast::{Interface, PropertyDefinition};
 use tela_tosca::project::TypeId;
-use tela_tosca::topology::{Feature, Inside, Relationship};
-use tela_tosca::types::{Demand, Members, Properties, Type, Wanted};
+use tela_tosca::topology::{Feature, MappingDestination, Relationship};
+use tela_tosca::types::{CapabilitySelector, Members, Properties, TargetCriteria, Type};
 use tela_yaml::{Name, Node};
 
 use super::Completer;
-use super::item::{Completion, Role};
+use super::item::{Completion, CompletionKind};
 use super::marker::is_marker;
 
 impl Completer<'_> {
@@ -28,19 +28,22 @@ impl Completer<'_> {
                 return self.fitting_capabilities(relationship);
             }
         }
-        topology.routes().iter().find_map(|mapping| match &mapping.inside {
-            Inside::Node(Some(node), path) if path.iter().any(is_marker) => {
-                Some(self.members_of_type(mapping.feature, self.model.type_of(*node)?))
-            }
-            _ => None,
-        })
+        topology
+            .mapping_entries()
+            .iter()
+            .find_map(|mapping| match &mapping.destination {
+                MappingDestination::Node(Some(node), path) if path.iter().any(is_marker) => {
+                    Some(self.members_of_type(mapping.feature, self.model.type_of(*node)?))
+                }
+                _ => None,
+            })
     }
 
     /// The members of one kind that a type has. Its own capabilities and requirements come before the inherited ones.
     pub(super) fn members_of_type(&self, feature: Feature, owner: &Type) -> Vec<Completion> {
         let completion = |name: &Name, capability_type: Option<TypeId>, description: &Option<Name>| {
             let detail = capability_type.map_or(feature.noun(), |id| self.model.types.name(id));
-            Completion::new(name, Role::Member, detail).with_description(description.as_deref())
+            Completion::new(name, CompletionKind::Member, detail).with_description(description.as_deref())
         };
         match feature {
             Feature::Property => self.property_names(&owner.members.properties),
@@ -48,7 +51,7 @@ impl Completer<'_> {
             Feature::Capability => {
                 let capabilities = owner.capabilities.values().rev();
                 capabilities
-                    .map(|capability| completion(&capability.name, capability.members.of, &capability.description))
+                    .map(|capability| completion(&capability.name, capability.members.type_id, &capability.description))
                     .collect()
             }
             Feature::Requirement => {
@@ -73,11 +76,11 @@ impl Completer<'_> {
 
         let mut completions = Vec::new();
         for property in sorted {
-            let mut detail = self.model.types.describe(&property.schema);
+            let mut detail = self.model.types.describe_schema(&property.schema);
             if property.needs_value() && self.context.is_key {
                 detail += ", required";
             }
-            let completion = Completion::new(property.name(), Role::Member, detail);
+            let completion = Completion::new(property.name(), CompletionKind::Member, detail);
             completions.push(completion.with_description(property.description.as_deref()));
         }
         completions
@@ -111,7 +114,7 @@ impl Completer<'_> {
 
         let defined = members.interfaces.get(&interface.name)?;
         let has_marker = |inputs: &[PropertyDefinition]| inputs.iter().any(|input| is_marker(&input.name));
-        for operation in interface.handlers() {
+        for operation in interface.operations_and_notifications() {
             if is_marker(&operation.name) {
                 return Some(plain_names(defined.operations.keys(), "operation"));
             }
@@ -139,10 +142,10 @@ impl Completer<'_> {
         let mapping = self
             .model
             .topology
-            .routes()
+            .mapping_entries()
             .iter()
-            .find(|mapping| mapping.outer.iter().any(is_marker))?;
-        Some(self.members_of_type(mapping.feature, self.model.substituted()?))
+            .find(|mapping| mapping.key.iter().any(is_marker))?;
+        Some(self.members_of_type(mapping.feature, self.model.substituted_type()?))
     }
 
     /// The marker is the name of a member in a type, which may refine a member that the type inherits.
@@ -161,7 +164,7 @@ impl Completer<'_> {
             if let Some(section) = definition.body.get(feature.keyname())
                 && (has_marker_as_key(section) || section.items().iter().any(has_marker_as_key))
             {
-                let parent = types[id].lineage.parent()?;
+                let parent = types[id].derivation.parent()?;
                 return Some(self.members_of_type(feature, &types[parent]));
             }
         }
@@ -172,11 +175,11 @@ impl Completer<'_> {
     fn fitting_capabilities(&self, relationship: &Relationship) -> Option<Vec<Completion>> {
         let types = self.model.types;
         let target_type = self.model.topology.target_type(relationship.target)?;
-        let criteria = Demand {
-            capability: &Wanted::Any,
-            ..self.model.topology.demand(relationship)?
+        let criteria = TargetCriteria {
+            assigned_capability: &CapabilitySelector::Any,
+            ..self.model.topology.target_criteria(relationship)?
         };
-        let fitting = types.fit(criteria, target_type).unwrap_or_default();
+        let fitting = types.matching_capabilities(criteria, target_type).unwrap_or_default();
 
         let mut completions = self.members_of_type(Feature::Capability, &types[target_type]);
         completions.retain(|completion| {
@@ -192,6 +195,6 @@ impl Completer<'_> {
 fn plain_names<'a>(names: impl Iterator<Item = &'a Name>, noun: &str) -> Vec<Completion> {
     names
         .filter(|name| !is_marker(name))
-        .map(|name| Completion::new(name, Role::Member, noun))
+        .map(|name| Completion::new(name, CompletionKind::Member, noun))
         .collect()
 }

@@ -22,17 +22,17 @@ mod names;
 mod paths;
 mod values;
 
-pub use item::{Completion, Role};
+pub use item::{Completion, CompletionKind};
 use marker::MARKER;
 use tela_text::{Cursor, Span};
-use tela_tosca::grammar::{VERSION, Version};
-use tela_tosca::topology::{SemanticModel, Service, Site};
+use tela_tosca::grammar::{VERSION_KEYNAME, Version};
+use tela_tosca::topology::{SemanticModel, ServiceData, ValueSite};
 
 use super::cursor_context::CursorContext;
 
 /// What may replace the word at the cursor, starting with the most likely. The text need not be well-formed YAML.
 pub fn complete(model: SemanticModel, cursor: &Cursor) -> Option<Vec<Completion>> {
-    let place = model.place(cursor)?;
+    let place = model.span_at_cursor(cursor)?;
     let file = model.file_of(place);
     let text = file.source.text();
     let word = marker::word_at(text, place.start())?;
@@ -43,7 +43,7 @@ pub fn complete(model: SemanticModel, cursor: &Cursor) -> Option<Vec<Completion>
         // The file with the cursor is loaded as an entry file, since its own imports decide what its names may be.
         let mut project = model.types.scope.project.clone();
         project.insert(&file.path, marked_text.as_str());
-        let service = Service::new(&project, project.file(&file.path)?);
+        let service = ServiceData::new(&project, project.file(&file.path)?);
         let marked_model = service.model(model.catalog);
 
         let Some(root) = &marked_model.entry().document().root else {
@@ -68,8 +68,8 @@ pub fn complete(model: SemanticModel, cursor: &Cursor) -> Option<Vec<Completion>
 fn start_of_file(text_before: &str) -> Option<Vec<Completion>> {
     let is_at_start = text_before.lines().all(|line| line.is_empty() || line.starts_with('#'));
     let version = Completion {
-        before: format!("{VERSION}: "),
-        ..Completion::new(VERSION, Role::Keyword, "")
+        before: format!("{VERSION_KEYNAME}: "),
+        ..Completion::new(VERSION_KEYNAME, CompletionKind::Keyword, "")
     };
     is_at_start.then(|| vec![version])
 }
@@ -103,7 +103,7 @@ impl<'a> Completer<'a> {
     }
 
     /// The innermost value of a property, a condition or the like that contains the marker.
-    fn enclosing_site(&self) -> Option<&'a Site> {
+    fn enclosing_site(&self) -> Option<&'a ValueSite> {
         let sites = self.model.topology.sites.iter();
         sites
             .filter(|site| site.value.span().contains(self.marker_span()))

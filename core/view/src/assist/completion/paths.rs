@@ -1,10 +1,10 @@
 //! Completes a step in the path of a function, such as `[SELF, host, num_cpus]`.
 
-use tela_tosca::ast::{Call, Function};
-use tela_tosca::topology::{Feature, Hop, Owner, ValueOwner};
+use tela_tosca::ast::{Call, FunctionKind};
+use tela_tosca::topology::{Feature, Owner, PropertyHolder, TracedStep};
 
 use super::Completer;
-use super::item::{Completion, Role};
+use super::item::{Completion, CompletionKind};
 use super::marker::is_marker;
 
 impl<'a> Completer<'a> {
@@ -19,10 +19,10 @@ impl<'a> Completer<'a> {
 
         let is_first_step = call.head().is_some_and(|head| is_marker(&head));
         match call.function() {
-            Function::Other => None,
-            Function::GetInput if is_first_step => self.complete_name(),
+            FunctionKind::Other => None,
+            FunctionKind::GetInput if is_first_step => self.complete_name(),
             _ if is_first_step => Some(self.first_steps(site.owner)),
-            Function::GetArtifact => self.artifact_names(call, site.owner),
+            FunctionKind::GetArtifact => self.artifact_names(call, site.owner),
             _ => self.later_steps(call, site.owner),
         }
     }
@@ -43,11 +43,11 @@ impl<'a> Completer<'a> {
 
     fn artifact_names(&self, call: &Call, owner: Owner) -> Option<Vec<Completion>> {
         let named_node = call.head().and_then(|head| self.model.topology.node_id(&head));
-        let node = named_node.or(self.model.node_of(owner))?;
+        let node = named_node.or(self.model.owning_node(owner))?;
         let names = self.model.artifact_names(node);
         Some(
             names
-                .map(|name| Completion::new(name, Role::Member, "artifact"))
+                .map(|name| Completion::new(name, CompletionKind::Member, "artifact"))
                 .collect(),
         )
     }
@@ -55,35 +55,42 @@ impl<'a> Completer<'a> {
     /// Follows the path up to the marker, and offers what it could name there.
     fn later_steps(&self, call: &Call<'a>, owner: Owner) -> Option<Vec<Completion>> {
         let types = self.model.types;
-        self.model.trail(call, owner).into_iter().find_map(|step| match step {
-            Hop::Capability(name, node_type) if is_marker(&name) => {
-                Some(self.members_of_type(Feature::Capability, &types[node_type]))
-            }
-            Hop::Requirement(name, node_type) if is_marker(&name) => {
-                Some(self.members_of_type(Feature::Requirement, &types[node_type]))
-            }
-            Hop::Value(name, value_owner) if is_marker(&name) => Some(self.steps_from(value_owner, call.function())),
-            _ => None,
-        })
+        self.model
+            .trace_call(call, owner)
+            .into_iter()
+            .find_map(|step| match step {
+                TracedStep::Capability(name, node_type) if is_marker(&name) => {
+                    Some(self.members_of_type(Feature::Capability, &types[node_type]))
+                }
+                TracedStep::Requirement(name, node_type) if is_marker(&name) => {
+                    Some(self.members_of_type(Feature::Requirement, &types[node_type]))
+                }
+                TracedStep::Value(name, value_owner) if is_marker(&name) => {
+                    Some(self.steps_from(value_owner, call.function()))
+                }
+                _ => None,
+            })
     }
 
     /// The properties and attributes at which a path could end, and then the steps by which it could go on.
-    fn steps_from(&self, value_owner: ValueOwner<'a>, function: Function) -> Vec<Completion> {
-        let members = self.model.members_at(value_owner);
+    fn steps_from(&self, value_owner: PropertyHolder<'a>, function: FunctionKind) -> Vec<Completion> {
+        let members = self.model.members_of_holder(value_owner);
         let mut completions = Vec::new();
-        if function == Function::GetAttribute {
+        if function == FunctionKind::GetAttribute {
             completions.extend(self.property_names(&members.attributes));
         }
         completions.extend(self.property_names(&members.properties));
 
         let has_traversal_paths = self.model.language().has_traversal_paths;
         match value_owner {
-            ValueOwner::Node(_) if has_traversal_paths => completions.extend(keywords(&["CAPABILITY", "RELATIONSHIP"])),
-            ValueOwner::Node(id) => {
+            PropertyHolder::Node(_) if has_traversal_paths => {
+                completions.extend(keywords(&["CAPABILITY", "RELATIONSHIP"]))
+            }
+            PropertyHolder::Node(id) => {
                 completions.extend(self.members_of_type(Feature::Capability, &self.model.types[id]));
                 completions.extend(self.members_of_type(Feature::Requirement, &self.model.types[id]));
             }
-            ValueOwner::Relationship(_) if has_traversal_paths => {
+            PropertyHolder::Relationship(_) if has_traversal_paths => {
                 completions.extend(keywords(&["TARGET", "SOURCE", "CAPABILITY"]));
             }
             _ => {}
@@ -95,6 +102,6 @@ impl<'a> Completer<'a> {
 fn keywords(words: &[&str]) -> Vec<Completion> {
     words
         .iter()
-        .map(|word| Completion::new(word, Role::Keyword, ""))
+        .map(|word| Completion::new(word, CompletionKind::Keyword, ""))
         .collect()
 }

@@ -1,12 +1,12 @@
 //! Completes a value, or a key inside one: a valid value, a property of a data type, or a function.
 
-use tela_tosca::ast::{Call, FUNCTIONS_1};
-use tela_tosca::topology::{self, Site};
-use tela_tosca::types::{Form, Kinds, NAMES_2, Primitive, Schema, built_in};
+use tela_tosca::ast::{Call, SIMPLE_PROFILE_FUNCTIONS};
+use tela_tosca::topology::{self, ValueSite};
+use tela_tosca::types::{BUILT_IN_FUNCTIONS_2_0, Primitive, Schema, ValueKinds, ValueShape, built_in_signature};
 use tela_yaml::{Node, Value};
 
 use super::Completer;
-use super::item::{Completion, Role};
+use super::item::{Completion, CompletionKind};
 use crate::assist::cursor_context::child_containing;
 
 impl<'a> Completer<'a> {
@@ -18,10 +18,10 @@ impl<'a> Completer<'a> {
         // The name of a function must be the only key of its map.
         let has_other_keys = self.context.is_key && value.entries().len() > 1;
         if !has_other_keys {
-            let is_condition = !matches!(site.role, topology::Role::Value | topology::Role::Count);
+            let is_condition = !matches!(site.role, topology::ValueRole::Value | topology::ValueRole::Count);
             let is_whole_value = value.span() == site.value.span();
             let expected = if is_condition && is_whole_value {
-                Kinds::BOOLEAN
+                ValueKinds::BOOLEAN
             } else {
                 self.model.types.kinds(schema)
             };
@@ -31,7 +31,7 @@ impl<'a> Completer<'a> {
     }
 
     /// The marker, or the map that it is a key of, with the schema that applies there.
-    fn value_being_typed(&self, site: &'a Site) -> Option<(&'a Node, &'a Schema)> {
+    fn value_being_typed(&self, site: &'a ValueSite) -> Option<(&'a Node, &'a Schema)> {
         let span = if self.context.is_key {
             self.context.parent.span()
         } else {
@@ -41,15 +41,15 @@ impl<'a> Completer<'a> {
         let mut schema: &Schema = &site.schema;
         while value.span() != span {
             // The schema of a call says nothing about its arguments.
-            let is_call = Call::of(value, self.version).is_some();
+            let is_call = Call::from_node(value, self.version).is_some();
             let form = if is_call {
-                Form::Unknown
+                ValueShape::Unknown
             } else {
-                self.model.types.form(schema)
+                self.model.types.shape(schema)
             };
             let (key, child) = child_containing(value, span)?;
             value = child;
-            schema = form.entry(key);
+            schema = form.entry_schema(key);
         }
         Some((value, schema))
     }
@@ -57,34 +57,34 @@ impl<'a> Completer<'a> {
     /// The properties of a data type if the marker is a key. Otherwise the values of the schema, if there are few.
     fn literals(&self, schema: &Schema) -> Vec<Completion> {
         let types = self.model.types;
-        let literal = |text: &str| Completion::new(text, Role::Value, types.describe(schema));
-        match (types.form(schema), types.choices(schema)) {
-            (Form::Record(members), _) if self.context.is_key => self.property_names(&members.properties),
+        let literal = |text: &str| Completion::new(text, CompletionKind::Value, types.describe_schema(schema));
+        match (types.shape(schema), types.valid_values(schema)) {
+            (ValueShape::Record(members), _) if self.context.is_key => self.property_names(&members.properties),
             _ if self.context.is_key => Vec::new(),
             (_, Some(valid_values)) => valid_values
                 .iter()
                 .map(|value| literal(&Value::of(value).to_string()))
                 .collect(),
-            (Form::Primitive(Primitive::Boolean), _) => vec![literal("true"), literal("false")],
+            (ValueShape::Primitive(Primitive::Boolean), _) => vec![literal("true"), literal("false")],
             _ => Vec::new(),
         }
     }
 
     /// The functions whose result may be of the expected kinds.
-    fn functions(&self, expected: Kinds, site: &Site) -> Vec<Completion> {
+    fn functions(&self, expected: ValueKinds, site: &ValueSite) -> Vec<Completion> {
         let built_in_names: Vec<&str> = if self.model.language().has_dollar_functions {
-            NAMES_2.split_whitespace().collect()
+            BUILT_IN_FUNCTIONS_2_0.split_whitespace().collect()
         } else {
-            FUNCTIONS_1.to_vec()
+            SIMPLE_PROFILE_FUNCTIONS.to_vec()
         };
-        let is_in_validation = matches!(site.role, topology::Role::Validation(_));
+        let is_in_validation = matches!(site.role, topology::ValueRole::Validation(_));
         let built_in_functions = built_in_names
             .into_iter()
             .filter(|&name| name != "value" || is_in_validation)
-            .filter_map(|name| Some((name, built_in(name, self.version)?.result)));
+            .filter_map(|name| Some((name, built_in_signature(name, self.version)?.result)));
 
         let definitions = self.model.entry().document().all_functions();
-        let defined_functions = definitions.map(|function| (function.name.as_str(), Kinds::ANY));
+        let defined_functions = definitions.map(|function| (function.name.as_str(), ValueKinds::ANY));
 
         built_in_functions
             .chain(defined_functions)
@@ -94,14 +94,14 @@ impl<'a> Completer<'a> {
     }
 
     /// In the place of a value, a function that takes arguments is inserted with the brackets around them.
-    fn function_completion(&self, name: &str, result: Kinds) -> Completion {
+    fn function_completion(&self, name: &str, result: ValueKinds) -> Completion {
         let label = format!("{}{name}", self.model.language().function_prefix);
-        let detail = if result == Kinds::ANY {
+        let detail = if result == ValueKinds::ANY {
             String::new()
         } else {
             result.describe()
         };
-        let completion = Completion::new(&label, Role::Function, detail);
+        let completion = Completion::new(&label, CompletionKind::Function, detail);
         match name {
             _ if self.context.is_key => completion,
             "value" | "node_index" | "relationship_index" => completion,

@@ -3,11 +3,11 @@
 //! In 2.0, a filter is an expression, and several tests are joined by `$and`. In 1.x, a node filter lists its tests under
 //! `properties` and `capabilities`, and the condition of a trigger is a list of attributes with their constraints.
 
-use tela_rewrite::edit::{Holder, Place};
+use tela_rewrite::edit::{FieldHolder, FieldPlace};
 use tela_tosca::ast::Call;
 use tela_tosca::grammar::Version;
 use tela_tosca::substitution::FilterSubject;
-use tela_tosca::topology::{Member, Via};
+use tela_tosca::topology::{MemberLocation, MemberPath};
 use tela_yaml::{Node, Path, Value};
 
 use crate::form::places::whole_place;
@@ -19,7 +19,7 @@ const APPEND: usize = usize::MAX;
 ///
 /// Its methods take the path of a test from the top of the filter.
 pub(super) struct EditedFilter<'a> {
-    pub holder: &'a Holder,
+    pub holder: &'a FieldHolder,
     pub path: &'a Path,
     pub written: Option<&'a Node>,
     pub version: Version,
@@ -29,12 +29,12 @@ pub(super) struct EditedFilter<'a> {
 
 impl EditedFilter<'_> {
     /// The place for a field that removes the whole filter when it is cleared.
-    pub fn place(&self) -> Place {
+    pub fn place(&self) -> FieldPlace {
         whole_place(self.holder, self.path, None)
     }
 
     /// The place for a field that removes one test when it is cleared.
-    pub fn place_of_test(&self, test: &Path) -> Place {
+    pub fn place_of_test(&self, test: &Path) -> FieldPlace {
         whole_place(self.holder, self.path, self.without_test(test))
     }
 
@@ -44,10 +44,10 @@ impl EditedFilter<'_> {
     }
 
     /// The filter with one more test, which says that a member equals an operand.
-    pub fn with_test(&self, member: &Member, operand: Value) -> Value {
+    pub fn with_test(&self, member: &MemberPath, operand: Value) -> Value {
         let mut filter = self.to_value();
         if self.has_expressions() {
-            let arguments = Value::list([self.subject.read(member), operand]).in_flow();
+            let arguments = Value::list([self.subject.call_reading(member), operand]).in_flow();
             return conjunction(filter, Value::map([("$equal", arguments)]));
         }
 
@@ -90,7 +90,7 @@ impl EditedFilter<'_> {
                     filter.set(&call.0, items.remove(0));
                     return Some(filter);
                 }
-                parent if parent.is_hollow() => {}
+                parent if parent.is_null_or_empty() => {}
                 _ => return Some(filter),
             }
         }
@@ -118,7 +118,7 @@ fn conjunction(mut filter: Value, test: Value) -> Value {
     }
 }
 
-fn add_to_trigger_condition(condition: &mut Value, attribute: &Member, constraint: Value) {
+fn add_to_trigger_condition(condition: &mut Value, attribute: &MemberPath, constraint: Value) {
     let clauses = if condition.get("constraint").is_some() {
         Path::of(&["constraint"])
     } else {
@@ -128,9 +128,9 @@ fn add_to_trigger_condition(condition: &mut Value, attribute: &Member, constrain
     condition.set(&clauses.join(APPEND).0, clause);
 }
 
-fn add_to_node_filter(filter: &mut Value, property: &Member, constraint: Value) {
+fn add_to_node_filter(filter: &mut Value, property: &MemberPath, constraint: Value) {
     let properties = match &property.via {
-        Via::Capability(name) => {
+        MemberLocation::Capability(name) => {
             let capabilities = filter.get("capabilities").map(Value::items).unwrap_or_default();
             let index = capabilities
                 .iter()

@@ -11,24 +11,24 @@ use std::sync::Arc;
 
 use editing::EditedFilter;
 use operators::{OPERATORS, ValueClass, takes_list};
-use tela_rewrite::edit::Holder;
+use tela_rewrite::edit::FieldHolder;
 use tela_tosca::ast::NodeFilter;
-use tela_tosca::substitution::{Condition, FilterSubject, conditions, trigger_conditions};
-use tela_tosca::topology::Member;
+use tela_tosca::substitution::{FilterCondition, FilterSubject, filter_conditions, trigger_conditions};
+use tela_tosca::topology::MemberPath;
 use tela_tosca::types::{Property, Schema};
 use tela_yaml::{Node, Path, Value};
 
 use super::builder::FormBuilder;
-use super::field::{Choice, Control, Field};
+use super::field::{Control, Field, FieldOption};
 use super::value::AssignedValue;
 
 /// A property or an attribute that a filter can test, with its definition.
-pub(super) type TestableMember<'a> = (Member, &'a Property);
+pub(super) type TestableMember<'a> = (MemberPath, &'a Property);
 
 impl FormBuilder<'_> {
     pub(super) fn filter_field(
         &self,
-        holder: &Holder,
+        holder: &FieldHolder,
         path: &Path,
         filter: Option<&NodeFilter>,
         testable: &[TestableMember],
@@ -36,7 +36,7 @@ impl FormBuilder<'_> {
     ) -> Field {
         let version = self.model.entry_version();
         let tests = filter
-            .map(|filter| conditions(filter, version, subject))
+            .map(|filter| filter_conditions(filter, version, subject))
             .unwrap_or_default();
         let edited = EditedFilter {
             holder,
@@ -50,7 +50,7 @@ impl FormBuilder<'_> {
 
     pub(super) fn trigger_condition_field(
         &self,
-        holder: &Holder,
+        holder: &FieldHolder,
         path: &Path,
         written: Option<&Node>,
         testable: &[TestableMember],
@@ -79,7 +79,7 @@ impl FormBuilder<'_> {
         &self,
         label: &str,
         filter: &EditedFilter,
-        tests: &[Condition],
+        tests: &[FilterCondition],
         testable: &[TestableMember],
     ) -> Field {
         let mut rows: Vec<Field> = tests
@@ -89,8 +89,11 @@ impl FormBuilder<'_> {
 
         let mut options = Vec::new();
         for (member, property) in testable {
-            if let Ok(operand) = tela_yaml::parse(self.model.entry().id, &self.model.types.blank(&property.schema)) {
-                options.push(Choice::block_yaml(
+            if let Ok(operand) = tela_yaml::parse(
+                self.model.entry().id,
+                &self.model.types.placeholder_yaml(&property.schema),
+            ) {
+                options.push(FieldOption::block_yaml(
                     member.to_string(),
                     &filter.with_test(member, Value::of(&operand.root)),
                 ));
@@ -109,15 +112,15 @@ impl FormBuilder<'_> {
     }
 
     /// Returns `None` for a test that is written elsewhere and comes into the filter through a YAML alias.
-    fn test_row(&self, filter: &EditedFilter, test: &Condition, testable: &[TestableMember]) -> Option<Field> {
+    fn test_row(&self, filter: &EditedFilter, test: &FilterCondition, testable: &[TestableMember]) -> Option<Field> {
         let (member, name, operator, operand) = match test {
-            Condition::Test {
+            FilterCondition::Comparison {
                 member,
-                subject,
+                property_name,
                 operator,
                 operand,
-            } => (member, subject, operator, operand),
-            Condition::Other(expression) => return self.expression_row(filter, expression),
+            } => (member, property_name, operator, operand),
+            FilterCondition::Expression(expression) => return self.expression_row(filter, expression),
         };
 
         let operand_path = filter.path_to(operand)?;
@@ -146,7 +149,7 @@ impl FormBuilder<'_> {
             .value_field(
                 "value",
                 filter.holder,
-                &filter.path.then(&operand_path),
+                &filter.path.concat(&operand_path),
                 &operand_schema,
                 assigned,
             )
@@ -159,7 +162,7 @@ impl FormBuilder<'_> {
     /// The row for a part of a filter that is not a simple test, and is edited as YAML.
     fn expression_row(&self, filter: &EditedFilter, expression: &Node) -> Option<Field> {
         let path = filter.path_to(expression)?;
-        let row = self.yaml_field("expression", filter.holder, filter.path.then(&path), Some(expression));
+        let row = self.yaml_field("expression", filter.holder, filter.path.concat(&path), Some(expression));
         Some(row.clearing_removes(filter.place_of_test(&path)).removable())
     }
 
@@ -183,10 +186,10 @@ impl FormBuilder<'_> {
                 "in_range" => Value::list([single_value.clone(), single_value.clone()]).in_flow(),
                 _ => single_value.clone(),
             };
-            Choice::block_yaml(label, &filter.with_operator(test_path, operator, new_operand))
+            FieldOption::block_yaml(label, &filter.with_operator(test_path, operator, new_operand))
         };
 
-        let class = ValueClass::of(self.model.types.form(member_schema));
+        let class = ValueClass::of(self.model.types.shape(member_schema));
         let mut options = Vec::new();
         for operator in &OPERATORS {
             if let Some(name) = operator.name(self.model.language())

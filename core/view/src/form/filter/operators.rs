@@ -1,7 +1,7 @@
 //! The operators that the test of a filter can have.
 
 use tela_tosca::grammar::Language;
-use tela_tosca::types::{Form, Primitive};
+use tela_tosca::types::{Primitive, ValueShape};
 
 /// The kinds of value that have different operators.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -13,10 +13,13 @@ pub(super) enum ValueClass {
 }
 
 impl ValueClass {
-    pub fn of(form: Form) -> Self {
+    pub fn of(form: ValueShape) -> Self {
         match form {
-            Form::Primitive(Primitive::String) => Self::Text,
-            Form::Primitive(Primitive::Boolean) | Form::List(_) | Form::Map { .. } | Form::Record(_) => Self::Equatable,
+            ValueShape::Primitive(Primitive::String) => Self::Text,
+            ValueShape::Primitive(Primitive::Boolean)
+            | ValueShape::List(_)
+            | ValueShape::Map { .. }
+            | ValueShape::Record(_) => Self::Equatable,
             _ => Self::Ordered,
         }
     }

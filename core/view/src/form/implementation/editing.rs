@@ -8,11 +8,11 @@
 //! create: { implementation: { primary: setup.sh } }
 //! ```
 
-use tela_rewrite::edit::{Holder, Place};
+use tela_rewrite::edit::{FieldHolder, FieldPlace};
 use tela_tosca::topology::NodeId;
 use tela_yaml::{Node, Path, Value};
 
-use crate::form::field::Choice;
+use crate::form::field::FieldOption;
 use crate::form::places::{long_notation, whole_place};
 
 /// One of the artifacts of an implementation.
@@ -34,7 +34,7 @@ impl ImplementationPart {
 
 /// An operation of a template, which may not be written yet.
 pub(super) struct EditedOperation<'a> {
-    pub holder: &'a Holder,
+    pub holder: &'a FieldHolder,
     pub path: &'a Path,
     /// The YAML after the name of the operation.
     pub body: Option<&'a Node>,
@@ -44,13 +44,13 @@ pub(super) struct EditedOperation<'a> {
 
 impl EditedOperation<'_> {
     /// The option that sets a part to an artifact. Its value is the whole new operation.
-    pub fn option(&self, label: &str, part: ImplementationPart, artifact: Value) -> Choice {
+    pub fn option(&self, label: &str, part: ImplementationPart, artifact: Value) -> FieldOption {
         let operation = self.after_change(|implementation| implementation.set(&part.path().0, artifact));
-        Choice::block_yaml(label, &operation.unwrap_or(Value::Null))
+        FieldOption::block_yaml(label, &operation.unwrap_or(Value::Null))
     }
 
     /// The place for a field whose options are whole operations, and which removes one part when it is cleared.
-    pub fn place_of(&self, part: ImplementationPart) -> Place {
+    pub fn place_of(&self, part: ImplementationPart) -> FieldPlace {
         let without_part = self.after_change(|implementation| {
             implementation.take(&part.path());
         });
@@ -58,11 +58,11 @@ impl EditedOperation<'_> {
     }
 
     /// The holder and the path at which a part is written or, if it is not, at which it is best added.
-    pub fn address_of(&self, part: ImplementationPart, written: Option<&Node>) -> (Holder, Path) {
+    pub fn address_of(&self, part: ImplementationPart, written: Option<&Node>) -> (FieldHolder, Path) {
         if let (Some(body), Some(written)) = (self.body, written)
             && let Some(path_in_body) = body.path_to(written.span())
         {
-            return (self.holder.clone(), self.path.then(&path_in_body));
+            return (self.holder.clone(), self.path.concat(&path_in_body));
         }
 
         let is_primary = part == ImplementationPart::Primary;
@@ -91,12 +91,12 @@ impl EditedOperation<'_> {
         );
 
         change(&mut implementation);
-        if implementation.get("dependencies").is_some_and(Value::is_hollow) {
+        if implementation.get("dependencies").is_some_and(Value::is_null_or_empty) {
             implementation.take(&Path::of(&["dependencies"]));
         }
 
         let key = Path::of(&["implementation"]);
-        if implementation.is_hollow() {
+        if implementation.is_null_or_empty() {
             operation.take(&key);
         } else {
             operation.set(&key.0, shorten(implementation, "primary"));
@@ -104,7 +104,7 @@ impl EditedOperation<'_> {
         if self.long_body().is_none() {
             operation = shorten(operation, "implementation");
         }
-        (!operation.is_hollow()).then_some(operation)
+        (!operation.is_null_or_empty()).then_some(operation)
     }
 }
 

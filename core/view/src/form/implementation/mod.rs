@@ -6,7 +6,7 @@
 mod editing;
 
 use editing::{EditedOperation, ImplementationPart};
-use tela_rewrite::edit::{Edit, Given, Holder, Place, Slot};
+use tela_rewrite::edit::{Edit, FieldHolder, FieldPlace, FormValue, Slot};
 use tela_text::path;
 use tela_tosca::ast::{Operation, TypeKind, implementation_parts};
 use tela_tosca::topology::Owner;
@@ -14,7 +14,7 @@ use tela_yaml::{Node, Path, Value};
 
 use super::artifacts::MissingScript;
 use super::builder::FormBuilder;
-use super::field::{Choice, Control, Field, item_label};
+use super::field::{Control, Field, FieldOption, item_label};
 use super::places::owner_of;
 use crate::type_labels::short_name;
 
@@ -22,7 +22,7 @@ impl FormBuilder<'_> {
     /// The fields for the operation at `path`. `inherited` is the implementation that its type gives it.
     pub(super) fn implementation_fields(
         &self,
-        holder: &Holder,
+        holder: &FieldHolder,
         path: &Path,
         assigned: Option<&Operation>,
         inherited: Option<&Node>,
@@ -58,7 +58,7 @@ impl FormBuilder<'_> {
         let mut fields = self.part_fields(operation, ImplementationPart::Primary, None, inherited_parts.next());
 
         let dependencies: Vec<&str> = inherited_parts
-            .filter_map(|part| self.model.artifact_file(operation.node, part))
+            .filter_map(|part| self.model.implementation_file(operation.node, part))
             .collect();
         if !dependencies.is_empty() {
             fields.push(Field::read_only("needs", dependencies.join(", ")));
@@ -129,7 +129,7 @@ impl FormBuilder<'_> {
         operation: &EditedOperation,
         part: ImplementationPart,
         current: Option<&Node>,
-    ) -> Vec<Choice> {
+    ) -> Vec<FieldOption> {
         let mut options = Vec::new();
         if let Some(node) = operation.node {
             for name in self.model.artifact_names(node) {
@@ -143,10 +143,10 @@ impl FormBuilder<'_> {
         let current = current.filter(|current| !self.names_artifact(operation, current));
         let file = current.and_then(file_of).unwrap_or("file");
         let definition = current.filter(|current| current.as_map().is_some());
-        for type_name in self.model.visible(TypeKind::Artifact).values() {
+        for type_name in self.model.visible_types(TypeKind::Artifact).values() {
             let mut artifact = definition.map_or(Value::Null, Value::of);
-            artifact.put(&["type"], Value::text(type_name));
-            artifact.put(&["file"], Value::text(file));
+            artifact.set_at_keys(&["type"], Value::text(type_name));
+            artifact.set_at_keys(&["file"], Value::text(file));
             options.push(operation.option(&format!("Inline {}", short_name(type_name)), part, artifact));
         }
         options
@@ -163,8 +163,11 @@ impl FormBuilder<'_> {
 
         if let Some(node) = operation.node {
             let name = artifact.get("file").and_then(Node::text).map_or("artifact", path::stem);
-            let slot = Slot::new(Place::InlineArtifact(self.model.topology.name(node).to_string(), path));
-            let edit = Edit::Set(slot, Given::Text(name.to_owned()));
+            let slot = Slot::new(FieldPlace::InlineArtifact(
+                self.model.topology.name(node).to_string(),
+                path,
+            ));
+            let edit = Edit::Set(slot, FormValue::Text(name.to_owned()));
             fields.push(Field::without_place("Share as a named artifact", Control::Action(edit)));
         }
         fields

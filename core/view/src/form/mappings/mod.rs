@@ -6,22 +6,22 @@
 mod ports;
 mod values;
 
-use tela_diagram::Side;
-use tela_rewrite::edit::{Given, Holder, Place, mapped_parameter};
+use tela_diagram::PortSide;
+use tela_rewrite::edit::{FieldHolder, FieldPlace, FormValue, mapping_to_parameter};
 use tela_tosca::ast::TypeKind;
 use tela_tosca::substitution::FilterSubject;
-use tela_tosca::topology::{Feature, Inside, Member, Route};
+use tela_tosca::topology::{Feature, MappingDestination, MappingEntry, MemberPath};
 use tela_tosca::types::Type;
 use tela_yaml::{Name, Path, Value};
 
 use super::builder::{FormBuilder, FormContent};
-use super::field::{Choice, Control, Field};
+use super::field::{Control, Field, FieldOption};
 
 /// One target of a mapping, with its position among all of them. Edits refer to it by that position.
 #[derive(Clone, Copy)]
 struct NumberedMapping<'a> {
     position: usize,
-    mapping: &'a Route,
+    mapping: &'a MappingEntry,
 }
 
 impl<'a> FormBuilder<'a> {
@@ -31,7 +31,7 @@ impl<'a> FormBuilder<'a> {
         Some(FormContent {
             title: "Substitution".to_owned(),
             type_name: topology.service.substitution_mappings.as_ref()?.node_type.as_deref(),
-            type_id: topology.boundary.as_ref()?.node_type,
+            type_id: topology.mapping_table.as_ref()?.node_type,
             sections: self.substitution_sections(),
         })
     }
@@ -39,14 +39,14 @@ impl<'a> FormBuilder<'a> {
     /// The form of the service has these sections too, so that a service without mappings can be given some.
     pub(super) fn substitution_sections(&self) -> Vec<Field> {
         let unknown_type = Type::default();
-        let substituted = self.model.substituted().unwrap_or(&unknown_type);
+        let substituted = self.model.substituted_type().unwrap_or(&unknown_type);
 
         let mut heading = vec![self.substituted_type_field()];
         heading.extend(self.substitution_filter_field());
 
         let mut requirements = Field::group(
             "Mapped requirements",
-            self.port_mapping_rows(Side::Requirement, substituted),
+            self.port_mapping_rows(PortSide::Requirement, substituted),
         );
         if !self.model.language().has_requirement_mapping_list {
             let note =
@@ -65,7 +65,7 @@ impl<'a> FormBuilder<'a> {
             ),
             Field::group(
                 "Mapped capabilities",
-                self.port_mapping_rows(Side::Capability, substituted),
+                self.port_mapping_rows(PortSide::Capability, substituted),
             ),
             requirements,
             Field::group("Operations as workflows", self.operation_mapping_groups(substituted)),
@@ -75,8 +75,11 @@ impl<'a> FormBuilder<'a> {
     fn substituted_type_field(&self) -> Field {
         let mappings = self.model.topology.service.substitution_mappings.as_ref();
         let current = mappings.and_then(|mappings| mappings.node_type.as_ref());
-        let control = Control::choice_of_names(self.model.visible(TypeKind::Node).values(), current.map(Name::as_str));
-        let field = Field::new("implements", Place::SubstitutedType, control)
+        let control = Control::choice_of_names(
+            self.model.visible_types(TypeKind::Node).values(),
+            current.map(Name::as_str),
+        );
+        let field = Field::new("implements", FieldPlace::SubstitutedType, control)
             .with_placeholder("nothing")
             .with_description("The node type that this service can stand in for.");
         self.with_problems_in(current.map(Name::span), field)
@@ -99,8 +102,8 @@ impl<'a> FormBuilder<'a> {
             "substitution_mappings",
             "substitution_filter",
         ]);
-        let testable = Member::all(self.model.substituted());
-        let mut field = self.filter_field(&Holder::File, &path, filter, &testable, FilterSubject::Node);
+        let testable = MemberPath::all_properties(self.model.substituted_type());
+        let mut field = self.filter_field(&FieldHolder::File, &path, filter, &testable, FilterSubject::Node);
         field.label = "only for nodes where".to_owned();
         Some(field)
     }
@@ -130,20 +133,20 @@ impl<'a> FormBuilder<'a> {
             .flat_map(|mappings| &mappings.operations);
         let mapping = mappings.find(|mapping| mapping.interface == *interface && mapping.operation == *operation);
 
-        let mut options: Vec<Choice> = service
+        let mut options: Vec<FieldOption> = service
             .workflows
             .iter()
-            .map(|workflow| Choice::text(&workflow.name))
+            .map(|workflow| FieldOption::text(&workflow.name))
             .collect();
         if service.workflows.iter().all(|workflow| workflow.name != *operation) {
-            options.push(Choice::new("New workflow", Given::Text(operation.to_string())));
+            options.push(FieldOption::new("New workflow", FormValue::Text(operation.to_string())));
         }
 
-        let place = Place::Workflow {
+        let place = FieldPlace::Workflow {
             interface: interface.to_string(),
             operation: operation.to_string(),
         };
-        let control = Control::choice(options, mapping.map(|mapping| Choice::text(&mapping.workflow)));
+        let control = Control::choice(options, mapping.map(|mapping| FieldOption::text(&mapping.workflow)));
         let row = Field::new(operation, place, control).with_placeholder("not mapped");
         self.with_problems_in(
             mapping.map(|mapping| mapping.operation.span().to(mapping.workflow.span())),
@@ -152,7 +155,7 @@ impl<'a> FormBuilder<'a> {
     }
 
     fn mappings_of(&self, feature: Feature) -> Vec<NumberedMapping<'a>> {
-        let all = self.model.topology.routes().iter().enumerate();
+        let all = self.model.topology.mapping_entries().iter().enumerate();
         all.filter(|(_, mapping)| mapping.feature == feature)
             .map(|(position, mapping)| NumberedMapping { position, mapping })
             .collect()
@@ -163,11 +166,11 @@ impl<'a> FormBuilder<'a> {
         &self,
         label: &str,
         feature: Feature,
-        member: Member,
+        member: MemberPath,
         current: Option<NumberedMapping>,
-        options: Vec<Choice>,
+        options: Vec<FieldOption>,
     ) -> Field {
-        let place = Place::Mapping {
+        let place = FieldPlace::Mapping {
             feature,
             outer: member,
             route: current.map(|current| current.position),
@@ -176,40 +179,40 @@ impl<'a> FormBuilder<'a> {
         let mut row = Field::new(label, place, control).with_placeholder("not mapped");
 
         if let Some(NumberedMapping { mapping, .. }) = current {
-            for key in &mapping.outer {
+            for key in &mapping.key {
                 row = self.with_problems_in(key.span(), row);
             }
-            row = self.with_problems_in(mapping.holder, row);
+            row = self.with_problems_in(mapping.removable_span, row);
         }
         row
     }
 
-    fn option_for_mapping(&self, mapping: &Route) -> Choice {
-        match &mapping.inside {
-            Inside::Parameter(name) => self.parameter_option(name),
-            Inside::Node(Some(node), path) => inner_node_option(self.model.topology.name(*node), path),
-            Inside::Node(None, _) => Choice::text("an unknown node"),
-            Inside::Constant | Inside::Malformed => {
-                let target = Value::of(&mapping.target);
-                Choice::yaml(format!("only {target}"), &target)
+    fn option_for_mapping(&self, mapping: &MappingEntry) -> FieldOption {
+        match &mapping.destination {
+            MappingDestination::Parameter(name) => self.parameter_option(name),
+            MappingDestination::Node(Some(node), path) => inner_node_option(self.model.topology.name(*node), path),
+            MappingDestination::Node(None, _) => FieldOption::text("an unknown node"),
+            MappingDestination::Constant | MappingDestination::Malformed => {
+                let target = Value::of(&mapping.destination_yaml);
+                FieldOption::yaml(format!("only {target}"), &target)
             }
         }
     }
 
     /// The option that maps to an input or an output.
-    fn parameter_option(&self, name: &str) -> Choice {
-        Choice::yaml(name, &mapped_parameter(name, self.model.entry_version()))
+    fn parameter_option(&self, name: &str) -> FieldOption {
+        FieldOption::yaml(name, &mapping_to_parameter(name, self.model.entry_version()))
     }
 }
 
 /// The option that maps to a member of an inner node or, with an empty path, to the node itself.
-fn inner_node_option(node: &Name, path: &[Name]) -> Choice {
+fn inner_node_option(node: &Name, path: &[Name]) -> FieldOption {
     let names: Vec<&str> = std::iter::once(node).chain(path).map(Name::as_str).collect();
     let label = names.join(" › ");
     let target = if path.is_empty() {
         Value::text(node)
     } else {
-        Value::names(names)
+        Value::list_of_names(names)
     };
-    Choice::yaml(label, &target)
+    FieldOption::yaml(label, &target)
 }

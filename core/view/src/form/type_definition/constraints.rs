@@ -5,14 +5,14 @@
 
 use std::sync::Arc;
 
-use tela_rewrite::edit::Holder;
+use tela_rewrite::edit::FieldHolder;
 use tela_tosca::ast::Call;
-use tela_tosca::ast::condition::{comparison, junction};
-use tela_tosca::types::{Kinds, Schema};
+use tela_tosca::ast::condition::{comparison, join_conditions};
+use tela_tosca::types::{Schema, ValueKinds};
 use tela_yaml::{Name, Node, Path, Value};
 
 use super::TypeFormBuilder;
-use crate::form::field::{Choice, Field};
+use crate::form::field::{Field, FieldOption};
 use crate::form::places::whole_place;
 use crate::form::value::AssignedValue;
 
@@ -22,26 +22,28 @@ struct ConstraintOperator {
     name: &'static str,
     label: &'static str,
     /// The kinds of value that it can constrain.
-    applies_to: Kinds,
+    applies_to: ValueKinds,
 }
 
-const ORDERED: Kinds = Kinds::NUMBER.or(Kinds::SCALAR).or(Kinds::SPECIAL);
-const WITH_LENGTH: Kinds = Kinds::STRING.or(Kinds::LIST).or(Kinds::MAP);
+const ORDERED: ValueKinds = ValueKinds::NUMBER
+    .or(ValueKinds::SCALAR)
+    .or(ValueKinds::FORMATTED_STRING);
+const WITH_LENGTH: ValueKinds = ValueKinds::STRING.or(ValueKinds::LIST).or(ValueKinds::MAP);
 
 const OPERATORS: [ConstraintOperator; 9] = [
-    ConstraintOperator::new("valid_values", "one of", Kinds::COMPARABLE),
+    ConstraintOperator::new("valid_values", "one of", ValueKinds::COMPARABLE),
     ConstraintOperator::new("greater_or_equal", "at least", ORDERED),
     ConstraintOperator::new("greater_than", "more than", ORDERED),
     ConstraintOperator::new("less_or_equal", "at most", ORDERED),
     ConstraintOperator::new("less_than", "less than", ORDERED),
     ConstraintOperator::new("min_length", "least length", WITH_LENGTH),
     ConstraintOperator::new("max_length", "most length", WITH_LENGTH),
-    ConstraintOperator::new("pattern", "matches", Kinds::STRING),
-    ConstraintOperator::new("equal", "exactly", Kinds::ANY),
+    ConstraintOperator::new("pattern", "matches", ValueKinds::STRING),
+    ConstraintOperator::new("equal", "exactly", ValueKinds::ANY),
 ];
 
 impl ConstraintOperator {
-    const fn new(name: &'static str, label: &'static str, applies_to: Kinds) -> Self {
+    const fn new(name: &'static str, label: &'static str, applies_to: ValueKinds) -> Self {
         Self {
             name,
             label,
@@ -52,7 +54,7 @@ impl ConstraintOperator {
 
 impl TypeFormBuilder<'_> {
     /// `body` is the YAML of the property definition or the data type that `holder` refers to.
-    pub(super) fn constraints_group(&self, holder: &Holder, body: &Node, schema: &Schema) -> Field {
+    pub(super) fn constraints_group(&self, holder: &FieldHolder, body: &Node, schema: &Schema) -> Field {
         let keyname = self.language().constraint_keyname;
         let path = Path::of(&[keyname]);
         let written = body.get(keyname);
@@ -95,10 +97,10 @@ impl TypeFormBuilder<'_> {
     /// The reverse of [`Self::split_constraints`]. Returns `None` if there are no constraints.
     fn join_constraints(&self, constraints: Vec<Value>) -> Option<Value> {
         if self.language().has_condition_expressions {
-            junction("and", constraints)
+            join_conditions("and", constraints)
         } else {
             let list = Value::list(constraints);
-            (!list.is_hollow()).then_some(list)
+            (!list.is_null_or_empty()).then_some(list)
         }
     }
 
@@ -111,24 +113,27 @@ impl TypeFormBuilder<'_> {
     }
 
     /// The option whose value is the existing constraints, followed by a new one with a blank operand.
-    fn option_to_add(&self, operator: &ConstraintOperator, existing: &[Node], schema: &Schema) -> Option<Choice> {
+    fn option_to_add(&self, operator: &ConstraintOperator, existing: &[Node], schema: &Schema) -> Option<FieldOption> {
         let types = self.model.types;
         let parse = |yaml: &str| Some(Value::of(&tela_yaml::parse(self.file.id, yaml).ok()?.root));
         let operand = match operator.name {
             "pattern" => parse("'.*'")?,
-            "valid_values" => Value::list([parse(&types.blank(&self.unconstrained(schema)))?]).in_flow(),
-            name => parse(&types.blank(&self.operand_schema(name, schema)))?,
+            "valid_values" => Value::list([parse(&types.placeholder_yaml(&self.unconstrained(schema)))?]).in_flow(),
+            name => parse(&types.placeholder_yaml(&self.operand_schema(name, schema)))?,
         };
 
         let mut constraints: Vec<Value> = existing.iter().map(Value::of).collect();
         constraints.push(self.write_constraint(operator.name, operand));
-        Some(Choice::block_yaml(operator.label, &self.join_constraints(constraints)?))
+        Some(FieldOption::block_yaml(
+            operator.label,
+            &self.join_constraints(constraints)?,
+        ))
     }
 
     /// The field for the operand of a constraint. A constraint that the form does not offer is edited as YAML.
     ///
     /// Returns `None` for a constraint that is written elsewhere and comes here through a YAML alias.
-    fn constraint_row(&self, holder: &Holder, body: &Node, constraint: &Node, schema: &Schema) -> Option<Field> {
+    fn constraint_row(&self, holder: &FieldHolder, body: &Node, constraint: &Node, schema: &Schema) -> Option<Field> {
         if let Some((key, operand)) = self.key_and_operand(constraint)
             && let Some(operator) = self.offered_operator(constraint, operand)
         {
@@ -151,7 +156,7 @@ impl TypeFormBuilder<'_> {
 
     /// The two halves of `operator: operand`, or the name and the last argument of a call.
     fn key_and_operand<'n>(&self, constraint: &'n Node) -> Option<(Name, &'n Node)> {
-        if let Some(call) = Call::of(constraint, self.version()) {
+        if let Some(call) = Call::from_node(constraint, self.version()) {
             return Some((call.name, call.arguments.last()?));
         }
         let [entry] = constraint.entries() else { return None };
@@ -185,7 +190,7 @@ impl TypeFormBuilder<'_> {
             ..schema.clone()
         };
         if schema.data_type == Some(self.id) {
-            unconstrained.data_type = self.model.types[self.id].lineage.parent();
+            unconstrained.data_type = self.model.types[self.id].derivation.parent();
         }
         unconstrained
     }

@@ -1,6 +1,6 @@
 //! The sections that edit the properties, attributes, capabilities, requirements and interfaces that a type defines.
 
-use tela_rewrite::edit::{Holder, Place};
+use tela_rewrite::edit::{FieldHolder, FieldPlace};
 use tela_tosca::ast::{
     CapabilityDefinition, CountRange, Interface, PropertyDefinition, RequirementDefinition, TypeKind,
 };
@@ -8,7 +8,7 @@ use tela_tosca::types::{Properties, Property};
 use tela_yaml::{Name, Node, Path};
 
 use super::TypeFormBuilder;
-use crate::form::field::{Choice, Control, Field};
+use crate::form::field::{Control, Field, FieldOption};
 use crate::form::places::{keyname_place, long_notation};
 use crate::form::value::AssignedValue;
 
@@ -28,7 +28,7 @@ pub(super) struct MemberLocation<'a> {
     /// The path from the type to the value after the member's name.
     pub body: Path,
     /// The holder for the member's keynames.
-    pub holder: Holder,
+    pub holder: FieldHolder,
 }
 
 impl TypeFormBuilder<'_> {
@@ -86,7 +86,7 @@ impl TypeFormBuilder<'_> {
         let purpose = grammar.find(keyname, self.version())?.purpose();
         let is_written = self.definition.body.get(keyname).is_some();
 
-        let place = Place::Definitions(self.definition.kind, self.name.to_owned(), keyname.to_owned());
+        let place = FieldPlace::TypeMembers(self.definition.kind, self.name.to_owned(), keyname.to_owned());
         Some(Field::new(label, place, Control::Map(rows)).with_description((!is_written).then_some(purpose)))
     }
 
@@ -113,11 +113,11 @@ impl TypeFormBuilder<'_> {
         let span = self
             .written_at(&member.body)
             .map_or(name_span, |body| name_span.to(body.span()));
-        let place = Place::Keyname(self.holder.clone(), member.entry);
+        let place = FieldPlace::Keyname(self.holder.clone(), member.entry);
         let mut group = Field::new(member.name, place, Control::Record(rows))
             .with_type_name(summary)
             .removable();
-        group.is_named = true;
+        group.is_renamable = true;
         self.fields.with_problems_in(span, group)
     }
 
@@ -150,7 +150,7 @@ impl TypeFormBuilder<'_> {
         }
 
         let holder = &member.holder;
-        let type_name = self.model.types.describe(schema);
+        let type_name = self.model.types.describe_schema(schema);
         let type_field = self
             .fields
             .data_type_field("type", holder, definition.schema.type_name.as_ref());
@@ -249,17 +249,17 @@ impl TypeFormBuilder<'_> {
         } else {
             Path::of(&[keyname])
         };
-        let place = Place::Keyname(member.holder.clone(), path);
+        let place = FieldPlace::Keyname(member.holder.clone(), path);
         self.type_choice_field(keyname, place, &[kind], current.as_ref())
             .with_placeholder("any")
     }
 
     fn count_range_field(&self, member: &MemberLocation, current: Option<CountRange>) -> Field {
-        let option = |range: CountRange| Choice::yaml(count_range_label(range), &range.written());
+        let option = |range: CountRange| FieldOption::yaml(count_range_label(range), &range.to_yaml());
         let options = COUNT_RANGES.iter().map(|&(_, range)| option(range)).collect();
         let place = keyname_place(&member.holder, CountRange::keyname(self.version()));
         Field::new("targets", place, Control::choice(options, current.map(option)))
-            .with_placeholder(count_range_label(CountRange::usual(self.version())))
+            .with_placeholder(count_range_label(CountRange::default_in(self.version())))
     }
 
     fn written_at(&self, path: &Path) -> Option<&Node> {

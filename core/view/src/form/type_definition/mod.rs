@@ -9,12 +9,12 @@ mod operations;
 mod summary;
 mod uses;
 
-use tela_rewrite::edit::{Holder, Place};
+use tela_rewrite::edit::{FieldHolder, FieldPlace};
 use tela_tosca::ast::{TypeDefinition, TypeKind};
-use tela_tosca::grammar::{Language, Shape, Version};
+use tela_tosca::grammar::{KeynameShape, Language, Version};
 use tela_tosca::project::{File, TypeId};
 use tela_tosca::topology::SemanticModel;
-use tela_tosca::types::{Form, Schema};
+use tela_tosca::types::{Schema, ValueShape};
 use tela_yaml::{Name, Node, Path};
 
 use super::builder::{FormBuilder, FormContent};
@@ -31,7 +31,7 @@ struct TypeFormBuilder<'a> {
     file: &'a File,
     /// The name of the type in the entry file, by which edits refer to it.
     name: &'a str,
-    holder: Holder,
+    holder: FieldHolder,
 }
 
 impl<'a> FormBuilder<'a> {
@@ -44,10 +44,10 @@ impl<'a> FormBuilder<'a> {
         let file = scope.file(definition.name.span().file);
 
         let fields = FormBuilder {
-            data_types: scope.visible(file.id, TypeKind::Data),
+            data_types: scope.visible_types(file.id, TypeKind::Data),
             ..*self
         };
-        let holder = Holder::Type(definition.kind, name.to_owned());
+        let holder = FieldHolder::Type(definition.kind, name.to_owned());
         let builder = TypeFormBuilder {
             model,
             fields,
@@ -111,7 +111,7 @@ impl TypeFormBuilder<'_> {
                     self.fields
                         .text_field(&label, holder, Path::of(&[name]), self.definition.body.get(name))
                 }
-                _ if keyname.shape == Shape::Names => self.name_list_field(&label, name),
+                _ if keyname.shape == KeynameShape::Names => self.name_list_field(&label, name),
                 _ => continue,
             };
             rows.push(row.with_description(keyname.purpose()));
@@ -126,7 +126,10 @@ impl TypeFormBuilder<'_> {
                 self.fields
                     .inner_schema_fields(holder, &self.definition.schema, &schema),
             );
-            if !matches!(self.model.types.form(&schema), Form::Unknown | Form::Record(_)) {
+            if !matches!(
+                self.model.types.shape(&schema),
+                ValueShape::Unknown | ValueShape::Record(_)
+            ) {
                 rows.push(self.constraints_group(holder, &self.definition.body, &schema));
             }
         }
@@ -140,13 +143,13 @@ impl TypeFormBuilder<'_> {
     fn parent_field(&self) -> Field {
         let types = self.model.types;
         let kind = self.definition.kind;
-        let mut parents = types.scope.visible(self.file.id, kind);
+        let mut parents = types.scope.visible_types(self.file.id, kind);
         parents.retain(|&id, _| types.ancestry(id).all(|ancestor| ancestor != self.id));
 
         let path = Path::of(&["derived_from"]);
         let place = match kind {
-            TypeKind::Data => Place::DataType(self.holder.clone(), path),
-            _ => Place::Keyname(self.holder.clone(), path),
+            TypeKind::Data => FieldPlace::DataType(self.holder.clone(), path),
+            _ => FieldPlace::Keyname(self.holder.clone(), path),
         };
         let current = self.definition.derived_from.as_ref();
         let field = Field::new(
@@ -159,11 +162,11 @@ impl TypeFormBuilder<'_> {
     }
 
     /// A choice among all types of some kinds. A data type is chosen with `data_type_field` instead.
-    fn type_choice_field(&self, label: &str, place: Place, kinds: &[TypeKind], current: Option<&Name>) -> Field {
+    fn type_choice_field(&self, label: &str, place: FieldPlace, kinds: &[TypeKind], current: Option<&Name>) -> Field {
         let scope = &self.model.types.scope;
         let names = kinds
             .iter()
-            .flat_map(|&kind| scope.visible(self.file.id, kind).into_values());
+            .flat_map(|&kind| scope.visible_types(self.file.id, kind).into_values());
         let field = Field::new(label, place, Control::choice_of_names(names, current.map(Name::as_str)));
         self.fields.with_problems_in(current.map(Name::span), field)
     }
@@ -179,7 +182,7 @@ impl TypeFormBuilder<'_> {
             let path = Path::of(&[keyname]).join(index);
             let row = match listed_type_kinds(keyname) {
                 Some(kinds) => {
-                    let place = Place::Keyname(self.holder.clone(), path);
+                    let place = FieldPlace::Keyname(self.holder.clone(), path);
                     self.type_choice_field(&item_label(index), place, kinds, item.and_then(Node::name).as_ref())
                 }
                 None => self.fields.text_field(&item_label(index), &self.holder, path, item),

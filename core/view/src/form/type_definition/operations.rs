@@ -92,7 +92,7 @@ impl TypeFormBuilder<'_> {
     /// The group for the operation `name`, which is or would be written in the map at `map_path`.
     fn operation_group(&self, map_path: &Path, name: &Name, interface: &Interface, resolved: &Members) -> Field {
         let member = self.locate(map_path, name, "implementation");
-        let written = interface.handler(name);
+        let written = interface.operation_or_notification(name);
         let implementation = written.and_then(|operation| operation.implementation.as_ref());
 
         let mut rows = Vec::new();
@@ -113,7 +113,7 @@ impl TypeFormBuilder<'_> {
 
         let summary = implementation.and_then(Node::text).unwrap_or_default();
         let mut group = self.member_group(member, summary, rows).removable_if(written.is_some());
-        group.is_named = written.is_some();
+        group.is_renamable = written.is_some();
         group
     }
 
@@ -124,7 +124,7 @@ impl TypeFormBuilder<'_> {
         let blank_input = Value::map([("type", Value::text("string"))]);
         Field::new(
             "inputs",
-            map_place(&self.holder, path, blank_input.in_lines()),
+            map_place(&self.holder, path, blank_input.to_yaml()),
             Control::Map(groups),
         )
     }

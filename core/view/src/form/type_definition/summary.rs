@@ -15,7 +15,7 @@ impl TypeFormBuilder<'_> {
         let types = self.model.types;
         let mut rows = Vec::new();
         for ancestor in types.ancestry(self.id).skip(1) {
-            if types.scope.is_language_type(ancestor) {
+            if types.scope.is_primitive_type(ancestor) {
                 continue;
             }
             let link = match type_subject(self.model, ancestor) {
@@ -65,7 +65,7 @@ impl TypeFormBuilder<'_> {
         {
             let row = Field::read_only(
                 &capability.name,
-                format!("offers {}", self.fields.type_name(capability.members.of)),
+                format!("offers {}", self.fields.type_name(capability.members.type_id)),
             );
             rows.push(row.with_description(capability.description.as_deref()));
         }
@@ -96,8 +96,8 @@ impl TypeFormBuilder<'_> {
 
     /// A text such as `integer = 80`, with the default or the fixed value if there is one.
     fn type_and_value(&self, property: &Property) -> String {
-        let type_name = self.model.types.describe(&property.schema);
-        match property.given() {
+        let type_name = self.model.types.describe_schema(&property.schema);
+        match property.fixed_or_default() {
             Some(value) => format!("{type_name} = {}", display_text(value)),
             None => type_name,
         }

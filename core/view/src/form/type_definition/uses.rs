@@ -19,7 +19,7 @@ impl TypeFormBuilder<'_> {
         let type_name = &self.definition.name;
         let mut rows = Vec::new();
         let mut linked_subjects = HashSet::new();
-        for (file, name) in self.model.places_of(&Mention::of_definition(type_name)) {
+        for (file, name) in self.model.usages(&Mention::of_definition(type_name)) {
             if name.span() == type_name.span() {
                 continue;
             }
@@ -52,13 +52,13 @@ impl TypeFormBuilder<'_> {
             None => return None,
         };
 
-        let is_child = enclosing_type.is_some_and(|id| types[id].lineage.parent() == Some(self.id));
+        let is_child = enclosing_type.is_some_and(|id| types[id].derivation.parent() == Some(self.id));
         let (label, note) = match &subject {
             Subject::Type(_, name) if is_child => (name.as_str(), "derives from it"),
             Subject::Type(kind, name) => (name.as_str(), kind.noun()),
             Subject::Relationship { source, .. } => (source.as_str(), "relationship"),
             _ => {
-                let (kind, name) = subject.named()?;
+                let (kind, name) = subject.kind_and_name()?;
                 (name, kind.noun())
             }
         };
@@ -72,5 +72,5 @@ impl TypeFormBuilder<'_> {
 fn link_to_text(file: &File, place: Span) -> Field {
     let region = file.region(place);
     let label = format!("{}:{}", path::file_name(&file.path), region.start.line);
-    Field::without_place(&label, Control::Passage(region, "text".to_owned()))
+    Field::without_place(&label, Control::TextLink(region, "text".to_owned()))
 }

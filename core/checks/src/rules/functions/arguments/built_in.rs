@@ -4,8 +4,8 @@ use std::collections::HashSet;
 
 use tela_tosca::diagnostic::Diagnostic;
 use tela_tosca::grammar::Language;
-use tela_tosca::types::{Kinds, Primitive};
-use tela_yaml::{Node, number};
+use tela_tosca::types::{Primitive, ValueKinds};
+use tela_yaml::{Node, parse_number};
 
 use super::{TypedCall, argument_error};
 use crate::inference::ExpressionType;
@@ -15,7 +15,7 @@ impl TypedCall<'_> {
     pub(super) fn function_specific_problem(&self) -> Option<Diagnostic> {
         let types = self.types;
         let has_typed_functions = self.language().has_typed_functions;
-        let key_type = ExpressionType::of_kinds(Kinds::STRING);
+        let key_type = ExpressionType::of_kinds(ValueKinds::STRING);
 
         match (
             self.call.bare_name(),
@@ -35,7 +35,7 @@ impl TypedCall<'_> {
             ("join", [parts, ..], [list_type, ..]) => self.nested_part_of_join(parts, list_type),
             ("token", [text, separators, index], _) => self.token_problem(text, separators, index),
             ("get_input" | "get_property" | "get_attribute", _, [head_type, ..]) if has_typed_functions => {
-                let may_be_name = head_type.kinds.may_be(Kinds::COMPARABLE.or(Kinds::BOOLEAN));
+                let may_be_name = head_type.kinds.may_be(ValueKinds::COMPARABLE.or(ValueKinds::BOOLEAN));
                 (!may_be_name).then(|| self.wrong_type(0, "a name"))
             }
             ("sum" | "difference" | "product" | "quotient" | "remainder", ..) => self.arithmetic_problem(),
@@ -88,7 +88,7 @@ impl TypedCall<'_> {
     /// `join` takes strings. Both specifications join a number in their example, so only lists and maps are refused.
     fn nested_part_of_join(&self, parts: &Node, list_type: &ExpressionType) -> Option<Diagnostic> {
         let language = self.language();
-        let is_collection = |kinds: Kinds| kinds.is_within(Kinds::LIST.or(Kinds::MAP));
+        let is_collection = |kinds: ValueKinds| kinds.is_within(ValueKinds::LIST.or(ValueKinds::MAP));
         // In 1.x, a map may be a call of a function that only some processor has.
         let may_be_call = |item: &Node| !language.has_dollar_functions && item.as_map().is_some();
 
@@ -100,7 +100,7 @@ impl TypedCall<'_> {
             None => return None,
         };
         let message = format!("`{}` joins strings, and cannot join lists or maps", self.call.name);
-        Some(argument_error(nested, message).tolerated_in(language))
+        Some(argument_error(nested, message).warning_if_lenient(language))
     }
 
     /// `token` splits a text at any of some characters, and picks the substring at an index.
@@ -108,13 +108,13 @@ impl TypedCall<'_> {
         let name = &self.call.name;
         if index.integer().is_some_and(i64::is_negative) {
             let message = format!("`{name}` counts its substrings from 0 up");
-            return Some(argument_error(index, message).tolerated_in(self.language()));
+            return Some(argument_error(index, message).warning_if_lenient(self.language()));
         }
 
         let characters: HashSet<char> = self.literal_text(separators)?.chars().collect();
         if characters.is_empty() {
             let message = format!("`{name}` needs at least one character to split at");
-            return Some(argument_error(separators, message).tolerated_if(true));
+            return Some(argument_error(separators, message).warning_if(true));
         }
 
         let count = self
@@ -126,7 +126,7 @@ impl TypedCall<'_> {
             return None;
         }
         let message = format!("`{name}` finds no substring {position}, since it counts from 0 and there are {count}");
-        Some(argument_error(index, message).tolerated_if(true))
+        Some(argument_error(index, message).warning_if(true))
     }
 
     fn arithmetic_problem(&self) -> Option<Diagnostic> {
@@ -142,13 +142,13 @@ impl TypedCall<'_> {
             }
         }
 
-        let starts_with_scalar = !self.argument_types.first()?.kinds.may_be(Kinds::NUMBER);
+        let starts_with_scalar = !self.argument_types.first()?.kinds.may_be(ValueKinds::NUMBER);
         match (self.call.bare_name(), arguments) {
             ("product", _) if starts_with_scalar && arguments.len() != 2 => {
                 let message = format!("`{name}` of a scalar takes 2 arguments, but has {}", arguments.len());
                 Some(argument_error(name.node(), message))
             }
-            ("quotient" | "remainder", [_, divisor]) if divisor.text().and_then(number) == Some(0.0) => {
+            ("quotient" | "remainder", [_, divisor]) if divisor.text().and_then(parse_number) == Some(0.0) => {
                 Some(argument_error(divisor, format!("`{name}` cannot divide by zero")))
             }
             _ => None,
@@ -172,5 +172,5 @@ impl TypedCall<'_> {
 /// Whether a text is a number and one more word, such as `2 GB`.
 fn looks_like_scalar(text: &str) -> bool {
     let words: Vec<&str> = text.split_whitespace().collect();
-    matches!(words[..], [amount, _unit] if number(amount).is_some())
+    matches!(words[..], [amount, _unit] if parse_number(amount).is_some())
 }

@@ -8,7 +8,7 @@ mod built_in;
 use tela_text::Severity;
 use tela_tosca::ast::Call;
 use tela_tosca::diagnostic::{Diagnostic, Rule};
-use tela_tosca::types::{DefinedSignature, Form, Kinds, Primitive, Signature, Types};
+use tela_tosca::types::{DefinedSignature, Primitive, Signature, Types, ValueKinds, ValueShape};
 use tela_yaml::{Node, ScalarKind};
 
 use crate::inference::{ExpressionType, TypeInference};
@@ -33,7 +33,7 @@ impl<'a> TypedCall<'a> {
     }
 
     /// The first problem of a call of a built-in function.
-    pub fn built_in_problem(&self, signature: &Signature<Kinds>) -> Option<Diagnostic> {
+    pub fn built_in_problem(&self, signature: &Signature<ValueKinds>) -> Option<Diagnostic> {
         let mut indexes = 0..self.argument_types.len();
         self.wrong_count(signature)
             .or_else(|| indexes.find_map(|index| self.wrong_kind(index, *signature.argument(index)?)))
@@ -83,7 +83,7 @@ impl<'a> TypedCall<'a> {
             return Some(problem);
         }
         if self.is_call(argument) && !self.argument_types[index].fits(self.types, expected) {
-            return Some(self.wrong_type(index, &format!("a `{}`", self.types.describe(expected))));
+            return Some(self.wrong_type(index, &format!("a `{}`", self.types.describe_schema(expected))));
         }
 
         let count_before = checker.report.len();
@@ -100,24 +100,24 @@ impl<'a> TypedCall<'a> {
 
     fn wrong_count<T>(&self, signature: &Signature<T>) -> Option<Diagnostic> {
         let count = self.argument_types.len();
-        if signature.takes(count) {
+        if signature.accepts_count(count) {
             return None;
         }
         let name = &self.call.name;
         Some(argument_error(
             name.node(),
-            format!("`{name}` takes {}, but has {count}", signature.arity()),
+            format!("`{name}` takes {}, but has {count}", signature.describe_arity()),
         ))
     }
 
-    fn wrong_kind(&self, index: usize, expected: Kinds) -> Option<Diagnostic> {
+    fn wrong_kind(&self, index: usize, expected: ValueKinds) -> Option<Diagnostic> {
         let actual = self.argument_types[index].kinds;
         if actual.may_be(expected) {
             return None;
         }
         // Processors turn a number into text when they concatenate it.
-        let is_converted = self.call.bare_name() == "concat" && actual.may_be(Kinds::COMPARABLE);
-        Some(self.wrong_type(index, &expected.describe()).tolerated_if(is_converted))
+        let is_converted = self.call.bare_name() == "concat" && actual.may_be(ValueKinds::COMPARABLE);
+        Some(self.wrong_type(index, &expected.describe()).warning_if(is_converted))
     }
 
     fn wrong_type(&self, index: usize, expected: &str) -> Diagnostic {
@@ -133,7 +133,7 @@ impl<'a> TypedCall<'a> {
         let first_known = || {
             self.argument_types
                 .iter()
-                .position(|argument_type| argument_type.kinds != Kinds::ANY)
+                .position(|argument_type| argument_type.kinds != ValueKinds::ANY)
         };
         let reference_index = first_declared.or_else(first_known)?;
         let reference_type = &self.argument_types[reference_index];
@@ -166,7 +166,7 @@ impl<'a> TypedCall<'a> {
             return Some(argument_error(expression, message(&actual.describe(self.types))));
         }
         if let Some(items) = expression.as_list()
-            && expected.kinds == Kinds::LIST
+            && expected.kinds == ValueKinds::LIST
         {
             let entry_type = expected.entry_type(self.types);
             return items
@@ -181,17 +181,17 @@ impl<'a> TypedCall<'a> {
         if !self.is_string_literal(expression) {
             return None;
         }
-        let is_well_formed = match self.types.form(&expected.schema) {
-            Form::Scalar(units) => units.amount(expression.text()?).is_some() || units.all().next().is_none(),
-            Form::Primitive(primitive @ (Primitive::Timestamp | Primitive::Version | Primitive::Bytes)) => {
-                primitive.accepts(expression, self.inference.model.version(expression.span()))
+        let is_well_formed = match self.types.shape(&expected.schema) {
+            ValueShape::Scalar(units) => units.amount(expression.text()?).is_some() || units.all().next().is_none(),
+            ValueShape::Primitive(primitive @ (Primitive::Timestamp | Primitive::Version | Primitive::Bytes)) => {
+                primitive.accepts(expression, self.inference.model.version_at(expression.span()))
             }
             _ => true,
         };
         if is_well_formed {
             return None;
         }
-        let type_name = self.types.describe(&expected.schema);
+        let type_name = self.types.describe_schema(&expected.schema);
         Some(argument_error(
             expression,
             format!("{} is not a value of type `{type_name}`", expression.describe()),
@@ -199,7 +199,7 @@ impl<'a> TypedCall<'a> {
     }
 
     fn is_call(&self, expression: &Node) -> bool {
-        Call::of(expression, self.inference.model.version(expression.span())).is_some()
+        Call::from_node(expression, self.inference.model.version_at(expression.span())).is_some()
     }
 
     /// Whether an expression is a string, and not a call without arguments such as `$value`.

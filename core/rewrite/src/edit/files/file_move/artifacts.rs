@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use tela_text::{Span, path};
 use tela_tosca::project::File;
-use tela_tosca::topology::{Catalog, Service};
+use tela_tosca::topology::{ServiceCatalog, ServiceData};
 use tela_yaml::Name;
 
 use super::repositories::{RepositoryPath, repository_url};
@@ -19,15 +19,15 @@ impl FileMove<'_> {
         // Only the types tell whether a word names an inherited artifact or a file. `load_service` would not do here,
         // since `file` may be read in the dialect of the file that imports it.
         let spans_of_file_names: LazyCell<HashSet<Span>, _> = LazyCell::new(|| {
-            let service = Service::new(&self.before, file);
-            let catalog = Catalog::new(&self.before);
+            let service = ServiceData::new(&self.before, file);
+            let catalog = ServiceCatalog::new(&self.before);
             let topology = service.model(&catalog).topology;
             topology.artifact_files.iter().map(Name::span).collect()
         });
 
         let mut replacements = Vec::new();
-        for file_name in file.document().file_names().files {
-            let places = self.before.places_of(file, &file_name);
+        for file_name in file.document().file_references().files {
+            let places = self.before.candidates_for_reference(file, &file_name);
             let Some(found) = places.into_iter().find(|place| self.old_paths.contains(&place.path)) else {
                 continue;
             };
@@ -70,7 +70,7 @@ impl FileMove<'_> {
         }
 
         let leads_to_target = |candidate: &str| {
-            let places = self.before.places_from(&new_file, candidate);
+            let places = self.before.candidates_for_path(&new_file, candidate);
             let first_existing = places.into_iter().find(|place| self.new_paths.contains(&place.path));
             first_existing.is_some_and(|place| place.path == new_target)
         };

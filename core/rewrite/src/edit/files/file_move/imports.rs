@@ -3,7 +3,7 @@
 use percent_encoding::percent_decode_str;
 use tela_text::path;
 use tela_tosca::ast::ImportSource;
-use tela_tosca::project::{File, ImportResolver, ProjectFiles, Resolution, local_path};
+use tela_tosca::project::{File, ImportResolution, ImportResolver, ProjectFiles, local_path};
 use tela_yaml::Name;
 
 use super::repositories::{RepositoryPath, repository_url};
@@ -17,7 +17,7 @@ impl FileMove<'_> {
             return Vec::new();
         };
         // A path that starts with `/` may start from the folder of the main service, so it is tried from there too.
-        let service = self.before.file(&self.design.main()).map_or(file, |main| main);
+        let service = self.before.file(&self.design.main_service()).map_or(file, |main| main);
         let moved_service = after.file(&self.new_path(&service.path)).unwrap_or(moved_file);
         let found_from_file = ImportResolver::new(&self.before, file).resolve(file);
         let found_from_service = ImportResolver::new(&self.before, service).resolve(file);
@@ -45,9 +45,9 @@ impl FileMove<'_> {
                 continue;
             }
             let leads_to_target = |candidate: &str| {
-                let resolve = |local: &str| ImportResolver::new(after, entry).path(local, moved_file);
+                let resolve = |local: &str| ImportResolver::new(after, entry).resolve_path(local, moved_file);
                 let resolution = local_path(candidate).map(resolve);
-                let mut files = resolution.iter().flat_map(Resolution::files);
+                let mut files = resolution.iter().flat_map(ImportResolution::files);
                 files.any(|found| found.path == new_target)
             };
             if local_path(written).is_some() && !leads_to_target(written) {

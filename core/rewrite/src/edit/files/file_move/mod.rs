@@ -65,7 +65,7 @@ impl<'a> FileMove<'a> {
         let files = self.tosca_files();
         let artifact_names: HashSet<Name> = files
             .iter()
-            .flat_map(|file| file.document().file_names().artifacts)
+            .flat_map(|file| file.document().file_references().artifacts)
             .collect();
         for file in &files {
             let source = self.rewrite(file, |_| {
@@ -90,8 +90,9 @@ impl<'a> FileMove<'a> {
     /// All TOSCA files of the project, including those that have an unusual extension and that nothing imports yet.
     fn tosca_files(&self) -> Vec<Arc<File>> {
         let recognised = self.before.tosca_files();
-        let is_tosca =
-            |file: &&Arc<File>| file.path == self.design.entry || (file.is_tosca() && file.document().root.is_some());
+        let is_tosca = |file: &&Arc<File>| {
+            file.path == self.design.entry || (file.mentions_tosca() && file.document().root.is_some())
+        };
         let by_content = self.before.files().filter(is_tosca);
 
         let mut files = self.before.with_imports(recognised.iter().chain(by_content));
@@ -119,8 +120,8 @@ impl<'a> FileMove<'a> {
         if replacements.is_empty() {
             return Ok(file.source.clone());
         }
-        draft.respell_each(&replacements)?;
-        Ok(file.source.edited(draft.text()))
+        draft.rename_each_with_aliases(&replacements)?;
+        Ok(file.source.with_text(draft.text()))
     }
 
     /// Whether a file that cannot be read moves to another folder, or mentions the name of something that moves.

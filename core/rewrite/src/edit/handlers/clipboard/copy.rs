@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use tela_tosca::ast::{Call, Function};
+use tela_tosca::ast::{Call, FunctionKind};
 use tela_tosca::topology::SemanticModel;
 use tela_yaml::{Entry, Name};
 
@@ -13,8 +13,7 @@ use crate::edit::excerpts::{entry_excerpt, indented};
 ///
 /// Nodes that use no input and no relationship template come as a bare map, which can be pasted into any text editor
 /// under `node_templates`. Otherwise the text has the sections of a service, with the definitions that the nodes use.
-// RENAME: copy_nodes
-pub fn copy(model: SemanticModel, names: &[String]) -> String {
+pub fn copy_nodes(model: SemanticModel, names: &[String]) -> String {
     let node_names: HashSet<&str> = names.iter().map(String::as_str).collect();
     let nodes = definitions_named(model, ServiceSection::NodeTemplates, &node_names);
 
@@ -60,8 +59,8 @@ fn relationship_templates_used_by<'a>(model: SemanticModel<'a>, nodes: &HashSet<
 
 fn inputs_read_in<'e>(model: SemanticModel, definitions: impl Iterator<Item = &'e Entry>) -> Vec<Name> {
     definitions
-        .flat_map(|entry| Call::all(&entry.value, model.version(entry.key.span())))
-        .filter(|call| call.function() == Function::GetInput)
+        .flat_map(|entry| Call::all_in(&entry.value, model.version_at(entry.key.span())))
+        .filter(|call| call.function() == FunctionKind::GetInput)
         .filter_map(|call| call.head())
         .collect()
 }

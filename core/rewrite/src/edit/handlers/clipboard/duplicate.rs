@@ -17,7 +17,7 @@ pub(crate) fn duplicate(editor: &mut Editor, originals: &[String]) -> EditResult
     for original in originals {
         editor.editable_node(original)?;
         let copy_name = name_for_copy(editor, original);
-        editor.draft.copy(&section, original, &copy_name)?;
+        editor.draft.duplicate_entry(&section, original, &copy_name)?;
         editor.change.created.push(Subject::Node(copy_name.clone()));
         copy_names.insert(original.clone(), copy_name);
     }

@@ -17,7 +17,7 @@ mod pasted_version;
 mod restore;
 mod sections;
 
-pub use copy::copy;
+pub use copy::copy_nodes;
 pub(crate) use cut::cut;
 pub(crate) use duplicate::duplicate;
 pub(crate) use paste::paste;

@@ -2,7 +2,7 @@
 
 use tela_tosca::ast::TypeKind;
 use tela_tosca::project::ProjectFiles;
-use tela_yaml::{Draft, Entry, Insertion, Node, Path, Reach, Value};
+use tela_yaml::{Draft, Entry, ItemInsertion, Node, Path, Reach, Value};
 
 use super::pasted_file::{PastedFile, not_pasteable};
 use super::pasted_names::{PastedNames, TextOrigin};
@@ -123,21 +123,21 @@ fn add_entries(editor: &mut Editor, map: &Path, text: &str, entries: &[&Entry]) 
         return Ok(());
     }
     let yaml: String = entries.iter().map(|entry| entry_excerpt(text, entry)).collect();
-    Ok(editor.draft.graft(map, &parse_excerpt(&yaml)?, &yaml)?)
+    Ok(editor.draft.append_entries(map, &parse_excerpt(&yaml)?, &yaml)?)
 }
 
 /// Appends the policies of another text to the list at a path. That text may have them as a list or as a map.
 fn append_policies(editor: &mut Editor, list: &Path, text: &str, policies: &Node) -> EditResult {
     let entry_as_item = |entry: &Entry| {
         let policy = Value::map([(entry.key.text().unwrap_or_default(), Value::of(&entry.value))]);
-        Value::list([policy]).in_lines()
+        Value::list([policy]).to_yaml()
     };
     let from_list = policies.items().iter().map(|item| item_excerpt(text, policies, item));
     let from_map = policies.entries().iter().map(entry_as_item);
 
-    let insertions: Vec<Insertion> = from_list
+    let insertions: Vec<ItemInsertion> = from_list
         .chain(from_map)
-        .map(|yaml| Insertion {
+        .map(|yaml| ItemInsertion {
             list: list.clone(),
             index: usize::MAX,
             yaml,

@@ -4,10 +4,10 @@ use std::collections::HashMap;
 
 use tela_text::{FileId, Span, path};
 use tela_tosca::ast::TypeKind;
-use tela_tosca::grammar::{CUSTOMARY_ORDER, VERSION};
+use tela_tosca::grammar::{CUSTOMARY_ORDER, VERSION_KEYNAME};
 use tela_tosca::project::{ProjectFiles, TypeId};
 use tela_tosca::topology::SemanticModel;
-use tela_tosca::types::Meaning;
+use tela_tosca::types::NameResolution;
 use tela_yaml::{Draft, Entry, Name, Node, Path, Reach, Value};
 
 use super::pasted_version::{pasted_version, version_of_service_keyname};
@@ -64,7 +64,7 @@ impl PastedFile {
             return not_pasteable();
         }
         let ignored_keynames = ignored_keynames(draft.root(), service);
-        draft.revise(|file| file.put(&[VERSION], Value::text(version.alias())))?;
+        draft.revise(|file| file.set_at_keys(&[VERSION_KEYNAME], Value::text(version.alias())))?;
 
         let entry_version = editor.model.entry_version();
         let mut remarks = Vec::new();
@@ -123,7 +123,7 @@ fn ignored_keynames(root: &Node, service_keyname: &str) -> Vec<String> {
     };
     // What `dsl_definitions` holds is written out where it is used, so it is not lost.
     let is_pasted_from_file = |key: &str| {
-        [VERSION, "dsl_definitions", service_keyname].contains(&key)
+        [VERSION_KEYNAME, "dsl_definitions", service_keyname].contains(&key)
             || TypeKind::ALL.iter().any(|kind| kind.keyname() == key)
     };
     let is_pasted_from_service = |key: &str| ServiceSection::ALL.iter().any(|section| section.keyname() == key);
@@ -140,9 +140,9 @@ fn ignored_keynames(root: &Node, service_keyname: &str) -> Vec<String> {
 fn upgrade(editor: &mut Editor, mut pasted: Draft, remarks: &mut Vec<String>) -> EditResult<String> {
     let mut project = editor.model.types.scope.project.clone();
     let entry_path = &editor.model.entry().path;
-    let path = project.free_path(entry_path, "pasted");
+    let path = project.unused_path(entry_path, "pasted");
     let import = Value::text(&path::relative(&path, entry_path));
-    pasted.revise(|file| file.put(&["imports"], Value::list([import])))?;
+    pasted.revise(|file| file.set_at_keys(&["imports"], Value::list([import])))?;
     project.insert(&path, pasted.text());
 
     let upgrade = upgrade_excerpt(&project, &path);
@@ -155,7 +155,7 @@ fn upgrade(editor: &mut Editor, mut pasted: Draft, remarks: &mut Vec<String>) ->
     };
 
     remarks.push("Converted from TOSCA 1.x to 2.0.".to_owned());
-    let notes = upgrade.changes.iter().chain(&upgrade.remarks);
+    let notes = upgrade.meaning_changes.iter().chain(&upgrade.remarks);
     let notes: Vec<_> = notes.filter(|note| note.region.file == path).collect();
     for note in notes.iter().take(MAX_REMARKS) {
         remarks.push(format!("Note that {}.", note.message));
@@ -183,8 +183,10 @@ fn use_type_names_of_entry_file(
     };
     let pasted = service.model();
     let model = editor.model;
-    let names_in_entry_file: HashMap<TypeId, String> =
-        TypeKind::ALL.into_iter().flat_map(|kind| model.visible(kind)).collect();
+    let names_in_entry_file: HashMap<TypeId, String> = TypeKind::ALL
+        .into_iter()
+        .flat_map(|kind| model.visible_types(kind))
+        .collect();
 
     let mut replacements = Vec::new();
     let mut lacks_profile = false;
@@ -196,7 +198,7 @@ fn use_type_names_of_entry_file(
         }
     }
     let mut draft = open_draft(file, Reach::All)?;
-    draft.respell_each(&replacements)?;
+    draft.rename_each_with_aliases(&replacements)?;
 
     if lacks_profile {
         for import in draft.get(&Path::of(&["imports"])).map_or(&[][..], Node::items) {
@@ -214,14 +216,14 @@ fn references_to_profile_types(model: SemanticModel<'_>, file: FileId) -> Vec<(&
     let scope = &model.types.scope;
     let profile_types: HashMap<Span, TypeId> = scope
         .type_ids()
-        .filter(|&id| is_builtin_type(model, id) && !scope.is_language_type(id))
+        .filter(|&id| is_builtin_type(model, id) && !scope.is_primitive_type(id))
         .map(|id| (model.types.name(id).span(), id))
         .collect();
 
     let mut references = Vec::new();
     for reference in &model.index.references {
         if reference.name.span().file == file
-            && let Meaning::Defined(definition) = reference.meaning
+            && let NameResolution::Defined(definition) = reference.resolution
             && let Some(&id) = profile_types.get(&definition)
         {
             references.push((&reference.name, id));

@@ -100,7 +100,8 @@ impl PastedNames {
             return false;
         }
         let new_text = |node: &Node| self.replacements.get(&node.span()).map(|(_, text)| Value::text(text));
-        origin == TextOrigin::ThisService || Value::substituted(pasted_body, &new_text) == Value::of(existing_body)
+        origin == TextOrigin::ThisService
+            || Value::with_replacements(pasted_body, &new_text) == Value::of(existing_body)
     }
 
     /// Gives a pasted definition and the references to it a name that is not among `taken`, and returns that name.

@@ -1,7 +1,7 @@
 //! Detects the TOSCA version of pasted text, which seldom declares one.
 
 use tela_tosca::ast::{Call, TypeKind};
-use tela_tosca::grammar::{VERSION, Version};
+use tela_tosca::grammar::{VERSION_KEYNAME, Version};
 use tela_tosca::project::{Lookup, ProjectFiles, Scope};
 use tela_tosca::topology::SemanticModel;
 use tela_yaml::{Entry, Node};
@@ -18,7 +18,10 @@ pub(super) fn pasted_version(model: SemanticModel, root: &Node) -> Version {
         None if entry_version.can_upgrade() || has_signs_of_1_x(model, root) => nearest_simple_profile,
         None => entry_version,
     };
-    let declared = root.get(VERSION).and_then(Node::text).and_then(Version::named);
+    let declared = root
+        .get(VERSION_KEYNAME)
+        .and_then(Node::text)
+        .and_then(Version::from_name);
     declared
         .filter(|declared| declared.is_compatible_with(guess))
         .unwrap_or(guess)
@@ -34,7 +37,7 @@ pub(super) fn version_of_service_keyname(root: &Node) -> Option<Version> {
 /// A string such as `$HOME` is no sign of 2.0. Neither is a map with such a key, unless it is surely a function.
 fn has_2_0_functions(root: &Node) -> bool {
     let is_sign = |call: &Call| call.node.as_map().is_some() && is_surely_function(call);
-    Call::all(root, Version::V2_0).iter().any(is_sign)
+    Call::all_in(root, Version::V2_0).iter().any(is_sign)
 }
 
 /// A property may well be called `token` or `join`, but its value is then seldom a list.
@@ -50,13 +53,13 @@ fn is_surely_function(call: &Call) -> bool {
 
 /// Whether text has a function, a type or a keyname that only 1.x has.
 fn has_signs_of_1_x(model: SemanticModel, root: &Node) -> bool {
-    if Call::all(root, Version::V1_3).iter().any(is_surely_function) {
+    if Call::all_in(root, Version::V1_3).iter().any(is_surely_function) {
         return true;
     }
 
     // An empty 1.3 file knows exactly the normative types of 1.x.
     let mut project = ProjectFiles::new();
-    project.insert("", format!("{VERSION}: {}", Version::V1_3.alias()).as_str());
+    project.insert("", format!("{VERSION_KEYNAME}: {}", Version::V1_3.alias()).as_str());
     let Some(normative) = project.file("").map(|file| Scope::new(&project, file)) else {
         return false;
     };

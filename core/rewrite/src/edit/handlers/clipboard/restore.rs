@@ -7,7 +7,7 @@ use std::collections::HashMap;
 
 use tela_text::collections::IndexMap;
 use tela_tosca::topology::Relationship;
-use tela_yaml::{Insertion, Node, Path, Value};
+use tela_yaml::{ItemInsertion, Node, Path, Value};
 
 use crate::edit::editor::Editor;
 use crate::edit::error::EditResult;
@@ -50,7 +50,7 @@ pub(super) fn restore_references(
 struct Restoration<'n> {
     new_names: &'n NewNames,
     /// The list items to add. They are inserted in one step, so that the file is parsed only a few times.
-    insertions: Vec<Insertion>,
+    insertions: Vec<ItemInsertion>,
     requirements: Counts,
     memberships: Counts,
     mappings: Counts,
@@ -126,8 +126,8 @@ impl Restoration<'_> {
                     self.insertions.push(excerpt.insertion_into(list));
                 }
             } else if grouping_exists {
-                let yaml = Value::names([new_name.as_str()]).to_string();
-                appended.push(Insertion {
+                let yaml = Value::list_of_names([new_name.as_str()]).to_string();
+                appended.push(ItemInsertion {
                     list,
                     index: usize::MAX,
                     yaml,
@@ -165,7 +165,11 @@ fn has_room_for(editor: &Editor, requirement: &IncomingRequirement, planned_coun
     let Ok(source) = editor.editable_node(&requirement.source) else {
         return false;
     };
-    let existing: Vec<&Relationship> = editor.model.topology.assignments(source, &requirement.name).collect();
+    let existing: Vec<&Relationship> = editor
+        .model
+        .topology
+        .relationships_for(source, &requirement.name)
+        .collect();
     let has_target =
         |relationship: &&Relationship| relationship.assignment.node.as_deref() == Some(&requirement.target);
     if existing.iter().any(has_target) {
@@ -198,7 +202,9 @@ fn restore_mapping(editor: &mut Editor, mapping: &IncomingMapping) -> EditResult
             .draft
             .insert_items(&[mapping.excerpt.insertion_into(section_path)])?,
         Some(entry) if entry.key.text().is_some() => {
-            editor.draft.graft(&section_path, &excerpt, &mapping.excerpt.yaml)?
+            editor
+                .draft
+                .append_entries(&section_path, &excerpt, &mapping.excerpt.yaml)?
         }
         // An entry whose key is a list cannot be added to a map.
         Some(_) => return Ok(false),
@@ -211,10 +217,10 @@ fn restore_mapping(editor: &mut Editor, mapping: &IncomingMapping) -> EditResult
 fn replace_remainder(editor: &mut Editor, section_path: &Path, remainder: &str, excerpt: &Node) -> EditResult<bool> {
     let remainder = Value::of(&parse_excerpt(remainder)?);
     let section = editor.draft.get(section_path);
-    let mut mappings = (0_usize..).map_while(|index| section?.step(&index.into()));
+    let mut mappings = (0_usize..).map_while(|index| section?.child(&index.into()));
     let index = mappings.position(|mapping| Value::of(mapping) == remainder);
 
-    let (Some(index), Some(whole_mapping)) = (index, excerpt.step(&0.into())) else {
+    let (Some(index), Some(whole_mapping)) = (index, excerpt.child(&0.into())) else {
         return Ok(false);
     };
     editor.draft.set(&section_path.join(index), Value::of(whole_mapping))?;

@@ -3,9 +3,9 @@
 use std::collections::HashSet;
 
 use tela_text::Span;
-use tela_tosca::ast::Grouping;
+use tela_tosca::ast::GroupOrPolicy;
 use tela_tosca::topology::{Memberships, SemanticModel, Topology};
-use tela_tosca::types::{Meaning, Reference};
+use tela_tosca::types::{NameResolution, Reference};
 use tela_yaml::{Name, Path, Reach, Removal};
 
 use crate::edit::editor::Editor;
@@ -50,7 +50,10 @@ pub(super) fn delete_definitions(
     let aliased_lists = aliased_requirement_lists(editor.model);
     let mut counts = ReferenceCounts::default();
     for reference in references_from_elsewhere(editor, definitions) {
-        let Some(mut removal) = reference.holder.and_then(|span| editor.removal_of_reference(span)) else {
+        let Some(mut removal) = reference
+            .removable_span
+            .and_then(|span| editor.removal_of_reference(span))
+        else {
             counts.kept += 1;
             continue;
         };
@@ -61,13 +64,13 @@ pub(super) fn delete_definitions(
 
     for definition in definitions {
         // `node_templates` is required, so it stays even when it is empty. The other sections do not.
-        let keep = if definition.kind == NameKind::Node {
+        let keep_depth = if definition.kind == NameKind::Node {
             Editor::SECTION_DEPTH
         } else {
             1
         };
         let path = editor.definition_path(definition.kind, definition.name);
-        removals.push(Removal { path, keep });
+        removals.push(Removal { path, keep_depth });
     }
     // A reference to a deleted definition is wrong for all that share its text, so there is nothing to ask the user.
     editor.draft.reach = Reach::All;
@@ -94,7 +97,7 @@ fn references_from_elsewhere<'a>(editor: &Editor<'a>, definitions: &[Definition]
     let mut seen = HashSet::new();
     let references = editor.model.index.references.iter();
     references
-        .filter(|reference| matches!(reference.meaning, Meaning::Defined(span) if name_spans.contains(&span)))
+        .filter(|reference| matches!(reference.resolution, NameResolution::Defined(span) if name_spans.contains(&span)))
         .filter(|reference| seen.insert(reference.name.span()) && !is_inside_definition(reference.name.span()))
         .collect()
 }
@@ -104,8 +107,8 @@ fn aliased_requirement_lists(model: SemanticModel) -> HashSet<Span> {
     let nodes = model.topology.nodes.values();
     nodes
         .filter_map(|node| node.template.body.get("requirements"))
-        .filter(|list| list.target().span() != list.span())
-        .map(|alias| alias.target().span())
+        .filter(|list| list.resolve_alias().span() != list.span())
+        .map(|alias| alias.resolve_alias().span())
         .collect()
 }
 
@@ -122,7 +125,7 @@ fn keep_list_if_aliased(model: SemanticModel, removal: &mut Removal, aliased_lis
         .as_ref()
         .and_then(|root| root.at(&list_path));
     if list.is_some_and(|list| aliased_lists.contains(&list.span())) {
-        removal.keep = list_path.len();
+        removal.keep_depth = list_path.len();
     }
 }
 
@@ -195,7 +198,12 @@ fn emptied_groupings(topology: &Topology, definitions: &[Definition]) -> Vec<Str
 }
 
 /// Whether a group or a policy has a node, directly or through groups, if the `ignored` members do not count.
-fn contains_node(topology: &Topology, memberships: &Memberships, grouping: &Grouping, ignored: &HashSet<&str>) -> bool {
+fn contains_node(
+    topology: &Topology,
+    memberships: &Memberships,
+    grouping: &GroupOrPolicy,
+    ignored: &HashSet<&str>,
+) -> bool {
     let mut pending: Vec<&Name> = grouping.members.iter().collect();
     let mut seen = HashSet::new();
     while let Some(member) = pending.pop() {

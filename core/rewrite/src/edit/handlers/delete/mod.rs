@@ -8,7 +8,7 @@ mod workflow_steps;
 
 use std::collections::HashSet;
 
-use tela_tosca::topology::{NodeId, Reading, Relationship, RelationshipId, SemanticModel};
+use tela_tosca::topology::{FunctionUse, NodeId, Relationship, RelationshipId, SemanticModel};
 use tela_yaml::{Node, Removal, ScalarKind};
 
 use self::definitions::{Definition, delete_definitions};
@@ -56,20 +56,20 @@ pub(super) fn delete_keeping_steps(editor: &mut Editor, subjects: &[Subject]) ->
             Subject::Relationship { source, .. } if subjects.contains(&Subject::Node(source.clone())) => {}
             Subject::Relationship { source, position } => {
                 let path = editor.prepare_assignment_item(source, *position)?;
-                let keep = editor.depth_to_keep_above(&path);
-                removals.push(Removal { path, keep });
+                let keep_depth = editor.depth_to_keep_above(&path);
+                removals.push(Removal { path, keep_depth });
 
                 let relationship = editor.editable_relationship(source, *position)?;
                 editor.change.notice = (subjects.len() == 1).then(|| relationship_notice(editor.model, relationship));
             }
             Subject::Mapping(position) => {
                 let route = editor.mapping_at(*position)?;
-                removals.extend(editor.removal_of_reference(route.holder));
+                removals.extend(editor.removal_of_reference(route.removable_span));
             }
             Subject::Boundary => {
                 removals.push(Removal {
                     path: editor.mappings_path(&[]),
-                    keep: 1,
+                    keep_depth: 1,
                 });
                 editor.set_notice("Deleted the substitution mappings.");
             }
@@ -94,10 +94,10 @@ fn relationship_notice(model: SemanticModel, relationship: &Relationship) -> Str
 /// does. After a deletion, that index may lead to another relationship.
 fn is_read_by_index(model: SemanticModel, node: NodeId, requirement: &str) -> bool {
     let is_name_and_index = |pair: &[Node]| pair[0].text() == Some(requirement) && pair[1].is(ScalarKind::Integer);
-    let picks_by_index = |reading: &Reading| {
-        model.node_of(reading.owner) == Some(node) && reading.call.arguments.windows(2).any(is_name_and_index)
+    let picks_by_index = |reading: &FunctionUse| {
+        model.owning_node(reading.owner) == Some(node) && reading.call.arguments.windows(2).any(is_name_and_index)
     };
-    model.readings().iter().any(picks_by_index)
+    model.function_uses().iter().any(picks_by_index)
 }
 
 /// The relationships that are deleted while their source stays: those among the subjects, and those to a deleted node.

@@ -89,12 +89,12 @@ fn remove_steps(editor: &mut Editor, workflow: &Workflow, removed: &StepsByName)
                 if !successors.iter().any(|successor| removed.contains_key(successor)) {
                     continue;
                 }
-                let path = steps_path.then(&Path::of(&[name, keyname]));
+                let path = steps_path.concat(&Path::of(&[name, keyname]));
                 let new_successors = bypass_removed(successors, removed);
                 if new_successors.is_empty() {
                     file.take(&path);
                 } else {
-                    file.set(&path.0, Value::names(new_successors));
+                    file.set(&path.0, Value::list_of_names(new_successors));
                 }
             }
         }

@@ -44,7 +44,7 @@ impl<'a> Extraction<'a> {
             let written = body.take(&Path::of(&["relationship"]));
             let mut long_relationship = self.long_relationship(level, relationship, written)?;
             new_assignment.write_into(self.model, &mut long_relationship);
-            body.put(&["relationship"], long_relationship);
+            body.set_at_keys(&["relationship"], long_relationship);
 
             let item = Value::map([(assignment.key.as_str(), body.in_block())]);
             self.replace(level, assignment.item.span(), Some(item));
@@ -64,7 +64,7 @@ impl<'a> Extraction<'a> {
             (Some(long @ Value::Map { .. }), _) => long,
             (_, Some(template)) => self.rewritten(level, template),
             (Some(type_name), None) => Value::map([("type", type_name)]),
-            (None, None) => match relationship.members.of {
+            (None, None) => match relationship.members.type_id {
                 Some(type_id) => Value::map([("type", self.writer.type_name(type_id)?)]),
                 None => Value::map([]),
             },
@@ -86,7 +86,7 @@ impl<'a> Extraction<'a> {
         AssembledServices {
             outer_file,
             entry_definitions: self.entry_definitions_for(&inner_service),
-            inner_service: inner_service.ordered(CUSTOMARY_ORDER),
+            inner_service: inner_service.with_key_order(CUSTOMARY_ORDER),
         }
     }
 
@@ -175,11 +175,11 @@ impl<'a> Extraction<'a> {
                     },
                 );
             } else {
-                service.add(&[section], key, body);
+                service.push_entry(&[section], key, body);
             }
         }
         if let Some(mappings) = service.at_mut(&Path::of(&["substitution_mappings"])) {
-            *mappings = mappings.clone().ordered(CUSTOMARY_ORDER);
+            *mappings = mappings.clone().with_key_order(CUSTOMARY_ORDER);
         }
         service
     }
@@ -194,7 +194,7 @@ impl<'a> Extraction<'a> {
             let path = Path::of(&["node_templates", self.model.topology.name(node)]);
             let template = match self.level_of(node) {
                 Level::Inner => inner_service.at_mut(&path),
-                Level::Outer => outer_file.at_mut(&outer_service_path.then(&path)),
+                Level::Outer => outer_file.at_mut(&outer_service_path.concat(&path)),
             };
             if let Some(template) = template {
                 new_assignment.write_into(self.model, template);
@@ -205,8 +205,8 @@ impl<'a> Extraction<'a> {
     /// Adds the abstract node at the position that the first inner node had.
     fn insert_abstract_node(&self, outer_file: &mut Value) {
         let keys = [self.model.entry_version().service_keyname(), "node_templates"];
-        let template = self.abstract_node.clone().ordered(CUSTOMARY_ORDER);
-        outer_file.add(&keys, Value::text(self.abstract_name), template);
+        let template = self.abstract_node.clone().with_key_order(CUSTOMARY_ORDER);
+        outer_file.push_entry(&keys, Value::text(self.abstract_name), template);
 
         let old_nodes = self.written_entries("node_templates").iter();
         let position = old_nodes.take_while(|entry| !self.is_inner_node_entry(entry)).count();

@@ -107,7 +107,7 @@ pub(super) fn accepts_base(
 /// The capability of its target at which a relationship ends.
 pub(super) fn target_capability<'a>(model: SemanticModel<'a>, relationship: &Relationship) -> Option<&'a Capability> {
     let target_type = model.type_of(relationship.target.node()?)?;
-    let name = *model.capabilities_for(relationship).first()?;
+    let name = *model.target_capabilities(relationship).first()?;
     target_type.capabilities.get(name).map(|capability| &**capability)
 }
 

@@ -5,7 +5,7 @@
 use std::collections::HashMap;
 
 use tela_tosca::ast::CountRange;
-use tela_tosca::topology::{Feature, Member, NodeId, Relationship};
+use tela_tosca::topology::{Feature, MemberPath, NodeId, Relationship};
 use tela_tosca::types::Capability;
 use tela_yaml::{Name, Path, Value};
 
@@ -21,7 +21,7 @@ impl<'a> Extraction<'a> {
         let mut exposed = ExposedCapabilities::new();
         let mut redirections = Vec::new();
         for (relationship, target) in self.relationships_leaving(Level::Outer) {
-            let Some(&capability) = model.capabilities_for(relationship).first() else {
+            let Some(&capability) = model.target_capabilities(relationship).first() else {
                 return invalid(format!(
                     "`{}` of `{}` ends at no capability of `{}`",
                     relationship.assignment.name,
@@ -43,8 +43,8 @@ impl<'a> Extraction<'a> {
     /// Makes each mapping of the entry file that leads to a port of an inner node lead to one of the abstract node.
     fn reroute_existing_mappings(&mut self, exposed: &mut ExposedCapabilities<'a>) -> EditResult {
         let model = self.model;
-        for route in model.topology.routes() {
-            let Some((node, Some(port))) = route.port().filter(|&(node, _)| self.is_inner(node)) else {
+        for route in model.topology.mapping_entries() {
+            let Some((node, Some(port))) = route.node_and_member().filter(|&(node, _)| self.is_inner(node)) else {
                 continue;
             };
             let requirement = model
@@ -64,8 +64,8 @@ impl<'a> Extraction<'a> {
                 }
                 _ => continue,
             };
-            let new_target = Value::names([self.abstract_name, &outer_port]);
-            self.replace(Level::Outer, route.target.span(), Some(new_target));
+            let new_target = Value::list_of_names([self.abstract_name, &outer_port]);
+            self.replace(Level::Outer, route.destination_yaml.span(), Some(new_target));
         }
         Ok(())
     }
@@ -91,24 +91,25 @@ impl<'a> Extraction<'a> {
         };
 
         let inherited = self.base_type.and_then(|base| model.types[base].capabilities.get(name));
-        let inherits_equal_one = inherited.is_some_and(|inherited| inherited.members.of == capability.members.of);
+        let inherits_equal_one =
+            inherited.is_some_and(|inherited| inherited.members.type_id == capability.members.type_id);
         let outer_name = if inherits_equal_one && self.reserve_inherited_feature(Feature::Capability, name) {
             name.to_string()
         } else {
             let definition = self.writer.capability_definition(capability)?;
             self.define_feature(Feature::Capability, plain_and_qualified(node_name, name), definition)
         };
-        let target = Value::names([node_name.as_str(), name]);
+        let target = Value::list_of_names([node_name.as_str(), name]);
         self.inner_service
-            .put(&["substitution_mappings", "capabilities", &outer_name], target);
+            .set_at_keys(&["substitution_mappings", "capabilities", &outer_name], target);
 
         if model.language().requires_capability_properties
-            && let Some(capability_type) = capability.members.of
+            && let Some(capability_type) = capability.members.type_id
         {
             let properties = model.types[capability_type].members.properties.values();
             for property in properties.filter(|property| property.needs_value()) {
-                let inner = Member::of(Some(name), property.name());
-                let outer = Member::of(Some(&outer_name), property.name());
+                let inner = MemberPath::new(Some(name), property.name());
+                let outer = MemberPath::new(Some(&outer_name), property.name());
                 self.pass_property(node, &inner, &outer, property)?;
             }
         }
@@ -125,11 +126,11 @@ impl<'a> Extraction<'a> {
     ) {
         let assignment = &relationship.assignment;
         let mut body = self.long_assignment(Level::Outer, relationship);
-        body.put(&["node"], Value::text(self.abstract_name));
+        body.set_at_keys(&["node"], Value::text(self.abstract_name));
         // The filter was about the inner node, which has passed it.
         body.take(&Path::of(&["node_filter"]));
         if assignment.capability.is_some() || self.does_another_capability_fit(relationship, capability, exposed) {
-            body.put(&["capability"], Value::text(capability));
+            body.set_at_keys(&["capability"], Value::text(capability));
         }
 
         let can_stay_short = body.entries().len() == 1 && assignment.body().as_map().is_none();
@@ -150,7 +151,7 @@ impl<'a> Extraction<'a> {
         let model = self.model;
         let fits = |capability: &Capability| {
             let requirement = relationship.requirement.as_ref();
-            requirement.is_none_or(|requirement| model.types.is_wanted(capability, &requirement.capability))
+            requirement.is_none_or(|requirement| model.types.capability_matches(capability, &requirement.capability))
         };
         let mapped = exposed.iter().filter_map(|(&(node, inner_name), outer_name)| {
             Some((outer_name.as_str(), model.type_of(node)?.capabilities.get(inner_name)?))

@@ -42,7 +42,7 @@ impl NewAssignment {
     /// Writes the value into the data of its owner.
     pub fn write_into(&self, model: SemanticModel, owner_data: &mut Value) {
         let keys: Vec<&str> = self.keys.iter().map(String::as_str).collect();
-        model.assign(owner_data, &keys, self.value.clone());
+        model.override_inherited_value(owner_data, &keys, self.value.clone());
     }
 }
 
@@ -87,16 +87,16 @@ impl<'a> Extraction<'a> {
         let base_type = choose_base_type(model, &inner_nodes);
         let mut node_type = Value::map([]);
         if let Some(base) = base_type {
-            node_type.put(&["derived_from"], writer.type_name(base)?);
+            node_type.set_at_keys(&["derived_from"], writer.type_name(base)?);
         }
 
         let (substitute, _) = model.entry_version().directives();
         let abstract_node = Value::map([
             ("type", Value::text(type_name)),
-            ("directives", Value::names([substitute])),
+            ("directives", Value::list_of_names([substitute])),
         ]);
         let mut inner_service = Value::map([]);
-        inner_service.put(&["substitution_mappings", "node_type"], Value::text(type_name));
+        inner_service.set_at_keys(&["substitution_mappings", "node_type"], Value::text(type_name));
 
         Ok(Self {
             model,
@@ -230,19 +230,19 @@ impl<'a> Extraction<'a> {
         };
         let is_taken = |name: &str| {
             self.base_type
-                .is_some_and(|base| feature.is_in(&self.model.types[base], name))
+                .is_some_and(|base| feature.is_defined_in(&self.model.types[base], name))
                 || self.mapped_features.contains(&(namespace, name.to_owned()))
         };
         let name = free_name(preferred_names, is_taken);
         self.mapped_features.insert((namespace, name.clone()));
-        feature.define(&mut self.node_type, &[], &name, definition);
+        feature.add_definition(&mut self.node_type, &[], &name, definition);
         name
     }
 }
 
 /// The data of some YAML after replacements.
 pub(super) fn with_replacements(node: &Node, replacements: &Replacements) -> Value {
-    Value::edited(node, &|part| replacements.get(&part.span()).cloned()).unwrap_or(Value::Null)
+    Value::with_replacements_and_removals(node, &|part| replacements.get(&part.span()).cloned()).unwrap_or(Value::Null)
 }
 
 /// Two names for something of a node or another owner: `port`, and for the case that this is taken, `server_port`.

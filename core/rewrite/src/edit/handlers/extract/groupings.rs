@@ -1,7 +1,7 @@
 //! Decides which groups and policies move to the inner service.
 
 use tela_text::Span;
-use tela_tosca::ast::Grouping;
+use tela_tosca::ast::GroupOrPolicy;
 use tela_yaml::{Entry, Name};
 
 use super::extraction::Extraction;
@@ -10,7 +10,7 @@ use crate::edit::request::NameKind;
 
 /// A group or a policy with its YAML in the entry file.
 pub(super) struct WrittenGrouping<'a> {
-    grouping: &'a Grouping,
+    grouping: &'a GroupOrPolicy,
     pub entry: &'a Entry,
 }
 
@@ -44,7 +44,7 @@ impl<'a> Extraction<'a> {
     }
 
     /// Whether a group or a policy must stay if at most the groups and policies in `moving` move.
-    fn must_stay(&self, grouping: &Grouping, moving: &[WrittenGrouping]) -> bool {
+    fn must_stay(&self, grouping: &GroupOrPolicy, moving: &[WrittenGrouping]) -> bool {
         let does_member_move = |member: &Name| match self.model.topology.node_id(member) {
             Some(node) => self.is_inner(node),
             None => moving.iter().any(|written| written.grouping.name == *member),

@@ -67,12 +67,12 @@ pub(crate) fn extract(editor: &mut Editor, nodes: &[String], name: &str, old_dia
     let types_file = split.add_types_file(model, names.types_path.clone(), services.entry_definitions);
     let mut relocated_comments = Vec::new();
     if let Some(steps) = moved_steps {
-        types_file.put(&["interface_types", &names.interface_type], steps.interface_type);
+        types_file.set_at_keys(&["interface_types", &names.interface_type], steps.interface_type);
         relocated_comments = steps.comments;
     }
-    types_file.put(
+    types_file.set_at_keys(
         &["node_types", &names.node_type],
-        extraction.node_type.ordered(CUSTOMARY_ORDER),
+        extraction.node_type.with_key_order(CUSTOMARY_ORDER),
     );
     let service_text = ServiceText::FromEntryFile { relocated_comments };
     split.write(
@@ -119,8 +119,8 @@ impl NewNames {
         Self {
             node_type,
             interface_type,
-            implementation_path: project.free_path(&entry.path, &stem),
-            types_path: project.free_path(&entry.path, &format!("{stem}-types")),
+            implementation_path: project.unused_path(&entry.path, &stem),
+            types_path: project.unused_path(&entry.path, &format!("{stem}-types")),
         }
     }
 }

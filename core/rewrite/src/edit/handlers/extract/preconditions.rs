@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use tela_tosca::topology::{NodeId, Route, SemanticModel, Topology};
+use tela_tosca::topology::{MappingEntry, NodeId, SemanticModel, Topology};
 
 use crate::edit::error::{EditResult, invalid};
 
@@ -50,7 +50,11 @@ fn require_no_target_picked_by_index(topology: &Topology, selected: &HashSet<Nod
 
 /// A requirement mapping that names a node without a port replaces that node by one from outside the service.
 fn require_no_node_mapped_as_a_whole(topology: &Topology, selected: &HashSet<NodeId>) -> EditResult {
-    for (node, port) in topology.routes().iter().filter_map(Route::port) {
+    for (node, port) in topology
+        .mapping_entries()
+        .iter()
+        .filter_map(MappingEntry::node_and_member)
+    {
         if port.is_none() && selected.contains(&node) {
             let name = topology.name(node);
             return invalid(format!(

@@ -3,15 +3,15 @@
 //! Each value moves from an inner node of that type to the abstract node, which passes it back through an input.
 
 use tela_text::free_name;
-use tela_tosca::ast::{Call, Function};
+use tela_tosca::ast::{Call, FunctionKind};
 use tela_tosca::grammar::Version;
 use tela_tosca::project::TypeId;
-use tela_tosca::topology::{Evaluator, Member, NodeId, Owner};
+use tela_tosca::topology::{Evaluator, MemberPath, NodeId, Owner};
 use tela_tosca::types::{Property, Schema};
 use tela_yaml::{Node, Value};
 
 use super::extraction::{Extraction, NewAssignment, plain_and_qualified};
-use crate::edit::definition_writer::{get_input, mapped_parameter, mark_optional};
+use crate::edit::definition_writer::{get_input, mapping_to_parameter, mark_optional};
 use crate::edit::error::EditResult;
 
 impl Extraction<'_> {
@@ -35,7 +35,7 @@ impl Extraction<'_> {
 
         for property in model.types[base].members.properties.values() {
             if required_node.is_some() || property.needs_value() {
-                let member = Member::of(None, property.name());
+                let member = MemberPath::new(None, property.name());
                 self.pass_property(node, &member, &member, property)?;
             }
         }
@@ -51,7 +51,7 @@ impl Extraction<'_> {
                 .values()
                 .filter(|property| property.needs_value())
             {
-                let member = Member::of(Some(&capability.name), property.name());
+                let member = MemberPath::new(Some(&capability.name), property.name());
                 self.pass_property(node, &member, &member, property)?;
             }
         }
@@ -78,12 +78,12 @@ impl Extraction<'_> {
     pub fn pass_property(
         &mut self,
         node: NodeId,
-        inner: &Member,
-        outer: &Member,
+        inner: &MemberPath,
+        outer: &MemberPath,
         outer_definition: &Property,
     ) -> EditResult {
         let model = self.model;
-        let Some((inner_definition, mut values)) = model.written(node, inner) else {
+        let Some((inner_definition, mut values)) = model.property_with_values(node, inner) else {
             return Ok(());
         };
         if self.has_property_mapping(outer) {
@@ -99,10 +99,10 @@ impl Extraction<'_> {
         if !can_move || !can_be_fed {
             if let Some(value) = value.filter(|_| outer_definition.needs_value()) {
                 let evaluated = Evaluator::new(model)
-                    .value(value, Schema::unknown(), Owner::Node(node))
-                    .written();
+                    .evaluate(value, Schema::unknown(), Owner::Node(node))
+                    .to_yaml();
                 let copy = evaluated.filter(|_| !can_move).unwrap_or_else(|| Value::of(value));
-                self.abstract_node.put(&outer.keys(), copy);
+                self.abstract_node.set_at_keys(&outer.assignment_keys(), copy);
             }
             return Ok(());
         }
@@ -114,44 +114,45 @@ impl Extraction<'_> {
             mark_optional(&mut input_definition);
         }
         let version = model.entry_version();
-        self.inner_service.put(&["inputs", &input], input_definition);
-        self.inner_service.add(
+        self.inner_service.set_at_keys(&["inputs", &input], input_definition);
+        self.inner_service.push_entry(
             &["substitution_mappings", "properties"],
-            outer.key(),
-            mapped_parameter(&input, version),
+            outer.to_mapping_key(),
+            mapping_to_parameter(&input, version),
         );
         self.new_assignments.push(NewAssignment::new(
             Owner::Node(node),
-            &inner.keys(),
+            &inner.assignment_keys(),
             get_input(&input, version),
         ));
 
         if let Some(value) = value {
             let is_inherited_anyway = outer_definition
-                .given()
+                .fixed_or_default()
                 .is_some_and(|default| default.span() == value.span());
             if !is_inherited_anyway {
-                self.abstract_node.put(&outer.keys(), Value::of(value));
+                self.abstract_node
+                    .set_at_keys(&outer.assignment_keys(), Value::of(value));
             }
             self.moved_values.insert((Owner::Node(node), value.span()));
         }
         Ok(())
     }
 
-    fn has_property_mapping(&self, outer: &Member) -> bool {
+    fn has_property_mapping(&self, outer: &MemberPath) -> bool {
         let mappings = self
             .inner_service
             .get("substitution_mappings")
             .and_then(|mappings| mappings.get("properties"));
-        mappings.is_some_and(|mappings| mappings.entries().iter().any(|(key, _)| *key == outer.key()))
+        mappings.is_some_and(|mappings| mappings.entries().iter().any(|(key, _)| *key == outer.to_mapping_key()))
     }
 }
 
 /// Whether a value calls only functions that read inputs or that do not read the service at all.
 fn means_the_same_in_any_node(value: &Node, version: Version) -> bool {
-    Call::all(value, version).iter().all(|call| match call.function() {
-        Function::GetInput => true,
-        Function::Other => call.bare_name() != "node_index",
+    Call::all_in(value, version).iter().all(|call| match call.function() {
+        FunctionKind::GetInput => true,
+        FunctionKind::Other => call.bare_name() != "node_index",
         _ => false,
     })
 }

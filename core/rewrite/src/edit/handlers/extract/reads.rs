@@ -6,13 +6,15 @@
 use std::sync::Arc;
 
 use tela_text::free_name;
-use tela_tosca::ast::{Call, Function};
-use tela_tosca::topology::{Feature, InheritedValue, KEYWORDS, Member, Owner, Read, Role, Site};
+use tela_tosca::ast::{Call, FunctionKind};
+use tela_tosca::topology::{
+    Feature, InheritedValue, MemberPath, Owner, PATH_KEYWORDS, PathResolution, ValueRole, ValueSite,
+};
 use tela_tosca::types::{Property, Schema};
 use tela_yaml::{Name, Node, Value};
 
 use super::extraction::{Extraction, Level, NewAssignment, Replacements, plain_and_qualified, with_replacements};
-use crate::edit::definition_writer::{get_input, mapped_parameter, mark_optional};
+use crate::edit::definition_writer::{get_input, mapping_to_parameter, mark_optional};
 use crate::edit::error::EditResult;
 
 /// A value that one service has and that the other needs.
@@ -47,7 +49,10 @@ impl Extraction<'_> {
                 .iter()
                 .map(|relationship| Owner::Relationship(relationship.id));
             for owner in nodes.chain(relationships) {
-                if model.node_of(owner).is_some_and(|node| self.level_of(node) == level) {
+                if model
+                    .owning_node(owner)
+                    .is_some_and(|node| self.level_of(node) == level)
+                {
                     self.reroute_reads_in_inherited_values(level, owner)?;
                 }
             }
@@ -87,12 +92,12 @@ impl Extraction<'_> {
         };
 
         for inherited in whole_template.into_iter().chain(model.inherited_values(owner)) {
-            let site = Site {
+            let site = ValueSite {
                 name: None,
                 value: inherited.value.clone(),
                 schema: Schema::unknown().clone(),
                 owner,
-                role: Role::Value,
+                role: ValueRole::Value,
             };
             let needed = self.reroute_reads_in(&site, level, keyword_paths)?;
             let planned = self.replacements(level);
@@ -109,7 +114,7 @@ impl Extraction<'_> {
     }
 
     /// Whether a value that is written in the entry file will be in the service of a level. It may be in both.
-    fn needs_site(&self, level: Level, site: &Site) -> bool {
+    fn needs_site(&self, level: Level, site: &ValueSite) -> bool {
         let topology = self.model.topology;
         let span = site.value.span();
         let is_inner = match site.owner {
@@ -133,7 +138,12 @@ impl Extraction<'_> {
 
     /// Passes to a level all that a value needs from the other level. Returns what replaces each function in the value
     /// that read across the boundary.
-    fn reroute_reads_in(&mut self, site: &Site, level: Level, keyword_paths: KeywordPaths) -> EditResult<Replacements> {
+    fn reroute_reads_in(
+        &mut self,
+        site: &ValueSite,
+        level: Level,
+        keyword_paths: KeywordPaths,
+    ) -> EditResult<Replacements> {
         let mut replacements = Replacements::new();
         if self.moved_values.contains(&(site.owner, site.value.span())) {
             return Ok(replacements);
@@ -141,11 +151,11 @@ impl Extraction<'_> {
 
         let mut pending = vec![&site.value];
         while let Some(node) = pending.pop() {
-            if let Some(call) = Call::of(node, self.model.version(node.span())) {
+            if let Some(call) = Call::from_node(node, self.model.version_at(node.span())) {
                 if level == Level::Inner {
                     self.take_over_input_read_by(&call, site, node)?;
                 }
-                let starts_from_name = || call.head().is_some_and(|head| !KEYWORDS.contains(&head.as_str()));
+                let starts_from_name = || call.head().is_some_and(|head| !PATH_KEYWORDS.contains(&head.as_str()));
                 if (keyword_paths == KeywordPaths::Reroute || starts_from_name())
                     && let Some(crossing) = self.crossing_value(site, node, &call, level)
                 {
@@ -160,20 +170,20 @@ impl Extraction<'_> {
     }
 
     /// The value that a function, written at `node` in the service of `level`, reads from the other service, if any.
-    fn crossing_value(&self, site: &Site, node: &Node, call: &Call, level: Level) -> Option<CrossingValue> {
-        if matches!(call.function(), Function::GetInput | Function::Other) {
+    fn crossing_value(&self, site: &ValueSite, node: &Node, call: &Call, level: Level) -> Option<CrossingValue> {
+        if matches!(call.function(), FunctionKind::GetInput | FunctionKind::Other) {
             return None;
         }
         let model = self.model;
         let topology = model.topology;
         let head = call.head()?;
-        let Read::Value {
+        let PathResolution::Value {
             schema, end: Some(end), ..
-        } = topology.read(model.types, call, site.owner)
+        } = topology.resolve_call(model.types, call, site.owner)
         else {
             return self.undeclared_crossing_value(site, node, call, level);
         };
-        let feature = if call.function() == Function::GetAttribute {
+        let feature = if call.function() == FunctionKind::GetAttribute {
             Feature::Attribute
         } else {
             Feature::Property
@@ -188,14 +198,14 @@ impl Extraction<'_> {
         } else if self.level_of(end.node) != level {
             // The path leads across along a relationship. In the other service it starts from the node at its end.
             end.member
-                .read(feature, owner, end.nested.iter().map(Value::of), model.entry_version())
+                .to_getter_call(feature, owner, end.nested.iter().map(Value::of), model.entry_version())
         } else {
             return self.undeclared_crossing_value(site, node, call, level);
         };
 
         let lacks_value = || {
             model
-                .written(end.node, &end.member)
+                .property_with_values(end.node, &end.member)
                 .is_some_and(|(_, values)| values.is_empty())
         };
         Some(CrossingValue {
@@ -208,7 +218,13 @@ impl Extraction<'_> {
 
     /// Like [`Self::crossing_value`], for a path that does not end at a declared property or attribute of a node in the
     /// other service. It may still lead there, since some tools have attributes that no type declares.
-    fn undeclared_crossing_value(&self, site: &Site, node: &Node, call: &Call, level: Level) -> Option<CrossingValue> {
+    fn undeclared_crossing_value(
+        &self,
+        site: &ValueSite,
+        node: &Node,
+        call: &Call,
+        level: Level,
+    ) -> Option<CrossingValue> {
         let topology = self.model.topology;
         let head = call.head()?;
         let (owner, read) = if let (Owner::Relationship(id), "TARGET") = (site.owner, head.as_str()) {
@@ -278,7 +294,7 @@ impl Extraction<'_> {
         let [_, qualified_name] = &crossing.names;
         let input = free_name([qualified_name.clone()], |name| self.is_input_name_taken(name));
         let definition = self.definition_of(&crossing)?;
-        self.inner_service.put(&["inputs", &input], definition);
+        self.inner_service.set_at_keys(&["inputs", &input], definition);
 
         let names = [input.clone(), input.clone()];
         self.feed_input(&input, CrossingValue { names, ..crossing })?;
@@ -290,17 +306,17 @@ impl Extraction<'_> {
         let mut definition = self.writer.value_definition(&crossing.schema)?;
         let name = self.define_feature(Feature::Attribute, crossing.names, definition.clone());
 
-        definition.put(&["value"], crossing.read);
-        self.inner_service.put(&["outputs", &name], definition);
-        self.inner_service.put(
+        definition.set_at_keys(&["value"], crossing.read);
+        self.inner_service.set_at_keys(&["outputs", &name], definition);
+        self.inner_service.set_at_keys(
             &["substitution_mappings", "attributes", &name],
-            mapped_parameter(&name, version),
+            mapping_to_parameter(&name, version),
         );
-        Ok(Member::of(None, &name).read(Feature::Attribute, self.abstract_name, [], version))
+        Ok(MemberPath::new(None, &name).to_getter_call(Feature::Attribute, self.abstract_name, [], version))
     }
 
     /// If a call, written at `node`, reads an input of the service and not of a workflow, the inner service gets it.
-    fn take_over_input_read_by(&mut self, call: &Call, site: &Site, node: &Node) -> EditResult {
+    fn take_over_input_read_by(&mut self, call: &Call, site: &ValueSite, node: &Node) -> EditResult {
         let Some(name) = input_name_in(call) else {
             return Ok(());
         };
@@ -314,7 +330,7 @@ impl Extraction<'_> {
     }
 
     /// Copies an input of the outer service to the inner one, and has the abstract node pass its value on.
-    fn take_over_input(&mut self, input: &Property, site: &Site, written_call: &Node) -> EditResult {
+    fn take_over_input(&mut self, input: &Property, site: &ValueSite, written_call: &Node) -> EditResult {
         let model = self.model;
         let name = input.name();
         if self.has_inner_input(name) {
@@ -322,12 +338,12 @@ impl Extraction<'_> {
         }
         let written = self.written_section("inputs").and_then(|inputs| inputs.get(name));
         self.inner_service
-            .put(&["inputs", name], written.map_or(Value::Null, Value::of));
+            .set_at_keys(&["inputs", name], written.map_or(Value::Null, Value::of));
 
         // The validation of an input may read other inputs.
         for call in written
             .iter()
-            .flat_map(|written| Call::all(written, model.entry_version()))
+            .flat_map(|written| Call::all_in(written, model.entry_version()))
         {
             if let Some(read_input) = input_name_in(&call).and_then(|name| model.topology.inputs.get(&name)) {
                 self.take_over_input(read_input, site, call.node)?;
@@ -353,10 +369,11 @@ impl Extraction<'_> {
     fn feed_input(&mut self, input: &str, crossing: CrossingValue) -> EditResult {
         let definition = self.definition_of(&crossing)?;
         let property = self.define_feature(Feature::Property, crossing.names, definition);
-        let mapping = mapped_parameter(input, self.model.entry_version());
+        let mapping = mapping_to_parameter(input, self.model.entry_version());
         self.inner_service
-            .put(&["substitution_mappings", "properties", &property], mapping);
-        self.abstract_node.put(&["properties", &property], crossing.read);
+            .set_at_keys(&["substitution_mappings", "properties", &property], mapping);
+        self.abstract_node
+            .set_at_keys(&["properties", &property], crossing.read);
         Ok(())
     }
 
@@ -372,5 +389,5 @@ impl Extraction<'_> {
 
 /// The name of the input that a call reads, if it is a `get_input`.
 fn input_name_in(call: &Call) -> Option<Name> {
-    call.head().filter(|_| call.function() == Function::GetInput)
+    call.head().filter(|_| call.function() == FunctionKind::GetInput)
 }

@@ -5,7 +5,7 @@
 
 use tela_tosca::ast::CountRange;
 use tela_tosca::topology::{Feature, NodeId, Relationship};
-use tela_tosca::types::{Capability, Requirement, Wanted};
+use tela_tosca::types::{Capability, CapabilitySelector, Requirement};
 use tela_yaml::{Name, Path, Value};
 
 use super::base_type::{accepts_base, allows_as_source, target_capability};
@@ -56,14 +56,14 @@ impl<'a> Extraction<'a> {
             && is_plain(second)
             && first.assignment.name == second.assignment.name
             && first.assignment.capability == second.assignment.capability
-            && model.capabilities_for(first).first() == model.capabilities_for(second).first()
+            && model.target_capabilities(first).first() == model.target_capabilities(second).first()
     }
 
     /// Whether the source of a relationship has no other assignment of the same requirement.
     fn is_only_assignment(&self, relationship: &Relationship) -> bool {
         self.model
             .topology
-            .assignments(relationship.source, &relationship.assignment.name)
+            .relationships_for(relationship.source, &relationship.assignment.name)
             .count()
             == 1
     }
@@ -91,11 +91,11 @@ impl<'a> Extraction<'a> {
             let mut inner_body = self.long_assignment(Level::Inner, relationship);
             for &keyname in moving_keynames {
                 if let Some(value) = inner_body.take(&Path::of(&[keyname])) {
-                    outer_body.put(&[keyname], value);
+                    outer_body.set_at_keys(&[keyname], value);
                 }
             }
             let assignment = &relationship.assignment;
-            let is_needed = !inner_body.is_hollow() || !self.is_only_assignment(relationship);
+            let is_needed = !inner_body.is_null_or_empty() || !self.is_only_assignment(relationship);
             let item = is_needed.then(|| Value::map([(assignment.key.as_str(), inner_body)]));
             self.replace(Level::Inner, assignment.item.span(), item);
         }
@@ -131,19 +131,19 @@ impl<'a> Extraction<'a> {
             .filter(|requirement| takes_any_number(requirement))
             .find_map(|dependency| {
                 let accepts_dependency = |capability: &Capability| {
-                    types.is_wanted(capability, &dependency.capability)
+                    types.capability_matches(capability, &dependency.capability)
                         && allows_as_source(model, &capability.members, self.base_type)
                 };
                 let offered_type = capabilities
                     .values()
                     .find(|capability| accepts_dependency(capability))?
                     .members
-                    .of?;
+                    .type_id?;
                 let common_type = types
                     .ancestry(wanted_type)
                     .find(|&ancestor| types.is_a(offered_type, ancestor))?;
                 Some(Requirement {
-                    capability: Wanted::OfType(common_type),
+                    capability: CapabilitySelector::OfType(common_type),
                     relationship: dependency.relationship.clone(),
                     ..Requirement::clone(inner)
                 })
@@ -168,7 +168,7 @@ impl<'a> Extraction<'a> {
         {
             if inherited.count != EXACTLY_ONE {
                 let refinement = self.writer.requirement_definition(inner, offered, EXACTLY_ONE)?;
-                Feature::Requirement.define(&mut self.node_type, &[], name, refinement);
+                Feature::Requirement.add_definition(&mut self.node_type, &[], name, refinement);
             }
             return Ok(name.to_string());
         }
@@ -193,7 +193,7 @@ impl<'a> Extraction<'a> {
     pub fn map_requirement(&mut self, name: &str, inner_ports: &[(NodeId, &Name)]) {
         let topology = self.model.topology;
         let written =
-            |&(node, requirement): &(NodeId, &Name)| Value::names([topology.name(node).as_str(), requirement]);
+            |&(node, requirement): &(NodeId, &Name)| Value::list_of_names([topology.name(node).as_str(), requirement]);
         let target = match inner_ports {
             [only] => written(only),
             _ => Value::list(inner_ports.iter().map(written)),
@@ -203,7 +203,7 @@ impl<'a> Extraction<'a> {
                 .push(&["substitution_mappings", "requirements"], Value::map([(name, target)]));
         } else {
             self.inner_service
-                .put(&["substitution_mappings", "requirements", name], target);
+                .set_at_keys(&["substitution_mappings", "requirements", name], target);
         }
     }
 }
@@ -213,7 +213,7 @@ impl<'a> Extraction<'a> {
 fn can_be_used_for(inherited: &Requirement, inner: &Requirement) -> bool {
     let asks_for_the_same = inherited.capability == inner.capability
         && inherited.node == inner.node
-        && inherited.relationship.of == inner.relationship.of;
+        && inherited.relationship.type_id == inner.relationship.type_id;
     asks_for_the_same
         && EXACTLY_ONE.is_within(inherited.count)
         && inherited.count.max.is_some()

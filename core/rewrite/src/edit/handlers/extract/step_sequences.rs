@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use tela_text::Span;
-use tela_tosca::ast::{ActivityKind, Call, Function, Workflow, WorkflowStep};
+use tela_tosca::ast::{ActivityKind, Call, FunctionKind, Workflow, WorkflowStep};
 use tela_tosca::grammar::Version;
 use tela_tosca::topology::{NodeId, SemanticModel};
 use tela_tosca::types::{Properties, Property};
@@ -31,7 +31,9 @@ pub(super) struct NamedStep<'a> {
 impl StepSequence<'_> {
     /// Whether a span is in the text of one of the steps.
     pub fn contains(&self, span: Span) -> bool {
-        self.steps.iter().any(|step| step.body.target().span().contains(span))
+        self.steps
+            .iter()
+            .any(|step| step.body.resolve_alias().span().contains(span))
     }
 }
 
@@ -135,8 +137,8 @@ fn split_into_sequences<'a>(workflow: &Workflow, moving: &[NamedStep<'a>]) -> Ve
 fn inputs_read_by<'a>(steps: &[NamedStep], inputs: &'a Properties, version: Version) -> Vec<&'a Property> {
     let read_names: HashSet<Name> = steps
         .iter()
-        .flat_map(|step| Call::all(step.body, version))
-        .filter(|call| call.function() == Function::GetInput)
+        .flat_map(|step| Call::all_in(step.body, version))
+        .filter(|call| call.function() == FunctionKind::GetInput)
         .filter_map(|call| call.head())
         .collect();
     let inputs = inputs.values().map(|input| &**input);

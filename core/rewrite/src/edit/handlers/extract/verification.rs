@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use tela_checks::rules;
 use tela_tosca::diagnostic::{Diagnostic, Rule};
-use tela_tosca::resolved::{Decomposition, Intent, MeaningChange, Options, Role};
+use tela_tosca::resolved::{MeaningChange, ResolveOptions, ResolvedTree, RewriteDecisions, SubstitutionRole};
 use tela_tosca::topology::SemanticModel;
 
 use crate::edit::editor::Editor;
@@ -34,7 +34,7 @@ pub(super) fn verify(
 fn require_no_overridden_node_returns(outer: SemanticModel, inner: SemanticModel) -> EditResult {
     for inner_name in inner.topology.nodes.keys() {
         if let Some((name, _)) = outer.topology.nodes.get_key_value(inner_name)
-            && let Some(parent) = outer.parent_defining(name)
+            && let Some(parent) = outer.inherited_from(name)
         {
             return invalid(format!(
                 "`{name}` replaces a node of `{}`, which would come back",
@@ -73,10 +73,10 @@ fn meaning_changes(
     inner: SemanticModel,
     abstract_name: &str,
 ) -> Vec<MeaningChange> {
-    let options_for = |model: SemanticModel, role: Role| {
-        let mut options = Options {
+    let options_for = |model: SemanticModel, role: SubstitutionRole| {
+        let mut options = ResolveOptions {
             role,
-            ..Options::default()
+            ..ResolveOptions::default()
         };
         options.renaming.rename_types(model.types, outer.types, |_| None);
         options
@@ -84,24 +84,24 @@ fn meaning_changes(
 
     // The inner nodes keep their names, so the abstract node and the inner inputs get names that nothing else has.
     let unique_name = format!("{abstract_name} (abstract)");
-    let mut outer_options = options_for(outer, Role::Outer);
+    let mut outer_options = options_for(outer, SubstitutionRole::Outer);
     if let Some(node) = outer.topology.node_id(abstract_name) {
         outer_options.renaming.rename(outer.topology.name(node), &unique_name);
     }
-    let mut inner_options = options_for(inner, Role::Inner);
+    let mut inner_options = options_for(inner, SubstitutionRole::Inner);
     for input in inner.topology.inputs.keys() {
         inner_options
             .renaming
             .rename(input, &format!("{input} (of {abstract_name})"));
     }
 
-    let mut after = Decomposition::new(outer, &outer_options);
+    let mut after = ResolvedTree::new(outer, &outer_options);
     after
         .implementations
-        .insert(unique_name, Decomposition::new(inner, &inner_options));
-    let before = Decomposition::new(before, &options_for(before, Role::Outer));
+        .insert(unique_name, ResolvedTree::new(inner, &inner_options));
+    let before = ResolvedTree::new(before, &options_for(before, SubstitutionRole::Outer));
 
-    let old_meaning = before.substitute(&Intent::default());
-    let new_meaning = after.substitute(&Intent::default());
+    let old_meaning = before.substitute(&RewriteDecisions::default());
+    let new_meaning = after.substitute(&RewriteDecisions::default());
     old_meaning.changes_in_extracted(new_meaning)
 }

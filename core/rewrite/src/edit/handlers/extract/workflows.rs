@@ -7,7 +7,7 @@
 use std::collections::HashMap;
 
 use tela_text::free_name;
-use tela_yaml::{AnchoredComment, Path, Step, Value, anchored_comments};
+use tela_yaml::{AttachedComment, Path, Step, Value, attached_comments};
 
 use super::extraction::{Extraction, Level};
 use super::step_sequences::StepSequence;
@@ -25,7 +25,7 @@ pub(super) struct MovedSteps {
     /// The definition of the interface type that has an operation for each sequence.
     pub interface_type: Value,
     /// The comments on the steps, with their paths in the inner service.
-    pub comments: Vec<AnchoredComment>,
+    pub comments: Vec<AttachedComment>,
 }
 
 /// The name of the inner workflow that each step moves to, by the names of its old workflow and of the step.
@@ -43,14 +43,14 @@ impl Extraction<'_> {
         let mut new_workflow_names = NewWorkflowNames::new();
         for sequence in &sequences {
             let name = self.free_operation_name(sequence, &operations);
-            operations.put(&[&name], self.operation_definition(sequence)?);
+            operations.set_at_keys(&[&name], self.operation_definition(sequence)?);
             self.move_sequence(sequence, &name);
             for step in &sequence.steps {
                 new_workflow_names.insert([sequence.workflow.name.as_str(), step.name.as_str()], name.clone());
             }
         }
         self.node_type
-            .put(&["interfaces", INTERFACE, "type"], Value::text(interface_type_name));
+            .set_at_keys(&["interfaces", INTERFACE, "type"], Value::text(interface_type_name));
 
         let interface_type = if self.model.language().has_operations_keyname {
             Value::map([("operations", operations)])
@@ -81,8 +81,8 @@ impl Extraction<'_> {
     /// Writes a sequence as the inner workflow `name`, and replaces it in the outer service by one calling step.
     fn move_sequence(&mut self, sequence: &StepSequence, name: &str) {
         self.inner_service
-            .put(&["workflows", name], self.inner_workflow(sequence));
-        self.inner_service.put(
+            .set_at_keys(&["workflows", name], self.inner_workflow(sequence));
+        self.inner_service.set_at_keys(
             &["substitution_mappings", "interfaces", INTERFACE, name],
             Value::text(name),
         );
@@ -102,7 +102,7 @@ impl Extraction<'_> {
             if !input.is_required {
                 mark_optional(&mut definition);
             }
-            operation.put(&["inputs", input.name()], definition);
+            operation.set_at_keys(&["inputs", input.name()], definition);
         }
         Ok(operation)
     }
@@ -114,7 +114,7 @@ impl Extraction<'_> {
                 .workflow_body
                 .get("inputs")
                 .and_then(|inputs| inputs.get(input.name()));
-            workflow.put(&["inputs", input.name()], definition.map_or(Value::Null, Value::of));
+            workflow.set_at_keys(&["inputs", input.name()], definition.map_or(Value::Null, Value::of));
         }
         for (position, step) in sequence.steps.iter().enumerate() {
             // What follows the last step, and what follows a failure of any step, is said by the calling step.
@@ -124,7 +124,7 @@ impl Extraction<'_> {
             for &keyname in outer_keynames {
                 body.take(&Path::of(&[keyname]));
             }
-            workflow.add(&["steps"], Value::of(step.name.node()), body);
+            workflow.push_entry(&["steps"], Value::of(step.name.node()), body);
         }
         workflow
     }
@@ -143,19 +143,19 @@ impl Extraction<'_> {
         let last_body = sequence.steps[sequence.steps.len() - 1].body;
         for keyname in SUCCESSOR_KEYNAMES {
             if let Some(successors) = last_body.get(keyname) {
-                step.put(&[keyname], Value::of(successors));
+                step.set_at_keys(&[keyname], Value::of(successors));
             }
         }
         step
     }
 
-    fn comments_on_moved_steps(&self, new_workflow_names: &NewWorkflowNames) -> Vec<AnchoredComment> {
+    fn comments_on_moved_steps(&self, new_workflow_names: &NewWorkflowNames) -> Vec<AttachedComment> {
         let file = self.model.entry();
         let Some(root) = &file.document().root else {
             return Vec::new();
         };
         let mut moved = Vec::new();
-        for mut comment in anchored_comments(file.source.text(), root) {
+        for mut comment in attached_comments(file.source.text(), root) {
             if let [
                 _service,
                 Step::Key(section),

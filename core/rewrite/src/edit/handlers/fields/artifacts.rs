@@ -6,14 +6,14 @@ use tela_yaml::{Path, Value};
 
 use crate::edit::editor::Editor;
 use crate::edit::error::{EditError, EditResult};
-use crate::edit::request::Holder;
+use crate::edit::request::FieldHolder;
 
 /// Moves the artifact at `inline_path` in a node template to the node's `artifacts`, under a name made from `stem`.
 /// Every operation of the node that has an equal artifact then refers to that name.
 pub(super) fn name_artifact(editor: &mut Editor, node: &str, inline_path: &Path, stem: &str) -> EditResult {
     let model = editor.model;
     let id = editor.node(node)?;
-    let holder = Holder::Node(node.to_owned());
+    let holder = FieldHolder::Node(node.to_owned());
     let old_path = editor.prepare_path(&holder, inline_path)?;
     let artifact = Value::of(editor.draft.get(&old_path).ok_or(EditError::Distorted)?);
 
@@ -22,7 +22,7 @@ pub(super) fn name_artifact(editor: &mut Editor, node: &str, inline_path: &Path,
     });
     let new_path = editor.prepare_path(&holder, &Path::of(&["artifacts", &name]))?;
     editor.draft.set(&new_path, artifact.clone())?;
-    editor.draft.transplant(&old_path, &new_path);
+    editor.draft.copy_value_text(&old_path, &new_path);
 
     let mut uses = inline_uses(&model.topology[id].template, &artifact);
     uses.retain(|path| path != inline_path);
@@ -45,7 +45,7 @@ fn inline_uses(template: &NodeTemplate, artifact: &Value) -> Vec<Path> {
         .assignments
         .interfaces
         .iter()
-        .flat_map(|interface| interface.handlers());
+        .flat_map(|interface| interface.operations_and_notifications());
     operations
         .flat_map(|operation| &operation.implementation)
         .flat_map(implementation_parts)

@@ -5,12 +5,12 @@ use tela_yaml::{Path, Value};
 
 use crate::edit::editor::Editor;
 use crate::edit::error::{EditError, EditResult, invalid};
-use crate::edit::request::Place;
+use crate::edit::request::FieldPlace;
 
 /// A string. In a TOSCA value it is escaped, so that it is not read as a function.
-pub(super) fn entered_text(editor: &Editor, place: &Place, text: &str) -> Value {
+pub(super) fn entered_text(editor: &Editor, place: &FieldPlace, text: &str) -> Value {
     match place {
-        Place::Value { .. } => Value::Text(escape_dollar(editor, text)),
+        FieldPlace::Value { .. } => Value::Text(escape_dollar(editor, text)),
         _ => Value::text(text),
     }
 }
@@ -26,7 +26,7 @@ pub(super) fn escape_dollar(editor: &Editor, text: &str) -> String {
 
 /// A number in a form that YAML 1.1 and 1.2 read alike. The notice says so if that form differs from what was typed.
 /// Text that is no number stays a string, for the checks to report.
-pub(super) fn entered_number(editor: &mut Editor, place: &Place, text: &str) -> Value {
+pub(super) fn entered_number(editor: &mut Editor, place: &FieldPlace, text: &str) -> Value {
     let typed = text.trim();
     let Some(number) = tela_yaml::portable_number(typed) else {
         return entered_text(editor, place, text);
@@ -54,7 +54,7 @@ pub(super) fn entered_yaml(editor: &Editor, text: &str) -> EditResult<Value> {
             "in YAML, `{comment}` is a comment; to keep it, put the text in quotes"
         ));
     }
-    if let Some(property) = tela_yaml::first_node_property(text, &tree.root) {
+    if let Some(property) = tela_yaml::first_tag_or_anchor(text, &tree.root) {
         return invalid(format!(
             "in YAML, `{property}` is a tag or an anchor; to keep it, put the text in quotes"
         ));
@@ -79,14 +79,14 @@ pub(super) fn without_making_a_function<'a>(
             .sites
             .iter()
             .any(|site| site.value.span().contains(map.span()));
-        is_in_value && map.as_map().is_some() && Call::of(map, version).is_none()
+        is_in_value && map.as_map().is_some() && Call::from_node(map, version).is_none()
     });
 
     edit(editor)?;
 
     if was_data
         && let Some(map) = editor.draft.get(&map_path)
-        && let Some(call) = Call::of(map, version)
+        && let Some(call) = Call::from_node(map, version)
     {
         return invalid(format!(
             "a map with only the key `{}` would be read as a function; it needs another entry",

@@ -6,21 +6,21 @@ use super::entered_values::{escape_dollar, without_making_a_function};
 use crate::edit::editor::Editor;
 use crate::edit::error::{EditResult, invalid};
 use crate::edit::handlers::types::add_type_member;
-use crate::edit::request::{NameKind, Place};
+use crate::edit::request::{FieldPlace, NameKind};
 
 /// Refuses a key that the map has already.
-pub(crate) fn add_entry(editor: &mut Editor, place: &Place, entered_key: &str) -> EditResult {
+pub(crate) fn add_entry(editor: &mut Editor, place: &FieldPlace, entered_key: &str) -> EditResult {
     let key = key_to_write(editor, place, entered_key)?;
     let (map, initial_value) = match place {
-        Place::Definitions(kind, type_name, keyname) => {
+        FieldPlace::TypeMembers(kind, type_name, keyname) => {
             return add_type_member(editor, *kind, type_name, keyname, &key);
         }
-        Place::Parameters(kind, None) => {
+        FieldPlace::Parameters(kind, None) => {
             editor.check_new_name(*kind, &key)?;
             (editor.section_path(kind.keyname()), blank_parameter(*kind))
         }
-        Place::Keyname(holder, path) => (editor.prepare_path(holder, path)?, Value::text("")),
-        Place::Value {
+        FieldPlace::Keyname(holder, path) => (editor.prepare_path(holder, path)?, Value::text("")),
+        FieldPlace::Value {
             holder,
             path,
             blank_entry,
@@ -37,12 +37,12 @@ pub(crate) fn add_entry(editor: &mut Editor, place: &Place, entered_key: &str) -
 }
 
 /// The keys of a typed value or of metadata may be any text. All other keys are names, which are trimmed.
-fn key_to_write(editor: &Editor, place: &Place, entered_key: &str) -> EditResult<String> {
+fn key_to_write(editor: &Editor, place: &FieldPlace, entered_key: &str) -> EditResult<String> {
     match place {
-        Place::Value {
+        FieldPlace::Value {
             definition: Some(_), ..
         } => Ok(escape_dollar(editor, entered_key)),
-        Place::Keyname(..) => Ok(entered_key.to_owned()),
+        FieldPlace::Keyname(..) => Ok(entered_key.to_owned()),
         _ if entered_key.trim().is_empty() => invalid("a name cannot be empty"),
         _ => Ok(entered_key.trim().to_owned()),
     }

@@ -9,108 +9,112 @@ mod entered_values;
 mod entries;
 
 pub(crate) use entries::add_entry;
-use tela_diagram::Origin;
+use tela_diagram::ConnectionStart;
 use tela_tosca::ast::TypeKind;
-use tela_tosca::project::{Need, Pick};
-use tela_tosca::types::{Form, Schema};
+use tela_tosca::project::{CandidateId, ChoiceKind};
+use tela_tosca::types::{Schema, ValueShape};
 use tela_yaml::{Node, Path, Step, Value};
 
 use self::entered_values::{entered_number, entered_text, entered_yaml, without_making_a_function};
 use super::{delete, groupings, inputs, mappings, nodes, relationships};
 use crate::edit::editor::Editor;
 use crate::edit::error::{EditResult, invalid};
-use crate::edit::request::{Given, Holder, Place, Subject};
+use crate::edit::request::{FieldHolder, FieldPlace, FormValue, Subject};
 
 const UNSUITABLE_VALUE: &str = "this field cannot take that value";
 
 /// Fills in a field.
-pub(crate) fn set(editor: &mut Editor, place: &Place, form_value: &Given) -> EditResult {
+pub(crate) fn set(editor: &mut Editor, place: &FieldPlace, form_value: &FormValue) -> EditResult {
     match (form_value, place) {
-        (_, Place::Operand(operand, _)) => set(editor, operand, form_value),
+        (_, FieldPlace::Operand(operand, _)) => set(editor, operand, form_value),
 
-        (Given::Text(text), _) => write(editor, place, entered_text(editor, place, text)),
-        (Given::Yaml(text), _) => write(editor, place, entered_yaml(editor, text)?),
-        (Given::Number(text), _) => {
+        (FormValue::Text(text), _) => write(editor, place, entered_text(editor, place, text)),
+        (FormValue::Yaml(text), _) => write(editor, place, entered_yaml(editor, text)?),
+        (FormValue::Number(text), _) => {
             let value = entered_number(editor, place, text);
             write(editor, place, value)
         }
 
         (
-            Given::NewInput,
-            Place::Value {
+            FormValue::NewInput,
+            FieldPlace::Value {
                 holder,
                 path,
                 definition,
                 ..
             },
         ) => inputs::replace_with_new_input(editor, holder, path, definition.as_deref()),
-        (Given::NewInput, Place::Mapping { outer, route, .. }) => mappings::map_to_new_input(editor, outer, *route),
-        (Given::NewOutput(yaml), Place::Mapping { outer, route, .. }) => {
+        (FormValue::NewInput, FieldPlace::Mapping { outer, route, .. }) => {
+            mappings::map_to_new_input(editor, outer, *route)
+        }
+        (FormValue::NewOutput(yaml), FieldPlace::Mapping { outer, route, .. }) => {
             mappings::map_to_new_output(editor, outer, *route, editor.parse_value(yaml)?)
         }
-        (Given::NewOfType(type_name), Place::Groupings(kind, member)) => {
+        (FormValue::NewOfType(type_name), FieldPlace::NewGrouping(kind, member)) => {
             groupings::add_grouping(editor, *kind, type_name, member.as_slice())
         }
-        (Given::Candidate { file, node: chosen }, Place::Choice(node, need)) => {
-            let pick = Pick {
+        (FormValue::Candidate { file, node: chosen }, FieldPlace::Choice(node, need)) => {
+            let pick = CandidateId {
                 file: file.clone(),
                 node: chosen.clone(),
             };
             set_choice(editor, node, need, Some(pick));
             Ok(())
         }
-        (Given::NewInput | Given::NewOutput(_) | Given::NewOfType(_) | Given::Candidate { .. }, _) => {
+        (FormValue::NewInput | FormValue::NewOutput(_) | FormValue::NewOfType(_) | FormValue::Candidate { .. }, _) => {
             invalid(UNSUITABLE_VALUE)
         }
     }
 }
 
 /// Writes data that the user has entered at the place of a field.
-fn write(editor: &mut Editor, place: &Place, value: Value) -> EditResult {
+fn write(editor: &mut Editor, place: &FieldPlace, value: Value) -> EditResult {
     match (place, value) {
-        (Place::Keyname(holder, path) | Place::Value { holder, path, .. }, value) => {
+        (FieldPlace::Keyname(holder, path) | FieldPlace::Value { holder, path, .. }, value) => {
             let path = editor.prepare_path(holder, path)?;
             without_making_a_function(editor, &path, |editor| Ok(editor.draft.update(&path, value)?))
         }
-        (Place::Whole { holder, path, .. }, value) => {
+        (FieldPlace::WholeValue { holder, path, .. }, value) => {
             let path = editor.prepare_path(holder, path)?;
             Ok(editor.draft.revise(|file| file.set(&path.0, value))?)
         }
-        (Place::DataType(holder, path), Value::Text(type_name)) => {
+        (FieldPlace::DataType(holder, path), Value::Text(type_name)) => {
             let path = editor.prepare_path(holder, path)?;
             set_data_type(editor, &path, &type_name)
         }
-        (Place::InlineArtifact(node, path), Value::Text(name)) => artifacts::name_artifact(editor, node, path, &name),
+        (FieldPlace::InlineArtifact(node, path), Value::Text(name)) => {
+            artifacts::name_artifact(editor, node, path, &name)
+        }
 
-        (Place::Directive { node, word }, Value::Literal(flag)) if flag == "true" => {
+        (FieldPlace::Directive { node, word }, Value::Literal(flag)) if flag == "true" => {
             nodes::add_directive(editor, node, word)
         }
-        (Place::Directive { node, word }, Value::Literal(_)) => nodes::remove_directive(editor, node, word),
+        (FieldPlace::Directive { node, word }, Value::Literal(_)) => nodes::remove_directive(editor, node, word),
 
-        (Place::Target(origin), Value::Text(node)) => {
+        (FieldPlace::Target(origin), Value::Text(node)) => {
             relationships::connect(editor, origin, &node, None)?;
             // The selection stays on the node whose form the user is filling in.
             editor.change.created.clear();
             Ok(())
         }
-        (Place::RelationshipType { source, position }, type_name) => {
+        (FieldPlace::RelationshipType { source, position }, type_name) => {
             relationships::set_relationship_type(editor, source, *position, Some(type_name))
         }
 
-        (Place::Members(kind, grouping), Value::Text(member)) => {
+        (FieldPlace::NewMember(kind, grouping), Value::Text(member)) => {
             groupings::add_member(editor, *kind, grouping, &member)
         }
-        (Place::Groupings(kind, Some(member)), Value::Text(grouping)) => {
+        (FieldPlace::NewGrouping(kind, Some(member)), Value::Text(grouping)) => {
             groupings::add_member(editor, *kind, &grouping, member)
         }
 
-        (Place::SubstitutedType, type_name) => mappings::set_substituted_type(editor, type_name),
-        (Place::Mapping { feature, outer, route }, target) => {
+        (FieldPlace::SubstitutedType, type_name) => mappings::set_substituted_type(editor, type_name),
+        (FieldPlace::Mapping { feature, outer, route }, target) => {
             mappings::set_mapping(editor, *feature, outer, *route, target)
         }
-        (Place::NextMapping(requirement), target) => mappings::add_next_mapping(editor, requirement, target),
-        (Place::Quota(position), count) => mappings::set_mapping_count(editor, *position, Some(count)),
-        (Place::Workflow { interface, operation }, Value::Text(workflow)) => {
+        (FieldPlace::NextMapping(requirement), target) => mappings::add_next_mapping(editor, requirement, target),
+        (FieldPlace::MappingCount(position), count) => mappings::set_mapping_count(editor, *position, Some(count)),
+        (FieldPlace::Workflow { interface, operation }, Value::Text(workflow)) => {
             mappings::map_operation(editor, interface, operation, &workflow)
         }
 
@@ -119,41 +123,41 @@ fn write(editor: &mut Editor, place: &Place, value: Value) -> EditResult {
 }
 
 /// Clears a field. Does nothing for a field that has no value to clear.
-pub(crate) fn unset(editor: &mut Editor, place: &Place) -> EditResult {
+pub(crate) fn unset(editor: &mut Editor, place: &FieldPlace) -> EditResult {
     match place {
-        Place::Operand(_, enclosing) => unset(editor, enclosing),
+        FieldPlace::Operand(_, enclosing) => unset(editor, enclosing),
 
-        Place::Keyname(holder, path) | Place::DataType(holder, path) | Place::Value { holder, path, .. } => {
-            remove_value(editor, holder, path)
-        }
-        Place::Whole {
+        FieldPlace::Keyname(holder, path)
+        | FieldPlace::DataType(holder, path)
+        | FieldPlace::Value { holder, path, .. } => remove_value(editor, holder, path),
+        FieldPlace::WholeValue {
             without: Some(remainder),
             ..
         } => write(editor, place, entered_yaml(editor, remainder)?),
-        Place::Whole { holder, path, .. } => {
+        FieldPlace::WholeValue { holder, path, .. } => {
             // The comments on these lines may be about more than the part that the field shows, so they stay.
-            editor.draft.removes_own_comments = false;
+            editor.draft.drops_comments_of_removed = false;
             remove_value(editor, holder, path)
         }
 
-        Place::Directive { node, word } => nodes::remove_directive(editor, node, word),
-        Place::Target(Origin::Relationship { source, position }) => {
+        FieldPlace::Directive { node, word } => nodes::remove_directive(editor, node, word),
+        FieldPlace::Target(ConnectionStart::Relationship { source, position }) => {
             delete::delete_relationship(editor, source, *position)
         }
-        Place::RelationshipType { source, position } => {
+        FieldPlace::RelationshipType { source, position } => {
             relationships::set_relationship_type(editor, source, *position, None)
         }
-        Place::Parameters(kind, Some(name)) => delete::delete_parameter(editor, *kind, name),
-        Place::Member(kind, grouping, member) => groupings::remove_member(editor, *kind, grouping, member),
+        FieldPlace::Parameters(kind, Some(name)) => delete::delete_parameter(editor, *kind, name),
+        FieldPlace::Member(kind, grouping, member) => groupings::remove_member(editor, *kind, grouping, member),
 
-        Place::SubstitutedType => delete::delete_keeping_steps(editor, &[Subject::Boundary]),
-        Place::Mapping {
+        FieldPlace::SubstitutedType => delete::delete_keeping_steps(editor, &[Subject::Boundary]),
+        FieldPlace::Mapping {
             route: Some(position), ..
         } => delete::delete_keeping_steps(editor, &[Subject::Mapping(*position)]),
-        Place::Quota(position) => mappings::set_mapping_count(editor, *position, None),
-        Place::Workflow { interface, operation } => mappings::unmap_operation(editor, interface, operation),
+        FieldPlace::MappingCount(position) => mappings::set_mapping_count(editor, *position, None),
+        FieldPlace::Workflow { interface, operation } => mappings::unmap_operation(editor, interface, operation),
 
-        Place::Choice(node, need) => {
+        FieldPlace::Choice(node, need) => {
             set_choice(editor, node, need, None);
             Ok(())
         }
@@ -162,13 +166,13 @@ pub(crate) fn unset(editor: &mut Editor, place: &Place) -> EditResult {
 }
 
 /// Removes the value at a path below a holder, with the maps that this leaves empty. No short notation is expanded.
-fn remove_value(editor: &mut Editor, holder: &Holder, path: &Path) -> EditResult {
-    let is_implementation = matches!(holder, Holder::Long(..)) && *path == Path::of(&["implementation"]);
-    let (holder, path) = holder.flattened(path);
+fn remove_value(editor: &mut Editor, holder: &FieldHolder, path: &Path) -> EditResult {
+    let is_implementation = matches!(holder, FieldHolder::LongNotation(..)) && *path == Path::of(&["implementation"]);
+    let (holder, path) = holder.outermost(path);
     let holder_path = editor.prepare_holder(holder, &path)?;
     let keep = holder_path.len() + steps_to_keep(holder, &path);
 
-    let mut path = holder_path.then(&path);
+    let mut path = holder_path.concat(&path);
     // An operation in the short notation, `create: run.sh`, is its implementation and nothing else.
     if is_implementation
         && editor
@@ -183,14 +187,14 @@ fn remove_value(editor: &mut Editor, holder: &Holder, path: &Path) -> EditResult
 }
 
 /// How many steps of a path lead to something that must stay even if removing the value at its end leaves it empty.
-fn steps_to_keep(holder: &Holder, path: &Path) -> usize {
+fn steps_to_keep(holder: &FieldHolder, path: &Path) -> usize {
     // An item of a list stays, so that the items after it keep their indices.
     let steps_above = &path.0[..path.len().saturating_sub(1)];
     let innermost_item = steps_above.iter().rposition(|step| matches!(step, Step::Index(_)));
     let to_item = innermost_item.map_or(0, |position| position + 1);
 
     // A member of a type, such as `properties`, `port`, stays too, since the type would otherwise lose it.
-    let is_inside_member = matches!(holder, Holder::Type(..)) && path.len() > 2;
+    let is_inside_member = matches!(holder, FieldHolder::Type(..)) && path.len() > 2;
     if is_inside_member { to_item.max(2) } else { to_item }
 }
 
@@ -201,9 +205,9 @@ fn set_data_type(editor: &mut Editor, path: &Path, type_name: &str) -> EditResul
         data_type: types.scope.lookup(editor.file.id, TypeKind::Data, type_name).found(),
         ..Schema::default()
     };
-    let inapplicable_keynames: &[&str] = match types.form(&schema) {
-        Form::Map { .. } | Form::Unknown => &[],
-        Form::List(_) => &["key_schema"],
+    let inapplicable_keynames: &[&str] = match types.shape(&schema) {
+        ValueShape::Map { .. } | ValueShape::Unknown => &[],
+        ValueShape::List(_) => &["key_schema"],
         _ => &["entry_schema", "key_schema"],
     };
     editor.draft.set(path, Value::text(type_name))?;
@@ -224,7 +228,7 @@ fn set_data_type(editor: &mut Editor, path: &Path, type_name: &str) -> EditResul
 }
 
 /// Records which implementation or target the user has chosen for a node, or with `None`, forgets the choice.
-fn set_choice(editor: &mut Editor, node: &str, need: &Need, pick: Option<Pick>) {
+fn set_choice(editor: &mut Editor, node: &str, need: &ChoiceKind, pick: Option<CandidateId>) {
     let mut choices = editor.model.catalog.project.choices().clone();
     choices.set(&editor.model.entry().path, node, need.clone(), pick);
     editor.change.choices = Some(choices);

@@ -4,7 +4,7 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use tela_checks::findings::Findings;
+use tela_checks::findings::ServiceDiagnostics;
 use tela_tosca::diagnostic::Diagnostic;
 use tela_tosca::topology::SemanticModel;
 use tela_yaml::Reach;
@@ -97,7 +97,7 @@ impl<'a> Batch<'a> {
             if let Some(values) = change.trial
                 && let Some(trial_file) = &scope.trial
             {
-                project.try_inputs(&trial_file.path, values.clone());
+                project.set_trial_values(&trial_file.path, values.clone());
                 trial_values = Some(values);
             }
 
@@ -106,7 +106,7 @@ impl<'a> Batch<'a> {
                 arguments: model.arguments,
                 ..service.model()
             };
-            let new_diagnostics = Findings::of(new_model).found;
+            let new_diagnostics = ServiceDiagnostics::of(new_model).unadjusted;
             remaining_count = new_diagnostics
                 .iter()
                 .filter(|diagnostic| self.contains(new_model, diagnostic))

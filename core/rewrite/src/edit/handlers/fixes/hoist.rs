@@ -76,8 +76,8 @@ fn copy_to_service(
     });
     let new_path = editor.definition_path(kind, &name);
     editor.draft.set(&new_path, Value::of(body))?;
-    editor.draft.transplant(old_path, &new_path);
-    editor.draft.copy_comments(old_path, &new_path);
+    editor.draft.copy_value_text(old_path, &new_path);
+    editor.draft.copy_comments_above(old_path, &new_path);
     Ok(name)
 }
 

@@ -1,8 +1,8 @@
 //! Carries out each kind of [`Repair`]. A new kind needs a new arm in [`repair`].
 
-use tela_diagram::Origin;
+use tela_diagram::ConnectionStart;
 use tela_text::Span;
-use tela_tosca::diagnostic::{Diagnostic, Repair};
+use tela_tosca::diagnostic::{Diagnostic, FixAction};
 use tela_tosca::topology::SemanticModel;
 use tela_yaml::{Node, Path, Reach};
 
@@ -17,27 +17,27 @@ use crate::edit::handlers::relationships::connect;
 
 /// Carries out the repair of a diagnostic. The editor must be for the file that has the diagnostic.
 pub(super) fn repair(editor: &mut Editor, diagnostic: &Diagnostic) -> EditResult {
-    let remedy = diagnostic.remedy.as_ref().ok_or(EditError::Distorted)?;
-    match &remedy.repair {
-        Repair::Respell(new_text) => {
+    let remedy = diagnostic.fix.as_ref().ok_or(EditError::Distorted)?;
+    match &remedy.action {
+        FixAction::ReplaceScalar(new_text) => {
             let scalar = editor
                 .draft
                 .root()
                 .written_at(diagnostic.span)
                 .ok_or(EditError::Distorted)?
                 .clone();
-            Ok(editor.draft.respell(&scalar, new_text)?)
+            Ok(editor.draft.rename_with_aliases(&scalar, new_text)?)
         }
-        Repair::Set { below, keys, yaml } => set_below(editor, *below, keys, yaml),
-        Repair::Import(yaml) => add_import(editor, editor.parse_value(yaml)?.in_block()),
-        Repair::Reroute(position) => map_through_parameter(editor, *position),
-        Repair::Depend {
+        FixAction::SetValue { below, keys, yaml } => set_below(editor, *below, keys, yaml),
+        FixAction::AddImport(yaml) => add_import(editor, editor.parse_value(yaml)?.in_block()),
+        FixAction::MapThroughParameter(position) => map_through_parameter(editor, *position),
+        FixAction::AddDependency {
             source,
             requirement,
             target,
         } => add_dependency(editor, source, requirement, target),
-        Repair::ThroughProperty { node } => read_input_through_property(editor, node, diagnostic.span),
-        Repair::Hoist => hoist_section(editor, diagnostic.span),
+        FixAction::ReadThroughProperty { node } => read_input_through_property(editor, node, diagnostic.span),
+        FixAction::MoveToService => hoist_section(editor, diagnostic.span),
     }
 }
 
@@ -51,7 +51,7 @@ pub(super) fn repair_in_place(model: SemanticModel, diagnostics: &[&Diagnostic])
     let mut editor = Editor::new(model, model.file_of(first.span), Reach::All)?;
 
     if let Some(replacements) = scalar_replacements(editor.draft.root(), diagnostics) {
-        editor.draft.respell_each(&replacements)?;
+        editor.draft.rename_each_with_aliases(&replacements)?;
     } else {
         // The last comes first, so that the spans of the remaining diagnostics stay valid.
         for diagnostic in diagnostics.iter().rev() {
@@ -63,8 +63,8 @@ pub(super) fn repair_in_place(model: SemanticModel, diagnostics: &[&Diagnostic])
 
 /// The new text of a scalar, if replacing that scalar is all that the repair of a diagnostic does.
 pub(super) fn replacement_text(diagnostic: &Diagnostic) -> Option<&str> {
-    match &diagnostic.remedy.as_ref()?.repair {
-        Repair::Respell(new_text) => Some(new_text),
+    match &diagnostic.fix.as_ref()?.action {
+        FixAction::ReplaceScalar(new_text) => Some(new_text),
         _ => None,
     }
 }
@@ -96,7 +96,7 @@ fn set_below(editor: &mut Editor, entry: Option<Span>, keys: &[String], yaml: &s
 }
 
 fn add_dependency(editor: &mut Editor, source: &str, requirement: &str, target: &str) -> EditResult {
-    let origin = Origin::Requirement {
+    let origin = ConnectionStart::Requirement {
         node: source.to_owned(),
         name: requirement.to_owned(),
     };

@@ -7,10 +7,10 @@ use std::collections::HashSet;
 
 use tela_checks::rules;
 use tela_text::Span;
-use tela_tosca::diagnostic::{Diagnostic, Repair, Rule};
+use tela_tosca::diagnostic::{Diagnostic, FixAction, Rule};
 use tela_tosca::resolved::{MeaningChange, Renaming};
 use tela_tosca::topology::SemanticModel;
-use tela_yaml::{Address, Node, Path, Reach, Value};
+use tela_yaml::{Node, Path, PositionalPath, Reach, Value};
 
 use super::repairs::repair_in_place;
 use crate::edit::change::PendingChange;
@@ -35,8 +35,8 @@ fn repair_minding_aliases(model: SemanticModel, problems: &[&Diagnostic]) -> Edi
         .filter_map(|problem| draft.root().written_at(problem.span))
         .collect();
     // A faulty node may itself be an alias. Its text is then at the anchor.
-    let text_spans: Vec<Span> = faulty_nodes.iter().map(|node| node.target().span()).collect();
-    let all_aliases = draft.aliases_carrying(&text_spans);
+    let text_spans: Vec<Span> = faulty_nodes.iter().map(|node| node.resolve_alias().span()).collect();
+    let all_aliases = draft.aliases_that_repeat(&text_spans);
 
     let repaired_in_place = repair_in_place(model, problems).map(|change| {
         let mut project = ChangedProject::new(model);
@@ -58,11 +58,11 @@ fn repair_minding_aliases(model: SemanticModel, problems: &[&Diagnostic]) -> Edi
 
     // Otherwise, write out only the aliases that carry a problem elsewhere or that have one themselves.
     let problem_spans: Vec<Span> = problems.iter().map(|problem| problem.span).collect();
-    let mut aliases = draft.aliases_carrying(&problem_spans);
+    let mut aliases = draft.aliases_that_repeat(&problem_spans);
     aliases.extend(
         faulty_nodes
             .into_iter()
-            .filter(|node| node.target().span() != node.span())
+            .filter(|node| node.resolve_alias().span() != node.span())
             .cloned(),
     );
     repair_after_writing_out(model, problems, &aliases, &problem_spans)
@@ -80,11 +80,11 @@ fn repair_after_writing_out(
     let old_root = file.document().root.as_ref().ok_or(EditError::Unreadable)?;
     // Writing out shifts the spans, so the places are remembered by their addresses in the tree.
     let spans = aliases.iter().map(Node::span).chain(spans.iter().copied());
-    let addresses: Vec<Address> = spans.map(|span| old_root.address_of(span)).collect();
+    let addresses: Vec<PositionalPath> = spans.map(|span| old_root.positional_path_to(span)).collect();
 
     let mut project = ChangedProject::new(model);
     project.edit_file(file, |draft| {
-        draft.write_out(aliases)?;
+        draft.expand_aliases(aliases)?;
         Ok(())
     })?;
     let services = project.load_services(&[])?;
@@ -100,7 +100,7 @@ fn repair_after_writing_out(
             && problems.iter().any(|problem| offer_same_fix(problem, diagnostic))
             && addresses
                 .iter()
-                .any(|address| address.contains(&new_root.address_of(diagnostic.span)))
+                .any(|address| address.contains(&new_root.positional_path_to(diagnostic.span)))
     };
     let diagnostics = rules::run(new_model);
     let mut to_repair: Vec<&Diagnostic> = diagnostics.iter().filter(is_to_repair).collect();
@@ -115,15 +115,15 @@ fn repair_after_writing_out(
 /// Whether two diagnostics offer the user the same fix. Their repairs cannot be compared, since those contain spans.
 fn offer_same_fix(first: &Diagnostic, second: &Diagnostic) -> bool {
     let [first_offer, second_offer] =
-        [first, second].map(|diagnostic| diagnostic.remedy.as_ref().map(|remedy| (&remedy.title, remedy.is_safe)));
+        [first, second].map(|diagnostic| diagnostic.fix.as_ref().map(|remedy| (&remedy.title, remedy.is_safe)));
     first.rule == second.rule && first_offer == second_offer
 }
 
 fn moves_text(problem: &Diagnostic) -> bool {
     problem
-        .remedy
+        .fix
         .as_ref()
-        .is_some_and(|remedy| remedy.repair == Repair::Hoist)
+        .is_some_and(|remedy| remedy.action == FixAction::MoveToService)
 }
 
 /// The data of a file without `dsl_definitions`, which only holds anchors.

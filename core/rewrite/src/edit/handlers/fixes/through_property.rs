@@ -5,13 +5,13 @@
 use tela_text::{Span, free_name};
 use tela_tosca::ast::Call;
 use tela_tosca::project::TypeId;
-use tela_tosca::topology::{Carrier, Feature, Member, SemanticModel};
+use tela_tosca::topology::{Feature, MemberPath, PropertyForInput, SemanticModel};
 use tela_yaml::{Path, Value};
 
 use crate::edit::definition_writer::{DefinitionWriter, get_input, mark_optional};
 use crate::edit::editor::Editor;
 use crate::edit::error::{EditError, EditResult};
-use crate::edit::request::Holder;
+use crate::edit::request::FieldHolder;
 
 /// `call_span` is the span of the `get_input` in an operation of the node.
 pub(super) fn read_input_through_property(editor: &mut Editor, node: &str, call_span: Span) -> EditResult {
@@ -23,35 +23,38 @@ pub(super) fn read_input_through_property(editor: &mut Editor, node: &str, call_
     let call_path = root.path_to(call_span).ok_or(EditError::Distorted)?;
     let call = root
         .written_at(call_span)
-        .and_then(|written| Call::of(written, version));
+        .and_then(|written| Call::from_node(written, version));
     let call = call.ok_or(EditError::Distorted)?;
     let input = call.head().ok_or(EditError::Distorted)?;
 
     let property = model.property_for_input(id, &input).ok_or(EditError::Distorted)?;
     let name = match property {
-        Carrier::Reading(name) | Carrier::Free(name) => name.to_string(),
-        Carrier::New(node_type) => free_property_name(model, node_type, &input),
+        PropertyForInput::AlreadyAssigned(name) | PropertyForInput::Unassigned(name) => name.to_string(),
+        PropertyForInput::AddToType(node_type) => free_property_name(model, node_type, &input),
     };
-    let member = Member::of(None, &name);
+    let member = MemberPath::new(None, &name);
 
     let nested_steps = call.arguments[1..].iter().map(Value::of);
     editor.draft.set(
         &call_path,
-        member.read(Feature::Property, "SELF", nested_steps, version),
+        member.to_getter_call(Feature::Property, "SELF", nested_steps, version),
     )?;
 
-    let property_path = editor.prepare_path(&Holder::Node(node.to_owned()), &Path::of(&member.keys()))?;
-    if !matches!(property, Carrier::Reading(_)) {
+    let property_path = editor.prepare_path(
+        &FieldHolder::Node(node.to_owned()),
+        &Path::of(&member.assignment_keys()),
+    )?;
+    if !matches!(property, PropertyForInput::AlreadyAssigned(_)) {
         editor.draft.set(&property_path, get_input(&input, version))?;
     }
 
-    if let Carrier::New(node_type) = property {
+    if let PropertyForInput::AddToType(node_type) = property {
         let writer = DefinitionWriter::new(model, model.types.name(node_type).span().file);
         let mut definition = writer.value_definition(&model.topology.inputs[&input].schema)?;
         // The other nodes of the type give the new property no value.
         mark_optional(&mut definition);
         editor.edit_node_type(node_type, |file, keys| {
-            Feature::Property.define(file, keys, &name, definition)
+            Feature::Property.add_definition(file, keys, &name, definition)
         })?;
     }
     Ok(())
@@ -65,6 +68,6 @@ fn free_property_name(model: SemanticModel, node_type: TypeId, stem: &str) -> St
         types
             .scope
             .type_ids()
-            .any(|id| is_derived(id) && Feature::Property.is_in(&types[id], name))
+            .any(|id| is_derived(id) && Feature::Property.is_defined_in(&types[id], name))
     })
 }

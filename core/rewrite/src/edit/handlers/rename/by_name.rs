@@ -52,7 +52,7 @@ fn types_named(model: SemanticModel, kind: Option<TypeKind>, name: &str) -> Edit
     }
     let known: Vec<String> = TypeKind::ALL
         .into_iter()
-        .flat_map(|kind| model.visible(kind).into_values())
+        .flat_map(|kind| model.visible_types(kind).into_values())
         .collect();
     let hint = did_you_mean(name, known.iter().map(String::as_str));
     invalid(format!("there is no type `{name}`{hint}"))

@@ -8,8 +8,8 @@ use std::collections::BTreeSet;
 use tela_checks::rules;
 use tela_text::{FileId, Span};
 use tela_tosca::diagnostic::Diagnostic;
-use tela_tosca::topology::{Mention, Namesakes, SemanticModel};
-use tela_yaml::{Address, Name, Node};
+use tela_tosca::topology::{Mention, ProjectMentions, SemanticModel};
+use tela_yaml::{Name, Node, PositionalPath};
 
 use crate::edit::equivalence::{changes_meaning_at, reports_unresolved_name};
 use crate::edit::error::{EditError, EditResult};
@@ -18,7 +18,7 @@ use crate::edit::error::{EditError, EditResult};
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Location {
     file: FileId,
-    address: Address,
+    address: PositionalPath,
 }
 
 impl Location {
@@ -31,14 +31,14 @@ impl Location {
             .ok_or(EditError::Unreadable)?;
         Ok(Self {
             file: span.file,
-            address: root.address_of(span),
+            address: root.positional_path_to(span),
         })
     }
 
     /// The name at this location in one version of the project.
     fn name_in(&self, model: SemanticModel) -> EditResult<Name> {
         let root = model.file_of(Span::new(self.file, 0..0)).document().root.as_ref();
-        let scalar = root.and_then(|root| root.at_address(&self.address));
+        let scalar = root.and_then(|root| root.at_positional_path(&self.address));
         scalar.and_then(Node::name).ok_or(EditError::Distorted)
     }
 
@@ -52,8 +52,8 @@ impl Location {
 }
 
 /// Refuses if one text refers both to the definition and to another one, so that no new text would be right for both.
-pub(super) fn require_unambiguous(model: SemanticModel, occurrences: &Namesakes) -> EditResult {
-    let Some(ambiguous) = occurrences.rivals.first() else {
+pub(super) fn require_unambiguous(model: SemanticModel, occurrences: &ProjectMentions) -> EditResult {
+    let Some(ambiguous) = occurrences.conflicting.first() else {
         return Ok(());
     };
     let word = ambiguous.word();
@@ -70,10 +70,10 @@ pub(super) fn require_unambiguous(model: SemanticModel, occurrences: &Namesakes)
 pub(super) fn check_captures(
     before: SemanticModel,
     after: SemanticModel,
-    renamed: &Namesakes,
+    renamed: &ProjectMentions,
 ) -> EditResult<Vec<Mention>> {
     let definition = Location::of(before, renamed.origins[0])?.mention_in(after)?;
-    let new_occurrences = after.namesakes(&definition);
+    let new_occurrences = after.project_mentions(&definition);
     let old_locations = locations_of(before, renamed)?;
     let new_locations = locations_of(after, &new_occurrences)?;
     let word = definition.word();
@@ -116,7 +116,7 @@ pub(super) fn check_captures(
     Ok(newly_resolved)
 }
 
-fn locations_of(model: SemanticModel, occurrences: &Namesakes) -> EditResult<BTreeSet<Location>> {
+fn locations_of(model: SemanticModel, occurrences: &ProjectMentions) -> EditResult<BTreeSet<Location>> {
     let mentions = occurrences.mentions.iter();
     mentions
         .map(|(_, mention)| Location::of(model, mention.name.span()))

@@ -3,8 +3,8 @@
 use std::collections::HashSet;
 
 use tela_text::Span;
-use tela_tosca::resolved::{MemberKind, Renaming};
-use tela_tosca::topology::{Namesakes, SemanticModel};
+use tela_tosca::resolved::{MemberNamespace, Renaming};
+use tela_tosca::topology::{ProjectMentions, SemanticModel};
 use tela_tosca::types::Type;
 use tela_yaml::Name;
 
@@ -13,7 +13,7 @@ use tela_yaml::Name;
 /// `new_texts` has the new text of renamed scalars. The resolver uses it only where it finds no definition for a name.
 pub(super) fn expected_renaming(
     model: SemanticModel,
-    occurrences: &Namesakes,
+    occurrences: &ProjectMentions,
     new_name: &str,
     new_texts: &[(Span, String)],
 ) -> Renaming {
@@ -27,7 +27,7 @@ pub(super) fn expected_renaming(
         }
     }
     for (span, text) in new_texts {
-        renaming.respell_if_undecided(*span, text);
+        renaming.rename_if_unresolved(*span, text);
     }
 
     for id in model.types.scope.type_ids() {
@@ -48,7 +48,7 @@ pub(super) fn expected_renaming(
 }
 
 /// All the members of a type, each by its name at the place where it is first defined.
-fn members_of(owner: &Type) -> impl Iterator<Item = (MemberKind, &Name)> {
+fn members_of(owner: &Type) -> impl Iterator<Item = (MemberNamespace, &Name)> {
     let members = &*owner.members;
     let values = members.properties.values().chain(members.attributes.values());
     // An interface type has operations of its own. Other types have them in their interfaces.
@@ -60,10 +60,20 @@ fn members_of(owner: &Type) -> impl Iterator<Item = (MemberKind, &Name)> {
     let operations = operation_owners.flat_map(|interface| interface.operations.keys());
 
     values
-        .map(|value| (MemberKind::Value, value.origin()))
-        .chain(members.interfaces.keys().map(|name| (MemberKind::Interface, name)))
-        .chain(operations.map(|name| (MemberKind::Operation, name)))
-        .chain(owner.capabilities.keys().map(|name| (MemberKind::Capability, name)))
-        .chain(owner.requirements.keys().map(|name| (MemberKind::Requirement, name)))
-        .chain(owner.artifacts.iter().map(|name| (MemberKind::Artifact, name)))
+        .map(|value| (MemberNamespace::Value, value.original_name()))
+        .chain(members.interfaces.keys().map(|name| (MemberNamespace::Interface, name)))
+        .chain(operations.map(|name| (MemberNamespace::Operation, name)))
+        .chain(
+            owner
+                .capabilities
+                .keys()
+                .map(|name| (MemberNamespace::Capability, name)),
+        )
+        .chain(
+            owner
+                .requirements
+                .keys()
+                .map(|name| (MemberNamespace::Requirement, name)),
+        )
+        .chain(owner.artifacts.iter().map(|name| (MemberNamespace::Artifact, name)))
 }

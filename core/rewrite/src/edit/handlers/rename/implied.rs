@@ -11,7 +11,7 @@ use tela_tosca::topology::{Feature, Relationship, SemanticModel};
 use tela_tosca::types::Type;
 use tela_yaml::{Name, Path, Value};
 
-use crate::edit::definition_writer::mapped_parameter;
+use crate::edit::definition_writer::mapping_to_parameter;
 use crate::edit::equivalence::changes_meaning_at;
 use crate::edit::error::EditResult;
 use crate::edit::request::NameKind;
@@ -68,7 +68,7 @@ impl<'a> RenamedService<'a> {
 
     /// The mappings to write for the properties and inputs, or the attributes and outputs, whose names now differ.
     fn explicit_mappings(&self, feature: Feature, parameter_kind: NameKind) -> EditResult<Vec<Addition>> {
-        let Some(substituted_type) = self.before.substituted() else {
+        let Some(substituted_type) = self.before.substituted_type() else {
             return Ok(Vec::new());
         };
         let implied = self.implied_mappings_before(substituted_type, feature);
@@ -87,9 +87,9 @@ impl<'a> RenamedService<'a> {
             if let Some(route) = self
                 .after
                 .topology
-                .routes()
+                .mapping_entries()
                 .iter()
-                .find(|route| route.is_of(feature, member))
+                .find(|route| route.maps(feature, member))
             {
                 let reason = format!(
                     "the {member_noun} `{member}` also goes to the {parameter_noun} `{parameter}` by their common \
@@ -99,7 +99,7 @@ impl<'a> RenamedService<'a> {
             }
             additions.push(Addition {
                 path: section.join(member),
-                value: mapped_parameter(parameter, version),
+                value: mapping_to_parameter(parameter, version),
                 description: format!(
                     "the mapping of the {member_noun} `{member}` to the {parameter_noun} `{parameter}`"
                 ),
@@ -110,8 +110,8 @@ impl<'a> RenamedService<'a> {
 
     fn implied_mappings_before(&self, substituted_type: &'a Type, feature: Feature) -> Vec<ImpliedMapping<'a>> {
         let mut implied = Vec::new();
-        for flow in self.before.flows(feature) {
-            if flow.route.is_none()
+        for flow in self.before.parameter_mappings(feature) {
+            if flow.entry.is_none()
                 && let Some(member) = flow.member.definition(substituted_type, feature)
             {
                 implied.push(ImpliedMapping {
@@ -135,10 +135,10 @@ impl<'a> RenamedService<'a> {
                 .iter()
                 .any(|mapping| mapping.member == name && mapping.parameter == name)
         };
-        let flows = self.after.flows(feature);
+        let flows = self.after.parameter_mappings(feature);
         let Some(flow) = flows
             .iter()
-            .find(|flow| flow.route.is_none() && !was_implied(&flow.member.name))
+            .find(|flow| flow.entry.is_none() && !was_implied(&flow.member.name))
         else {
             return Ok(());
         };
@@ -154,11 +154,11 @@ impl<'a> RenamedService<'a> {
 
     /// Names the capability in a requirement assignment, if the relationship would otherwise end at another one now.
     fn explicit_capability(&self, old: &'a Relationship, new: &Relationship) -> Option<Addition> {
-        let [old_capability, _, ..] = self.before.capabilities_for(old)[..] else {
+        let [old_capability, _, ..] = self.before.target_capabilities(old)[..] else {
             return None;
         };
         let capability = self.name_after(old_capability);
-        if self.after.capabilities_for(new).first()?.as_str() == capability {
+        if self.after.target_capabilities(new).first()?.as_str() == capability {
             return None;
         }
 
@@ -172,7 +172,7 @@ impl<'a> RenamedService<'a> {
         if assignment.body().as_map().is_none() {
             value = Value::map([("node", value)]).in_flow();
         }
-        value.put(&["capability"], Value::text(capability));
+        value.set_at_keys(&["capability"], Value::text(capability));
 
         let service = self.after.entry_version().service_keyname();
         let list = Path::of(&[service, "node_templates", &source.name, "requirements"]);

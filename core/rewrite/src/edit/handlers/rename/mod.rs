@@ -17,14 +17,14 @@ mod replacement;
 
 use tela_text::{Cursor, Span};
 use tela_tosca::ast::TypeKind;
-use tela_tosca::topology::{Mention, Namesakes};
+use tela_tosca::topology::{Mention, ProjectMentions};
 use tela_yaml::{Name, Node, Path, Step};
 
 use self::replacement::NameChange;
 use crate::edit::change::PendingChange;
 use crate::edit::editor::Editor;
 use crate::edit::error::{EditError, EditResult, invalid};
-use crate::edit::request::{MemberKind, NameKind, Place, Subject};
+use crate::edit::request::{FieldPlace, MemberKind, NameKind, Subject};
 use crate::edit::wording::join_sentences;
 
 /// Renames a node, an input, an output, a group or a policy.
@@ -35,8 +35,8 @@ pub(crate) fn rename_in_service(editor: &mut Editor, kind: NameKind, old: &str, 
     }
     editor.check_new_name(kind, new)?;
 
-    let occurrences = editor.model.namesakes(&Mention::of_definition(definition));
-    if let Some(file) = editor.file.entry_hiding(old, &spans_of(&occurrences)) {
+    let occurrences = editor.model.project_mentions(&Mention::of_definition(definition));
+    if let Some(file) = editor.file.duplicate_entry_with(old, &spans_of(&occurrences)) {
         return Err(EditError::UnreadableUse {
             name: old.to_owned(),
             file,
@@ -75,17 +75,17 @@ pub(crate) fn rename_member(
 /// Renames whatever the name at a cursor refers to.
 pub(crate) fn rename_at(editor: &mut Editor, cursor: &Cursor, new: &str) -> EditResult {
     let model = editor.model;
-    match model.place(cursor).and_then(|span| model.mention_at(span)) {
+    match model.span_at_cursor(cursor).and_then(|span| model.mention_at(span)) {
         Some(mention) => rename_mentioned(editor, &mention, new),
         None => invalid("there is no name here whose definition is known"),
     }
 }
 
 /// Renames the entry that a field of a form shows. A key that defines nothing, as in `metadata`, is simply replaced.
-pub(crate) fn rename_entry(editor: &mut Editor, place: &Place, new: &str) -> EditResult {
+pub(crate) fn rename_entry(editor: &mut Editor, place: &FieldPlace, new: &str) -> EditResult {
     let (holder, path) = match place {
-        Place::Parameters(kind, Some(old)) => return rename_in_service(editor, *kind, old, new),
-        Place::Keyname(holder, path) => holder.flattened(path),
+        FieldPlace::Parameters(kind, Some(old)) => return rename_in_service(editor, *kind, old, new),
+        FieldPlace::Keyname(holder, path) => holder.outermost(path),
         _ => return invalid("this field has no name"),
     };
     let path = editor.prepare_path(holder, &path)?;
@@ -115,7 +115,7 @@ fn rename_mentioned(editor: &mut Editor, mention: &Mention, new: &str) -> EditRe
         }
     }
 
-    let occurrences = model.namesakes(mention);
+    let occurrences = model.project_mentions(mention);
     let Some(old) = name_at_definition(&occurrences) else {
         return invalid(format!(
             "`{}` is built into Tela, and cannot be renamed",
@@ -138,7 +138,7 @@ fn rename_mentioned(editor: &mut Editor, mention: &Mention, new: &str) -> EditRe
     {
         let kind = model.types.scope.definition(id).kind;
         editor.check_new_type_name(kind, new, old.span().file)?;
-        let name_in_entry_file = model.visible(kind).swap_remove(&id);
+        let name_in_entry_file = model.visible_types(kind).swap_remove(&id);
         renamed_type = name_in_entry_file.map(|name| Subject::Type(kind, name_change.applied_to(&name)));
     }
     rename_occurrences(editor, &occurrences, name_change)?;
@@ -148,7 +148,7 @@ fn rename_mentioned(editor: &mut Editor, mention: &Mention, new: &str) -> EditRe
 
 /// The name as it is written at the first definition. Returns `None` if any of the definitions that must keep the same
 /// name is not in a file of the project, and so is built in.
-fn name_at_definition<'n>(occurrences: &'n Namesakes) -> Option<&'n Name> {
+fn name_at_definition<'n>(occurrences: &'n ProjectMentions) -> Option<&'n Name> {
     let name_at = |span: &Span| {
         let mut names = occurrences.mentions.iter().map(|(_, mention)| &mention.name);
         names.find(|name| name.span() == *span)
@@ -157,7 +157,7 @@ fn name_at_definition<'n>(occurrences: &'n Namesakes) -> Option<&'n Name> {
     definitions.first().copied()
 }
 
-fn rename_occurrences(editor: &mut Editor, occurrences: &Namesakes, name_change: NameChange) -> EditResult {
+fn rename_occurrences(editor: &mut Editor, occurrences: &ProjectMentions, name_change: NameChange) -> EditResult {
     let change = project_wide::rename(editor.model, occurrences, name_change)?;
 
     let mut sentences = Vec::new();
@@ -176,7 +176,7 @@ fn rename_occurrences(editor: &mut Editor, occurrences: &Namesakes, name_change:
     Ok(())
 }
 
-fn spans_of(occurrences: &Namesakes) -> Vec<Span> {
+fn spans_of(occurrences: &ProjectMentions) -> Vec<Span> {
     occurrences
         .mentions
         .iter()

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use tela_text::Span;
 use tela_tosca::project::{Choices, File};
-use tela_tosca::topology::{Mention, Namesakes, SemanticModel};
+use tela_tosca::topology::{Mention, ProjectMentions, SemanticModel};
 use tela_yaml::{Node, Reach};
 
 use super::captures::{Location, check_captures, require_unambiguous};
@@ -21,7 +21,7 @@ use crate::edit::wording::join_phrases;
 /// Renames all the occurrences of one definition.
 pub(super) fn rename(
     model: SemanticModel,
-    occurrences: &Namesakes,
+    occurrences: &ProjectMentions,
     name_change: NameChange,
 ) -> EditResult<PendingChange> {
     let refusal = match try_rename(ChangedProject::new(model), model, occurrences, name_change) {
@@ -37,7 +37,12 @@ pub(super) fn rename(
     let services = project.load_services(&[])?;
     let new_model = services.entry_model();
     let definition = Location::of(model, occurrences.origins[0])?.mention_in(new_model)?;
-    let mut change = try_rename(project, new_model, &new_model.namesakes(&definition), name_change)?;
+    let mut change = try_rename(
+        project,
+        new_model,
+        &new_model.project_mentions(&definition),
+        name_change,
+    )?;
     change.remarks.push(format!(
         "Wrote out the aliases that shared `{}` with places where it means something else.",
         name_change.old
@@ -49,7 +54,7 @@ pub(super) fn rename(
 fn try_rename(
     original: ChangedProject,
     model: SemanticModel,
-    occurrences: &Namesakes,
+    occurrences: &ProjectMentions,
     name_change: NameChange,
 ) -> EditResult<PendingChange> {
     require_unambiguous(model, occurrences)?;
@@ -76,7 +81,7 @@ fn try_rename(
         .replace_in(&mut baseline, model, &newly_resolved)?;
     let before = baseline.load_services(&affected)?;
     let definition = Location::of(model, occurrences.origins[0])?.mention_in(before.entry_model())?;
-    let in_baseline = (!newly_resolved.is_empty()).then(|| before.entry_model().namesakes(&definition));
+    let in_baseline = (!newly_resolved.is_empty()).then(|| before.entry_model().project_mentions(&definition));
     let occurrences = in_baseline.as_ref().unwrap_or(occurrences);
 
     let mut remarks = write_out_implied(&mut project, &before, &after, occurrences, name_change.new)?;
@@ -99,7 +104,7 @@ fn try_rename(
 }
 
 /// Each file that has any of the occurrences, with its mentions.
-fn mentions_by_file<'a>(occurrences: &Namesakes<'a>) -> Vec<(&'a File, Vec<Mention>)> {
+fn mentions_by_file<'a>(occurrences: &ProjectMentions<'a>) -> Vec<(&'a File, Vec<Mention>)> {
     let mut by_file = Vec::new();
     for in_file in occurrences
         .mentions
@@ -112,23 +117,23 @@ fn mentions_by_file<'a>(occurrences: &Namesakes<'a>) -> Vec<(&'a File, Vec<Menti
 }
 
 /// Writes out the aliases of the maps and lists that contain a use but no definition. Returns `None` if there are none.
-fn write_out_aliases(model: SemanticModel, occurrences: &Namesakes) -> EditResult<Option<ChangedProject>> {
+fn write_out_aliases(model: SemanticModel, occurrences: &ProjectMentions) -> EditResult<Option<ChangedProject>> {
     let contains_definition = |alias: &Node| {
         occurrences
             .origins
             .iter()
-            .any(|&origin| alias.target().span().contains(origin))
+            .any(|&origin| alias.resolve_alias().span().contains(origin))
     };
     let mut project = ChangedProject::new(model);
     let mut has_aliases = false;
 
     for (file, mentions) in mentions_by_file(occurrences) {
         let spans: Vec<Span> = mentions.iter().map(|mention| mention.name.span()).collect();
-        let mut aliases = open_draft(file, Reach::Here)?.aliases_carrying(&spans);
+        let mut aliases = open_draft(file, Reach::Here)?.aliases_that_repeat(&spans);
         aliases.retain(|alias| alias.scalar().is_none() && !contains_definition(alias));
         has_aliases |= !aliases.is_empty();
         project.edit_file(file, |draft| {
-            draft.write_out(&aliases)?;
+            draft.expand_aliases(&aliases)?;
             Ok(())
         })?;
     }
@@ -140,7 +145,7 @@ fn write_out_implied(
     project: &mut ChangedProject,
     before: &LoadedServices,
     after: &LoadedServices,
-    occurrences: &Namesakes,
+    occurrences: &ProjectMentions,
     new_name: &str,
 ) -> EditResult<Vec<String>> {
     let renamed_spans: HashSet<Span> = occurrences
@@ -179,7 +184,7 @@ fn write_out_implied(
 fn check_equivalence(
     before: &LoadedServices,
     after: &LoadedServices,
-    occurrences: &Namesakes,
+    occurrences: &ProjectMentions,
     name_change: NameChange,
 ) -> EditResult {
     let new_texts = new_texts_of_unshared_scalars(occurrences, name_change);
@@ -194,10 +199,15 @@ fn check_equivalence(
 
 /// The new text of each renamed scalar that is used in one place only. A scalar in a map or a list with aliases is left
 /// out, since an alias may carry it to a place where it is plain data and must not change.
-fn new_texts_of_unshared_scalars(occurrences: &Namesakes, name_change: NameChange) -> Vec<(Span, String)> {
+fn new_texts_of_unshared_scalars(occurrences: &ProjectMentions, name_change: NameChange) -> Vec<(Span, String)> {
     let mut new_texts = Vec::new();
     for (file, mentions) in mentions_by_file(occurrences) {
-        let shared: HashSet<Span> = file.document().root.iter().flat_map(Node::shared_collections).collect();
+        let shared: HashSet<Span> = file
+            .document()
+            .root
+            .iter()
+            .flat_map(Node::aliased_collections)
+            .collect();
         for (scalar, new_text) in name_change.new_scalar_texts(&mentions) {
             if !shared.iter().any(|collection| collection.contains(scalar.span())) {
                 new_texts.push((scalar.span(), new_text));
@@ -208,7 +218,7 @@ fn new_texts_of_unshared_scalars(occurrences: &Namesakes, name_change: NameChang
 }
 
 /// The project's choices after the rename, if a requirement is renamed for which the user has chosen a target.
-fn renamed_choices(before: &LoadedServices, occurrences: &Namesakes, name_change: NameChange) -> Option<Choices> {
+fn renamed_choices(before: &LoadedServices, occurrences: &ProjectMentions, name_change: NameChange) -> Option<Choices> {
     let NameChange { old, new } = name_change;
     let old_choices = before.entry_model().catalog.project.choices();
     let mut choices = old_choices.clone();

@@ -67,7 +67,7 @@ fn anchor_replacements(draft: &Draft, replacements: &[(Node, String)]) -> Vec<(N
     let mut anchors = Vec::new();
     let mut seen = HashSet::new();
     for (scalar, new_text) in replacements {
-        let anchor = scalar.target();
+        let anchor = scalar.resolve_alias();
         let is_alias = anchor.span() != scalar.span();
         if !is_alias || !dsl_definitions.span().contains(anchor.span()) || !seen.insert(anchor.span()) {
             continue;
@@ -75,16 +75,21 @@ fn anchor_replacements(draft: &Draft, replacements: &[(Node, String)]) -> Vec<(N
 
         let getting_same_text: HashSet<Span> = replacements
             .iter()
-            .filter(|(replaced, text)| replaced.target().span() == anchor.span() && text == new_text)
+            .filter(|(replaced, text)| replaced.resolve_alias().span() == anchor.span() && text == new_text)
             .map(|(replaced, _)| replaced.span())
             .collect();
         // An alias of a map or a list around the anchor would carry the new text to places that are no mentions.
         let may_follow_anchor = |alias: &Node| match alias.scalar() {
             Some(_) => getting_same_text.contains(&alias.span()),
-            None => !alias.target().span().contains(anchor.span()),
+            None => !alias.resolve_alias().span().contains(anchor.span()),
         };
         let is_replaced_already = getting_same_text.contains(&anchor.span());
-        if !is_replaced_already && draft.aliases_carrying(&[anchor.span()]).iter().all(may_follow_anchor) {
+        if !is_replaced_already
+            && draft
+                .aliases_that_repeat(&[anchor.span()])
+                .iter()
+                .all(may_follow_anchor)
+        {
             anchors.push((anchor.clone(), new_text.clone()));
         }
     }

@@ -4,7 +4,7 @@
 //! attribute, that the implementation maps it to.
 
 use tela_tosca::substitution::{InstanceId, NodeInstance};
-use tela_tosca::topology::{Feature, Inside, Member, Owner, Route, Via};
+use tela_tosca::topology::{Feature, MappingDestination, MappingEntry, MemberLocation, MemberPath, Owner};
 use tela_tosca::types::Schema;
 use tela_yaml::{Node, Value};
 
@@ -25,14 +25,19 @@ impl<'t> Flattener<'t> {
         &mut self,
         node_instance: NodeInstance,
         feature: Feature,
-        member: &Member,
+        member: &MemberPath,
         nested_steps: Vec<Value>,
     ) -> FlattenResult<Option<Value>> {
         let tree = self.tree;
-        let node_instance = tree.resolve(node_instance);
+        let node_instance = tree.resolve_selection(node_instance);
         let model = tree.model(node_instance.instance);
         let Some(implementation) = tree.child(node_instance) else {
-            let call = member.read(feature, tree.name(node_instance), nested_steps, model.entry_version());
+            let call = member.to_getter_call(
+                feature,
+                tree.flat_node_name(node_instance),
+                nested_steps,
+                model.entry_version(),
+            );
             return Ok(Some(call));
         };
 
@@ -42,12 +47,12 @@ impl<'t> Flattener<'t> {
             return self.read_output(output, nested_steps);
         }
         // `get_attribute` can read a property too.
-        if let Some((property, _)) = model.written(node_instance.node, member) {
+        if let Some((property, _)) = model.property_with_values(node_instance.node, member) {
             let value = self.property_value(node_instance, member)?;
             return self.nested_value(node_instance.instance, value, &property.schema, nested_steps);
         }
 
-        let routes = tree.model(implementation).topology.routes();
+        let routes = tree.model(implementation).topology.mapping_entries();
         if feature == Feature::Attribute
             && let Some((part, attribute)) = routes
                 .iter()
@@ -57,7 +62,7 @@ impl<'t> Flattener<'t> {
         }
         Err(FlattenError::new(format!(
             "the attribute `{member}` of `{}` is read, but `{}` maps no output to it",
-            tree.name(node_instance),
+            tree.flat_node_name(node_instance),
             tree.file_name(implementation)
         )))
     }
@@ -78,8 +83,8 @@ impl<'t> Flattener<'t> {
         let mut nested_steps = self.rewrite_all(read.context, steps.get(1..).unwrap_or_default())?;
 
         if read.feature == Feature::Attribute {
-            let member_at = |index| Member {
-                via: Via::Relationship(relationship.requirement.to_string(), index),
+            let member_at = |index| MemberPath {
+                via: MemberLocation::Relationship(relationship.requirement.to_string(), index),
                 name: name.to_owned(),
             };
             if let Some(output) = self.mapped_output(*source, &member_at(Some(*index))) {
@@ -93,14 +98,14 @@ impl<'t> Flattener<'t> {
         }
 
         // The outermost assignment that has a value for the property wins.
-        let inner = relationship.own.map(|inner| (source.instance, inner));
+        let inner = relationship.local.map(|inner| (source.instance, inner));
         for (instance, assigned) in inner.into_iter().chain(relationship.outer.iter().copied()).rev() {
             if let Some(property) = assigned.members.properties.get(name)
                 && let Some(written) = property
                     .fixed
                     .as_ref()
                     .or(assigned.assignments.property(name))
-                    .or(property.given())
+                    .or(property.fixed_or_default())
             {
                 let value =
                     self.rewrite_moved(instance, written, Owner::Relationship(assigned.id), &property.schema)?;
@@ -118,13 +123,13 @@ impl<'t> Flattener<'t> {
     }
 
     /// The output that an attribute of a node is mapped to, if the node is abstract and the output has a value.
-    fn mapped_output(&self, node_instance: NodeInstance, attribute: &Member) -> Option<MappedOutput<'t>> {
+    fn mapped_output(&self, node_instance: NodeInstance, attribute: &MemberPath) -> Option<MappedOutput<'t>> {
         let instance = self.tree.child(node_instance)?;
-        let flows = self.tree.model(instance).flows(Feature::Attribute);
+        let flows = self.tree.model(instance).parameter_mappings(Feature::Attribute);
         let output = flows.into_iter().find(|flow| flow.member == *attribute)?.parameter;
         Some(MappedOutput {
             instance,
-            value: output.given()?,
+            value: output.fixed_or_default()?,
             schema: &output.schema,
         })
     }
@@ -137,16 +142,20 @@ impl<'t> Flattener<'t> {
 
 /// The part and its attribute that a mapping gives for an attribute of the abstract node. The mapping is either that
 /// of the attribute itself, or that of the capability which has it.
-fn mapped_attribute(implementation: InstanceId, route: &Route, attribute: &Member) -> Option<(NodeInstance, Member)> {
-    let Inside::Node(Some(node), path) = &route.inside else {
+fn mapped_attribute(
+    implementation: InstanceId,
+    route: &MappingEntry,
+    attribute: &MemberPath,
+) -> Option<(NodeInstance, MemberPath)> {
+    let MappingDestination::Node(Some(node), path) = &route.destination else {
         return None;
     };
     let inner_attribute = match &attribute.via {
-        Via::Capability(name) if route.is_of(Feature::Capability, name) => {
-            Member::of(Some(path.first()?.as_str()), &attribute.name)
+        MemberLocation::Capability(name) if route.maps(Feature::Capability, name) => {
+            MemberPath::new(Some(path.first()?.as_str()), &attribute.name)
         }
-        _ if route.feature == Feature::Attribute && Member::from_key(&route.outer)? == *attribute => {
-            Member::from_target(path)?
+        _ if route.feature == Feature::Attribute && MemberPath::from_mapping_key(&route.key)? == *attribute => {
+            MemberPath::from_mapping_destination(path)?
         }
         _ => return None,
     };

@@ -131,7 +131,7 @@ impl<'t> Flattener<'t> {
 
     /// The relationships of one requirement of a node. One that has a count takes up as many indexes.
     fn relationships_of_requirement(&self, source: NodeInstance, requirement: &str) -> Vec<IndexedRelationship<'t>> {
-        let (relationships, _) = self.tree.links(source);
+        let (relationships, _) = self.tree.flat_relationships(source);
         let mut indexed = Vec::new();
         let mut index = 0_usize;
         for relationship in relationships {
@@ -157,7 +157,7 @@ impl<'t> Flattener<'t> {
         };
         self.relationships_of_requirement(source, &assigned.assignment.name)
             .into_iter()
-            .find(|indexed| indexed.relationship.own.is_some_and(|inner| inner.id == id))
+            .find(|indexed| indexed.relationship.local.is_some_and(|inner| inner.id == id))
     }
 }
 

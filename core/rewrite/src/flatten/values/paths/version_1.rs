@@ -3,7 +3,7 @@
 //! Such a path does not say whether `database` is a capability, a requirement or a property, so the types decide.
 
 use tela_tosca::substitution::{FlatRelationship, NodeInstance};
-use tela_tosca::topology::{Feature, KEYWORDS, Member, Owner};
+use tela_tosca::topology::{Feature, MemberPath, Owner, PATH_KEYWORDS};
 use tela_yaml::{Node, Value};
 
 use super::{IndexedRelationship, PathRead, split_first_word};
@@ -12,7 +12,7 @@ use crate::flatten::{FlattenResult, Flattener};
 /// The property or attribute that a path ends at.
 enum PathEnd<'t, 'a> {
     /// A member of a node or of its capability, with the steps into its value.
-    Node(NodeInstance, Member, &'a [Node]),
+    Node(NodeInstance, MemberPath, &'a [Node]),
     /// A member of a relationship. The steps start with the name of the member.
     Relationship(IndexedRelationship<'t>, &'a [Node]),
 }
@@ -33,7 +33,9 @@ impl<'t> Flattener<'t> {
             _ => steps,
         };
 
-        let self_node = model.node_of(context.owner).map(|node| NodeInstance { instance, node });
+        let self_node = model
+            .owning_node(context.owner)
+            .map(|node| NodeInstance { instance, node });
         let named_node = model
             .topology
             .node_id(start)
@@ -60,7 +62,7 @@ impl<'t> Flattener<'t> {
             _ => named_node.and_then(|node| search.find_at_node(node, steps)),
         };
 
-        let keyword_changes_meaning = context.is_moved && KEYWORDS.contains(&start);
+        let keyword_changes_meaning = context.is_moved && PATH_KEYWORDS.contains(&start);
         if !search.met_abstract_node && !keyword_changes_meaning {
             return self.keep_read(read);
         }
@@ -92,7 +94,7 @@ impl<'t> PathSearch<'_, 't> {
     /// Follows `steps` from a node. The first step is a capability or a requirement if the node has one of that name,
     /// and else a member of the node itself (1.3 section 4.4.2).
     fn find_at_node<'a>(&mut self, node_instance: NodeInstance, steps: &'a [Node]) -> Option<PathEnd<'t, 'a>> {
-        let node_instance = self.flattener.tree.resolve(node_instance);
+        let node_instance = self.flattener.tree.resolve_selection(node_instance);
         self.met_abstract_node |= self.flattener.is_abstract(node_instance);
 
         let (word, rest) = split_first_word(steps)?;
@@ -109,7 +111,7 @@ impl<'t> PathSearch<'_, 't> {
         steps: &'a [Node],
     ) -> Option<PathEnd<'t, 'a>> {
         let (name, nested_steps) = split_first_word(steps)?;
-        let member = Member::of(capability, name);
+        let member = MemberPath::new(capability, name);
         let node_type = self
             .flattener
             .tree
@@ -137,7 +139,7 @@ impl<'t> PathSearch<'_, 't> {
 
         if let Some((target, capabilities)) = &first.relationship.target {
             let at_target = self.find_at_node(*target, steps).or_else(|| {
-                let target = self.flattener.tree.resolve(*target);
+                let target = self.flattener.tree.resolve_selection(*target);
                 self.find_member(target, Some(capabilities.first()?), steps)
             });
             if at_target.is_some() {
@@ -171,8 +173,8 @@ impl<'t> PathSearch<'_, 't> {
             let relationship_type = self.flattener.inner_relationship_type(hosted, relationship);
             relationship_type.is_some_and(|id| types.is_hosting(id))
         };
-        let (relationships, _) = tree.links(hosted);
+        let (relationships, _) = tree.flat_relationships(hosted);
         let (host, _) = relationships.into_iter().find(is_hosting)?.target?;
-        Some(tree.resolve(host))
+        Some(tree.resolve_selection(host))
     }
 }

@@ -8,7 +8,7 @@
 use tela_tosca::ast::Call;
 use tela_tosca::grammar::Version;
 use tela_tosca::substitution::NodeInstance;
-use tela_tosca::topology::{Member, Owner};
+use tela_tosca::topology::{MemberPath, Owner};
 use tela_yaml::{Name, Node, ScalarKind, Value};
 
 use super::{IndexedRelationship, PathPrefix, PathRead, split_first_word};
@@ -47,7 +47,7 @@ impl<'t> Flattener<'t> {
         steps: &[Node],
     ) -> FlattenResult<Option<Value>> {
         let (written_index, rest) = split_index(steps);
-        let node_instance = self.tree.resolve(named);
+        let node_instance = self.tree.resolve_selection(named);
         let index = match (self.index_of_selected_node(named)?, written_index) {
             (Some(index), _) => Some(index),
             (None, Some(written)) => self.rewrite_in(read.context, written)?,
@@ -55,7 +55,7 @@ impl<'t> Flattener<'t> {
         };
         let reads_all_copies = index.as_ref().and_then(Value::as_text) == Some("ALL");
 
-        let mut prefix = vec![Value::text(self.tree.name(node_instance))];
+        let mut prefix = vec![Value::text(self.tree.flat_node_name(node_instance))];
         prefix.extend(index);
         let value = self.follow_from_node(read, node_instance, Some(prefix), rest)?;
 
@@ -84,9 +84,9 @@ impl<'t> Flattener<'t> {
             }
             _ if prefix.is_some() => return self.finish_read(read, prefix, steps),
             [Some("CAPABILITY"), Some(capability), Some(name)] if name != "RELATIONSHIP" => {
-                (Member::of(Some(capability), name), &steps[3..])
+                (MemberPath::new(Some(capability), name), &steps[3..])
             }
-            [Some(name), ..] if name != "CAPABILITY" => (Member::of(None, name), &steps[1..]),
+            [Some(name), ..] if name != "CAPABILITY" => (MemberPath::new(None, name), &steps[1..]),
             _ => return Err(self.dead_end(read)),
         };
         let nested_steps = self.rewrite_all(read.context, nested_steps)?;
@@ -174,7 +174,7 @@ impl<'t> Flattener<'t> {
         };
         let next_prefix = extend_prefix(&prefix, [Value::text(word)]);
         let (target, capability) = match &indexed.relationship.target {
-            Some((target, capabilities)) => (Some(tree.resolve(*target)), capabilities.first().copied()),
+            Some((target, capabilities)) => (Some(tree.resolve_selection(*target)), capabilities.first().copied()),
             None => (None, None),
         };
 
@@ -184,7 +184,7 @@ impl<'t> Flattener<'t> {
             ("TARGET", Some(target), Some(capability))
                 if let Some(part) = self.part_for_undeclared_member(target, capability, rest) =>
             {
-                let part_prefix = next_prefix.unwrap_or_else(|| vec![Value::text(tree.name(part))]);
+                let part_prefix = next_prefix.unwrap_or_else(|| vec![Value::text(tree.flat_node_name(part))]);
                 self.follow_from_node(read, part, Some(part_prefix), rest)
             }
             ("TARGET", Some(target), _) => {
@@ -198,7 +198,12 @@ impl<'t> Flattener<'t> {
             ("CAPABILITY", Some(target), Some(capability)) if self.is_abstract(target) => {
                 let (name, nested_steps) = split_first_word(rest).ok_or_else(|| self.dead_end(read))?;
                 let nested_steps = self.rewrite_all(read.context, nested_steps)?;
-                self.read_node_member(target, read.feature, &Member::of(Some(capability), name), nested_steps)
+                self.read_node_member(
+                    target,
+                    read.feature,
+                    &MemberPath::new(Some(capability), name),
+                    nested_steps,
+                )
             }
             ("CAPABILITY", Some(target), Some(capability)) if prefix.is_none() => {
                 let target_prefix = self.path_to_target(indexed, target)?;
@@ -233,7 +238,7 @@ impl<'t> Flattener<'t> {
 
     /// The steps that lead in the result to `target`, the target of a relationship of an abstract node.
     fn path_to_target(&mut self, indexed: &IndexedRelationship<'t>, target: NodeInstance) -> FlattenResult<PathPrefix> {
-        let name = Value::text(self.tree.name(target));
+        let name = Value::text(self.tree.flat_node_name(target));
         let has_copies = self.tree.model(target.instance).topology[target.node]
             .template
             .count
@@ -251,7 +256,7 @@ impl<'t> Flattener<'t> {
     pub(super) fn path_to_mapped_relationship(&self, indexed: &IndexedRelationship<'t>) -> PathPrefix {
         let relationship = &indexed.relationship;
         let assigned = relationship
-            .own
+            .local
             .or(relationship.outer.first().map(|(_, outer)| *outer))?;
         let comes_from_assignment = |candidate: &IndexedRelationship| {
             candidate
@@ -261,11 +266,14 @@ impl<'t> Flattener<'t> {
                 .any(|(_, outer)| std::ptr::eq(*outer, assigned))
         };
 
-        for (part, requirement) in self.tree.outlets(indexed.source, Some(relationship.requirement)) {
+        for (part, requirement) in self
+            .tree
+            .leaf_requirements(indexed.source, Some(relationship.requirement))
+        {
             let Some(requirement) = requirement else { continue };
             let candidates = self.relationships_of_requirement(part, requirement);
             if let Some(mapped) = candidates.into_iter().find(comes_from_assignment) {
-                let words = [self.tree.name(part), "RELATIONSHIP", requirement].map(Value::text);
+                let words = [self.tree.flat_node_name(part), "RELATIONSHIP", requirement].map(Value::text);
                 return Some(words.into_iter().chain([Value::literal(mapped.index)]).collect());
             }
         }

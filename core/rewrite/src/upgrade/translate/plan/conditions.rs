@@ -3,7 +3,7 @@
 //! In 1.x the context says whose attributes a condition tests. In 2.0 each test has a path. So for a step whose target
 //! is `server`, `state: [equal: started]` becomes `$equal: [{ $get_attribute: [server, state] }, started]`.
 
-use tela_tosca::ast::condition::{call, junction};
+use tela_tosca::ast::condition::{call, join_conditions};
 use tela_tosca::project::TypeId;
 use tela_tosca::topology::{Memberships, NodeId, Owner};
 use tela_tosca::types::{Members, Schema};
@@ -50,7 +50,7 @@ impl<'a> Translator<'a> {
             return Vec::new();
         };
         memberships
-            .reach(group)
+            .transitive_members(group)
             .into_iter()
             .filter_map(|member| topology.node_id(member))
             .collect()
@@ -136,15 +136,15 @@ impl<'a> Translator<'a> {
             "and" | "assert" => self.translate_clauses(value, subject),
             // `not` holds if any of its clauses is false (1.3 section 3.6.25.2.3).
             "not" => {
-                let all_hold = junction("and", self.translate_clauses(value, subject)?)?;
+                let all_hold = join_conditions("and", self.translate_clauses(value, subject)?)?;
                 Some(vec![call("not", [all_hold])])
             }
             "or" => {
                 let mut alternatives = Vec::new();
                 for item in items_or_self(value) {
-                    alternatives.push(junction("and", self.translate_clauses(item, subject)?)?);
+                    alternatives.push(join_conditions("and", self.translate_clauses(item, subject)?)?);
                 }
-                Some(vec![junction("or", alternatives)?])
+                Some(vec![join_conditions("or", alternatives)?])
             }
             attribute => self.translate_assertion(attribute, value, subject),
         }

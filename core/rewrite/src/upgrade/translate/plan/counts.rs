@@ -18,15 +18,15 @@ impl Translator<'_> {
     pub(super) fn plan_counts_of_type(&mut self, id: TypeId) {
         let (types, topology) = (self.model.types, self.model.topology);
         let definition = types.scope.definition(id);
-        let parent = types[id].lineage.parent();
+        let parent = types[id].derivation.parent();
 
         // A requirement that states no range needs one target in 1.x, and takes any number in 2.0.
         for requirement in &definition.requirements {
             let inherits_range =
                 parent.is_some_and(|parent| types[parent].requirements.contains_key(&requirement.name));
             if requirement.count_range.is_none() && !inherits_range {
-                let default_range = CountRange::usual(self.file.document().version);
-                self.plan_addition(&requirement.name, &["count_range"], default_range.written());
+                let default_range = CountRange::default_in(self.file.document().version);
+                self.plan_addition(&requirement.name, &["count_range"], default_range.to_yaml());
             }
         }
 
@@ -95,7 +95,11 @@ impl Translator<'_> {
             .relationships
             .iter()
             .filter(|relationship| relationship.target.node().is_none() && relationship.source != node)
-            .filter_map(|relationship| types.fit(topology.demand(relationship)?, node_type).ok())
+            .filter_map(|relationship| {
+                types
+                    .matching_capabilities(topology.target_criteria(relationship)?, node_type)
+                    .ok()
+            })
             .any(|fitting| fitting.iter().any(|candidate| candidate.name == *capability))
     }
 
@@ -136,7 +140,7 @@ impl Translator<'_> {
         let siblings: Vec<&Relationship> = self
             .model
             .topology
-            .assignments(relationship.source, &assignment.name)
+            .relationships_for(relationship.source, &assignment.name)
             .collect();
 
         let stated_counts = siblings

@@ -4,7 +4,7 @@
 //! So a node whose hosts are stacked differently gets its own copy of the value, with the path that is right for it.
 
 use tela_tosca::ast::Call;
-use tela_tosca::topology::{Member, NodeId, Owner};
+use tela_tosca::topology::{MemberPath, NodeId, Owner};
 use tela_tosca::types::{Members, Property};
 use tela_yaml::Name;
 
@@ -16,9 +16,9 @@ impl Translator<'_> {
         let Some(node_type) = self.model.type_of(id) else {
             return;
         };
-        for (member, property) in Member::all(Some(node_type)) {
+        for (member, property) in MemberPath::all_properties(Some(node_type)) {
             if self.uses_default(id, &member, property) {
-                self.plan_copy_if_path_differs(id, &member.keys(), property);
+                self.plan_copy_if_path_differs(id, &member.assignment_keys(), property);
             }
         }
 
@@ -35,8 +35,8 @@ impl Translator<'_> {
     }
 
     /// Whether the value of a node's property is the default in its definition.
-    fn uses_default(&self, id: NodeId, member: &Member, property: &Property) -> bool {
-        let Some((_, values)) = self.model.written(id, member) else {
+    fn uses_default(&self, id: NodeId, member: &MemberPath, property: &Property) -> bool {
+        let Some((_, values)) = self.model.property_with_values(id, member) else {
             return false;
         };
         let value_and_default = values.first().zip(property.default.as_ref());
@@ -55,7 +55,7 @@ impl Translator<'_> {
             }
         }
         for (operation_name, operation) in &interface.operations {
-            let assigned_operation = assigned.and_then(|assigned| assigned.handler(operation_name));
+            let assigned_operation = assigned.and_then(|assigned| assigned.operation_or_notification(operation_name));
             let assigned_inputs = assigned_operation.map_or(&[][..], |assigned| &assigned.inputs);
             for (name, input) in &operation.inputs {
                 if !is_assigned_in_interface(name) && assigned_inputs.iter().all(|assigned| assigned.name != *name) {
@@ -78,7 +78,7 @@ impl Translator<'_> {
         let (Some(default), None) = (&property.default, &property.fixed) else {
             return;
         };
-        let calls = Call::all(default, self.model.version(default.span()));
+        let calls = Call::all_in(default, self.model.version_at(default.span()));
         if !calls
             .iter()
             .any(|call| call.head().is_some_and(|start| start.as_str() == "HOST"))

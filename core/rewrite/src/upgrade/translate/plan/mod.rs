@@ -114,7 +114,11 @@ impl Translator<'_> {
             return;
         };
         let stated = template.directives.iter().map(|directive| directive.as_str());
-        self.plan_addition(&template.name, &["directives"], Value::names(stated.chain([implied])));
+        self.plan_addition(
+            &template.name,
+            &["directives"],
+            Value::list_of_names(stated.chain([implied])),
+        );
     }
 
     fn plan_requirement_filters(&mut self, id: NodeId) {
@@ -146,19 +150,19 @@ impl Translator<'_> {
                 continue;
             };
 
-            if artifact.omitted.contains(&"type")
+            if artifact.omitted_keynames.contains(&"type")
                 && let Some(type_name) = &refined.type_name
                 && let Some(artifact_type) = types.lookup(type_name, TypeKind::Artifact).found()
             {
                 let new_name = self.translate_type_name(type_name.node(), artifact_type);
                 self.plan_addition(&artifact.name, &["type"], new_name);
             }
-            if artifact.omitted.contains(&"file")
+            if artifact.omitted_keynames.contains(&"file")
                 && let Some(file) = &refined.file
             {
                 // The type may be in another folder than the template.
-                let is_relative_path = path::names_a_file(file) && !file.starts_with('/');
-                let new_file = match model.script(file.node()) {
+                let is_relative_path = path::looks_like_file(file) && !file.starts_with('/');
+                let new_file = match model.locate_artifact_file(file.node()) {
                     Some((script_path, _)) if is_relative_path => path::relative(&self.file.path, &script_path),
                     _ => file.to_string(),
                 };

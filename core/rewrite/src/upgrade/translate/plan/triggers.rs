@@ -3,8 +3,8 @@
 //! In 1.x the condition of a trigger tests the nodes that its `target_filter` names, or else the targets of the policy.
 //! 2.0 has no `target_filter`, so the condition names those nodes itself, and holds if it holds for any of them.
 
-use tela_tosca::ast::condition::junction;
-use tela_tosca::ast::{Grouping, Trigger, TypeKind};
+use tela_tosca::ast::condition::join_conditions;
+use tela_tosca::ast::{GroupOrPolicy, Trigger, TypeKind};
 use tela_tosca::project::TypeId;
 use tela_tosca::topology::NodeId;
 use tela_yaml::{Entry, Name, Node, Value};
@@ -13,7 +13,7 @@ use super::conditions::ConditionSubject;
 use crate::upgrade::translate::{EntryAction, Translator};
 
 impl<'a> Translator<'a> {
-    pub(super) fn plan_triggers(&mut self, policy: &Grouping) {
+    pub(super) fn plan_triggers(&mut self, policy: &GroupOrPolicy) {
         let targets: Vec<NodeId> = policy.members.iter().flat_map(|name| self.nodes_named(name)).collect();
         for trigger in &policy.triggers {
             let watched = match &trigger.target {
@@ -100,8 +100,8 @@ impl<'a> Translator<'a> {
 
         let alternatives = for_each_subject
             .into_iter()
-            .filter_map(|conditions| junction("and", conditions));
-        let holds_for_any = junction("or", alternatives.collect());
+            .filter_map(|conditions| join_conditions("and", conditions));
+        let holds_for_any = join_conditions("or", alternatives.collect());
         self.plan_action(condition, holds_for_any.map_or(EntryAction::Drop, EntryAction::Keep));
         if clauses_in_long_notation.is_some() {
             self.plan_condition_settings(trigger, condition);

@@ -10,7 +10,7 @@ use tela_yaml::{Name, Node};
 use super::interfaces::{BoundInterface, InterfaceOwner};
 use super::{Collector, Context, Word, as_items};
 use crate::ast::condition::CONNECTIVES;
-use crate::ast::{Activity, ActivityKind, Call, Grouping, Restriction, Trigger, TypeKind, WorkflowStep};
+use crate::ast::{Activity, ActivityKind, Call, GroupOrPolicy, Restriction, Trigger, TypeKind, WorkflowStep};
 use crate::project::TypeId;
 use crate::topology::{Feature, Memberships, NodeId, Owner, SelfBinding};
 use crate::types::{Members, Schema};
@@ -122,7 +122,12 @@ impl<'a> Collector<'a> {
     }
 
     /// The nodes of a group or a policy, followed by the group or the policy itself.
-    fn grouping_targets(&self, grouping: &'a Grouping, kind: TypeKind, nodes: Vec<NodeId>) -> Vec<ActivityTarget<'a>> {
+    fn grouping_targets(
+        &self,
+        grouping: &'a GroupOrPolicy,
+        kind: TypeKind,
+        nodes: Vec<NodeId>,
+    ) -> Vec<ActivityTarget<'a>> {
         let mut targets: Vec<ActivityTarget> = nodes.into_iter().filter_map(|node| self.node_target(node)).collect();
         if let Some(id) = self.model.grouping_type(grouping, kind) {
             let mut target = self.type_target(id);
@@ -143,7 +148,7 @@ impl<'a> Collector<'a> {
             for trigger in policy.triggers.iter().chain(inherited) {
                 if self.query.matches_inside(&trigger.body) {
                     let targets =
-                        self.grouping_targets(policy, TypeKind::Policy, model.targets_of(policy, &memberships));
+                        self.grouping_targets(policy, TypeKind::Policy, model.policy_targets(policy, &memberships));
                     self.visit_trigger(trigger, &targets, Owner::Service);
                 }
             }
@@ -216,13 +221,13 @@ impl<'a> Collector<'a> {
             let requirement = model.types[node_type].requirements.get(&name);
             sources.extend(requirement.map(|requirement| part_of_node(&requirement.relationship)));
 
-            let assigned = node.and_then(|node| model.topology.assignments(node, &name).next());
+            let assigned = node.and_then(|node| model.topology.relationships_for(node, &name).next());
             let assigned_type = assigned.and_then(|relationship| model.topology.target_type(relationship.target));
             required_type = assigned_type.or_else(|| requirement?.node);
         }
         if let Some(name) = filter.get("capability").and_then(Node::name) {
             // The capability is that of the target of the requirement if that has it, and otherwise that of the node.
-            let capability_in = |id: TypeId| Some(model.filtered_members(id, Some(&name))?.1);
+            let capability_in = |id: TypeId| Some(model.members_tested_by_filter(id, Some(&name))?.1);
             let holder = required_type
                 .filter(|&id| capability_in(id).is_some())
                 .unwrap_or(node_type);
@@ -280,7 +285,7 @@ impl<'a> Collector<'a> {
         if let Some(condition) = condition
             && self.query.matches_inside(condition)
         {
-            if self.model.version(condition.span()).is_2() {
+            if self.model.version_at(condition.span()).is_2() {
                 self.visit_value(condition, Schema::unknown(), context);
             } else {
                 self.visit_condition_clauses(condition, target.interfaces.members, context);
@@ -356,7 +361,7 @@ impl<'a> Collector<'a> {
             self.add_property(&name, Some(attribute));
 
             for constraint in as_items(&entry.value) {
-                if Call::of(constraint, self.model.version(name.span())).is_some() {
+                if Call::from_node(constraint, self.model.version_at(name.span())).is_some() {
                     self.visit_operand(constraint, &attribute.schema, context);
                 } else {
                     for operator in constraint.entries() {

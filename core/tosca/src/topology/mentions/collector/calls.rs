@@ -6,11 +6,11 @@ use tela_yaml::Node;
 
 use super::interfaces::InterfaceOwner;
 use super::{Collector, Context, Word, as_items};
-use crate::ast::{Call, Function, TypeKind};
+use crate::ast::{Call, FunctionKind, TypeKind};
 use crate::project::TypeId;
 use crate::topology::paths::without_all_keyword;
-use crate::topology::{Fault, Feature, Hop, NodeId, Owner, Read, SelfBinding, ValueOwner};
-use crate::types::{Form, Schema};
+use crate::topology::{Feature, NodeId, Owner, PathError, PathResolution, PropertyHolder, SelfBinding, TracedStep};
+use crate::types::{Schema, ValueShape};
 
 /// The node that the first argument of a function refers to.
 #[derive(Clone, Copy)]
@@ -36,23 +36,23 @@ impl<'a> Collector<'a> {
     ) -> Option<Arc<Schema>> {
         let self_binding = context.self_binding;
         let schema = match call.function() {
-            Function::GetInput => self.visit_get_input(call, expected, context),
-            Function::GetProperty | Function::AvailableAllocation => {
-                self.visit_path(Function::GetProperty, call.arguments, self_binding)
+            FunctionKind::GetInput => self.visit_get_input(call, expected, context),
+            FunctionKind::GetProperty | FunctionKind::AvailableAllocation => {
+                self.visit_path(FunctionKind::GetProperty, call.arguments, self_binding)
             }
-            Function::GetAttribute => self.visit_path(Function::GetAttribute, call.arguments, self_binding),
-            Function::GetArtifact => {
+            FunctionKind::GetAttribute => self.visit_path(FunctionKind::GetAttribute, call.arguments, self_binding),
+            FunctionKind::GetArtifact => {
                 self.visit_get_artifact(call, self_binding);
                 None
             }
-            Function::GetOperationOutput => {
+            FunctionKind::GetOperationOutput => {
                 self.visit_get_operation_output(call, self_binding);
                 None
             }
-            Function::Other if call.name.as_str() == "$value" => context
+            FunctionKind::Other if call.name.as_str() == "$value" => context
                 .validated
                 .map(|schema| self.visit_nested_steps(schema, call.arguments)),
-            Function::Other => {
+            FunctionKind::Other => {
                 self.visit_arguments(call, expected, context);
                 return None;
             }
@@ -97,7 +97,7 @@ impl<'a> Collector<'a> {
         let mut literals = Vec::new();
         let mut schema_read = None;
         for (position, argument) in call.arguments.iter().enumerate() {
-            match Call::of(argument, types.scope.version(file)) {
+            match Call::from_node(argument, types.scope.version(file)) {
                 Some(inner) => schema_read = self.visit_call(&inner, fallback, context).or(schema_read),
                 None => literals.push((position, argument)),
             }
@@ -120,13 +120,13 @@ impl<'a> Collector<'a> {
 
     /// Visits a literal that a function compares with a value of `schema`, or looks for in such a value.
     fn visit_compared_literal(&mut self, call: &Call, literal: &Node, schema: &Arc<Schema>, context: Context<'a>) {
-        match (call.bare_name(), self.model.types.form(schema)) {
-            ("has_key" | "has_all_keys" | "has_any_key", Form::Record(_)) => {
+        match (call.bare_name(), self.model.types.shape(schema)) {
+            ("has_key" | "has_all_keys" | "has_any_key", ValueShape::Record(_)) => {
                 for key in as_items(literal) {
                     self.visit_nested_steps(schema, std::slice::from_ref(key));
                 }
             }
-            ("has_entry" | "has_all_entries" | "has_any_entry", Form::Map { entry, .. }) => {
+            ("has_entry" | "has_all_entries" | "has_any_entry", ValueShape::Map { entry, .. }) => {
                 self.visit_operand(literal, entry, context)
             }
             _ => self.visit_operand(literal, schema, context),
@@ -136,12 +136,12 @@ impl<'a> Collector<'a> {
     /// Visits the path to a property or an attribute. Returns the schema of what it reads, if that is known.
     pub(super) fn visit_path(
         &mut self,
-        function: Function,
+        function: FunctionKind,
         path: &[Node],
         self_binding: SelfBinding,
     ) -> Option<Arc<Schema>> {
         // The steps after `ALL` mean the same for each of the nodes or relationships.
-        let is_2 = self.model.version(path.first()?.span()).is_2();
+        let is_2 = self.model.version_at(path.first()?.span()).is_2();
         let path = if is_2 { without_all_keyword(path) } else { path.to_vec() };
 
         let certain = self
@@ -165,7 +165,7 @@ impl<'a> Collector<'a> {
     /// Resolves a path once, assuming that a node which is chosen at deployment has the type `candidate`.
     fn visit_steps(
         &mut self,
-        function: Function,
+        function: FunctionKind,
         path: &[Node],
         self_binding: SelfBinding,
         candidate: Option<TypeId>,
@@ -173,20 +173,22 @@ impl<'a> Collector<'a> {
         let model = self.model;
         let (steps, resolution) = model.trace_leniently(function, path, self_binding, candidate);
         // A path is not meant for a candidate that lacks one of the members in it.
-        if candidate.is_some() && matches!(resolution, Read::Fault(Fault::Lacks { .. })) {
+        if candidate.is_some() && matches!(resolution, PathResolution::Error(PathError::MissingMember { .. })) {
             return None;
         }
 
         for step in steps {
             match step {
-                Hop::Capability(name, node_type) => self.add_feature(Feature::Capability, &name, node_type),
-                Hop::Requirement(name, node_type) => self.add_feature(Feature::Requirement, &name, node_type),
-                Hop::Value(name, holder) => self.add_property(&name, model.members_at(holder).attribute(&name)),
-                Hop::End(_) => {}
+                TracedStep::Capability(name, node_type) => self.add_feature(Feature::Capability, &name, node_type),
+                TracedStep::Requirement(name, node_type) => self.add_feature(Feature::Requirement, &name, node_type),
+                TracedStep::Value(name, holder) => {
+                    self.add_property(&name, model.members_of_holder(holder).attribute(&name))
+                }
+                TracedStep::RelationshipEnd(_) => {}
             }
         }
         match resolution {
-            Read::Value { schema, .. } => Some(schema),
+            PathResolution::Value { schema, .. } => Some(schema),
             _ => None,
         }
     }
@@ -209,7 +211,7 @@ impl<'a> Collector<'a> {
 
     /// Visits the rest of a path after `CAPABILITY, name, RELATIONSHIP`, once for each relationship that ends at a
     /// capability of that name (2.0 section 10.3).
-    fn visit_path_through_incoming_relationships(&mut self, function: Function, path: &[Node]) {
+    fn visit_path_through_incoming_relationships(&mut self, function: FunctionKind, path: &[Node]) {
         let model = self.model;
         let goes_to_incoming =
             |steps: &[Node]| steps[0].text() == Some("CAPABILITY") && steps[2].text() == Some("RELATIONSHIP");
@@ -221,7 +223,12 @@ impl<'a> Collector<'a> {
 
         self.tentatively(|collector| {
             for relationship in &model.topology.relationships {
-                if model.capabilities_for(relationship).first().map(|name| name.as_str()) == capability {
+                if model
+                    .target_capabilities(relationship)
+                    .first()
+                    .map(|name| name.as_str())
+                    == capability
+                {
                     let self_binding = SelfBinding::Template(Owner::Relationship(relationship.id));
                     collector.visit_steps(function, rest, self_binding, None);
                 }
@@ -231,7 +238,7 @@ impl<'a> Collector<'a> {
 
     fn visit_get_artifact(&mut self, call: &Call, self_binding: SelfBinding<'a>) {
         let (node, name) = match call.arguments {
-            [_, _, .., name] if self.model.version(name.span()).is_2() => {
+            [_, _, .., name] if self.model.version_at(name.span()).is_2() => {
                 (Some(self.visit_path_to_artifact(call.arguments, self_binding)), name)
             }
             [start, name, ..] => (self.resolve_node_argument(start, self_binding), name),
@@ -248,12 +255,12 @@ impl<'a> Collector<'a> {
     fn visit_path_to_artifact(&mut self, path: &[Node], self_binding: SelfBinding<'a>) -> NodeArgument {
         let (steps, _) = self
             .model
-            .trace_leniently(Function::GetAttribute, path, self_binding, None);
+            .trace_leniently(FunctionKind::GetAttribute, path, self_binding, None);
         let mut last_type = None;
         for step in steps {
             match step {
-                Hop::Requirement(name, node_type) => self.add_feature(Feature::Requirement, &name, node_type),
-                Hop::Value(_, ValueOwner::Node(node_type)) => last_type = Some(node_type),
+                TracedStep::Requirement(name, node_type) => self.add_feature(Feature::Requirement, &name, node_type),
+                TracedStep::Value(_, PropertyHolder::Node(node_type)) => last_type = Some(node_type),
                 _ => {}
             }
         }

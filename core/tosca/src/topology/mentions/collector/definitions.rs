@@ -5,7 +5,7 @@ use super::interfaces::InterfaceOwner;
 use crate::ast::{ArtifactDefinition, Interface, RequirementDefinition};
 use crate::project::TypeId;
 use crate::topology::{Feature, NodeId, Owner};
-use crate::types::{Members, Wanted};
+use crate::types::{CapabilitySelector, Members};
 
 impl<'a> Collector<'a> {
     pub(super) fn visit_type_definitions(&mut self) {
@@ -43,7 +43,7 @@ impl<'a> Collector<'a> {
         self.visit_members(&requirement.relationship, &definition.relationship_members.interfaces);
         self.visit_filter(definition.dialect_filter.as_ref(), requirement.node, Owner::Type);
 
-        if matches!(requirement.capability, Wanted::Named(_))
+        if matches!(requirement.capability, CapabilitySelector::Named(_))
             && let Some(name) = &definition.capability
             && let Some(target_type) = requirement.node
         {
@@ -71,7 +71,7 @@ impl<'a> Collector<'a> {
         for artifact in artifacts {
             self.add_artifact(&artifact.name, node_type, node);
         }
-        for operation in interfaces.iter().flat_map(Interface::handlers) {
+        for operation in interfaces.iter().flat_map(Interface::operations_and_notifications) {
             for name in operation.named_parts() {
                 self.add_artifact(&name, node_type, node);
             }

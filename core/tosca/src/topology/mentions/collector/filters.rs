@@ -6,7 +6,7 @@ use super::{Collector, Context};
 use crate::ast::{Clause, NodeFilter, PropertyFilter, TypeKind};
 use crate::project::TypeId;
 use crate::topology::Owner;
-use crate::types::{Members, Wanted};
+use crate::types::{CapabilitySelector, Members};
 
 impl<'a> Collector<'a> {
     /// `node_type` is the type of the nodes that the filter chooses among, if that is known.
@@ -26,8 +26,8 @@ impl<'a> Collector<'a> {
     fn visit_property_filter(&mut self, test: &PropertyFilter, node_type: Option<TypeId>, owner: Owner) {
         let model = self.model;
         let capability = test.capability.as_ref();
-        let tested_members = |node_type: TypeId| Some(model.filtered_members(node_type, capability)?.1);
-        let capability_type = capability.and_then(|name| model.types.wanted(name, node_type).type_id());
+        let tested_members = |node_type: TypeId| Some(model.members_tested_by_filter(node_type, capability)?.1);
+        let capability_type = capability.and_then(|name| model.types.capability_selector(name, node_type).type_id());
         let known_members = node_type
             .and_then(tested_members)
             .or(capability_type.map(|id| &*model.types[id].members));
@@ -59,7 +59,7 @@ impl<'a> Collector<'a> {
 
     /// Records a name that 1.x allows to be either a capability of a node or a capability type.
     pub(super) fn add_capability_or_its_type(&mut self, name: &Name, node_type: Option<TypeId>) {
-        if let Wanted::OfType(_) = self.model.types.wanted(name, node_type) {
+        if let CapabilitySelector::OfType(_) = self.model.types.capability_selector(name, node_type) {
             self.add_type(name, TypeKind::Capability);
         } else {
             self.add_capability_of_target(name, node_type);

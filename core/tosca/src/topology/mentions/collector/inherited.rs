@@ -9,10 +9,10 @@ use std::sync::Arc;
 use tela_yaml::Node;
 
 use super::{Collector, Context};
-use crate::ast::{Assignments, Function, TypeKind};
+use crate::ast::{Assignments, FunctionKind, TypeKind};
 use crate::project::TypeId;
 use crate::topology::{Owner, Relationship, SelfBinding};
-use crate::types::{Form, Members, Properties, Property, Schema, Type};
+use crate::types::{Members, Properties, Property, Schema, Type, ValueShape};
 
 /// Something in a type that depends on what `SELF` is.
 #[derive(Clone, Copy)]
@@ -88,14 +88,14 @@ impl<'a> Collector<'a> {
         }
         for interface in &assignments.interfaces {
             let of_operations = interface
-                .handlers()
+                .operations_and_notifications()
                 .flat_map(|operation| operation.inputs.iter().chain(&operation.outputs));
             for parameter in interface.inputs.iter().chain(of_operations) {
                 if let Some(value) = &parameter.value {
                     self.visit_value(value, Schema::unknown(), context);
                 }
                 if let Some(mapping) = &parameter.mapping {
-                    self.visit_path(Function::GetAttribute, mapping.items(), context.self_binding);
+                    self.visit_path(FunctionKind::GetAttribute, mapping.items(), context.self_binding);
                 }
             }
         }
@@ -127,7 +127,7 @@ impl<'a> Collector<'a> {
             match expression {
                 Expression::Value(value, schema) => self.visit_value(value, schema, context),
                 Expression::OutputMapping(path) => {
-                    self.visit_path(Function::GetAttribute, path.items(), self_binding);
+                    self.visit_path(FunctionKind::GetAttribute, path.items(), self_binding);
                 }
             }
         }
@@ -150,10 +150,10 @@ impl<'a> Collector<'a> {
             for property in properties.values() {
                 expressions.extend(self.expressions_of(property));
 
-                let shape = types.form(&property.schema);
-                let entry_shape = types.form(shape.entry(None));
+                let shape = types.shape(&property.schema);
+                let entry_shape = types.shape(shape.entry_schema(None));
                 for shape in [shape, entry_shape] {
-                    if let Form::Record(record) = shape
+                    if let ValueShape::Record(record) = shape
                         && seen_records.insert(std::ptr::from_ref(record))
                     {
                         pending.push(&record.properties);
@@ -166,8 +166,8 @@ impl<'a> Collector<'a> {
 
     fn expressions_of(&self, property: &'a Property) -> impl Iterator<Item = Expression<'a>> {
         let value = property
-            .given()
-            .filter(|value| self.query.matches_inside(value) && !self.model.references_in(value).is_empty())
+            .fixed_or_default()
+            .filter(|value| self.query.matches_inside(value) && !self.model.getter_calls_in(value).is_empty())
             .map(|value| Expression::Value(value, &property.schema));
         let mappings = property
             .refinements()

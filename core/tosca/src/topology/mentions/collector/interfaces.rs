@@ -67,7 +67,7 @@ impl<'a> Collector<'a> {
         for input in &written.inputs {
             self.add_operation_input(&input.name, None, interface);
         }
-        for operation in written.handlers() {
+        for operation in written.operations_and_notifications() {
             self.add_operation(Word::from(&operation.name), interface);
             for input in &operation.inputs {
                 self.add_operation_input(&input.name, Some(&operation.name), interface);
@@ -87,7 +87,7 @@ impl<'a> Collector<'a> {
         let inherited = owner.members.interfaces.get_key_value(word.text());
 
         let defined = if let Some((first_name, members)) = inherited
-            && members.of.is_some()
+            && members.type_id.is_some()
         {
             self.add_unrefined(word, first_name);
             Some(members)
@@ -103,7 +103,11 @@ impl<'a> Collector<'a> {
                 .map(|id| &types[id].members)
         } else if let Some(id) = self.add_type(word.clone(), TypeKind::Interface) {
             // In 1.x, an interface may be named by its type.
-            let of_that_type = owner.members.interfaces.values().find(|members| members.of == Some(id));
+            let of_that_type = owner
+                .members
+                .interfaces
+                .values()
+                .find(|members| members.type_id == Some(id));
             of_that_type.or(Some(&types[id].members))
         } else {
             // The interface has no known type.
@@ -124,7 +128,7 @@ impl<'a> Collector<'a> {
         let in_type = interface
             .defined
             .and_then(|defined| Some(defined.operations.get_key_value(word.text())?.0));
-        let in_template = || Some(&interface.assigned?.handler(word.text())?.name);
+        let in_template = || Some(&interface.assigned?.operation_or_notification(word.text())?.name);
         if let Some(first_name) = in_type.or_else(in_template) {
             self.add_unrefined(word, first_name);
         }
@@ -148,7 +152,7 @@ impl<'a> Collector<'a> {
                 self.add_link(first, Some(definition));
             }
         } else if let Some(assigned) = interface.assigned {
-            let assigned_operation = operation.and_then(|operation| assigned.handler(operation));
+            let assigned_operation = operation.and_then(|operation| assigned.operation_or_notification(operation));
             let operation_inputs = assigned_operation.into_iter().flat_map(|operation| &operation.inputs);
             if let Some(first) = assigned
                 .inputs
@@ -167,7 +171,9 @@ impl<'a> Collector<'a> {
             .and_then(|defined| defined.operations.get(operation)?.outputs.get(name));
         if defined.is_some() {
             self.add_property(name, defined);
-        } else if let Some(assigned) = interface.assigned.and_then(|assigned| assigned.handler(operation))
+        } else if let Some(assigned) = interface
+            .assigned
+            .and_then(|assigned| assigned.operation_or_notification(operation))
             && let Some(output) = assigned.outputs.iter().find(|output| output.name == *name)
         {
             self.add_unrefined(name, &output.name);

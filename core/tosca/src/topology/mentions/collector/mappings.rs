@@ -4,7 +4,7 @@ use super::interfaces::InterfaceOwner;
 use super::{Collector, Context, Word};
 use crate::ast::{OperationMapping, TypeKind};
 use crate::project::TypeId;
-use crate::topology::{Feature, Inside, Member, Owner, Route, Via};
+use crate::topology::{Feature, MappingDestination, MappingEntry, MemberLocation, MemberPath, Owner};
 
 impl Collector<'_> {
     pub(super) fn visit_substitution_mappings(&mut self) {
@@ -16,7 +16,7 @@ impl Collector<'_> {
         let substituted_type = topology.substituted_type_id();
 
         self.visit_filter(mappings.filter.as_ref(), substituted_type, Owner::Service);
-        for entry in topology.routes() {
+        for entry in topology.mapping_entries() {
             self.visit_mapping_destination(entry);
             if let Some(substituted_type) = substituted_type {
                 self.visit_mapping_key(entry, substituted_type);
@@ -40,8 +40,8 @@ impl Collector<'_> {
         }
     }
 
-    fn visit_mapping_destination(&mut self, entry: &Route) {
-        let Inside::Node(Some(node), path) = &entry.inside else {
+    fn visit_mapping_destination(&mut self, entry: &MappingEntry) {
+        let MappingDestination::Node(Some(node), path) = &entry.destination else {
             return;
         };
         let Some(type_id) = self.model.topology[*node].type_id else {
@@ -60,27 +60,27 @@ impl Collector<'_> {
         }
     }
 
-    fn visit_mapping_key(&mut self, entry: &Route, substituted_type: TypeId) {
-        let key = entry.outer.as_slice();
+    fn visit_mapping_key(&mut self, entry: &MappingEntry, substituted_type: TypeId) {
+        let key = entry.key.as_slice();
         if let (Feature::Capability | Feature::Requirement, [name, ..]) = (entry.feature, key) {
             self.add_feature(entry.feature, name, substituted_type);
             return;
         }
 
-        let (Some(member), [.., name]) = (Member::from_key(key), key) else {
+        let (Some(member), [.., name]) = (MemberPath::from_mapping_key(key), key) else {
             return;
         };
         if let Some(property) = member.definition(&self.model.types[substituted_type], entry.feature) {
             self.add_property(name, Some(property));
-            if matches!(entry.inside, Inside::Constant) {
-                self.visit_value(&entry.target, &property.schema, Context::new(Owner::Service));
+            if matches!(entry.destination, MappingDestination::Constant) {
+                self.visit_value(&entry.destination_yaml, &property.schema, Context::new(Owner::Service));
             }
         }
         // In a longer key, the name of the capability or the requirement follows the keyword.
         match member.via {
-            Via::Node => {}
-            Via::Capability(_) => self.add_feature(Feature::Capability, &key[1], substituted_type),
-            Via::Relationship(..) => self.add_feature(Feature::Requirement, &key[1], substituted_type),
+            MemberLocation::Node => {}
+            MemberLocation::Capability(_) => self.add_feature(Feature::Capability, &key[1], substituted_type),
+            MemberLocation::Relationship(..) => self.add_feature(Feature::Requirement, &key[1], substituted_type),
         }
     }
 

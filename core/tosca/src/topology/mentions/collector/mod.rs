@@ -21,10 +21,10 @@ use tela_text::Span;
 use tela_yaml::{Name, Node};
 
 use super::Mention;
-use crate::ast::{Function, TypeKind};
+use crate::ast::{FunctionKind, TypeKind};
 use crate::project::TypeId;
 use crate::topology::{Feature, NodeId, Owner, SelfBinding, SemanticModel};
-use crate::types::{Meaning, Property, Schema};
+use crate::types::{NameResolution, Property, Schema};
 
 /// The scalars whose mentions are to be collected. A value that contains none of them is not resolved.
 #[derive(Clone, Copy)]
@@ -147,7 +147,7 @@ impl<'a> Collector<'a> {
     }
 
     /// Goes through one path only.
-    pub fn collect_in_path(mut self, function: Function, path: &[Node], self_binding: SelfBinding) -> Vec<Mention> {
+    pub fn collect_in_path(mut self, function: FunctionKind, path: &[Node], self_binding: SelfBinding) -> Vec<Mention> {
         self.visit_path(function, path, self_binding);
         self.collected.mentions
     }
@@ -168,7 +168,7 @@ impl<'a> Collector<'a> {
         }
 
         for reference in &self.model.index.references {
-            if let Meaning::Defined(span) = reference.meaning {
+            if let NameResolution::Defined(span) = reference.resolution {
                 self.add(&reference.name, span, span);
             }
         }
@@ -198,7 +198,7 @@ impl<'a> Collector<'a> {
 
     fn add_property(&mut self, name: &Name, property: Option<&Arc<Property>>) {
         if let Some(property) = property {
-            self.add(name, property.name().span(), property.origin().span());
+            self.add(name, property.name().span(), property.original_name().span());
         }
     }
 
@@ -209,7 +209,7 @@ impl<'a> Collector<'a> {
         {
             self.collected
                 .links
-                .push((property.origin().span(), other.origin().span()));
+                .push((property.original_name().span(), other.original_name().span()));
         }
     }
 

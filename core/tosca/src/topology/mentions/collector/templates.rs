@@ -9,7 +9,7 @@ use super::{Collector, Context};
 use crate::ast::{Interface, TypeKind};
 use crate::project::TypeId;
 use crate::topology::{Entity, Feature, NodeId, Owner, Relationship, SelfBinding};
-use crate::types::{Members, Schema, Wanted};
+use crate::types::{CapabilitySelector, Members, Schema};
 
 impl<'a> Collector<'a> {
     pub(super) fn visit_templates(&mut self) {
@@ -54,12 +54,12 @@ impl<'a> Collector<'a> {
     fn visit_redefined_inputs(&mut self, interface: &Interface, members: &Members, owner: Owner) {
         let defined_interface = members.interfaces.get(&interface.name);
         let operation_inputs = interface
-            .handlers()
+            .operations_and_notifications()
             .map(|operation| (Some(&operation.name), &operation.inputs));
         for (operation, inputs) in operation_inputs.chain([(None, &interface.inputs)]) {
             for input in inputs {
                 let Some(body) = &input.value else { continue };
-                if self.model.version(input.name.span()).is_2() || !self.query.matches_inside(body) {
+                if self.model.version_at(input.name.span()).is_2() || !self.query.matches_inside(body) {
                     continue;
                 }
 
@@ -111,7 +111,7 @@ impl<'a> Collector<'a> {
 
     fn visit_relationship(&mut self, relationship: &'a Relationship) {
         let target_type = self.model.topology.expected_target_type(relationship);
-        if let Wanted::Named(name) = &relationship.capability {
+        if let CapabilitySelector::Named(name) = &relationship.capability {
             self.add_capability_of_target(name, target_type);
         }
         let filter = relationship.assignment.node_filter.as_ref();
@@ -127,8 +127,8 @@ impl<'a> Collector<'a> {
         let types = self.model.types;
         let mut capabilities: Vec<&Members> = Vec::new();
         if let Some(target_type) = target_type
-            && let Some(criteria) = self.model.topology.demand(relationship)
-            && let Ok(matching) = types.fit(criteria, target_type)
+            && let Some(criteria) = self.model.topology.target_criteria(relationship)
+            && let Ok(matching) = types.matching_capabilities(criteria, target_type)
         {
             capabilities.extend(matching.into_iter().map(|capability| &*capability.members));
         }

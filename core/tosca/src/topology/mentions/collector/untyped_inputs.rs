@@ -6,9 +6,9 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use super::{Collector, Context};
-use crate::ast::Function;
+use crate::ast::FunctionKind;
 use crate::topology::{Feature, Owner};
-use crate::types::{Form, Schema, Types};
+use crate::types::{Schema, Types, ValueShape};
 
 impl Collector<'_> {
     pub(super) fn visit_untyped_inputs(&mut self) {
@@ -21,8 +21,8 @@ impl Collector<'_> {
         // The schemas that the inputs are used as, and the paths that read parts of them.
         let mut uses = std::mem::take(&mut self.input_uses);
         let mut partial_reads = Vec::new();
-        if let Some(substituted_type) = self.model.substituted() {
-            for mapping in self.model.flows(Feature::Property) {
+        if let Some(substituted_type) = self.model.substituted_type() {
+            for mapping in self.model.parameter_mappings(Feature::Property) {
                 if let Some(property) = mapping.member.definition(substituted_type, Feature::Property) {
                     uses.push((mapping.parameter.name().clone(), property.schema.clone()));
                 }
@@ -30,7 +30,7 @@ impl Collector<'_> {
         }
         for site in &topology.sites {
             for call in site.calls(types) {
-                let Some(name) = call.head().filter(|_| call.function() == Function::GetInput) else {
+                let Some(name) = call.head().filter(|_| call.function() == FunctionKind::GetInput) else {
                     continue;
                 };
                 if call.arguments.len() > 1 {
@@ -49,8 +49,15 @@ impl Collector<'_> {
             if !is_untyped(types, &input.schema) || !visited.insert((name.clone(), Arc::as_ptr(&schema))) {
                 continue;
             }
-            let trial_values = topology.trial.iter().filter(|(input_name, _)| *input_name == name);
-            for value in input.given().into_iter().chain(trial_values.map(|(_, value)| value)) {
+            let trial_values = topology
+                .trial_values
+                .iter()
+                .filter(|(input_name, _)| *input_name == name);
+            for value in input
+                .fixed_or_default()
+                .into_iter()
+                .chain(trial_values.map(|(_, value)| value))
+            {
                 self.visit_value(value, &schema, Context::new(Owner::Service));
             }
             for (_, steps) in partial_reads.iter().filter(|(input_name, _)| *input_name == name) {
@@ -61,8 +68,8 @@ impl Collector<'_> {
 }
 
 fn is_untyped(types: &Types, schema: &Schema) -> bool {
-    match types.form(schema) {
-        Form::List(entry) | Form::Map { entry, .. } => matches!(types.form(entry), Form::Unknown),
-        shape => matches!(shape, Form::Unknown),
+    match types.shape(schema) {
+        ValueShape::List(entry) | ValueShape::Map { entry, .. } => matches!(types.shape(entry), ValueShape::Unknown),
+        shape => matches!(shape, ValueShape::Unknown),
     }
 }

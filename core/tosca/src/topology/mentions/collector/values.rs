@@ -5,9 +5,9 @@ use std::sync::Arc;
 use tela_yaml::Node;
 
 use super::{Collector, Context};
-use crate::ast::{Clause, Function};
-use crate::topology::{Owner, Role, SelfBinding};
-use crate::types::{Form, Schema};
+use crate::ast::{Clause, FunctionKind};
+use crate::topology::{Owner, SelfBinding, ValueRole};
+use crate::types::{Schema, ValueShape};
 
 impl<'a> Collector<'a> {
     /// Visits each value where it is written, and then the output mappings and the operands of constraints.
@@ -18,19 +18,19 @@ impl<'a> Collector<'a> {
                 continue;
             }
             let validated = match &site.role {
-                Role::Validation(schema) => Some(schema),
+                ValueRole::Validation(schema) => Some(schema),
                 _ => None,
             };
             let context = Context {
                 owner: site.owner,
-                self_binding: model.self_at(site),
+                self_binding: model.self_binding(site),
                 validated,
             };
             self.visit_whole_value(&site.value, &site.schema, context);
         }
 
-        for (path, owner) in &model.topology.output_paths {
-            self.visit_path(Function::GetAttribute, path.items(), SelfBinding::Template(*owner));
+        for (path, owner) in &model.topology.output_mappings {
+            self.visit_path(FunctionKind::GetAttribute, path.items(), SelfBinding::Template(*owner));
         }
         for (definition, schema) in &model.index.schemas {
             for clause in &definition.clauses {
@@ -53,21 +53,21 @@ impl<'a> Collector<'a> {
             self.visit_call(&call, schema, context);
             return;
         }
-        let shape = self.model.types.form(schema);
+        let shape = self.model.types.shape(schema);
         for item in value.items() {
-            self.visit_whole_value(item, shape.entry(None), context);
+            self.visit_whole_value(item, shape.entry_schema(None), context);
         }
         for entry in value.entries() {
             self.add_record_key(&entry.key, shape);
-            self.visit_whole_value(&entry.value, shape.entry(entry.key.text()), context);
+            self.visit_whole_value(&entry.value, shape.entry_schema(entry.key.text()), context);
         }
     }
 
     /// Visits what a value of `schema` is compared with: another such value, a list of them, or one of its items.
     pub(super) fn visit_operand(&mut self, operand: &Node, schema: &Arc<Schema>, context: Context<'a>) {
-        match (self.model.types.form(schema), operand.as_list()) {
-            (Form::List(item_schema), None) => self.visit_value(operand, item_schema, context),
-            (Form::List(_), Some(items)) if items.iter().all(|item| item.as_list().is_none()) => {
+        match (self.model.types.shape(schema), operand.as_list()) {
+            (ValueShape::List(item_schema), None) => self.visit_value(operand, item_schema, context),
+            (ValueShape::List(_), Some(items)) if items.iter().all(|item| item.as_list().is_none()) => {
                 self.visit_value(operand, schema, context)
             }
             (_, Some(alternatives)) => {
@@ -83,15 +83,15 @@ impl<'a> Collector<'a> {
     pub(super) fn visit_nested_steps(&mut self, whole: &Arc<Schema>, steps: &[Node]) -> Arc<Schema> {
         let mut schema = whole;
         for step in steps {
-            let shape = self.model.types.form(schema);
+            let shape = self.model.types.shape(schema);
             self.add_record_key(step, shape);
-            schema = shape.entry(step.text());
+            schema = shape.entry_schema(step.text());
         }
         schema.clone()
     }
 
-    fn add_record_key(&mut self, key: &Node, shape: Form) {
-        if let Form::Record(members) = shape
+    fn add_record_key(&mut self, key: &Node, shape: ValueShape) {
+        if let ValueShape::Record(members) = shape
             && let Some(name) = key.name()
         {
             self.add_property(&name, members.properties.get(&name));

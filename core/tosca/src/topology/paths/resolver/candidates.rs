@@ -8,7 +8,7 @@ use tela_yaml::Node;
 use super::{NamedMember, NodePosition, PathResolver, PathResult, Position, RelationshipPosition, Stop};
 use crate::project::TypeId;
 use crate::topology::{Relationship, SelfBinding};
-use crate::types::{Demand, Types};
+use crate::types::{TargetCriteria, Types};
 
 impl<'a> PathResolver<'a> {
     /// Follows a path whose start the checks do not resolve. Returns `None` for an ordinary path.
@@ -57,7 +57,10 @@ impl<'a> PathResolver<'a> {
     pub(super) fn candidate_as_target(&self, relationship: RelationshipPosition) -> Option<TypeId> {
         let candidate = self.candidate_type?;
         let criteria = self.target_criteria(relationship)?;
-        self.types.fit(criteria, candidate).is_ok().then_some(candidate)
+        self.types
+            .matching_capabilities(criteria, candidate)
+            .is_ok()
+            .then_some(candidate)
     }
 
     /// The capability at which a relationship ends if its target has the candidate type.
@@ -68,7 +71,10 @@ impl<'a> PathResolver<'a> {
             return None;
         }
 
-        let capabilities = self.types.fit(self.target_criteria(relationship)?, candidate).ok()?;
+        let capabilities = self
+            .types
+            .matching_capabilities(self.target_criteria(relationship)?, candidate)
+            .ok()?;
         match capabilities.first() {
             Some(capability) => Some(Position::Capability {
                 node: None,
@@ -91,10 +97,10 @@ impl<'a> PathResolver<'a> {
         })
     }
 
-    fn target_criteria<'r>(&self, relationship: RelationshipPosition<'r>) -> Option<Demand<'r>> {
+    fn target_criteria<'r>(&self, relationship: RelationshipPosition<'r>) -> Option<TargetCriteria<'r>> {
         match relationship.assigned {
-            Some(assigned) => self.topology.demand(assigned),
-            None => Some(Demand::open(
+            Some(assigned) => self.topology.target_criteria(assigned),
+            None => Some(TargetCriteria::unassigned(
                 relationship.source.map(|source| source.type_id),
                 relationship.requirement?,
             )),
@@ -106,14 +112,16 @@ impl<'a> PathResolver<'a> {
 fn may_host(types: &Types, host: TypeId, hosted: TypeId) -> bool {
     let hosting_requirement = |node_type: TypeId| {
         let mut requirements = types[node_type].requirements.values();
-        requirements.find(|requirement| requirement.relationship.of.is_some_and(|id| types.is_hosting(id)))
+        requirements.find(|requirement| requirement.relationship.type_id.is_some_and(|id| types.is_hosting(id)))
     };
     let chain = std::iter::successors(hosting_requirement(hosted), |requirement| {
         hosting_requirement(requirement.node?)
     });
 
     // A type may be hosted on itself, so the chain is limited to the number of types.
-    chain
-        .take(types.scope.type_ids().count())
-        .any(|requirement| types.fit(Demand::open(None, requirement), host).is_ok())
+    chain.take(types.scope.type_ids().count()).any(|requirement| {
+        types
+            .matching_capabilities(TargetCriteria::unassigned(None, requirement), host)
+            .is_ok()
+    })
 }

@@ -8,13 +8,13 @@ use std::sync::Arc;
 use tela_yaml::{Name, Node};
 
 use super::{NamedMember, NodePosition, PathResolver, PathResult, Position, RelationshipPosition, Stop};
-use crate::topology::{Fault, Hop, NodeId, Owner, Relationship};
+use crate::topology::{NodeId, Owner, PathError, Relationship, TracedStep};
 use crate::types::Requirement;
 
 /// The result of one interpretation of a path, with the steps to add to the trace if it is accepted.
 struct Attempt<'a> {
     result: PathResult<NamedMember<'a>>,
-    steps: Vec<Hop<'a>>,
+    steps: Vec<TracedStep<'a>>,
 }
 
 impl Attempt<'_> {
@@ -37,7 +37,7 @@ impl<'a> PathResolver<'a> {
         };
 
         match (keyword.as_str(), self.owner) {
-            ("SOURCE" | "TARGET", Owner::Node(_)) => Err(Stop::Error(Fault::Keyword(keyword))),
+            ("SOURCE" | "TARGET", Owner::Node(_)) => Err(Stop::Error(PathError::MisplacedKeyword(keyword))),
             ("HOST", Owner::Node(id)) => self.follow_from_hosts(id, keyword, steps),
             (keyword @ ("SELF" | "SOURCE" | "TARGET"), Owner::Relationship(id)) => {
                 let relationship = self.position_of(self.topology.relationship(id));
@@ -100,11 +100,11 @@ impl<'a> PathResolver<'a> {
                 if self.may_get_host(node) {
                     return Err(Stop::Unknown);
                 }
-                return Err(Stop::Error(first_error.unwrap_or(Fault::NoHost(keyword))));
+                return Err(Stop::Error(first_error.unwrap_or(PathError::NoHost(keyword))));
             };
             if let Some(node_type) = self.topology[node].type_id {
-                self.record(|| Hop::Requirement(hosting.assignment.name.clone(), node_type));
-                self.record(|| Hop::End("TARGET"));
+                self.record(|| TracedStep::Requirement(hosting.assignment.name.clone(), node_type));
+                self.record(|| TracedStep::RelationshipEnd("TARGET"));
             }
 
             node = hosting.target.node().ok_or(Stop::Unknown)?;
@@ -122,7 +122,7 @@ impl<'a> PathResolver<'a> {
 
     fn hosting_relationship(&self, node: NodeId) -> Option<&'a Relationship> {
         let is_hosting =
-            |relationship: &&Relationship| relationship.members.of.is_some_and(|id| self.types.is_hosting(id));
+            |relationship: &&Relationship| relationship.members.type_id.is_some_and(|id| self.types.is_hosting(id));
         self.topology.relationships_of(node).find(is_hosting)
     }
 
@@ -131,8 +131,12 @@ impl<'a> PathResolver<'a> {
         let Some(node_type) = self.topology[node].type_id.map(|id| &self.types[id]) else {
             return true;
         };
-        let may_be_hosting =
-            |requirement: &Arc<Requirement>| requirement.relationship.of.is_none_or(|id| self.types.is_hosting(id));
+        let may_be_hosting = |requirement: &Arc<Requirement>| {
+            requirement
+                .relationship
+                .type_id
+                .is_none_or(|id| self.types.is_hosting(id))
+        };
         !node_type.members.is_complete || node_type.requirements.values().any(may_be_hosting)
     }
 
@@ -191,8 +195,10 @@ impl<'a> PathResolver<'a> {
         let mut assigned = node
             .id
             .into_iter()
-            .flat_map(|id| topology.assignments(id, requirement_name));
-        if requirement.relationship.of.is_some() || assigned.any(|relationship| relationship.members.of.is_some()) {
+            .flat_map(|id| topology.relationships_for(id, requirement_name));
+        if requirement.relationship.type_id.is_some()
+            || assigned.any(|relationship| relationship.members.type_id.is_some())
+        {
             attempts.push(self.attempt(|resolver| {
                 let relationship = resolver.go_to_relationship(node, name, None)?;
                 resolver.find_property(Position::Relationship(relationship), rest)

@@ -4,7 +4,7 @@
 use tela_yaml::Node;
 
 use super::{NamedMember, PathResolver, PathResult, Position, Stop, is_name};
-use crate::topology::Fault;
+use crate::topology::PathError;
 
 impl<'a> PathResolver<'a> {
     pub(super) fn follow_2_0_path(&mut self, start: &Node, steps: &'a [Node]) -> PathResult<NamedMember<'a>> {
@@ -97,7 +97,7 @@ impl<'a> PathResolver<'a> {
 }
 
 fn misplaced_keyword(keyword: &Node) -> Stop {
-    keyword
-        .name()
-        .map_or(Stop::Unknown, |keyword| Stop::Error(Fault::Keyword(keyword)))
+    keyword.name().map_or(Stop::Unknown, |keyword| {
+        Stop::Error(PathError::MisplacedKeyword(keyword))
+    })
 }

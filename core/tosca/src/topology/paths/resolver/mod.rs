@@ -12,9 +12,9 @@ mod values;
 
 use tela_yaml::{Name, Node, ScalarKind};
 
-use super::resolution::{Fault, Hop, Opening, Read};
+use super::resolution::{DeferredTarget, PathError, PathResolution, TracedStep};
 use super::self_binding::SelfBinding;
-use crate::ast::Function;
+use crate::ast::FunctionKind;
 use crate::project::TypeId;
 use crate::topology::{Feature, NodeId, Owner, Relationship, Topology};
 use crate::types::{Members, Property, Requirement, Types};
@@ -23,16 +23,16 @@ use crate::types::{Members, Property, Requirement, Types};
 pub(super) struct PathResolver<'a> {
     topology: &'a Topology,
     types: &'a Types,
-    function: Function,
+    function: FunctionKind,
     owner: Owner,
     /// What `SELF` refers to if the owner is not a template.
     self_binding: SelfBinding<'a>,
     /// The type that a node which is chosen at deployment is assumed to have, if it can have it.
     candidate_type: Option<TypeId>,
     /// The first node on the way that is chosen at deployment.
-    deferred_target: Option<Opening>,
+    deferred_target: Option<DeferredTarget>,
     /// The steps so far, or `None` if they are not recorded.
-    trace: Option<Vec<Hop<'a>>>,
+    trace: Option<Vec<TracedStep<'a>>>,
 }
 
 /// Where a path has got to.
@@ -87,13 +87,13 @@ struct WrittenValue<'a> {
 enum Stop {
     /// What comes next is not known before deployment.
     Unknown,
-    Error(Fault),
+    Error(PathError),
 }
 
 type PathResult<T> = Result<T, Stop>;
 
 impl<'a> PathResolver<'a> {
-    pub fn new(topology: &'a Topology, types: &'a Types, function: Function, owner: Owner) -> Self {
+    pub fn new(topology: &'a Topology, types: &'a Types, function: FunctionKind, owner: Owner) -> Self {
         Self {
             topology,
             types,
@@ -122,21 +122,21 @@ impl<'a> PathResolver<'a> {
         }
     }
 
-    pub fn into_trace(self) -> Vec<Hop<'a>> {
+    pub fn into_trace(self) -> Vec<TracedStep<'a>> {
         self.trace.unwrap_or_default()
     }
 
-    pub fn into_deferred_target(self) -> Option<Opening> {
+    pub fn into_deferred_target(self) -> Option<DeferredTarget> {
         self.deferred_target
     }
 
-    pub fn resolve(&mut self, path: &'a [Node]) -> Read {
+    pub fn resolve(&mut self, path: &'a [Node]) -> PathResolution {
         let member = self.find_member(path);
         self.finish(member)
     }
 
     /// Like [`Self::resolve`], but also accepts the starts of a path that the checks treat as unknown or wrong.
-    pub fn resolve_leniently(&mut self, path: &'a [Node]) -> Read {
+    pub fn resolve_leniently(&mut self, path: &'a [Node]) -> PathResolution {
         let member = match self.follow_unchecked_start(path) {
             Some(member) => member,
             None => self.find_member(path),
@@ -147,18 +147,18 @@ impl<'a> PathResolver<'a> {
     fn find_member(&mut self, path: &'a [Node]) -> PathResult<NamedMember<'a>> {
         if !matches!(
             self.function,
-            Function::GetInput | Function::GetProperty | Function::GetAttribute
+            FunctionKind::GetInput | FunctionKind::GetProperty | FunctionKind::GetAttribute
         ) {
             return Err(Stop::Unknown);
         }
         let [start, rest @ ..] = path else {
-            return Err(Stop::Error(Fault::Incomplete));
+            return Err(Stop::Error(PathError::Incomplete));
         };
 
-        if self.function == Function::GetInput {
+        if self.function == FunctionKind::GetInput {
             self.find_input(start, rest)
         } else if rest.is_empty() && start.text().is_some() {
-            Err(Stop::Error(Fault::Incomplete))
+            Err(Stop::Error(PathError::Incomplete))
         } else if self.is_in_2_0(start) {
             self.follow_2_0_path(start, rest)
         } else {
@@ -166,7 +166,7 @@ impl<'a> PathResolver<'a> {
         }
     }
 
-    fn finish(&mut self, member: PathResult<NamedMember<'a>>) -> Read {
+    fn finish(&mut self, member: PathResult<NamedMember<'a>>) -> PathResolution {
         member
             .and_then(|member| self.resolve_value(&member))
             .unwrap_or_else(Stop::into_resolution)
@@ -174,7 +174,7 @@ impl<'a> PathResolver<'a> {
 
     /// Whether the function reads a property or an attribute.
     fn feature(&self) -> Feature {
-        if self.function == Function::GetAttribute {
+        if self.function == FunctionKind::GetAttribute {
             Feature::Attribute
         } else {
             Feature::Property
@@ -191,7 +191,7 @@ impl<'a> PathResolver<'a> {
     }
 
     /// Adds a step to the trace. The step is made only if there is a trace.
-    fn record(&mut self, step: impl FnOnce() -> Hop<'a>) {
+    fn record(&mut self, step: impl FnOnce() -> TracedStep<'a>) {
         if let Some(trace) = &mut self.trace {
             trace.push(step());
         }
@@ -209,16 +209,16 @@ impl<'a> PathResolver<'a> {
             Position::Node(NodePosition { id: Some(id), .. }) => format!("`{}`", self.topology.name(id)),
             Position::Node(node) => format!("`{}`", self.types.name(node.type_id)),
             Position::Relationship(_) => "the relationship".to_owned(),
-            Position::Capability { node, name, members } => match (node, members.of) {
+            Position::Capability { node, name, members } => match (node, members.type_id) {
                 (None, Some(capability_type)) => format!("`{}`", self.types.name(capability_type)),
                 _ => format!("the capability `{name}`"),
             },
         };
-        Stop::Error(Fault::Lacks {
-            place: searched,
+        Stop::Error(PathError::MissingMember {
+            searched: searched,
             feature,
             name,
-            choices: available_names.cloned().collect(),
+            available_names: available_names.cloned().collect(),
             is_certain: matches!(position, Position::Relationship(_)) || position.node_template().is_some(),
         })
     }
@@ -264,10 +264,10 @@ impl<'a> RelationshipPosition<'a> {
 }
 
 impl Stop {
-    fn into_resolution(self) -> Read {
+    fn into_resolution(self) -> PathResolution {
         match self {
-            Self::Unknown => Read::Unknown,
-            Self::Error(error) => Read::Fault(error),
+            Self::Unknown => PathResolution::Unknown,
+            Self::Error(error) => PathResolution::Error(error),
         }
     }
 }

@@ -5,8 +5,8 @@ use tela_yaml::Node;
 
 use super::{NodePosition, PathResolver, PathResult, Position, RelationshipPosition, Stop, literal_name};
 use crate::ast::TypeKind;
-use crate::topology::{Feature, Hop, NodeId, Opening, Owner, Relationship, SelfBinding, Target};
-use crate::types::Wanted;
+use crate::topology::{DeferredTarget, Feature, NodeId, Owner, Relationship, SelfBinding, Target, TracedStep};
+use crate::types::CapabilitySelector;
 
 impl<'a> PathResolver<'a> {
     /// Goes to `SELF`, or to the node or relationship template with a name.
@@ -58,7 +58,7 @@ impl<'a> PathResolver<'a> {
     pub(super) fn go_to_node(&mut self, id: NodeId) -> PathResult<NodePosition> {
         let mut type_id = self.topology[id].type_id;
         if self.topology[id].template.is_selected() {
-            self.deferred_target.get_or_insert(Opening::Selectable(id));
+            self.deferred_target.get_or_insert(DeferredTarget::Selectable(id));
             type_id = type_id.map(|declared| self.assumed_type(declared));
         }
         Ok(NodePosition {
@@ -69,7 +69,7 @@ impl<'a> PathResolver<'a> {
 
     pub(super) fn go_to_capability(&mut self, node: NodePosition, name: &Node) -> PathResult<Position<'a>> {
         let name = literal_name(name)?;
-        self.record(|| Hop::Capability(name.clone(), node.type_id));
+        self.record(|| TracedStep::Capability(name.clone(), node.type_id));
 
         let capabilities = &self.types[node.type_id].capabilities;
         match capabilities.get(&name) {
@@ -93,10 +93,10 @@ impl<'a> PathResolver<'a> {
         next_step: Option<&Node>,
     ) -> PathResult<RelationshipPosition<'a>> {
         let name = literal_name(name)?;
-        self.record(|| Hop::Requirement(name.clone(), node.type_id));
+        self.record(|| TracedStep::Requirement(name.clone(), node.type_id));
 
         let assigned: Vec<&Relationship> = match node.id {
-            Some(id) => self.topology.assignments(id, &name).collect(),
+            Some(id) => self.topology.relationships_for(id, &name).collect(),
             None => Vec::new(),
         };
         if let Some(relationship) = select_relationship(&assigned, next_step) {
@@ -135,21 +135,24 @@ impl<'a> PathResolver<'a> {
     }
 
     pub(super) fn go_to_source(&mut self, relationship: RelationshipPosition) -> PathResult<NodePosition> {
-        self.record(|| Hop::End("SOURCE"));
+        self.record(|| TracedStep::RelationshipEnd("SOURCE"));
         relationship.source.ok_or(Stop::Unknown)
     }
 
     pub(super) fn go_to_target(&mut self, relationship: RelationshipPosition) -> PathResult<NodePosition> {
-        self.record(|| Hop::End("TARGET"));
+        self.record(|| TracedStep::RelationshipEnd("TARGET"));
         self.find_target(relationship)
     }
 
     fn find_target(&mut self, relationship: RelationshipPosition) -> PathResult<NodePosition> {
-        let node_type = match relationship.assigned.map_or(Target::Open, |assigned| assigned.target) {
+        let node_type = match relationship
+            .assigned
+            .map_or(Target::Unspecified, |assigned| assigned.target)
+        {
             Target::Node(id) => return self.go_to_node(id),
             Target::Unknown => return Err(Stop::Unknown),
             Target::OfType(declared) => Some(self.assumed_type(declared)),
-            Target::Open => self
+            Target::Unspecified => self
                 .candidate_as_target(relationship)
                 .or_else(|| relationship.requirement?.node),
         };
@@ -159,7 +162,7 @@ impl<'a> PathResolver<'a> {
             && let Some(requirement) = relationship.requirement
         {
             let id = relationship.assigned.map(|assigned| assigned.id);
-            self.deferred_target = Some(Opening::Dangling(source, requirement.name.clone(), id));
+            self.deferred_target = Some(DeferredTarget::Dangling(source, requirement.name.clone(), id));
         }
         node_type.map(NodePosition::of_type).ok_or(Stop::Unknown)
     }
@@ -169,7 +172,7 @@ impl<'a> PathResolver<'a> {
         &mut self,
         relationship: RelationshipPosition<'a>,
     ) -> PathResult<Position<'a>> {
-        self.record(|| Hop::End("CAPABILITY"));
+        self.record(|| TracedStep::RelationshipEnd("CAPABILITY"));
         if let Some(capability) = self.capability_of_candidate(relationship) {
             return Ok(capability);
         }
@@ -186,10 +189,10 @@ impl<'a> PathResolver<'a> {
         };
         let criteria = relationship
             .assigned
-            .and_then(|assigned| self.topology.demand(assigned));
+            .and_then(|assigned| self.topology.target_criteria(assigned));
         match self
             .types
-            .fit(criteria.ok_or(Stop::Unknown)?, target.type_id)
+            .matching_capabilities(criteria.ok_or(Stop::Unknown)?, target.type_id)
             .as_deref()
         {
             Ok([only]) => Ok(Position::Capability {
@@ -204,7 +207,7 @@ impl<'a> PathResolver<'a> {
     /// Any capability of the type that the requirement of a relationship asks for.
     pub(super) fn required_capability(&self, relationship: RelationshipPosition<'a>) -> Option<Position<'a>> {
         let requirement = relationship.requirement?;
-        let Wanted::OfType(capability_type) = requirement.capability else {
+        let CapabilitySelector::OfType(capability_type) = requirement.capability else {
             return None;
         };
         Some(Position::Capability {

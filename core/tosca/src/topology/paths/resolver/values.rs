@@ -6,9 +6,11 @@ use std::sync::Arc;
 use tela_yaml::{Name, Node, ScalarKind};
 
 use super::{NamedMember, PathResolver, PathResult, Position, Stop, WrittenValue, is_name, literal_name};
-use crate::dialect::Habit;
-use crate::topology::{Fault, Feature, Hop, Member, Owner, PathEnd, Read, ValueOwner, ValueSource};
-use crate::types::{Form, Members, Primitive, Property, Schema};
+use crate::dialect::Quirk;
+use crate::topology::{
+    Feature, MemberPath, Owner, PathEnd, PathError, PathResolution, PropertyHolder, TracedStep, ValueSource,
+};
+use crate::types::{Members, Primitive, Property, Schema, ValueShape};
 
 impl<'a> PathResolver<'a> {
     /// Finds an input of the workflow that owns the call, or else of the service.
@@ -33,7 +35,11 @@ impl<'a> PathResolver<'a> {
         }
 
         let definition = self.topology.inputs.get(&name).ok_or(Stop::Unknown)?;
-        let trial = self.topology.trial.iter().find(|(input_name, _)| *input_name == name);
+        let trial = self
+            .topology
+            .trial_values
+            .iter()
+            .find(|(input_name, _)| *input_name == name);
         let trial_value = trial.map(|(_, value)| value);
         let value = definition.effective_value(trial_value).map(|yaml| WrittenValue {
             yaml,
@@ -46,17 +52,17 @@ impl<'a> PathResolver<'a> {
     /// Finds the property or the attribute that the first step names at a position.
     pub(super) fn find_property(&mut self, position: Position<'a>, steps: &'a [Node]) -> PathResult<NamedMember<'a>> {
         let [name, nested @ ..] = steps else {
-            return Err(Stop::Error(Fault::Incomplete));
+            return Err(Stop::Error(PathError::Incomplete));
         };
         let name = literal_name(name)?;
         let (members, holder) = match position {
-            Position::Node(node) => (&*self.types[node.type_id].members, ValueOwner::Node(node.type_id)),
+            Position::Node(node) => (&*self.types[node.type_id].members, PropertyHolder::Node(node.type_id)),
             Position::Relationship(relationship) => {
-                (relationship.members, ValueOwner::Relationship(relationship.members))
+                (relationship.members, PropertyHolder::Relationship(relationship.members))
             }
-            Position::Capability { members, .. } => (members, ValueOwner::Part(members)),
+            Position::Capability { members, .. } => (members, PropertyHolder::CapabilityOrRecord(members)),
         };
-        self.record(|| Hop::Value(name.clone(), holder));
+        self.record(|| TracedStep::Value(name.clone(), holder));
 
         let reads_attribute = self.feature() == Feature::Attribute;
         let definition = if reads_attribute {
@@ -117,7 +123,7 @@ impl<'a> PathResolver<'a> {
     }
 
     /// Follows the nested steps into a member, and describes the result.
-    pub(super) fn resolve_value(&mut self, member: &NamedMember<'a>) -> PathResult<Read> {
+    pub(super) fn resolve_value(&mut self, member: &NamedMember<'a>) -> PathResult<PathResolution> {
         let definition = member.definition;
         let nested = self.without_instance_index(member);
         let schema = self.follow_nested_steps(&definition.schema, nested)?;
@@ -127,14 +133,14 @@ impl<'a> PathResolver<'a> {
             schema: definition.schema.clone(),
             owner: value.owner,
             nested: nested.to_vec(),
-            is_assumed: value.is_input_default,
+            is_input_default: value.is_input_default,
         });
         let end = member.node.map(|node| PathEnd {
             node,
-            member: Member::of(member.capability.map(Name::as_str), definition.name()),
+            member: MemberPath::new(member.capability.map(Name::as_str), definition.name()),
             nested: nested.to_vec(),
         });
-        Ok(Read::Value {
+        Ok(PathResolution::Value {
             schema: schema.clone(),
             source: source.map(Box::new),
             end: end.map(Box::new),
@@ -155,13 +161,16 @@ impl<'a> PathResolver<'a> {
         let template = member.node.map(|node| &self.topology[node].template);
         let is_scaled =
             template.is_some_and(|template| template.capability("scalable").is_some() || template.count.is_some());
-        let may_have_instances = is_scaled || self.types.scope.dialect(last.span().file).has(Habit::InstanceIndex);
+        let may_have_instances = is_scaled || self.types.scope.dialect(last.span().file).has(Quirk::InstanceIndex);
 
-        let mut shape = self.types.form(&member.definition.schema);
+        let mut shape = self.types.shape(&member.definition.schema);
         for step in leading {
-            shape = self.types.form(shape.entry(step.text()));
+            shape = self.types.shape(shape.entry_schema(step.text()));
         }
-        let may_have_items = matches!(shape, Form::List(_) | Form::Unknown | Form::Primitive(Primitive::Range));
+        let may_have_items = matches!(
+            shape,
+            ValueShape::List(_) | ValueShape::Unknown | ValueShape::Primitive(Primitive::Range)
+        );
         if may_have_instances && !may_have_items {
             leading
         } else {
@@ -170,9 +179,9 @@ impl<'a> PathResolver<'a> {
     }
 
     /// Resolves nested steps alone, in a value of which only the schema is known.
-    pub fn resolve_nested_steps(&mut self, schema: &'a Arc<Schema>, steps: &[Node]) -> Read {
+    pub fn resolve_nested_steps(&mut self, schema: &'a Arc<Schema>, steps: &[Node]) -> PathResolution {
         match self.follow_nested_steps(schema, steps) {
-            Ok(schema) => Read::Value {
+            Ok(schema) => PathResolution::Value {
                 schema: schema.clone(),
                 source: None,
                 end: None,
@@ -185,13 +194,18 @@ impl<'a> PathResolver<'a> {
     fn follow_nested_steps(&mut self, mut schema: &'a Arc<Schema>, steps: &[Node]) -> PathResult<&'a Arc<Schema>> {
         for step in steps {
             let is_computed = step.text().is_none_or(|text| text.starts_with('$') || text == "ALL");
-            schema = match self.types.form(schema) {
-                Form::List(entry) if !is_name(step) || self.is_index_keyword(step) => entry,
-                Form::Map { entry, .. } => entry,
-                Form::Record(members) if is_name(step) => self.find_record_property(schema, members, step)?,
-                Form::Unknown | Form::Primitive(Primitive::Range) => return Err(Stop::Unknown),
+            schema = match self.types.shape(schema) {
+                ValueShape::List(entry) if !is_name(step) || self.is_index_keyword(step) => entry,
+                ValueShape::Map { entry, .. } => entry,
+                ValueShape::Record(members) if is_name(step) => self.find_record_property(schema, members, step)?,
+                ValueShape::Unknown | ValueShape::Primitive(Primitive::Range) => return Err(Stop::Unknown),
                 _ if is_computed => return Err(Stop::Unknown),
-                _ => return Err(Stop::Error(Fault::NoParts(step.clone(), self.types.describe(schema)))),
+                _ => {
+                    return Err(Stop::Error(PathError::NotIndexable(
+                        step.clone(),
+                        self.types.describe_schema(schema),
+                    )));
+                }
             };
         }
         Ok(schema)
@@ -205,15 +219,15 @@ impl<'a> PathResolver<'a> {
         step: &Node,
     ) -> PathResult<&'a Arc<Schema>> {
         let name = literal_name(step)?;
-        self.record(|| Hop::Value(name.clone(), ValueOwner::Part(members)));
+        self.record(|| TracedStep::Value(name.clone(), PropertyHolder::CapabilityOrRecord(members)));
 
         match members.properties.get(&name) {
             Some(property) => Ok(&property.schema),
-            None if members.is_complete => Err(Stop::Error(Fault::Lacks {
-                place: format!("`{}`", self.types.describe(record)),
+            None if members.is_complete => Err(Stop::Error(PathError::MissingMember {
+                searched: format!("`{}`", self.types.describe_schema(record)),
                 feature: Feature::Property,
                 name,
-                choices: members.properties.keys().cloned().collect(),
+                available_names: members.properties.keys().cloned().collect(),
                 is_certain: true,
             })),
             None => Err(Stop::Unknown),
