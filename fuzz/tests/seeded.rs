@@ -1,5 +1,7 @@
 //! A short, repeatable run of each fuzz target: on its seeds, and on random changes to them.
 
+#![cfg(test)]
+
 use std::fs;
 use std::path::Path;
 

@@ -155,7 +155,7 @@ impl Card {
             implementations: node.implementations.clone(),
             policies: node.policies.clone(),
             problems: node.problems.clone(),
-            nested_count: nested_count,
+            nested_count,
             is_folded,
         }
     }

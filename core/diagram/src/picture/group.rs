@@ -86,7 +86,7 @@ pub(super) fn draw_groups(sketch: &Sketch, area: Option<Rect>) -> Vec<DrawnGroup
         drawn.push(DrawnGroup {
             name: group.name.clone(),
             title,
-            boxes: boxes,
+            boxes,
             nodes: group.nodes.clone(),
             problem: group.problem,
             index,

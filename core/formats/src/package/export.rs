@@ -102,7 +102,7 @@ impl Design {
         ExportedArchive {
             bytes,
             notes,
-            problems: problems,
+            problems,
         }
     }
 

@@ -30,7 +30,7 @@ pub struct MatchResult {
 impl MatchResult {
     pub(super) fn new(level: MatchLevel, reason: impl Into<String>) -> Self {
         Self {
-            level: level,
+            level,
             reason: reason.into(),
         }
     }

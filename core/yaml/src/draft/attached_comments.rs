@@ -55,7 +55,7 @@ pub fn attached_comments(text: &str, root: &Node) -> Vec<AttachedComment> {
         attached.push(AttachedComment {
             path: subject.map(|child| child.path.clone()).unwrap_or_default(),
             text: text[comment].trim_end().to_owned(),
-            is_trailing: is_trailing,
+            is_trailing,
         });
     }
     attached

@@ -33,7 +33,7 @@ fn assert_remove(at: &str, keep_depth: usize, before: &str, after: &str) {
     draft
         .remove(vec![Removal {
             path: path(at),
-            keep_depth: keep_depth,
+            keep_depth,
         }])
         .unwrap();
     assert_eq!(draft.text(), after);

@@ -29,7 +29,7 @@ impl Builder<'_> {
         let node_type = self.resolve_type_name(mappings.node_type.as_ref(), TypeKind::Node);
         self.topology.mapping_table = Some(MappingTable {
             node_type,
-            entries: entries,
+            entries,
         });
     }
 
@@ -38,8 +38,8 @@ impl Builder<'_> {
         let entry = |destination: MappingDestination, yaml: &Node, removable_span: Span| MappingEntry {
             feature,
             key: mapping.feature.clone(),
-            destination: destination,
-            removable_span: removable_span,
+            destination,
+            removable_span,
             destination_yaml: yaml.clone(),
             mapping_index: position,
         };

@@ -103,8 +103,8 @@ impl Builder<'_> {
         self.index.references.push(Reference {
             name: name.clone(),
             expected,
-            resolution: resolution,
-            removable_span: removable_span,
+            resolution,
+            removable_span,
         });
     }
 

@@ -63,7 +63,7 @@ impl<'a> SemanticModel<'a> {
         ProjectMentions {
             mentions: mentions.into_iter().map(with_file).collect(),
             origins,
-            conflicting: conflicting,
+            conflicting,
         }
     }
 

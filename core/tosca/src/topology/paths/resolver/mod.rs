@@ -215,7 +215,7 @@ impl<'a> PathResolver<'a> {
             },
         };
         Stop::Error(PathError::MissingMember {
-            searched: searched,
+            searched,
             feature,
             name,
             available_names: available_names.cloned().collect(),
