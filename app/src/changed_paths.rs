@@ -6,8 +6,8 @@ use tela_core::Design;
 
 /// The paths of the texts and binaries that were added, changed or removed.
 pub fn changed_paths(old: &Design, new: &Design) -> BTreeSet<String> {
-    let texts = differing_keys(&old.files, &new.files);
-    let binaries = differing_keys(&old.binaries, &new.binaries);
+    let texts = differing_keys(&old.contents.texts, &new.contents.texts);
+    let binaries = differing_keys(&old.contents.binaries, &new.contents.binaries);
     texts.chain(binaries).cloned().collect()
 }
 
@@ -18,7 +18,7 @@ pub fn removed_paths(old: &Design, new: &Design) -> Vec<String> {
 
 /// Whether a design has a text or a binary at a path.
 pub fn has_path(design: &Design, path: &str) -> bool {
-    design.files.contains_key(path) || design.binaries.contains_key(path)
+    design.contents.texts.contains_key(path) || design.contents.binaries.contains_key(path)
 }
 
 fn differing_keys<'a, T: PartialEq>(
@@ -40,7 +40,7 @@ mod tests {
     #[test]
     fn texts_and_binaries_count_alike() {
         let mut old = design(&[("a", "1"), ("b", "1"), ("c", "1")]);
-        old.binaries.insert("logo".into(), Fingerprint::of(b"1"));
+        old.contents.binaries.insert("logo".into(), Fingerprint::of(b"1"));
         let new = design(&[("a", "1"), ("b", "2"), ("d", "1")]);
         assert_eq!(changed_paths(&old, &new).iter().collect::<Vec<_>>(), ["b", "c", "d", "logo"]);
         assert_eq!(removed_paths(&old, &new), ["c", "logo"]);

@@ -1,6 +1,8 @@
 //! Sorts the files of a project by how the page shows them.
 
-use tela_core::{Design, Package, Settings};
+use tela_core::Design;
+use tela_core::Package;
+use tela_core::Settings;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum FileKind {
@@ -18,11 +20,11 @@ pub enum FileKind {
 
 impl FileKind {
     pub fn of(design: &Design, path: &str) -> Self {
-        match design.files.get(path).map(|source| source.text()) {
+        match design.contents.texts.get(path).map(|source| source.text()) {
             None => Self::Binary,
             Some(_) if path == design.entry => Self::Tosca,
             Some(_) if path.ends_with(".layout.yaml") => Self::Layout,
-            Some(text) if Settings::is_file(path, text) => Self::Settings,
+            Some(text) if Settings::is_settings_file(path, text) => Self::Settings,
             Some(text) if Package::is_yaml(path) && Package::is_tosca(text) => Self::Tosca,
             Some(_) => Self::Script,
         }

@@ -3,9 +3,10 @@
 use icondata_core::Icon;
 use icondata_lu as lucide;
 use tela_core::TypeKind;
-use tela_core::diff::Status;
-use tela_core::picture::Alignment;
-use tela_core::rehearsal::{Mark, Outcome};
+use tela_core::diff::ChangeStatus;
+use tela_core::diagram::Alignment;
+use tela_core::rehearsal::Mark;
+use tela_core::rehearsal::Outcome;
 
 /// How a mark of a rehearsal is shown, both on a card and on the button that sets it.
 pub struct MarkStyle {
@@ -45,12 +46,12 @@ pub static ALIGNMENTS: [(Alignment, &str, Icon); 8] = [
     (Alignment::Middle, "Align middles", lucide::LuAlignCenterHorizontal),
     (Alignment::Bottom, "Align bottom edges", lucide::LuAlignEndHorizontal),
     (
-        Alignment::Across,
+        Alignment::DistributeHorizontally,
         "Distribute across",
         lucide::LuAlignHorizontalDistributeCenter,
     ),
     (
-        Alignment::Down,
+        Alignment::DistributeVertically,
         "Distribute down",
         lucide::LuAlignVerticalDistributeCenter,
     ),
@@ -67,11 +68,11 @@ pub fn outcome_icon(outcome: Outcome) -> Icon {
     }
 }
 
-pub fn status_icon(status: Status) -> Icon {
+pub fn status_icon(status: ChangeStatus) -> Icon {
     match status {
-        Status::Added => lucide::LuPlus,
-        Status::Removed => lucide::LuMinus,
-        Status::Renamed => lucide::LuTextCursorInput,
+        ChangeStatus::Added => lucide::LuPlus,
+        ChangeStatus::Removed => lucide::LuMinus,
+        ChangeStatus::Renamed => lucide::LuTextCursorInput,
         _ => lucide::LuPencil,
     }
 }

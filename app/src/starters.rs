@@ -61,7 +61,7 @@ impl Starter {
         let mut design = Design::new(entry, files.collect());
         self.name.clone_into(&mut design.name);
         // Such a project has no files elsewhere, so an artifact that is not among its files is missing.
-        design.is_whole = true;
+        design.contents.has_all_files = true;
         design
     }
 }

@@ -1,7 +1,8 @@
 //! Designs and graphs for the native tests.
 
-use tela_core::view::Graph;
-use tela_core::{Design, Subject};
+use tela_core::diagram::Graph;
+use tela_core::Design;
+use tela_core::Subject;
 
 /// A service in which `web` is hosted on `vm`, and `spare` stands alone.
 pub const SERVICE: &str = "\

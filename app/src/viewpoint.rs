@@ -1,9 +1,12 @@
 //! What a link says of how the design was being looked at. It is written as parameters before the design itself.
 
 use tela_core::Subject;
-use tela_core::picture::{Point, Rect};
-use tela_core::rehearsal::{Course, Mark, Scenario};
-use tela_worker::DrillStep;
+use tela_core::diagram::Point;
+use tela_core::diagram::Rect;
+use tela_core::rehearsal::ScenarioKind;
+use tela_core::rehearsal::Mark;
+use tela_core::rehearsal::Scenario;
+use tela_core::SubstitutionStep;
 
 /// The parameter that makes the page a read-only view.
 pub const EMBED_PARAMETER: &str = "embed";
@@ -14,12 +17,12 @@ const MARK_KEYS: [(Mark, &str); 4] = [
     (Mark::FailingRefresh, "fail-refresh"),
     (Mark::Unscheduled, "unscheduled"),
 ];
-const COURSE_VALUES: [(Course, &str); 3] =
-    [(Course::Deployment, "deployment"), (Course::Update, "update"), (Course::Removal, "removal")];
+const COURSE_VALUES: [(ScenarioKind, &str); 3] =
+    [(ScenarioKind::Deployment, "deployment"), (ScenarioKind::Update, "update"), (ScenarioKind::Removal, "removal")];
 
 #[derive(Debug, Default, PartialEq)]
 pub struct Viewpoint {
-    pub drill_path: Vec<DrillStep>,
+    pub drill_path: Vec<SubstitutionStep>,
     pub selection: Vec<Subject>,
     /// The part of the canvas that was in view. `None` if the whole design was.
     pub area: Option<Rect>,
@@ -65,7 +68,7 @@ impl Viewpoint {
 
         let implementations = values("from").skip(1).chain([entry.to_owned()]);
         let steps = values("from").zip(values("through")).zip(implementations);
-        let drill_path = steps.map(|((file, node), implementation)| DrillStep {
+        let drill_path = steps.map(|((file, node), implementation)| SubstitutionStep {
             file,
             node,
             implementation,
@@ -88,9 +91,9 @@ impl Viewpoint {
 
 fn scenario_parameters(scenario: &Scenario) -> Vec<(&'static str, String)> {
     let mut parameters = Vec::new();
-    if let Course::Workflow(name) = &scenario.course {
+    if let ScenarioKind::Workflow(name) = &scenario.kind {
         parameters.push(("workflow", name.clone()));
-    } else if let Some((_, value)) = COURSE_VALUES.iter().find(|(course, _)| *course == scenario.course) {
+    } else if let Some((_, value)) = COURSE_VALUES.iter().find(|(course, _)| *course == scenario.kind) {
         parameters.push(("rehearse", value.to_string()));
     }
     for (mark, key) in MARK_KEYS {
@@ -119,9 +122,9 @@ fn parse_area(text: &str) -> Option<Rect> {
 fn parse_scenario(parameters: &[(String, String)]) -> Option<Scenario> {
     let is_named = |name: &str| values(parameters, "rehearse").any(|value| value == name);
     let mut scenario = Scenario::default();
-    scenario.course = match COURSE_VALUES.into_iter().find(|(_, name)| is_named(name)) {
+    scenario.kind = match COURSE_VALUES.into_iter().find(|(_, name)| is_named(name)) {
         Some((course, _)) => course,
-        None => Course::Workflow(values(parameters, "workflow").next()?),
+        None => ScenarioKind::Workflow(values(parameters, "workflow").next()?),
     };
     for (mark, key) in MARK_KEYS {
         scenario.marks.extend(values(parameters, key).map(|name| (name, mark)));

@@ -59,7 +59,7 @@ pub use tela_text::{
 };
 pub use tela_tosca as tosca;
 pub use tela_tosca::ast::TypeKind;
-pub use tela_tosca::diagnostic::Topic;
+pub use tela_tosca::diagnostic::{DiagnosticId, Topic};
 pub use tela_tosca::project::{
     Binaries, Choices, EntryFile, EntryRole, Inventory, MissingImport, ProjectFiles, Settings, UnreadableFile,
 };

@@ -1,67 +1,79 @@
-//! The dialog that asks which files of the project some added ones replace.
+//! Asks which files of the project some added files of the same names replace.
 
 use std::sync::Arc;
 
 use leptos::prelude::*;
-use tela_core::{Design, Namesakes};
+use tela_core::Design;
+use tela_core::PossibleDestinations;
 
-use super::dialogs::{Answers, Sheet};
-use crate::state::{Arrival, use_state};
-use crate::widgets::{close, select};
+use super::sheet::{Answers, Sheet};
+use crate::services::uploads::Uploads;
+use crate::stores::document::DocumentStore;
+use crate::stores::popups::AmbiguousUpload;
+use crate::widgets::{Options, select};
 
-/// Each place that an added file or folder may take, with what choosing it does.
-fn options(design: &Design, Namesakes { added, places, .. }: &Namesakes) -> Vec<(String, String)> {
-    let describe = |place: &String| match place.as_str() {
-        "" => "Update the whole project".to_owned(),
-        folder if folder.ends_with('/') => format!("Update {folder}"),
-        file if design.paths().any(|path| path == file) => format!("Replace {file}"),
-        file => format!("Add as {file}, which is missing"),
-    };
-    let mut options = Vec::from_iter(places.iter().map(|place| (place.clone(), describe(place))));
-    if !places.contains(added) {
-        options.push((added.clone(), format!("Add as {added}, and replace nothing")));
-    }
-    options
+#[derive(Clone, Copy)]
+enum Answer {
+    Add,
+    OpenAsProject,
+    Cancel,
 }
 
 #[component]
-pub fn ArrivalPlaces(arrival: Arc<Arrival>) -> impl IntoView {
-    let state = use_state();
-    let design = state.design().get_untracked();
+pub fn ReplaceFilesDialog(
+    upload: Arc<AmbiguousUpload>,
+    document: &'static DocumentStore,
+    uploads: &'static Uploads,
+    on_close: Callback<()>,
+) -> impl IntoView {
+    let design = untrack(|| document.snapshot());
+    // The chosen destination for each of `upload.name_matches`.
     let chosen = StoredValue::new(Vec::new());
-    let row = |(position, namesakes): (usize, &Namesakes)| {
-        let (places, labels): (Vec<String>, Vec<String>) = options(&design, namesakes).into_iter().unzip();
-        chosen.write_value().push(places[0].clone());
-        let choose = move |index: usize| chosen.write_value()[position].clone_from(&places[index]);
-        view! {
+    let mut rows = Vec::new();
+    for (row, name_match) in upload.name_matches.iter().enumerate() {
+        let (paths, labels): (Vec<String>, Vec<String>) = destinations(&design, name_match).into_iter().unzip();
+        chosen.write_value().push(paths[0].clone());
+        let options = move || Options { labels: labels.clone(), chosen: 0 };
+        let on_choose = move |index: usize| chosen.write_value()[row].clone_from(&paths[index]);
+        rows.push(view! {
             <li>
-                <code>{namesakes.added.clone()}</code>
-                <span class="choice">
-                    {select(format!("Place of {}", namesakes.added), move || (labels.clone(), 0), choose)}
-                </span>
+                <code>{name_match.added.clone()}</code>
+                <span class="choice">{select(format!("Place of {}", name_match.added), options, on_choose)}</span>
             </li>
-        }
-    };
-    let rows = arrival.namesakes.iter().enumerate().map(row).collect_view();
-    let (may_be_project, arrival) = (arrival.may_be_project, StoredValue::new(arrival));
-    let answer = move |adds: bool| {
-        let (arrival, places) = (arrival.get_value(), chosen.get_value());
-        close(state.screen);
-        if adds {
-            state.settle_arrival(arrival, places);
-        } else if may_be_project {
-            state.open_arrival(arrival);
+        });
+    }
+
+    let secondary = if upload.may_be_project { ("Open as a new project", Answer::OpenAsProject) } else { ("Cancel", Answer::Cancel) };
+    let upload = StoredValue::new(upload);
+    let on_answer = move |answer: Answer| {
+        let (upload, chosen) = (upload.get_value(), chosen.get_value());
+        on_close.run(());
+        match answer {
+            Answer::Add => uploads.add_at_places(&upload, &chosen),
+            Answer::OpenAsProject => uploads.open_as_project(upload.files.clone()),
+            Answer::Cancel => {}
         }
     };
     view! {
-        <Sheet title="Replace files of the project?">
+        <Sheet title="Replace files of the project?" on_close>
             <p>"The project has files of the same names. Undo brings back what is replaced."</p>
             <ul class="places">{rows}</ul>
-            <Answers
-                other=if may_be_project { "Open as a new project" } else { "Cancel" }
-                usual="Add to this project"
-                answer
-            />
+            <Answers secondary primary=("Add to this project", Answer::Add) on_answer />
         </Sheet>
     }
+}
+
+/// Each path that an added file or folder may take, with a label that says what choosing it does. There is at least one.
+fn destinations(design: &Design, PossibleDestinations { added, places, .. }: &PossibleDestinations) -> Vec<(String, String)> {
+    let label = |path: &str| match path {
+        "" => "Update the whole project".to_owned(),
+        folder if folder.ends_with('/') => format!("Update {folder}"),
+        file if design.contents.has(file) => format!("Replace {file}"),
+        file => format!("Add as {file}, which is missing"),
+    };
+    let mut destinations: Vec<(String, String)> = places.iter().map(|path| (path.clone(), label(path))).collect();
+    if !places.contains(added) {
+        destinations.push((added.clone(), format!("Add as {added}, and replace nothing")));
+    }
+    destinations
 }

@@ -1,160 +1,71 @@
-//! The dialogs that ask one question, and the list of keys.
+//! The parts that dialogs are made of: the frame with its title, and the kinds of button.
 
+use icondata_core::Icon;
 use icondata_lu as lucide;
 use leptos::prelude::*;
-use tela_core::picture::Point;
-use tela_core::{Edit, Reach};
-use web_sys::{FocusEvent, HtmlInputElement, SubmitEvent};
 
-use crate::actions;
-use crate::state::{Prompt, use_state};
-use crate::widgets::{Dialog, Glyph, Prose, close};
+use crate::widgets::{Dialog, Glyph};
 
+/// A dialog in the middle of the window, with a title and a button that closes it.
 #[component]
-pub fn Sheet(title: &'static str, children: Children) -> impl IntoView {
-    let screen = use_state().screen;
+pub(super) fn Sheet(title: &'static str, on_close: Callback<()>, children: Children) -> impl IntoView {
     view! {
-        <Dialog label=title class="sheet">
+        <Dialog label=title class="sheet" on_close>
             <h2>{title}</h2>
             {children()}
-            <button class="button close" aria-label="Close" on:click=move |_| close(screen)>
+            <button class="button close" aria-label="Close" on:click=move |_| on_close.run(())>
                 <Glyph icon=lucide::LuX />
             </button>
         </Dialog>
     }
 }
 
-/// Two ways to end a dialog. `answer` is told whether it was the usual one, which has the focus.
+/// The two buttons that end a question. Each is a label and the answer that `on_answer` gets for it. The primary one has
+/// the focus, so that Enter chooses it.
 #[component]
-pub fn Answers(other: &'static str, usual: &'static str, answer: impl Fn(bool) + Copy + 'static) -> impl IntoView {
+pub(super) fn Answers<T: Copy + Send + Sync + 'static>(
+    secondary: (&'static str, T),
+    primary: (&'static str, T),
+    on_answer: impl Fn(T) + Copy + 'static,
+) -> impl IntoView {
     view! {
         <div class="answers">
-            <button class="button" on:click=move |_| answer(false)>
-                {other}
+            <button class="button" on:click=move |_| on_answer(secondary.1)>
+                {secondary.0}
             </button>
-            <button class="button primary" autofocus on:click=move |_| answer(true)>
-                {usual}
+            <button class="button primary" autofocus on:click=move |_| on_answer(primary.1)>
+                {primary.0}
             </button>
         </div>
     }
 }
 
-#[component]
-pub fn Shared(edit: Edit, place: Option<Point>) -> impl IntoView {
-    let state = use_state();
-    let edit = StoredValue::new(edit);
-    let answer = move |reach: Reach| {
-        state.edit_with(edit.get_value(), reach, place);
-        close(state.screen);
+/// A button that acts on one row of a list. A screen reader hears the verb and the name of the row. The button shows the
+/// icon, or without one the first word of the verb.
+pub(super) fn row_button(verb: &'static str, icon: Option<Icon>, row_name: &str, on_click: impl Fn() + 'static) -> AnyView {
+    let content = match icon {
+        Some(icon) => view! { <Glyph icon /> }.into_any(),
+        None => verb.split(' ').next().into_any(),
     };
     view! {
-        <Sheet title="This value is shared">
-            <p>"Other places have the same value, through a YAML alias or " <code>"copy"</code> "."</p>
-            <Answers
-                other="Change it for all"
-                usual="Only here"
-                answer=move |is_usual| answer(if is_usual { Reach::Here } else { Reach::All })
-            />
-        </Sheet>
+        <button
+            class="button"
+            class:outlined=icon.is_none()
+            title=verb
+            aria-label=format!("{verb} {row_name}")
+            on:click=move |_| on_click()
+        >
+            {content}
+        </button>
     }
+    .into_any()
 }
 
-#[component]
-pub fn Question(prompt: Prompt) -> impl IntoView {
-    let (
-        screen,
-        Prompt {
-            title,
-            text,
-            label,
-            value,
-            button,
-            answer,
-        },
-    ) = (use_state().screen, prompt);
-    let typed = RwSignal::new(value.clone());
-    let submit = move |event: SubmitEvent| {
-        event.prevent_default();
-        let text = typed.read_untracked().trim().to_owned();
-        close(screen);
-        answer(text);
-    };
-    // Of a path, the name is what usually changes.
-    let select_name = move |event: FocusEvent| {
-        let start = value.rfind('/').map_or(0, |slash| slash + 1);
-        let end = value
-            .rfind('.')
-            .filter(|&dot| dot > start && label.ends_with("path"))
-            .unwrap_or(value.len());
-        let [start, end] = [start, end].map(|offset| value[..offset].encode_utf16().count() as u32);
-        _ = event_target::<HtmlInputElement>(&event).set_selection_range(start, end);
-    };
+/// An item of a list of paths.
+pub(super) fn path_item(path: &String) -> impl IntoView + use<> {
     view! {
-        <Sheet title>
-            <p>
-                <Prose text />
-            </p>
-            <form class="share" on:submit=submit>
-                <input
-                    autofocus
-                    required
-                    spellcheck="false"
-                    aria-label=label
-                    placeholder=label
-                    value=typed.get_untracked()
-                    on:focus=select_name
-                    on:input=move |event| typed.set(event_target_value(&event))
-                />
-                <button class="button primary">{button}</button>
-            </form>
-        </Sheet>
-    }
-}
-
-#[component]
-pub fn Keys() -> impl IntoView {
-    const GESTURES: [(&str, &str); 17] = [
-        ("Connect", "Drag from a requirement"),
-        ("Choose another target", "Drag the line"),
-        ("Add a node here", "Double-click"),
-        ("Enter an abstract node", "Double-click it"),
-        ("Select several", "Shift+click, or drag"),
-        ("Select the next node", "Alt and arrow keys"),
-        ("Move the selection", "Drag, or arrow keys"),
-        ("Join or leave a group", "Drag into or out of it"),
-        ("Only move, without snapping", "Alt and drag"),
-        ("Pan", "Scroll, or Space and drag"),
-        ("Quick fix in the YAML pane", "Ctrl+."),
-        ("Go to a definition in the YAML pane", "F12, or Ctrl+click"),
-        ("Complete a word in the YAML pane", "Ctrl+Space"),
-        ("Explain a word in the YAML pane", "Hover, or Ctrl+I"),
-        ("Find where a name is used", "Shift+F12"),
-        ("Fold or unfold in the YAML pane", "Ctrl+Shift+[ and ]"),
-        ("Leave the YAML pane", "Escape, then Tab"),
-    ];
-    let keys = actions::ALL
-        .iter()
-        .filter(|action| !action.keys.is_empty())
-        .map(|action| (action.label, action.key_label()));
-    let rows = GESTURES
-        .into_iter()
-        .map(|(label, how)| (label, how.to_owned()))
-        .chain(keys);
-    let rows = rows
-        .map(|(label, how)| {
-            view! {
-                <div>
-                    <dt>{label}</dt>
-                    <dd>
-                        <kbd>{how}</kbd>
-                    </dd>
-                </div>
-            }
-        })
-        .collect_view();
-    view! {
-        <Sheet title="Keys and gestures">
-            <dl class="keys">{rows}</dl>
-        </Sheet>
+        <li>
+            <code>{path.to_owned()}</code>
+        </li>
     }
 }

@@ -1,98 +1,102 @@
-//! The preview of an upgrade to TOSCA 2.0: what changes in each file, and whether the meaning does.
+//! Previews an upgrade to TOSCA 2.0. It shows what changes in each file, and whether the meaning does.
 
 use std::sync::Arc;
 
 use icondata_lu as lucide;
 use leptos::prelude::*;
 use tela_core::Remark;
-use tela_worker::{DiffLine, Proposal};
+use tela_core::Upgrade;
+use tela_worker::DiffLine;
+use tela_worker::UpgradePreview;
 
-use super::dialogs::{Answers, Sheet};
-use crate::platform::files::file_name;
-use crate::state::use_state;
-use crate::widgets::{Glyph, More, Prose, close, counted, select};
+use super::sheet::{Answers, Sheet};
+use crate::services::upgrader::Upgrader;
+use crate::stores::document::Revision;
+use crate::widgets::{Glyph, More, Options, Prose, select};
+use crate::wording::{counted, file_and_line};
 
-const MOST_REMARKS: usize = 200;
+const MAX_REMARKS: usize = 200;
 
 #[component]
-pub fn Upgrade(proposal: Arc<Proposal>, revision: u64) -> impl IntoView {
-    let state = use_state();
-    let (upgrade, stored, shown) = (proposal.upgrade.clone(), StoredValue::new(proposal), RwSignal::new(0));
-    let paths = Vec::from_iter(upgrade.files.iter().map(|(path, _)| path.clone()));
-    let count = paths.len();
-    let outcome = match upgrade.errors.len() {
-        0 => "The result has no errors.".to_owned(),
-        errors => format!("The result has {}.", counted(errors, "error")),
+pub fn UpgradeDialog(
+    preview: Arc<UpgradePreview>,
+    proposed_at: Revision,
+    upgrader: &'static Upgrader,
+    on_close: Callback<()>,
+) -> impl IntoView {
+    let upgrade = preview.upgrade.clone();
+    let preview = StoredValue::new(preview);
+    let file_count = upgrade.files.len();
+
+    let shown_file = RwSignal::new(0);
+    let paths: Vec<String> = upgrade.files.iter().map(|(path, _)| path.clone()).collect();
+    let file_options = move || Options { labels: paths.clone(), chosen: shown_file.get() };
+    let diff = move || {
+        let lines = preview.read_value().diffs.get(shown_file.get()).cloned().unwrap_or_default();
+        lines.into_iter().map(diff_line).collect_view()
     };
-    let keeps_meaning = upgrade.keeps_meaning();
-    let verdict = match (upgrade.changes.len(), keeps_meaning) {
-        (0, true) => "Each service was compared before and after, and means the same.",
-        (0, false) => "2.0 does not allow all that this project does.",
-        _ => "As 2.0, this project would not mean the same.",
-    };
-    let icon = if keeps_meaning {
-        lucide::LuCircleCheck
-    } else {
-        lucide::LuTriangleAlert
-    };
-    let lines = move || {
-        stored
-            .read_value()
-            .changes
-            .get(shown.get())
-            .into_iter()
-            .flatten()
-            .map(line)
-            .collect_view()
-    };
-    let answer = move |accepts: bool| {
-        if accepts && count > 0 {
-            state.upgrade(stored.get_value(), revision);
-        }
-        close(state.screen);
-    };
+
     // Enter must not accept a change of meaning.
-    let answers = match keeps_meaning {
-        true => view! { <Answers other="Cancel" usual="Upgrade" answer /> }.into_any(),
-        false => {
-            let answer = move |cancels: bool| answer(!cancels);
-            view! { <Answers other="Upgrade anyway" usual="Cancel" answer /> }.into_any()
-        }
-    };
-    let class = if keeps_meaning {
-        "upgrade-verdict"
+    let (primary, secondary) = if upgrade.keeps_meaning() {
+        (("Upgrade", true), ("Cancel", false))
     } else {
-        "upgrade-verdict differs"
+        (("Cancel", false), ("Upgrade anyway", true))
+    };
+    let on_answer = move |is_accepted: bool| {
+        if is_accepted && file_count > 0 {
+            upgrader.accept(preview.get_value(), proposed_at);
+        }
+        on_close.run(());
     };
     view! {
-        <Sheet title="Upgrade to TOSCA 2.0">
-            <p>{format!("This rewrites {}, with comments and positions kept. {outcome}", counted(count, "file"))}</p>
-            <p class=class>
-                <Glyph icon />
-                {verdict}
-            </p>
-            {remarks("change", "of meaning", upgrade.changes)}
-            {remarks("error", "to mend afterwards", upgrade.errors)}
+        <Sheet title="Upgrade to TOSCA 2.0" on_close>
+            {summary(&upgrade)}
+            {remarks("change", "of meaning", upgrade.meaning_changes)}
+            {remarks("error", "to fix afterwards", upgrade.errors)}
             {remarks("note", "on what is written in another way", upgrade.remarks)}
-            <div class="choice" hidden=count < 2>
-                {select("File".to_owned(), move || (paths.clone(), shown.get()), move |index| shown.set(index))}
+            <div class="choice" hidden=file_count < 2>
+                {select("File".to_owned(), file_options, move |index| shown_file.set(index))}
             </div>
             <div class="text-diff" role="region" aria-label="Changed lines" tabindex="0">
-                {lines}
+                {diff}
             </div>
-            {answers}
+            <Answers secondary primary on_answer />
         </Sheet>
     }
 }
 
-fn remarks(noun: &'static str, about: &'static str, all: Vec<Remark>) -> impl IntoView {
-    let count = all.len();
-    let row = |Remark { region, message, .. }: Remark| {
+fn summary(upgrade: &Upgrade) -> impl IntoView + use<> {
+    let files = counted(upgrade.files.len(), "file");
+    let errors = match upgrade.errors.len() {
+        0 => "no errors".to_owned(),
+        count => counted(count, "error"),
+    };
+    let keeps_meaning = upgrade.keeps_meaning();
+    let verdict = if !upgrade.meaning_changes.is_empty() {
+        "As 2.0, this project would not mean the same."
+    } else if keeps_meaning {
+        "Each service was compared before and after, and means the same."
+    } else {
+        "2.0 does not allow all that this project does."
+    };
+    view! {
+        <p>{format!("This rewrites {files}, with comments and positions kept. The result has {errors}.")}</p>
+        <p class="upgrade-verdict" class:differs=!keeps_meaning>
+            <Glyph icon=if keeps_meaning { lucide::LuCircleCheck } else { lucide::LuTriangleAlert } />
+            {verdict}
+        </p>
+    }
+}
+
+/// A list that folds, under a heading such as "2 changes of meaning".
+fn remarks(noun: &'static str, rest_of_heading: &'static str, remarks: Vec<Remark>) -> Option<impl IntoView> {
+    let count = remarks.len();
+    let row = |remark: Remark| {
         view! {
             <li>
-                <span class="detail">{format!("{}:{}", file_name(&region.file), region.start.line)}</span>
+                <span class="detail">{file_and_line(&remark.region)}</span>
                 <span class="message">
-                    <Prose text=message />
+                    <Prose text=remark.message />
                 </span>
             </li>
         }
@@ -100,16 +104,16 @@ fn remarks(noun: &'static str, about: &'static str, all: Vec<Remark>) -> impl In
     (count > 0).then(|| {
         view! {
             <details class="remarks" open>
-                <summary>{format!("{} {about}", counted(count, noun))}</summary>
-                <ul tabindex="0">{all.into_iter().take(MOST_REMARKS).map(row).collect_view()}</ul>
-                <More count=count.saturating_sub(MOST_REMARKS) />
+                <summary>{format!("{} {rest_of_heading}", counted(count, noun))}</summary>
+                <ul tabindex="0">{remarks.into_iter().take(MAX_REMARKS).map(row).collect_view()}</ul>
+                <More count=count.saturating_sub(MAX_REMARKS) />
             </details>
         }
     })
 }
 
-fn line(line: &DiffLine) -> AnyView {
-    match line.clone() {
+fn diff_line(line: DiffLine) -> AnyView {
+    match line {
         DiffLine::Same(number, text) => view! { <div data-line=number>{text}</div> }.into_any(),
         DiffLine::Removed(number, text) => view! { <del data-line=number>{text}</del> }.into_any(),
         DiffLine::Added(_, text) => view! { <ins>{text}</ins> }.into_any(),

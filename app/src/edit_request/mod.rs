@@ -6,8 +6,10 @@
 mod placement;
 
 pub use placement::Placement;
-use tela_core::picture::Point;
-use tela_core::{Change, Edit, Reach};
+use tela_core::diagram::Point;
+use tela_core::Change;
+use tela_core::Edit;
+use tela_core::Reach;
 
 #[derive(Clone, Debug)]
 pub struct EditRequest {

@@ -1,6 +1,9 @@
 //! Decides where the nodes that an edit creates go on the canvas.
 
-use tela_core::picture::{Card, Point, Rect, Sketch};
+use tela_core::diagram::Card;
+use tela_core::diagram::Point;
+use tela_core::diagram::Rect;
+use tela_core::diagram::Sketch;
 
 /// The least distance between a new card and any other.
 const GAP: f64 = 24.0;
@@ -60,7 +63,7 @@ impl Placement {
 }
 
 fn is_free(rect: Rect, occupied: &[Rect]) -> bool {
-    !occupied.iter().any(|card| card.grown(GAP).meets(rect))
+    !occupied.iter().any(|card| card.grown(GAP).intersects(rect))
 }
 
 /// The shortest move to the right after which copies of some cards touch no card.
@@ -82,7 +85,7 @@ fn move_to_free_place(corners: Vec<Point>, near: Option<Point>, view: Rect, occu
     let cards = corners.iter().map(|&corner| Rect::new(corner, GRID_CELL.x - 60.0, Card::HEIGHT));
     let bounds = cards.reduce(Rect::union).unwrap_or_default();
     let preferred = bounds.shifted(near.map_or(view.centre() - bounds.centre(), |point| point - bounds.min));
-    let offset = preferred.clear_of(occupied, GAP, 2.0 * GAP).min - bounds.min;
+    let offset = preferred.moved_clear_of(occupied, GAP, 2.0 * GAP).min - bounds.min;
     corners.into_iter().map(|corner| corner + offset).collect()
 }
 
@@ -99,7 +102,7 @@ fn free_place_in_view(view: Rect, occupied: &[Rect]) -> Option<Point> {
     const MAX_STEPS: i32 = 16;
     const STEP: f64 = 30.0;
     let size = Point::new(Card::MIN_WIDTH + 50.0, Card::HEIGHT + 20.0);
-    let occupied_in_view: Vec<Rect> = occupied.iter().copied().filter(|card| card.meets(view)).collect();
+    let occupied_in_view: Vec<Rect> = occupied.iter().copied().filter(|card| card.intersects(view)).collect();
 
     let mut nearest: Option<(f64, Point)> = None;
     for x in -MAX_STEPS..=MAX_STEPS {

@@ -1,6 +1,7 @@
 //! Which part of the canvas is in view.
 
-use tela_core::picture::{Point, Rect};
+use tela_core::diagram::Point;
+use tela_core::diagram::Rect;
 
 const MIN_ZOOM: f64 = 0.005;
 /// Below this zoom no name can be read.

@@ -8,8 +8,11 @@ mod camera;
 mod tests;
 
 pub use camera::Camera;
-use tela_core::picture::{Hit, Point, Rect};
-use tela_core::{Origin, Subject};
+use tela_core::diagram::Hit;
+use tela_core::diagram::Point;
+use tela_core::diagram::Rect;
+use tela_core::ConnectionStart;
+use tela_core::Subject;
 
 /// How many pixels a press may move and still be a click.
 const CLICK_TOLERANCE: f64 = 4.0;
@@ -67,7 +70,7 @@ pub enum Gesture {
     },
     /// A line is being drawn.
     Connecting {
-        origin: Origin,
+        origin: ConnectionStart,
         to: Pointer,
     },
 }
@@ -82,8 +85,8 @@ pub enum GestureEffect {
     /// Folds or unfolds the host of this name.
     Fold(String),
     MoveSelection(Point),
-    StartLine(Origin),
-    EndLine(Origin, Pointer),
+    StartLine(ConnectionStart),
+    EndLine(ConnectionStart, Pointer),
 }
 
 impl Gesture {
@@ -99,7 +102,7 @@ impl Gesture {
             (
                 Self::Pressed(
                     Pointer {
-                        hit: Hit::Fold(host), ..
+                        hit: Hit::FoldButton(host), ..
                     },
                     _,
                 ),
@@ -154,16 +157,16 @@ impl Gesture {
         } else {
             Vec::new()
         };
-        let connect = |origin: Origin, to: Pointer| {
+        let connect = |origin: ConnectionStart, to: Pointer| {
             let effect = GestureEffect::StartLine(origin.clone());
             (Self::Connecting { origin, to }, Some(effect))
         };
         match start.hit {
             Hit::Port(origin) => connect(origin, now),
-            Hit::Shape(Subject::Relationship { source, position }) => {
-                connect(Origin::Relationship { source, position }, now)
+            Hit::Element(Subject::Relationship { source, position }) => {
+                connect(ConnectionStart::Relationship { source, position }, now)
             }
-            Hit::Node(..) | Hit::Shape(Subject::Group(_)) => {
+            Hit::Node(..) | Hit::Element(Subject::Group(_)) => {
                 // Dragging something that is not selected selects it first.
                 let unselected = subject_of(&start.hit).filter(|pressed| !selection.contains(pressed));
                 let effect = unselected.map(|pressed| {
@@ -184,11 +187,11 @@ impl Gesture {
 /// What a click on something selects.
 pub fn subject_of(hit: &Hit) -> Option<Subject> {
     match hit {
-        Hit::Node(name, _) | Hit::Fold(name) | Hit::Port(Origin::Requirement { node: name, .. }) => {
+        Hit::Node(name, _) | Hit::FoldButton(name) | Hit::Port(ConnectionStart::Requirement { node: name, .. }) => {
             Some(Subject::Node(name.clone()))
         }
         Hit::Port(_) => Some(Subject::Boundary),
-        Hit::Shape(subject) => Some(subject.clone()),
+        Hit::Element(subject) => Some(subject.clone()),
         _ => None,
     }
 }

@@ -68,11 +68,11 @@ fn a_drag_moves_the_selection_once_and_not_at_all_if_cancelled() {
 
 #[test]
 fn dragging_a_line_retargets_it() {
-    let line = Hit::Shape(Subject::Relationship {
+    let line = Hit::Element(Subject::Relationship {
         source: "a".into(),
         position: 1,
     });
-    let origin = Origin::Relationship {
+    let origin = ConnectionStart::Relationship {
         source: "a".into(),
         position: 1,
     };

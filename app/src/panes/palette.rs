@@ -1,137 +1,127 @@
-//! The palette: every node type in scope, to search and to drag onto the canvas.
+//! The palette lists every node type in scope. A click or a drag adds a node of that type.
 
 use gloo_file::ObjectUrl;
 use indexmap::IndexMap;
 use leptos::prelude::*;
-use tela_core::Edit;
-use tela_core::view::NodeType;
-use web_sys::{DragEvent, KeyboardEvent};
+use tela_core::view::PaletteEntry;
+use web_sys::{Blob, DragEvent, KeyboardEvent};
 
-use crate::actions;
-use crate::state::{NODE_TYPE_DRAG, State, use_state};
-use crate::widgets::{ActionButton, Glyph, Look, SearchBox, matches};
+use super::NODE_TYPE_MEDIA_TYPE;
+use crate::actions::{Action, Actions};
+use crate::edit_request::EditRequest;
+use crate::services::editor::Editor;
+use crate::services::empty_states::EmptyStates;
+use crate::services::project_storage::ProjectStorage;
+use crate::stores::document::DocumentStore;
+use crate::stores::findings::FindingStore;
+use crate::widgets::{Glyph, SearchBox, match_rank};
+
+const NO_TYPES_IN_SCOPE: &str =
+    "This file has no node types in scope. Define one below, or import a profile such as org.oasis-open.simple:2.0.";
 
 #[component]
-pub fn Palette() -> impl IntoView {
-    let state = use_state();
+pub fn Palette(
+    document: &'static DocumentStore,
+    findings: &'static FindingStore,
+    empty_states: &'static EmptyStates,
+    storage: &'static ProjectStorage,
+    editor: &'static Editor,
+    actions: Actions,
+) -> impl IntoView {
     let query = RwSignal::new(String::new());
-    let found = Memo::new(move |_| {
-        // Until then, the types are those of the file before.
-        if !state.findings.has_report.get() {
-            return Vec::new();
-        }
-        let rank = |node_type: &NodeType| {
-            matches(
-                &query.read(),
-                &node_type.label,
-                &[&node_type.name, &node_type.description],
-            )
-        };
-        let mut found: Vec<NodeType> = state
-            .findings
-            .node_types
-            .read()
-            .iter()
-            .filter(|node_type| rank(node_type).is_some())
-            .cloned()
-            .collect();
-        found.sort_by_cached_key(rank);
-        found
+    // Until the report comes, the types are those of the previous file.
+    let matching = Memo::new(move |_| {
+        if findings.has_report() { best_matches(&findings.node_types(), &query.read()) } else { Vec::new() }
     });
-    let groups = move || {
-        let mut groups: IndexMap<String, Vec<NodeType>> = IndexMap::new();
-        for node_type in found.get() {
-            groups.entry(node_type.origin.clone()).or_default().push(node_type);
+
+    let icon_file = move |path: &String| storage.blob(untrack(|| document.design()).contents.binaries.get(path)?);
+    let group = move |(origin, mut entries): (String, Vec<PaletteEntry>)| {
+        if query.read_untracked().is_empty() {
+            entries.sort_by(|left, right| left.label.cmp(&right.label));
         }
-        let group = |(origin, mut node_types): (String, Vec<NodeType>)| {
-            if query.read_untracked().is_empty() {
-                node_types.sort_by(|a, b| a.label.cmp(&b.label));
-            }
-            view! {
-                <h3 title=origin.clone()>{origin.clone()}</h3>
-                {node_types.into_iter().map(|node_type| row(state, node_type)).collect_view()}
-            }
-        };
-        groups.into_iter().map(group).collect_view()
-    };
-    let add_first = move |event: KeyboardEvent| {
-        if let Some(first) = found.get_untracked().first().filter(|_| event.key() == "Enter") {
-            add(state, &first.name);
+        let draw = |entry: PaletteEntry| row(entry.icon.as_ref().and_then(icon_file), entry, editor);
+        view! {
+            <h3 title=origin.clone()>{origin.clone()}</h3>
+            {entries.into_iter().map(draw).collect_view()}
         }
     };
-    let advice = move || {
-        match state.findings.node_types.read().is_empty() {
-        _ if !state.findings.has_report.get() || !state.findings.is_readable.get() => state.absence_of("the types"),
-        true => {
-            "This file has no node types in scope. Define one below, or import a profile such as org.oasis-open.simple:2.0."
-                .to_owned()
+    let add_first_on_enter = move |event: KeyboardEvent| {
+        if event.key() == "Enter"
+            && let Some(first) = matching.get_untracked().into_iter().next()
+        {
+            editor.edit(EditRequest::add_node(first.name, None));
         }
-        false => "No type matches. Try a shorter word.".to_owned(),
-    }
+    };
+    let why_empty = move || {
+        if !findings.has_report() || !findings.is_readable() {
+            empty_states.explain("the types")
+        } else if findings.node_types().is_empty() {
+            NO_TYPES_IN_SCOPE.to_owned()
+        } else {
+            "No type matches. Try a shorter word.".to_owned()
+        }
     };
     view! {
-        <SearchBox label="Search types" query on:keydown=add_first />
+        <SearchBox label="Search types" query on:keydown=add_first_on_enter />
         <div class="palette scroll">
-            {groups} <Show when=move || found.read().is_empty()>
-                <p class="empty">{advice}</p>
+            {move || by_origin(matching.get()).into_iter().map(group).collect_view()}
+            <Show when=move || matching.read().is_empty()>
+                <p class="empty">{why_empty}</p>
             </Show>
         </div>
-        <footer>
-            <ActionButton action=&actions::NEW_TYPE look=Look::Labelled />
-        </footer>
+        <footer>{actions.button(Action::NewType)}</footer>
     }
 }
 
-fn add(state: State, node_type: &str) {
-    state.edit(Edit::AddNode {
-        node_type: node_type.to_owned(),
-        target_of: None,
-    });
+/// The entries that match a query, the best first.
+fn best_matches(entries: &[PaletteEntry], query: &str) -> Vec<PaletteEntry> {
+    let rank = |entry: &PaletteEntry| match_rank(query, &entry.label, &[&entry.name, &entry.description]);
+    let mut matching: Vec<PaletteEntry> = entries.iter().filter(|entry| rank(entry).is_some()).cloned().collect();
+    matching.sort_by_cached_key(rank);
+    matching
 }
 
-fn row(
-    state: State,
-    NodeType {
-        name,
-        label,
-        description,
-        family,
-        icon,
-        ..
-    }: NodeType,
-) -> impl IntoView {
-    let picture = icon.and_then(|path| state.binary(&path));
-    let (icon, family) = family.sign();
-    let sign = match picture {
-        Some(picture) => {
-            // The address is revoked when the row goes.
-            let address = StoredValue::new_local(ObjectUrl::from(gloo_file::Blob::from(picture)));
-            view! { <img src=address.read_value().to_string() alt="" draggable="false" /> }.into_any()
+/// Groups entries by the file or the profile that defines them.
+fn by_origin(entries: Vec<PaletteEntry>) -> IndexMap<String, Vec<PaletteEntry>> {
+    let mut groups: IndexMap<String, Vec<PaletteEntry>> = IndexMap::new();
+    for entry in entries {
+        groups.entry(entry.origin.clone()).or_default().push(entry);
+    }
+    groups
+}
+
+/// `icon_file` is the image that the type's metadata names. Without one, the icon is that of the type's family.
+fn row(icon_file: Option<Blob>, entry: PaletteEntry, editor: &'static Editor) -> impl IntoView {
+    let (icon, family) = entry.family.icon_and_class();
+    let icon = match icon_file {
+        Some(image) => {
+            // The URL is revoked when the row is removed.
+            let url = StoredValue::new_local(ObjectUrl::from(gloo_file::Blob::from(image)));
+            view! { <img src=url.read_value().to_string() alt="" draggable="false" /> }.into_any()
         }
         None => view! { <Glyph icon /> }.into_any(),
     };
-    let title = format!("{name}\n{description}");
-    let dragged = name.clone();
-    let on_drag = move |event: DragEvent| {
-        _ = event
-            .data_transfer()
-            .map(|transfer| transfer.set_data(NODE_TYPE_DRAG, &dragged))
+    let title = format!("{}\n{}", entry.name, entry.description);
+    let node_type = StoredValue::new(entry.name);
+    let on_drag_start = move |event: DragEvent| {
+        if let Some(transfer) = event.data_transfer() {
+            _ = transfer.set_data(NODE_TYPE_MEDIA_TYPE, &node_type.read_value());
+        }
     };
     view! {
         <button
             class="type"
             draggable="true"
             title=title
-
-            on:dragstart=on_drag
-            on:click=move |_| add(state, &name)
+            on:dragstart=on_drag_start
+            on:click=move |_| editor.edit(EditRequest::add_node(node_type.get_value(), None))
         >
-            <span class=format!("family {family}")>{sign}</span>
+            <span class=format!("family {family}")>{icon}</span>
             <span class="words">
                 <span class="unseen">"Add "</span>
-                <span class="label">{label}</span>
+                <span class="label">{entry.label}</span>
                 <span class="unseen">":"</span>
-                <span class="detail">{description}</span>
+                <span class="detail">{entry.description}</span>
             </span>
         </button>
     }

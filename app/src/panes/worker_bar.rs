@@ -1,46 +1,56 @@
-//! The bar that says that the worker is slow or has failed, and what can be done meanwhile.
+//! The bar that says that the worker is slow or has failed, and what the user can do meanwhile.
 
 use icondata_lu as lucide;
 use leptos::prelude::*;
+use tela_worker::WorkerStatus;
 
-use crate::actions;
+use crate::actions::{Action, ActionButton, Actions, ButtonKind};
 use crate::platform::page;
-use crate::platform::worker::Status;
-use crate::state::{capitalised, use_state};
-use crate::widgets::{ActionButton, Glyph, Look};
+use crate::stores::findings::FindingStore;
+use crate::widgets::Glyph;
+use crate::wording::capitalised;
+
+#[derive(Clone, PartialEq)]
+struct Message {
+    text: String,
+    /// False if the worker has failed. A new attempt after a failure counts as waiting again.
+    is_waiting: bool,
+}
+
+impl Message {
+    fn current(findings: &FindingStore) -> Option<Self> {
+        let text = match findings.worker_status() {
+            WorkerStatus::Slow { is_loading: true } => "Part of Tela is still loading.".to_owned(),
+            WorkerStatus::Slow { is_loading: false } => "Tela's analysis is taking long.".to_owned(),
+            _ => format!("{}, so nothing is checked.", capitalised(&findings.failure()?.to_string())),
+        };
+        Some(Self { text, is_waiting: findings.is_worker_slow() })
+    }
+}
 
 #[component]
-pub fn WorkerBar() -> impl IntoView {
-    let state = use_state();
-    // The text, and whether it is that of a wait. A new attempt after a failure is a wait again.
-    let content = Memo::new(move |_| match (state.worker_status.get(), state.failure()) {
-        (Status::Slow { is_loading: true }, _) => Some(("Part of Tela is still loading.".to_owned(), true)),
-        (Status::Slow { is_loading: false }, _) => Some(("Tela's analysis is taking long.".to_owned(), true)),
-        (_, failure) => Some((
-            format!("{}, so nothing is checked.", capitalised(&failure?.to_string())),
-            false,
-        )),
-    });
-    let assurance = move || match page::fragment().is_empty() {
-        _ if state.is_embedded => "",
-        true => " Your text is safe and can be edited.",
-        false => " The link will open once all has loaded.",
-    };
-    move || {
-        let (text, is_waiting) = content.get()?;
-        let way_out: &'static actions::Action = if is_waiting {
-            &actions::STOP_WAITING
+pub fn WorkerBar(findings: &'static FindingStore, actions: Actions, is_embedded: bool) -> impl IntoView {
+    let message = Memo::new(move |_| Message::current(findings));
+    let bar = move |Message { text, is_waiting }| {
+        let (icon, role, action, kind) = if is_waiting {
+            (lucide::LuHourglass, "status", Action::StopWaiting, ButtonKind::Labelled)
         } else {
-            &actions::TRY_AGAIN
+            (lucide::LuCircleAlert, "alert", Action::TryAgain, ButtonKind::Primary)
         };
-        Some(view! {
-            <div class="pane worker-bar" class:broken=!is_waiting role=if is_waiting { "status" } else { "alert" }>
-                <Glyph icon=if is_waiting { lucide::LuHourglass } else { lucide::LuCircleAlert } />
-                <p>{text} {assurance()}</p>
-                <ActionButton action=&actions::SHOW_YAML look=Look::Labelled />
-                <ActionButton action=&actions::DOWNLOAD look=Look::Labelled />
-                <ActionButton action=way_out look=if is_waiting { Look::Labelled } else { Look::Primary } />
+        view! {
+            <div class="pane worker-bar" class:broken=!is_waiting role=role>
+                <Glyph icon />
+                <p>{text} {(!is_embedded).then(reassurance)}</p>
+                {actions.button(Action::ShowYaml)}
+                {actions.button(Action::Download)}
+                <ActionButton actions action kind />
             </div>
-        })
-    }
+        }
+    };
+    move || message.get().map(bar)
+}
+
+fn reassurance() -> &'static str {
+    let has_unopened_link = !page::fragment_parameters().is_empty();
+    if has_unopened_link { " The link will open once all has loaded." } else { " Your text is safe and can be edited." }
 }

@@ -1,9 +1,16 @@
 //! The searchable lists: node types to add, targets to connect, implementations to enter, and places to go to.
 
 use icondata_lu as lucide;
-use tela_core::picture::Point;
-use tela_core::view::{Fulfilment, NodeType, TypeEntry, Usage};
-use tela_core::{Cursor, Edit, Origin, Subject, TypeKind};
+use tela_core::diagram::Point;
+use tela_core::diagram::Fulfilment;
+use tela_core::view::PaletteEntry;
+use tela_core::view::TypeEntry;
+use tela_core::view::NameOccurrence;
+use tela_core::Cursor;
+use tela_core::Edit;
+use tela_core::ConnectionStart;
+use tela_core::Subject;
+use tela_core::TypeKind;
 
 use super::prompts::Prompts;
 use crate::actions::{Action, Actions};
@@ -37,7 +44,7 @@ pub struct NodeDrop {
 /// A line that has no target yet.
 #[derive(Clone)]
 pub struct OpenLine {
-    pub origin: Origin,
+    pub origin: ConnectionStart,
     /// The names of the node types that it could end at.
     pub fitting_types: Vec<String>,
 }
@@ -80,7 +87,7 @@ impl Pickers {
     /// Offers other types for the selected node.
     pub fn pick_other_type(&'static self) {
         let Some(node) = self.selection.single_node() else { return };
-        let item = |node_type: &NodeType| {
+        let item = |node_type: &PaletteEntry| {
             let edit = Edit::ChangeType {
                 node: node.clone(),
                 node_type: node_type.name.clone(),
@@ -91,8 +98,8 @@ impl Pickers {
         self.popups.open_picker(None, format!("Change the type of {node}"), items);
     }
 
-    fn node_type_item(&'static self, node_type: &NodeType, request: EditRequest) -> MenuItem {
-        let (icon, _) = node_type.family.sign();
+    fn node_type_item(&'static self, node_type: &PaletteEntry, request: EditRequest) -> MenuItem {
+        let (icon, _) = node_type.family.icon_and_class();
         self.edit_item(&node_type.label, request).icon(icon).detail(&node_type.description)
     }
 
@@ -143,7 +150,7 @@ impl Pickers {
         let graph = self.findings.graph();
         let mut items = Vec::new();
         for node in &graph.nodes {
-            let (icon, _) = node.family.sign();
+            let (icon, _) = node.family.icon_and_class();
             items.push(go_to(&node.name, Subject::Node).icon(icon).detail(&node.type_label));
         }
         for group in &graph.groups {
@@ -171,7 +178,7 @@ impl Pickers {
 
         let mut items = Vec::new();
         for port in node.requirements.iter().rev() {
-            let origin = Origin::Requirement {
+            let origin = ConnectionStart::Requirement {
                 node: node.name.clone(),
                 name: port.name.clone(),
             };
@@ -182,7 +189,7 @@ impl Pickers {
         self.popups.open_picker(None, format!("Connect which requirement of {}?", node.name), items);
     }
 
-    async fn pick_target(&'static self, origin: Origin) {
+    async fn pick_target(&'static self, origin: ConnectionStart) {
         let Some(targets) = self.assistance.targets(origin.clone()).await else {
             return;
         };
@@ -194,7 +201,7 @@ impl Pickers {
                     node: node.name.clone(),
                     port: None,
                 };
-                let (icon, _) = node.family.sign();
+                let (icon, _) = node.family.icon_and_class();
                 items.push(self.edit_item(&node.name, edit.into()).icon(icon).detail(&node.type_label));
             }
         }
@@ -223,7 +230,7 @@ impl Pickers {
 
     /// Lists the places that have the name at the cursor.
     pub fn pick_usage(&'static self, cursor: Cursor) {
-        let item = move |usage: Usage| {
+        let item = move |usage: NameOccurrence| {
             let icon = if usage.is_definition { lucide::LuBookmark } else { lucide::LuCode };
             let label = file_and_line(&usage.region);
             MenuItem::new(label, move || self.locator.show_region(usage.region.clone())).icon(icon).detail(usage.line)

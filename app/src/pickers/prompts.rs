@@ -2,7 +2,10 @@
 
 use std::sync::Arc;
 
-use tela_core::{Cursor, Edit, Region, TypeKind};
+use tela_core::Cursor;
+use tela_core::Edit;
+use tela_core::Region;
+use tela_core::TypeKind;
 use tela_worker::FileOperation;
 
 use crate::edit_request::{EditRequest, FollowUp, Placement};
@@ -158,7 +161,7 @@ impl Prompts {
     /// The text of a region, without quotes around it.
     fn name_at(&self, region: &Region) -> Option<String> {
         let design = self.document.design();
-        let text = design.files.get(&region.file)?.text().get(region.start.offset..region.end.offset)?;
+        let text = design.contents.texts.get(&region.file)?.text().get(region.start.offset..region.end.offset)?;
         Some(text.trim_matches(['"', '\'']).to_owned())
     }
 }

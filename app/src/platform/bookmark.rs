@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 use tela_core::Design;
-use tela_worker::DrillStep;
+use tela_core::SubstitutionStep;
 
 use super::database::ProjectId;
 use super::web_storage::WebStorage;
@@ -14,7 +14,7 @@ const KEY: &str = "tela.bookmark";
 pub struct Bookmark {
     pub project: ProjectId,
     #[serde(rename = "trail")]
-    pub drill_path: Vec<DrillStep>,
+    pub drill_path: Vec<SubstitutionStep>,
     /// The project as it was when it was opened.
     pub opened: Option<CompactVersion>,
     /// The title and the content of the version that the project is compared with.
@@ -53,8 +53,8 @@ pub struct CompactVersion {
 impl CompactVersion {
     pub fn new(mut version: Design, current: &Design) -> Self {
         let mut unchanged = Vec::new();
-        for (path, source) in &mut version.files {
-            if current.files.get(path) == Some(source) {
+        for (path, source) in &mut version.contents.texts {
+            if current.contents.texts.get(path) == Some(source) {
                 *source = "".into();
                 unchanged.push(path.clone());
             }
@@ -69,8 +69,8 @@ impl CompactVersion {
     pub fn restore(self, current: &Design) -> Option<Design> {
         let mut design = Design::restore(self.design.as_bytes()).ok()?;
         for path in self.unchanged {
-            let source = current.files.get(&path)?.clone();
-            design.files.insert(path, source);
+            let source = current.contents.texts.get(&path)?.clone();
+            design.contents.texts.insert(path, source);
         }
         Some(design)
     }

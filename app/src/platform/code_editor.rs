@@ -31,3 +31,8 @@ extern "C" {
     #[wasm_bindgen(method, js_class = "Editor")]
     pub fn select(this: &CodeEditor, region_json: &str);
 }
+
+/// Encodes a value for the editor. The core's results are plain data, so this cannot fail.
+pub fn to_json(value: &impl serde::Serialize) -> String {
+    serde_json::to_string(value).unwrap_or_default()
+}

@@ -59,8 +59,8 @@ fn build_screen(design: &Design, cause: &str) -> Result<(), JsValue> {
     append(&sheet, "p", "Your text is safe. Download it here, then reload the page.")?;
 
     let list = append(&sheet, "ul", "")?;
-    let open_file = design.files.get_key_value(&design.entry);
-    let other_files = design.files.iter().filter(|(path, _)| **path != design.entry);
+    let open_file = design.contents.texts.get_key_value(&design.entry);
+    let other_files = design.contents.texts.iter().filter(|(path, _)| **path != design.entry);
     for (path, source) in open_file.into_iter().chain(other_files).take(MAX_FILES) {
         let link = append(&append(&list, "li", "")?, "a", path)?;
         link.set_attribute("href", &Url::create_object_url_with_blob(&blob::from_bytes(&source.encode()))?)?;

@@ -1,7 +1,8 @@
 //! The only request that goes to another origin. It is made when the user clicks **Fetch**.
 
 use gloo_net::http::Request;
-use tela_core::{DecodeError, Source};
+use tela_core::DecodeError;
+use tela_core::Source;
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{AbortSignal, Blob, ReferrerPolicy, RequestCredentials, Response};
 
@@ -23,7 +24,7 @@ pub async fn fetch(url: &str) -> Result<Vec<u8>, String> {
 
     let promise = Response::from(response).blob().map_err(error_message)?;
     let body: Blob = JsFuture::from(promise).await.map_err(error_message)?.into();
-    if body.size() > Source::LIMIT as f64 {
+    if body.size() > Source::MAX_BYTES as f64 {
         return Err(DecodeError::TooLarge.to_string());
     }
     blob::read(&body).await

@@ -2,7 +2,9 @@
 //! which writes at once.
 
 use serde::{Deserialize, Serialize};
-use tela_core::{Edit, Fingerprint, Reach};
+use tela_core::Edit;
+use tela_core::Fingerprint;
+use tela_core::Reach;
 
 use super::database::ProjectId;
 use super::web_storage::WebStorage;

@@ -4,7 +4,11 @@ use std::collections::BTreeMap;
 
 use futures::future::join_all;
 use js_sys::{Array, Function, Promise, Reflect};
-use tela_core::{DecodeError, EntryKind, Package, PackageError, Source};
+use tela_core::DecodeError;
+use tela_core::FolderEntryKind;
+use tela_core::Package;
+use tela_core::PackageError;
+use tela_core::Source;
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{
@@ -63,7 +67,7 @@ impl Picked {
     }
 
     pub fn is_folder(&self) -> bool {
-        self.content.kind() == EntryKind::Folder
+        self.content.kind() == FolderEntryKind::Folder
     }
 
     pub fn is_inside_folder(&self) -> bool {
@@ -83,10 +87,10 @@ impl Picked {
     /// Reads the file, unless it is over a size limit.
     pub async fn read(&self) -> Result<Vec<u8>, String> {
         let bytes = match self.content.kind() {
-            EntryKind::File(size) if Package::is_yaml(&self.path) && size > Source::LIMIT as u64 => {
+            FolderEntryKind::File(size) if Package::is_yaml(&self.path) && size > Source::MAX_BYTES as u64 => {
                 Err(DecodeError::TooLarge.to_string())
             }
-            EntryKind::File(size) if size > Package::MOST_BYTES => Err(PackageError::TooLarge.to_string()),
+            FolderEntryKind::File(size) if size > Package::MAX_BYTES => Err(PackageError::TooLarge.to_string()),
             _ => self.content.read().await,
         };
         bytes.map_err(|cause| format!("`{}` was not opened: {cause}", self.path))
@@ -94,10 +98,10 @@ impl Picked {
 }
 
 impl PickedContent {
-    pub fn kind(&self) -> EntryKind {
+    pub fn kind(&self) -> FolderEntryKind {
         match self {
-            Self::File(file) => EntryKind::File(file.as_ref().map_or(0, |file| file.size() as u64)),
-            _ => EntryKind::Folder,
+            Self::File(file) => FolderEntryKind::File(file.as_ref().map_or(0, |file| file.size() as u64)),
+            _ => FolderEntryKind::Folder,
         }
     }
 

@@ -4,7 +4,8 @@
 
 use futures::channel::mpsc::{self, UnboundedReceiver};
 use js_sys::Uint8Array;
-use tela_worker::{Transport, WorkerEvent};
+use tela_worker::Transport;
+use tela_worker::WorkerEvent;
 use wasm_bindgen::prelude::*;
 use web_sys::{ErrorEvent, Event, MessageEvent, Worker};
 

@@ -2,8 +2,10 @@
 //! depends on it come when the typing pauses.
 
 use leptos::prelude::*;
-use tela_core::view::Graph;
-use tela_worker::{Request, WorkerError, request};
+use tela_core::diagram::Graph;
+use tela_worker::Request;
+use tela_worker::WorkerError;
+use tela_worker::request;
 
 use super::auto_layout::AutoLayout;
 use super::form_loader::FormLoader;
@@ -198,6 +200,6 @@ impl Analyser {
 
     /// Switches the style rules on or off.
     pub fn toggle_strict(&'static self) {
-        self.jobs.push(async move { self.document.update_view(|design| design.is_strict = !design.is_strict) });
+        self.jobs.push(async move { self.document.update_view(|design| design.options.is_strict = !design.options.is_strict) });
     }
 }

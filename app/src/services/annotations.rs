@@ -5,11 +5,18 @@ use std::collections::{HashMap, HashSet};
 use icondata_core::Icon;
 use icondata_lu as lucide;
 use tela_core::Subject;
-use tela_core::diff::{Diff, Difference, Item, Status};
-use tela_core::picture::{Flag, Looks};
-use tela_core::rehearsal::{NodeOutcome, Outcome, Rehearsal, Scenario};
-use tela_core::resolved::Section;
-use tela_core::view::Graph;
+use tela_core::diff::Diff;
+use tela_core::diff::Difference;
+use tela_core::diff::DiffItem;
+use tela_core::diff::ChangeStatus;
+use tela_core::diagram::StatusLabel;
+use tela_core::diagram::Appearance;
+use tela_core::rehearsal::NodeOutcome;
+use tela_core::rehearsal::Outcome;
+use tela_core::rehearsal::Rehearsal;
+use tela_core::rehearsal::Scenario;
+use tela_core::resolved::DefinitionKind;
+use tela_core::diagram::Graph;
 
 use super::service;
 use crate::icons::{MARK_STYLES, outcome_icon, status_icon};
@@ -79,14 +86,14 @@ enum CardState {
     /// It is a step of a workflow that has succeeded.
     StepDone,
     Finished(Outcome),
-    Differs(Status),
+    Differs(ChangeStatus),
 }
 
 impl CardState {
     fn of_outcome(outcome: &NodeOutcome, view: &RehearsalView) -> Self {
         match (outcome.outcome, outcome.change) {
             _ if view.round.is_some_and(|round| outcome.round >= round) => Self::Waiting,
-            (Outcome::Applied, Some(Status::Added)) => Self::Added,
+            (Outcome::Applied, Some(ChangeStatus::Added)) => Self::Added,
             (Outcome::Applied, _) if view.is_workflow => Self::StepDone,
             (outcome, _) => Self::Finished(outcome),
         }
@@ -130,7 +137,7 @@ enum LineState {
     CauseOfFailure,
     /// It is on a chain of causes on which nothing fails.
     CauseOfRefresh,
-    Differs(Status),
+    Differs(ChangeStatus),
 }
 
 impl LineState {
@@ -161,7 +168,7 @@ impl Annotations {
         // A part of an abstract node has no card, and shows on that of the outermost node around it.
         let outcomes = &rehearsal.node_outcomes;
         let wholes: HashMap<&str, &str> =
-            outcomes.iter().filter_map(|outcome| Some((outcome.name.as_str(), outcome.whole.as_deref()?))).collect();
+            outcomes.iter().filter_map(|outcome| Some((outcome.name.as_str(), outcome.abstract_node.as_deref()?))).collect();
         let card_of = |name: &str| {
             let outwards = std::iter::successors(Some(name), |name| wholes.get(name).copied());
             outwards.last().unwrap_or(name).to_owned()
@@ -171,7 +178,7 @@ impl Annotations {
             selected_card: view.selected.as_deref().map(card_of),
             ..Self::default()
         };
-        for outcome in outcomes.iter().filter(|outcome| outcome.whole.is_none()) {
+        for outcome in outcomes.iter().filter(|outcome| outcome.abstract_node.is_none()) {
             annotations.cards.insert(outcome.name.clone(), CardState::of_outcome(outcome, view));
         }
         for step in rehearsal.steps.iter().filter(|step| Some(step.round) == view.round) {
@@ -187,7 +194,7 @@ impl Annotations {
     fn add_chain_of_causes(&mut self, chain: &[&NodeOutcome], card_of: impl Fn(&str) -> String, graph: &Graph) {
         let mut links = HashSet::new();
         for outcome in chain {
-            links.extend(outcome.because.iter().map(|cause| [card_of(&outcome.name), card_of(cause)]));
+            links.extend(outcome.caused_by.iter().map(|cause| [card_of(&outcome.name), card_of(cause)]));
         }
         if links.is_empty() {
             return;
@@ -209,23 +216,23 @@ impl Annotations {
         let differences: Vec<&Difference> = diff.differences.iter().filter(is_in_open_file).collect();
 
         // A difference has the names of the newer version, and the canvas has those of ours.
-        let of_nodes = differences.iter().filter(|difference| difference.item == Item::Definition(Section::Node));
+        let of_nodes = differences.iter().filter(|difference| difference.item == DiffItem::Definition(DefinitionKind::Node));
         let our_names: HashMap<&str, &str> =
             of_nodes.map(|difference| (difference.name.as_str(), our_side.name(difference))).collect();
         let card_of = |name: &str| our_names.get(name).copied().unwrap_or(name).to_owned();
 
         let mut annotations = Self::default();
         for node in &diff.affected_nodes {
-            annotations.cards.insert(card_of(node), CardState::Differs(Status::Changed));
+            annotations.cards.insert(card_of(node), CardState::Differs(ChangeStatus::Changed));
         }
         let mut relationships = HashMap::new();
         for difference in differences {
             match &difference.item {
-                Item::Definition(Section::Node) => {
+                DiffItem::Definition(DefinitionKind::Node) => {
                     annotations.cards.insert(card_of(&difference.name), CardState::Differs(difference.status));
                 }
-                Item::Relationship { source, requirement, target } => {
-                    annotations.cards.entry(card_of(source)).or_insert(CardState::Differs(Status::Changed));
+                DiffItem::Relationship { source, requirement, target } => {
+                    annotations.cards.entry(card_of(source)).or_insert(CardState::Differs(ChangeStatus::Changed));
                     if let Some(target) = target {
                         relationships.insert([card_of(source), requirement.clone(), card_of(target)], difference.status);
                     }
@@ -248,7 +255,7 @@ impl Annotations {
     }
 }
 
-impl Looks for Annotations {
+impl Appearance for Annotations {
     fn classes(&self, subject: &Subject) -> String {
         let classes = match subject {
             Subject::Node(name) => self.card_class(name).map(|class| format!("judged {class}")),
@@ -257,13 +264,13 @@ impl Looks for Annotations {
         classes.unwrap_or_default()
     }
 
-    fn flag(&self, node: &str) -> Option<Flag> {
+    fn flag(&self, node: &str) -> Option<StatusLabel> {
         let state = self.cards.get(node)?;
-        let marks = MARK_STYLES.iter().filter(|style| self.scenario.has(node, style.mark));
-        Some(Flag {
+        let marks = MARK_STYLES.iter().filter(|style| self.scenario.has_mark(node, style.mark));
+        Some(StatusLabel {
             word: state.label().to_owned(),
             icon: state.icon().data,
-            marks: marks.map(|style| (style.icon.data, style.label)).collect(),
+            badges: marks.map(|style| (style.icon.data, style.label)).collect(),
         })
     }
 }
@@ -304,9 +311,9 @@ mod tests {
         let diff = Revision::of_design(&newer).diff(&Revision::of_design(&older));
 
         let on_newer = Annotations::of_diff(&diff, OurSide::Newer, "main.yaml", &graph(&newer_text));
-        assert_eq!(on_newer.cards["extra"], CardState::Differs(Status::Renamed));
-        assert_eq!(on_newer.lines.values().collect::<Vec<_>>(), [&LineState::Differs(Status::Added)]);
+        assert_eq!(on_newer.cards["extra"], CardState::Differs(ChangeStatus::Renamed));
+        assert_eq!(on_newer.lines.values().collect::<Vec<_>>(), [&LineState::Differs(ChangeStatus::Added)]);
         let on_older = Annotations::of_diff(&diff, OurSide::Older, "main.yaml", &graph(SERVICE));
-        assert_eq!(on_older.cards["spare"], CardState::Differs(Status::Renamed));
+        assert_eq!(on_older.cards["spare"], CardState::Differs(ChangeStatus::Renamed));
     }
 }

@@ -1,8 +1,15 @@
 //! Asks the core what helps the user to write: completions, hovers, definitions, usages and the targets of a line.
 
-use tela_core::view::{Completion, Hover, Reference, Targets, Usage};
-use tela_core::{Cursor, Origin, Slot};
-use tela_worker::{WorkerError, request};
+use tela_core::view::Completion;
+use tela_core::view::Hover;
+use tela_core::view::ReadableValue;
+use tela_core::view::ConnectionTargets;
+use tela_core::view::NameOccurrence;
+use tela_core::Cursor;
+use tela_core::ConnectionStart;
+use tela_core::Slot;
+use tela_worker::WorkerError;
+use tela_worker::request;
 
 use super::jobs::Jobs;
 use super::locator::Locator;
@@ -31,22 +38,22 @@ impl Assistance {
     }
 
     /// Where a line may end, for highlighting while it is drawn.
-    pub async fn preview_targets(&self, origin: Origin) -> Result<Targets, WorkerError> {
+    pub async fn preview_targets(&self, origin: ConnectionStart) -> Result<ConnectionTargets, WorkerError> {
         self.worker.ask_detail(request::Targets { origin }).await
     }
 
     /// Where a line may end, for connecting it. Returns `None` after telling the user that the worker has failed.
-    pub async fn targets(&self, origin: Origin) -> Option<Targets> {
+    pub async fn targets(&self, origin: ConnectionStart) -> Option<ConnectionTargets> {
         self.jobs.ok_or_report(self.preview_targets(origin).await)
     }
 
     /// What a field could read with a function. Returns `None` after telling the user that the worker has failed.
-    pub async fn references(&self, slot: Slot) -> Option<Vec<Reference>> {
+    pub async fn references(&self, slot: Slot) -> Option<Vec<ReadableValue>> {
         self.jobs.ok_or_report(self.worker.ask(request::References { slot }).await)
     }
 
     /// The places that have the name at the cursor. Returns `None` after telling the user why there are none.
-    pub async fn usages(&self, cursor: Cursor) -> Option<Vec<Usage>> {
+    pub async fn usages(&self, cursor: Cursor) -> Option<Vec<NameOccurrence>> {
         let usages = self.jobs.ok_or_report(self.worker.ask(request::Usages { cursor }).await)?;
         if usages.is_empty() {
             self.notices.info(NO_KNOWN_NAME);

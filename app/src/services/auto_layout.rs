@@ -3,8 +3,9 @@
 use std::collections::BTreeSet;
 
 use leptos::prelude::*;
-use tela_core::view::Graph;
-use tela_core::{Design, Positions};
+use tela_core::diagram::Graph;
+use tela_core::Design;
+use tela_core::Positions;
 use tela_worker::request;
 
 use super::jobs::Jobs;
@@ -38,13 +39,13 @@ impl AutoLayout {
     pub async fn complete(&self, graph: &Graph, positions: &mut Positions, folded: Option<BTreeSet<String>>) {
         // Positions from the nodes' metadata are meant for the flat view, so a new nested view cannot start from them.
         let is_new_nested_view = folded.is_some() && positions.is_empty();
-        let has_enough = !is_new_nested_view && graph.adopt_positions(positions);
+        let has_enough = !is_new_nested_view && graph.adopt_metadata_positions(positions);
         if !has_enough && let Some(arranged) = self.arrange(folded, None).await {
             self.findings.set_automatic_positions(arranged.clone());
             *positions = arranged;
             self.canvas.fit_all();
         }
-        graph.place_newcomers(positions);
+        graph.place_new_nodes(positions);
     }
 
     /// Stores a position for each node of the next graph.
@@ -56,7 +57,7 @@ impl AutoLayout {
             self.document.update_view(|design| {
                 *design.positions_mut() = positions;
                 if stored.is_empty() && design.folded().is_none() {
-                    design.note_first_arrangement();
+                    design.record_automatic_layout();
                 }
             });
         }

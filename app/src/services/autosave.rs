@@ -112,7 +112,7 @@ impl Autosave {
         if self.library.is_open(&id) {
             crash::set_open_project(id.clone(), change.design.clone());
         }
-        let bytes: usize = change.design.files.values().map(|source| source.text().len()).sum();
+        let bytes: usize = change.design.contents.texts.values().map(|source| source.text().len()).sum();
         let needs_write = self.library.saves_mut().add_change(&id, change);
         crash::set_unsaved_edits(self.library.edits_to_rescue());
         if !needs_write {
@@ -271,7 +271,7 @@ impl Autosave {
             self.events.emit(SaveEvent::RecoveredAsCopy { copy, name });
         }
 
-        let lost = design.binaries.iter().filter(|(_, fingerprint)| !blobs.contains_key(fingerprint));
+        let lost = design.contents.binaries.iter().filter(|(_, fingerprint)| !blobs.contains_key(fingerprint));
         let lost_paths: Vec<&String> = lost.map(|(path, _)| path).collect();
         if !lost_paths.is_empty() {
             let names = list_names(lost_paths);

@@ -2,7 +2,9 @@
 //! of edit that was.
 
 use leptos::prelude::*;
-use tela_core::{Change, Positions, Subject};
+use tela_core::Change;
+use tela_core::Positions;
+use tela_core::Subject;
 
 use super::navigator::Navigator;
 use super::service;
@@ -38,16 +40,16 @@ impl ChangeApplier {
         }
 
         self.document.update(|design| {
-            design.files.extend(change.files);
+            design.contents.texts.extend(change.files);
             *design.positions_mut() = positions;
             if let Some(values) = change.trial {
-                design.trials.insert(design.entry.clone(), values);
+                design.options.trial_values.insert(design.entry.clone(), values);
             }
             if let Some(choices) = change.choices {
-                design.choices = choices;
+                design.options.choices = choices;
             }
             if let Some(path) = &change.implementation {
-                design.layout.insert(path.clone(), moved_positions);
+                design.canvas.layout.insert(path.clone(), moved_positions);
             }
         });
 
@@ -81,7 +83,7 @@ impl ChangeApplier {
     /// The positions that some nodes have in the flat view, whichever view is showing.
     fn flat_positions_of(&self, nodes: &[String]) -> Positions {
         let design = self.document.design();
-        let position = |name: &String| Some((name.clone(), *design.layout.get(&design.entry)?.get(name)?));
+        let position = |name: &String| Some((name.clone(), *design.canvas.layout.get(&design.entry)?.get(name)?));
         nodes.iter().filter_map(position).collect()
     }
 

@@ -4,8 +4,10 @@ use std::collections::HashSet;
 
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use tela_core::picture::Point;
-use tela_core::{Edit, IncomingReferences, Subject};
+use tela_core::diagram::Point;
+use tela_core::Edit;
+use tela_core::IncomingReferences;
+use tela_core::Subject;
 use tela_worker::request;
 
 use super::editor::Editor;

@@ -3,7 +3,9 @@
 
 use tela_core::Design;
 use tela_core::diff::Difference;
-use tela_worker::{UploadContent, UploadPurpose, request};
+use tela_worker::UploadContent;
+use tela_worker::UploadPurpose;
+use tela_worker::request;
 
 use super::jobs::{JobError, JobResult, Jobs};
 use super::mode_switcher::ModeSwitcher;
@@ -42,7 +44,7 @@ impl Comparer {
             let unpacked = self.reader.unpack(upload, UploadPurpose::NewProject).await?;
             if let UploadContent::NewDesign(files) = unpacked.content {
                 // Loose files are other versions of some of the project's files, and import the rest from the project.
-                let design = if files.is_whole { *files } else { overlay(self.document.snapshot(), *files) };
+                let design = if files.contents.has_all_files { *files } else { overlay(self.document.snapshot(), *files) };
                 self.mode_switcher.compare_with(Baseline { title, design }, OurSide::Newer);
             }
             Ok(())
@@ -86,8 +88,8 @@ impl Comparer {
                 return Err("the project changed in the meantime, so that difference was not taken".into());
             }
 
-            for (path, fingerprint) in &after.binaries {
-                if before.binaries.get(path) != Some(fingerprint) && self.storage.blob(fingerprint).is_none() {
+            for (path, fingerprint) in &after.contents.binaries {
+                if before.contents.binaries.get(path) != Some(fingerprint) && self.storage.blob(fingerprint).is_none() {
                     return Err(format!("this browser does not have the content of `{path}`; add that file to the project").into());
                 }
             }
@@ -106,14 +108,14 @@ pub(super) async fn read_link(worker: &Worker, link: String) -> JobResult<Design
 /// Lets each loose file replace the design's file of the same name. If their service has no such file, it replaces the
 /// open file.
 fn overlay(mut design: Design, loose: Design) -> Design {
-    for (path, source) in loose.files {
-        let mut candidates = std::iter::once(&design.entry).chain(design.files.keys());
+    for (path, source) in loose.contents.texts {
+        let mut candidates = std::iter::once(&design.entry).chain(design.contents.texts.keys());
         let target = match candidates.find(|candidate| file_name(candidate) == file_name(&path)) {
             Some(same_name) => same_name.clone(),
             None if path == loose.entry => design.entry.clone(),
             None => path,
         };
-        design.files.insert(target, source);
+        design.contents.texts.insert(target, source);
     }
     design
 }
@@ -128,6 +130,6 @@ mod tests {
         let project = design(&[("main.yaml", "ours"), ("lib/types.yaml", "ours"), ("notes.txt", "ours")]);
         let loose = design(&[("main (1).yaml", "theirs"), ("types.yaml", "theirs")]);
         let expected = design(&[("main.yaml", "theirs"), ("lib/types.yaml", "theirs"), ("notes.txt", "ours")]);
-        assert_eq!(overlay(project, loose).files, expected.files);
+        assert_eq!(overlay(project, loose).contents.texts, expected.contents.texts);
     }
 }

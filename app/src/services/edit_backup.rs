@@ -1,7 +1,9 @@
 //! Stores the edits that are still in the job queue when the page may be about to end. `edit_recovery` makes them later.
 
 use leptos::prelude::*;
-use tela_core::{Edit, Fingerprint, Given};
+use tela_core::Edit;
+use tela_core::Fingerprint;
+use tela_core::FormValue;
 
 use crate::edit_request::EditRequest;
 use crate::platform::pending_edits::{self, PendingEdits, PendingKey, ProjectFile};
@@ -50,7 +52,7 @@ impl EditBackup {
     /// The fingerprint of the open file together with its trial values.
     pub fn open_text_fingerprint(&self) -> Fingerprint {
         let design = self.document.design();
-        let sources = [design.files.get(&design.entry), design.trials.get(&design.entry)];
+        let sources = [design.contents.texts.get(&design.entry), design.options.trial_values.get(&design.entry)];
         let texts = sources.map(|source| source.map_or("", |source| source.text()));
         Fingerprint::of(texts.join("\0").as_bytes())
     }
@@ -116,7 +118,7 @@ impl EditBackup {
 /// The subject of a sentence about some edits. It quotes the last value that was typed, if that is short.
 pub fn describe(stored: &PendingEdits) -> String {
     let typed = stored.edits.iter().rev().find_map(|(edit, _)| match edit {
-        Edit::Set(_, Given::Text(text) | Given::Number(text) | Given::Yaml(text)) => Some(text),
+        Edit::Set(_, FormValue::Text(text) | FormValue::Number(text) | FormValue::Yaml(text)) => Some(text),
         _ => None,
     });
     match typed.filter(|text| text.chars().count() <= MAX_QUOTE_LENGTH && !text.contains(['\n', '`'])) {

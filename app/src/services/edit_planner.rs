@@ -1,6 +1,7 @@
 //! Has the core work out what an edit would change, and tells the user if it is refused.
 
-use tela_core::{Change, EditError};
+use tela_core::Change;
+use tela_core::EditError;
 use tela_worker::request;
 
 use super::jobs::{JobResult, Jobs};

@@ -5,7 +5,11 @@
 
 use std::sync::Arc;
 
-use tela_core::{Change, Edit, Fix, Reach, Subject};
+use tela_core::Change;
+use tela_core::Edit;
+use tela_core::Fix;
+use tela_core::Reach;
+use tela_core::Subject;
 
 use super::analyser::Analyser;
 use super::change_applier::ChangeApplier;
@@ -43,7 +47,7 @@ impl Editor {
     pub fn type_text(&self, text: &str) {
         let TextFile { path, source } = self.panes.shown_file();
         self.document.update_in_run(Some(Run::Typing), |design| {
-            design.files.insert(path, source.retyped(text));
+            design.contents.texts.insert(path, source.with_typed_text(text));
         });
     }
 

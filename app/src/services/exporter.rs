@@ -3,8 +3,13 @@
 use std::sync::Arc;
 
 use futures::FutureExt;
-use tela_core::{Design, Edit, Extras, Reach};
-use tela_worker::{Blobs, ExportScope, request};
+use tela_core::Design;
+use tela_core::Edit;
+use tela_core::SharingExtras;
+use tela_core::Reach;
+use tela_worker::Blobs;
+use tela_worker::ExportScope;
+use tela_worker::request;
 
 use super::analyser::Analyser;
 use super::jobs::{JobResult, Jobs};
@@ -55,10 +60,10 @@ impl Exporter {
 
     fn download_file_now(&self, path: String) -> JobResult {
         let design = self.document.snapshot();
-        if let Some(source) = design.files.get(&path) {
+        if let Some(source) = design.contents.texts.get(&path) {
             blob::download_source(&path, source);
         } else {
-            let content = design.binaries.get(&path).and_then(|fingerprint| self.storage.blob(fingerprint));
+            let content = design.contents.binaries.get(&path).and_then(|fingerprint| self.storage.blob(fingerprint));
             let content = content.ok_or_else(|| format!("this browser no longer has the content of `{path}`"))?;
             blob::download(file_name(&path), content);
         }
@@ -71,7 +76,7 @@ impl Exporter {
         focus::commit_text_box();
         self.jobs.try_push(async move {
             let design = self.document.snapshot();
-            if design.paths().count() == 1 {
+            if design.contents.paths().count() == 1 {
                 self.download_file_now(design.entry)
             } else {
                 self.download_archive(design, ExportScope::Files).await
@@ -90,7 +95,7 @@ impl Exporter {
     }
 
     /// Downloads a CSAR of what a link holds, together with the binaries that a link cannot hold.
-    pub fn download_shared(&'static self, snapshot: Arc<ShareSnapshot>, extras: Extras) {
+    pub fn download_shared(&'static self, snapshot: Arc<ShareSnapshot>, extras: SharingExtras) {
         self.jobs.try_push(self.download_archive(snapshot.design.clone(), ExportScope::Shared(extras)));
     }
 
@@ -119,7 +124,7 @@ impl Exporter {
     /// The contents of the binaries that this browser has.
     async fn read_binaries(&self, design: &Design) -> JobResult<Blobs> {
         let mut blobs = Blobs::new();
-        for (path, fingerprint) in &design.binaries {
+        for (path, fingerprint) in &design.contents.binaries {
             if let Some(content) = self.storage.blob(fingerprint) {
                 let bytes = blob::read(&content).await.map_err(|cause| format!("`{path}` cannot be read: {cause}"))?;
                 blobs.insert(fingerprint.clone(), bytes.into());

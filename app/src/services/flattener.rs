@@ -1,7 +1,8 @@
 //! Replaces the abstract nodes of the open service by their implementations, as a preview or as a download.
 
 use leptos::prelude::*;
-use tela_core::{Flattened, Subject};
+use tela_core::Flattened;
+use tela_core::Subject;
 use tela_worker::request;
 
 use super::jobs::{JobResult, Jobs};
@@ -93,6 +94,6 @@ impl Flattener {
 
 /// A sentence that names the files of the project which a flattened service still needs, if there are any.
 fn needed_files_note(flattened: &Flattened) -> Option<String> {
-    let names = list_at_most(MAX_NAMED_FILES, &flattened.needs);
-    (!flattened.needs.is_empty()).then(|| format!("The flattened service needs {names} beside it."))
+    let names = list_at_most(MAX_NAMED_FILES, &flattened.needed_files);
+    (!flattened.needed_files.is_empty()).then(|| format!("The flattened service needs {names} beside it."))
 }

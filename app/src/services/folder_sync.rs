@@ -1,8 +1,18 @@
 //! Opens a folder on disk as a project, and saves the project back to it.
 
 use leptos::task::spawn_local;
-use tela_core::{Design, Fingerprint, FolderOptions, LeftOutReason};
-use tela_worker::{FileWrite, Fingerprints, FolderScan, SyncDecisions, SyncPlan, UploadPurpose, fingerprints, request};
+use tela_core::Design;
+use tela_core::Fingerprint;
+use tela_core::FolderOptions;
+use tela_core::LeftOutReason;
+use tela_worker::FileWrite;
+use tela_worker::Fingerprints;
+use tela_worker::FolderScan;
+use tela_worker::SyncDecisions;
+use tela_worker::SyncPlan;
+use tela_worker::UploadPurpose;
+use tela_worker::fingerprints;
+use tela_worker::request;
 
 use super::exporter::Exporter;
 use super::importer::Imported;
@@ -148,9 +158,9 @@ impl FolderSync {
     /// was left out is thus not taken in, unless the project has its path, and it is then a conflict.
     async fn scan(&self, linked: &LinkedFolder, design: &Design, decisions: SyncDecisions) -> JobResult<FolderScan> {
         // Binaries can be large, and one that the project has not changed is not overwritten anyway.
-        let unchanged = design.binaries.iter().filter(|&(path, fingerprint)| linked.base.get(path) == Some(fingerprint));
+        let unchanged = design.contents.binaries.iter().filter(|&(path, fingerprint)| linked.base.get(path) == Some(fingerprint));
         let options = FolderOptions {
-            included: linked.base.keys().chain(design.paths()).cloned().collect(),
+            included: linked.base.keys().chain(design.contents.paths()).cloned().collect(),
             known: unchanged.map(|(path, _)| path.clone()).collect(),
             ..FolderOptions::default()
         };

@@ -4,8 +4,12 @@ use std::collections::BTreeMap;
 
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use tela_core::{Fingerprint, Missing, Source};
-use tela_worker::{Upload, UploadContent, UploadPurpose};
+use tela_core::Fingerprint;
+use tela_core::MissingImport;
+use tela_core::Source;
+use tela_worker::Upload;
+use tela_worker::UploadContent;
+use tela_worker::UploadPurpose;
 
 use super::auto_layout::AutoLayout;
 use super::jobs::{JobResult, Jobs};
@@ -61,7 +65,7 @@ impl Importer {
                 Imported::AsNewProject
             }
             UploadContent::Files { texts, mut binaries } => {
-                binaries.retain(|path, fingerprint| self.document.design().binaries.get(path) != Some(fingerprint));
+                binaries.retain(|path, fingerprint| self.document.design().contents.binaries.get(path) != Some(fingerprint));
                 let is_empty = texts.is_empty() && binaries.is_empty();
                 match purpose {
                     // The warnings say why there is nothing to add.
@@ -92,10 +96,10 @@ impl Importer {
 
         let add = |design: &mut tela_core::Design| {
             // A file may turn from text into a binary or back. The open file must stay text.
-            design.files.retain(|path, _| !binaries.contains_key(path) || *path == design.entry);
-            design.binaries.extend(binaries);
-            design.binaries.retain(|path, _| !texts.contains_key(path));
-            design.files.extend(texts);
+            design.contents.texts.retain(|path, _| !binaries.contains_key(path) || *path == design.entry);
+            design.contents.binaries.extend(binaries);
+            design.contents.binaries.retain(|path, _| !texts.contains_key(path));
+            design.contents.texts.extend(texts);
             self.auto_layout.discard_if_untouched(design);
         };
         if replaces_files {
@@ -125,10 +129,10 @@ impl Importer {
 }
 
 /// The address from which a missing import can be fetched. What a fetched file imports by path lies beside it there.
-pub fn fetch_url(missing: &Missing) -> Option<String> {
+pub fn fetch_url(missing: &MissingImport) -> Option<String> {
     let without_scheme = match missing {
-        Missing::Url(url) => url.strip_prefix("https://").or(url.strip_prefix("http://"))?,
-        Missing::File(path) => path.strip_prefix(FETCHED_FOLDER)?,
+        MissingImport::Url(url) => url.strip_prefix("https://").or(url.strip_prefix("http://"))?,
+        MissingImport::File(path) => path.strip_prefix(FETCHED_FOLDER)?,
         _ => return None,
     };
     Some(format!("https://{without_scheme}"))
@@ -163,8 +167,8 @@ mod tests {
     #[test]
     fn a_fetched_file_stays_in_its_folder_and_leads_back_to_its_server() {
         assert_eq!(fetched_path("https://example.org/../a//b.yaml?raw=1"), "fetched/example.org/a/b.yaml");
-        let sibling = Missing::File("fetched/example.org/a/c.yaml".to_owned());
+        let sibling = MissingImport::File("fetched/example.org/a/c.yaml".to_owned());
         assert_eq!(fetch_url(&sibling).as_deref(), Some("https://example.org/a/c.yaml"));
-        assert_eq!(fetch_url(&Missing::File("c.yaml".to_owned())), None);
+        assert_eq!(fetch_url(&MissingImport::File("c.yaml".to_owned())), None);
     }
 }

@@ -3,8 +3,11 @@
 use leptos::prelude::*;
 use tela_core::diff::Difference;
 use tela_core::view::Problem;
-use tela_core::{Region, Subject};
-use tela_worker::{Location, request};
+use tela_core::DiagnosticId;
+use tela_core::Region;
+use tela_core::Subject;
+use tela_worker::Location;
+use tela_worker::request;
 
 use super::analyser::Analyser;
 use super::form_loader::FormLoader;
@@ -18,7 +21,7 @@ use super::worker::Worker;
 use crate::file_kind::FileKind;
 use crate::stores::comparison::OurSide;
 use crate::stores::document::DocumentStore;
-use crate::stores::form::{FormStore, ProblemKey};
+use crate::stores::form::FormStore;
 use crate::stores::mode::Mode;
 use crate::stores::panes::{PaneStore, RightTab, TextFile};
 
@@ -97,10 +100,9 @@ impl Locator {
 
         self.navigator.open_file(problem.region.file.clone());
         self.analyser.when_settled(async move {
-            let key = ProblemKey::of(&problem);
             if let Some(subject) = problem.subject {
                 self.revealer.reveal(subject);
-                if self.panes.right.get() != Some(RightTab::Yaml) && self.focus_field_with(key).await {
+                if self.panes.right.get() != Some(RightTab::Yaml) && self.focus_field_with(problem.id).await {
                     return;
                 }
             }
@@ -109,7 +111,7 @@ impl Locator {
     }
 
     /// Returns false if no field of the selection's form shows the problem.
-    async fn focus_field_with(&self, problem: ProblemKey) -> bool {
+    async fn focus_field_with(&self, problem: DiagnosticId) -> bool {
         self.form_loader.reload().await;
         let is_shown = self.form.shows(&problem);
         if is_shown {

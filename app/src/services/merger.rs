@@ -1,7 +1,8 @@
 //! Merges a link that has come back into the project that it was made from.
 
 use leptos::prelude::*;
-use tela_core::{Design, MergedDesign};
+use tela_core::Design;
+use tela_core::MergedDesign;
 use tela_worker::request;
 
 use super::comparer::{Comparer, read_link};
@@ -152,7 +153,7 @@ impl Merger {
 }
 
 fn changes_nothing(merged: &MergedDesign, ours: &Design) -> bool {
-    merged.changed.is_empty() && merged.design.layout == ours.layout && merged.design.choices == ours.choices
+    merged.changed.is_empty() && merged.design.layout == ours.canvas.layout && merged.design.choices == ours.options.choices
 }
 
 /// A sentence, with a space before it, about binaries that the sender has changed. It is empty if there are none.

@@ -4,10 +4,12 @@ use std::sync::Arc;
 
 use tela_core::Positions;
 use tela_core::diff::Diff;
-use tela_core::picture::Sketch;
+use tela_core::diagram::Sketch;
 use tela_core::rehearsal::Rehearsal;
-use tela_core::view::{Graph, Problem};
-use tela_worker::{WorkerError, request};
+use tela_core::diagram::Graph;
+use tela_core::view::Problem;
+use tela_worker::WorkerError;
+use tela_worker::request;
 
 use super::auto_layout::AutoLayout;
 use super::jobs::Jobs;
@@ -79,7 +81,7 @@ impl ModeResults {
         let names = focus.resolve(graph);
         self.mode.set_focus(Some(focus));
         Some(ModeResult {
-            graph: Some(graph.only(&names)),
+            graph: Some(graph.subgraph(&names)),
             positions: Some(self.auto_layout.arrange(self.document.folded_hosts(), Some(names)).await?),
             ..ModeResult::default()
         })
@@ -88,7 +90,7 @@ impl ModeResults {
     async fn rehearse(&self) -> Result<ModeResult, WorkerError> {
         let baseline = match self.rehearsal.choice() {
             ScenarioChoice::MyEdits => self.comparison.baseline().map(|baseline| baseline.design),
-            ScenarioChoice::Course(_) => None,
+            ScenarioChoice::Kind(_) => None,
         };
         let scenario = self.rehearsal.scenario();
         let reply = self.worker.ask(request::Rehearse { scenario, baseline }).await?;
@@ -135,17 +137,17 @@ impl ModeResults {
     /// in the baseline, if that place is still free.
     fn positions_with_removed_nodes(&self, graph: &Arc<Graph>, design_graph: &Graph) -> Positions {
         let entry = self.document.entry();
-        let in_baseline = self.comparison.baseline().and_then(|mut baseline| baseline.design.layout.remove(&entry));
+        let in_baseline = self.comparison.baseline().and_then(|mut baseline| baseline.design.canvas.layout.remove(&entry));
         let mut positions = in_baseline.unwrap_or_default();
         positions.extend(self.document.positions());
 
         let sketch = Sketch::flat(graph.clone(), &positions);
         for removed in sketch.blocks().iter().filter(|block| block.node >= design_graph.nodes.len()) {
-            if sketch.blocks().iter().any(|block| block.node != removed.node && block.rect.meets(removed.rect)) {
+            if sketch.blocks().iter().any(|block| block.node != removed.node && block.rect.intersects(removed.rect)) {
                 positions.remove(&sketch.node(removed).name);
             }
         }
-        graph.place_newcomers(&mut positions);
+        graph.place_new_nodes(&mut positions);
         positions
     }
 }

@@ -1,7 +1,14 @@
 //! Moves nodes on the canvas. A move into a group or onto a host also changes the text, in the same undo step.
 
-use tela_core::picture::{Alignment, Point, Rect, Regrouping, Sketch};
-use tela_core::{Edit, Origin, Positions, Subject};
+use tela_core::diagram::Alignment;
+use tela_core::diagram::Point;
+use tela_core::diagram::Rect;
+use tela_core::diagram::MembershipChanges;
+use tela_core::diagram::Sketch;
+use tela_core::Edit;
+use tela_core::ConnectionStart;
+use tela_core::Positions;
+use tela_core::Subject;
 
 use super::analyser::Analyser;
 use super::auto_layout::AutoLayout;
@@ -93,10 +100,10 @@ impl Mover {
     }
 
     /// Makes nodes join and leave groups, as part of the undo step of the move that took them there.
-    pub fn regroup(&'static self, Regrouping { joins, leaves, .. }: Regrouping) {
+    pub fn regroup(&'static self, MembershipChanges { joins, leaves, .. }: MembershipChanges) {
         self.jobs.push(async move {
             if let Some(change) = self.planner.plan(&Edit::Regroup { joins, leaves }.into()).await {
-                self.document.update_without_undo(|design| design.files.extend(change.files));
+                self.document.update_without_undo(|design| design.contents.texts.extend(change.files));
                 self.analyser.analyse().await;
             }
         });
@@ -125,7 +132,7 @@ impl Mover {
                 node: host,
                 port: None,
             },
-            (Some(Origin::Relationship { source, position }), None) => Edit::Disconnect { source, position },
+            (Some(ConnectionStart::Relationship { source, position }), None) => Edit::Disconnect { source, position },
             _ => return,
         };
         let Some(change) = self.planner.plan(&edit.into()).await else {
@@ -135,7 +142,7 @@ impl Mover {
         if let Some(positions) = positions {
             self.document.update(|design| *design.positions_mut() = positions);
         }
-        self.document.update_without_undo(|design| design.files.extend(change.files));
+        self.document.update_without_undo(|design| design.contents.texts.extend(change.files));
         if let Some(notice) = change.notice {
             self.notices.info(notice);
         }
@@ -161,7 +168,7 @@ fn shift_to_free_place(mut arranged: Positions, sketch: &Sketch) -> Positions {
 
     let bounds = |cards: Vec<Rect>| cards.into_iter().reduce(Rect::union).unwrap_or_default();
     let (old_bounds, new_bounds) = (bounds(old_cards), bounds(new_cards));
-    let free_place = new_bounds.shifted(old_bounds.min - new_bounds.min).clear_of(&occupied, 20.0, 60.0);
+    let free_place = new_bounds.shifted(old_bounds.min - new_bounds.min).moved_clear_of(&occupied, 20.0, 60.0);
     let offset = free_place.min - new_bounds.min;
     for corner in arranged.values_mut() {
         *corner = (Point::of(*corner) + offset).rounded();

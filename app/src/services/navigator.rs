@@ -41,7 +41,7 @@ impl Navigator {
         self.jobs.push(async move {
             if !self.document.has_text_file(&path) {
                 self.document.update(|design| {
-                    design.files.insert(path.clone(), "".into());
+                    design.contents.texts.insert(path.clone(), "".into());
                 });
             }
             self.show_side_file(path);
@@ -70,7 +70,7 @@ impl Navigator {
     /// Makes an implementation the chosen one of a node, and enters it.
     pub fn choose_and_enter(&'static self, node: String, implementation: String) {
         self.jobs.push(async move {
-            self.document.update(|design| design.choices.implement(&design.entry, &node, &implementation));
+            self.document.update(|design| design.options.choices.set_implementation(&design.entry, &node, &implementation));
             self.enter(node, implementation);
         });
     }

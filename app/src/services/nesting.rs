@@ -1,7 +1,7 @@
 //! Switches to the nested view, in which a node lies inside its host, and folds hosts there.
 
 use tela_core::Design;
-use tela_core::picture::Block;
+use tela_core::diagram::Block;
 
 use super::auto_layout::AutoLayout;
 use super::jobs::Jobs;
@@ -54,7 +54,7 @@ impl Nesting {
         } else {
             selected.iter().filter_map(|name| sketch.block(name)).collect()
         };
-        let hosts = blocks.into_iter().filter(|block| block.holds > 0);
+        let hosts = blocks.into_iter().filter(|block| block.nested_count > 0);
         hosts.map(|block| sketch.node(block).name.clone()).collect()
     }
 
@@ -83,8 +83,8 @@ impl Nesting {
     }
 }
 
-fn nesting_mut(design: &mut Design) -> &mut tela_core::Nesting {
-    design.nesting.entry(design.entry.clone()).or_default()
+fn nesting_mut(design: &mut Design) -> &mut tela_core::NestedView {
+    design.canvas.nesting.entry(design.entry.clone()).or_default()
 }
 
 fn toggle_nested_view(design: &mut Design) {

@@ -1,6 +1,6 @@
 //! Downloads what the canvas shows, as a picture or as the source of a graph.
 
-use tela_core::picture::FlowPicture;
+use tela_core::diagram::FlowPicture;
 
 use super::annotations::Annotator;
 use super::exporter::with_extension;
@@ -41,8 +41,8 @@ impl PictureExporter {
                     let rendered = png::from_svg(&self.svg()).await;
                     ("png", rendered.map_err(|cause| format!("the PNG could not be made: {cause}"))?)
                 }
-                PictureFormat::Dot => ("dot", blob::from_bytes(sketch.graph().dot().as_bytes())),
-                PictureFormat::Mermaid => ("mmd", blob::from_bytes(sketch.graph().mermaid().as_bytes())),
+                PictureFormat::Dot => ("dot", blob::from_bytes(sketch.graph().to_dot().as_bytes())),
+                PictureFormat::Mermaid => ("mmd", blob::from_bytes(sketch.graph().to_mermaid().as_bytes())),
             };
             blob::download(&with_extension(&self.document.entry(), extension), content);
             Ok(())
@@ -56,6 +56,6 @@ impl PictureExporter {
         let shown_flow = data_flow.as_ref().filter(|_| !self.rehearsal.shows_workflow());
         let flow_picture = shown_flow.map(|flow| FlowPicture::new(flow, &sketch, None));
         let is_dark = page::dark_theme_query().is_some_and(|query| query.matches());
-        sketch.picture(None).svg(flow_picture.as_ref(), &self.annotator.annotations(), is_dark)
+        sketch.picture(None).to_svg(flow_picture.as_ref(), &self.annotator.annotations(), is_dark)
     }
 }

@@ -1,7 +1,8 @@
 //! Reads the libraries of My profiles from the browser's storage, and finds out which profiles each declares.
 
 use tela_core::Design;
-use tela_worker::{WorkerError, request};
+use tela_worker::WorkerError;
+use tela_worker::request;
 
 use super::project_storage::ProjectStorage;
 use super::service;

@@ -1,7 +1,8 @@
 //! Adds, replaces and renames the libraries of My profiles.
 
 use tela_core::Design;
-use tela_worker::{UploadContent, UploadPurpose};
+use tela_worker::UploadContent;
+use tela_worker::UploadPurpose;
 
 use super::analyser::Analyser;
 use super::autosave::Autosave;
@@ -59,7 +60,7 @@ impl ProfileLibraries {
                 return Ok(());
             };
             // A folder or an archive is kept whole whatever its faults, and need not be a CSAR.
-            if !design.is_whole {
+            if !design.contents.has_all_files {
                 for warning in &unpacked.warnings {
                     self.notices.error(sentence(warning));
                 }
@@ -153,7 +154,7 @@ impl ProfileLibraries {
 /// Loose files that declare exactly one profile are named after it. Any other library keeps the name of its design.
 fn default_name(library: &DesignProfiles) -> &str {
     match library.profiles.first_key_value() {
-        Some((profile, _)) if library.profiles.len() == 1 && !library.design.is_whole => profile,
+        Some((profile, _)) if library.profiles.len() == 1 && !library.design.contents.has_all_files => profile,
         _ => &library.design.name,
     }
 }

@@ -2,7 +2,8 @@
 
 use icondata_lu as lucide;
 use leptos::prelude::document;
-use tela_core::{Design, Missing};
+use tela_core::Design;
+use tela_core::MissingImport;
 use tela_worker::request;
 
 use super::analyser::Analyser;
@@ -51,7 +52,7 @@ service! {
 
 impl ProfileSupplier {
     /// Returns `Ok(None)` if the library has nothing of what is wanted.
-    async fn plan(&self, library: Design, wanted: Vec<Missing>) -> JobResult<Option<Supply>> {
+    async fn plan(&self, library: Design, wanted: Vec<MissingImport>) -> JobResult<Option<Supply>> {
         let before = self.document.snapshot();
         let library_name = library.name.clone();
         let request = request::SupplyImports {
@@ -70,7 +71,7 @@ impl ProfileSupplier {
 
     async fn plan_for_profile(&self, name: &str) -> JobResult<Option<Supply>> {
         match self.profiles.provider_of(name) {
-            Some((_, library)) => self.plan(library.design, vec![Missing::Profile(name.to_owned())]).await,
+            Some((_, library)) => self.plan(library.design, vec![MissingImport::Profile(name.to_owned())]).await,
             None => Ok(None),
         }
     }
@@ -83,16 +84,16 @@ impl ProfileSupplier {
 
     /// Takes only the files of `after`, since the user may have moved nodes meanwhile.
     fn take_files(&self, design: &mut Design, after: Design) {
-        design.files = after.files;
-        design.binaries = after.binaries;
-        design.modes = after.modes;
+        design.contents.texts = after.contents.texts;
+        design.contents.binaries = after.contents.binaries;
+        design.contents.modes = after.contents.modes;
         design.entry = after.entry;
         self.auto_layout.discard_if_untouched(design);
     }
 
     /// Copies in the profiles that the open file lacks. This is no undo step, since undoing it would only repeat it.
     pub fn supply_missing_profiles(&'static self) {
-        let lacks_profile = self.findings.missing().iter().any(|missing| matches!(missing, Missing::Profile(_)));
+        let lacks_profile = self.findings.missing().iter().any(|missing| matches!(missing, MissingImport::Profile(_)));
         // A tab that only follows another must not edit, or the other tab's next keystroke would conflict with that.
         if !lacks_profile || self.document.is_read_only() || !document().has_focus().unwrap_or(true) {
             return;
@@ -101,7 +102,7 @@ impl ProfileSupplier {
             self.catalog.refresh().await;
             self.analyser.analyse().await;
             for missing in self.findings.missing() {
-                if let Missing::Profile(name) = missing {
+                if let MissingImport::Profile(name) = missing {
                     self.supply_profile(&name).await?;
                 }
             }

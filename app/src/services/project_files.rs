@@ -1,7 +1,9 @@
 //! Adds, renames, removes and shows the files of the project, and changes its `tela.yaml`.
 
-use tela_core::{Design, Package};
-use tela_worker::{FileOperation, request};
+use tela_core::Design;
+use tela_core::Package;
+use tela_worker::FileOperation;
+use tela_worker::request;
 
 use super::exporter::Exporter;
 use super::jobs::{JobResult, Jobs};
@@ -43,7 +45,7 @@ impl ProjectFiles {
     /// A layout file does not follow each move, so it is brought up to date before it is shown.
     async fn show_layout(&self, path: String) -> JobResult {
         let is_its_service = |service: &&String| Package::is_yaml(service) && Design::layout_path(service) == path;
-        let service = self.document.design().files.keys().find(is_its_service).cloned();
+        let service = self.document.design().contents.texts.keys().find(is_its_service).cloned();
         if let Some(service) = service {
             self.apply_without_undo(FileOperation::WriteLayout(service)).await?;
         }

@@ -7,7 +7,9 @@ use std::rc::Rc;
 
 use futures::FutureExt;
 use leptos::prelude::*;
-use tela_core::{Design, Fingerprint, VersionId};
+use tela_core::Design;
+use tela_core::Fingerprint;
+use tela_core::VersionId;
 use tela_worker::Blobs;
 use web_sys::Blob;
 
@@ -162,7 +164,7 @@ impl ProjectStorage {
     /// The available contents of the binaries of a design, and of the versions that are written with it.
     pub(super) fn blobs_of(&self, unsaved: &UnsavedDesign) -> HashMap<Fingerprint, Blob> {
         let designs = unsaved.replaced.iter().chain([&unsaved.design]);
-        let fingerprints = designs.flat_map(|design| design.binaries.values());
+        let fingerprints = designs.flat_map(|design| design.contents.binaries.values());
         fingerprints.filter_map(|fingerprint| Some((fingerprint.clone(), self.blob(fingerprint)?))).collect()
     }
 

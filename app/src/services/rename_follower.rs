@@ -1,6 +1,6 @@
 //! Carries a node's position, selection, marks and focus over to its new name, wherever the rename was made.
 
-use tela_core::view::Graph;
+use tela_core::diagram::Graph;
 
 use super::service;
 use crate::stores::document::DocumentStore;

@@ -1,7 +1,9 @@
 //! Selects a subject of the open file, and does what it takes to bring it into sight.
 
 use tela_core::Subject;
-use tela_core::picture::{Block, Point, Sketch};
+use tela_core::diagram::Block;
+use tela_core::diagram::Point;
+use tela_core::diagram::Sketch;
 
 use super::jobs::Jobs;
 use super::mode_results::ModeResults;

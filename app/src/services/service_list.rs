@@ -2,7 +2,8 @@
 
 use leptos::task::spawn_local;
 use tela_core::Design;
-use tela_worker::{WorkerError, request};
+use tela_worker::WorkerError;
+use tela_worker::request;
 
 use super::jobs::Jobs;
 use super::service;
@@ -48,7 +49,7 @@ impl ServiceList {
 
     /// A folder of several services opens on their list, since none of them represents the whole.
     pub async fn show_if_collection(&'static self) {
-        let is_whole = self.document.design().is_whole;
+        let is_whole = self.document.design().contents.has_all_files;
         if is_whole && self.refresh().await.is_ok() && self.inventory.inventory().is_collection() {
             self.open_dialog();
         }
@@ -72,7 +73,7 @@ impl ServiceList {
             if self.inventory.results().contains_key(&path) {
                 continue;
             }
-            let trial_values = design.trials.get(&path).cloned();
+            let trial_values = design.options.trial_values.get(&path).cloned();
             let result = self.worker.ask(request::CountProblems { file, trial_values }).await;
             if !self.inventory.is_latest(run) {
                 return;

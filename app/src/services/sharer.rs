@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 
-use tela_core::{Design, Extras, SharedLink};
+use tela_core::Design;
+use tela_core::SharingExtras;
+use tela_core::SharedLink;
 use tela_worker::request;
 
 use super::analyser::Analyser;
@@ -37,7 +39,7 @@ impl Sharer {
                 design: self.design_without_stale_positions(),
                 view_parameters: page::encode_parameters(&self.viewpoints.capture().to_parameters()),
             };
-            if let Some(link) = self.make_link(&snapshot, Extras::default()).await {
+            if let Some(link) = self.make_link(&snapshot, SharingExtras::default()).await {
                 self.popups.open(Popup::Share(Arc::new(snapshot), Arc::new(link)));
             }
         });
@@ -46,7 +48,7 @@ impl Sharer {
     /// The positions of nodes that are gone would only lengthen the link.
     fn design_without_stale_positions(&self) -> Design {
         let mut design = self.document.snapshot();
-        if let Some(positions) = design.layout.get_mut(&design.entry)
+        if let Some(positions) = design.canvas.layout.get_mut(&design.entry)
             && self.findings.is_readable()
         {
             let graph = self.findings.graph();
@@ -56,7 +58,7 @@ impl Sharer {
     }
 
     /// Returns `None` after telling the user that the worker has failed.
-    pub async fn make_link(&self, snapshot: &ShareSnapshot, extras: Extras) -> Option<SharedLink> {
+    pub async fn make_link(&self, snapshot: &ShareSnapshot, extras: SharingExtras) -> Option<SharedLink> {
         let request = request::MakeLink {
             design: snapshot.design.clone(),
             base_address: page::base_address(),
@@ -66,7 +68,7 @@ impl Sharer {
 
         if !self.document.is_read_only() {
             self.storage.record_sent_link(shared.version.clone(), shared.link.clone());
-            self.document.update_view(|design| design.note_sent(shared.version.clone()));
+            self.document.update_view(|design| design.record_link_sent(shared.version.clone()));
         }
         // The view comes before the design, so that a link which is cut off anywhere is refused.
         if !snapshot.view_parameters.is_empty() {

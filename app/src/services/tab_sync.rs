@@ -108,10 +108,10 @@ impl TabSync {
     /// This tab stays in its open file, if the newer design still has that.
     fn show_newer(&self, id: ProjectId, mut newer: Design) {
         let entry = self.document.entry();
-        if newer.files.contains_key(&entry) {
+        if newer.contents.texts.contains_key(&entry) {
             newer.entry = entry;
         }
-        if newer.files != self.document.design().files {
+        if newer.contents.texts != self.document.design().contents.texts {
             self.notices.info("This is the project as another tab has left it.");
         }
         crash::set_open_project(id, newer.clone());

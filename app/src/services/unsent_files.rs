@@ -21,7 +21,7 @@ service! {
 
 impl UnsentFiles {
     pub fn paths(&self) -> Vec<String> {
-        self.document.design().lacking().cloned().collect()
+        self.document.design().contents.still_left_out().cloned().collect()
     }
 
     /// Names them in a notice, if there are any.
@@ -49,6 +49,6 @@ impl UnsentFiles {
 
     /// Clears the list. An artifact whose file was on it then counts as missing.
     pub fn forget(&'static self) {
-        self.jobs.push(async move { self.document.update(|design| design.left_out.clear()) });
+        self.jobs.push(async move { self.document.update(|design| design.contents.left_out.clear()) });
     }
 }

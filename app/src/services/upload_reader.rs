@@ -3,10 +3,19 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use leptos::task::spawn_local;
-use tela_core::{
-    FolderAccess, FolderContents, FolderEntry, FolderOptions, LeftOut, LeftOutReason, PackageError, Places, Source,
-};
-use tela_worker::{UnpackedUpload, Upload, UploadPurpose, request};
+use tela_core::FolderAccess;
+use tela_core::FolderContents;
+use tela_core::FolderEntry;
+use tela_core::FolderOptions;
+use tela_core::LeftOut;
+use tela_core::LeftOutReason;
+use tela_core::PackageError;
+use tela_core::CandidatePaths;
+use tela_core::Source;
+use tela_worker::UnpackedUpload;
+use tela_worker::Upload;
+use tela_worker::UploadPurpose;
+use tela_worker::request;
 
 use super::jobs::{JobResult, Jobs};
 use super::project_storage::ProjectStorage;
@@ -147,7 +156,7 @@ impl FolderAccess for BrowserFolder<'_> {
         self.tree.read(paths).await
     }
 
-    async fn named_paths(&self, files: FileBytes) -> Result<Vec<Places>, String> {
+    async fn named_paths(&self, files: FileBytes) -> Result<Vec<CandidatePaths>, String> {
         let files = files.into_iter().collect();
         let reply = self.reader.worker.ask(request::NamedPaths { files }).await;
         self.reader.jobs.ok_or_report(reply).ok_or("its TOSCA files could not be analysed".to_owned())

@@ -3,8 +3,12 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use tela_core::{Design, Missing, Namesakes, Package};
-use tela_worker::{FileOperation, UploadPurpose};
+use tela_core::Design;
+use tela_core::MissingImport;
+use tela_core::PossibleDestinations;
+use tela_core::Package;
+use tela_worker::FileOperation;
+use tela_worker::UploadPurpose;
 
 use super::importer::{Imported, Importer};
 use super::jobs::{JobResult, Jobs};
@@ -69,7 +73,7 @@ impl Uploads {
         let missing = self.findings.missing();
         let missing_paths: Vec<&str> = missing.iter().filter_map(missing_path).collect();
         let paths: Vec<&str> = files.iter().map(|(path, _)| path.as_str()).collect();
-        let name_matches = self.document.design().namesakes(&paths, &missing_paths);
+        let name_matches = self.document.design().possible_destinations(&paths, &missing_paths);
         let places = || name_matches.iter().flat_map(|name_match| &name_match.places);
 
         let replaces_nothing = places().all(|place| missing_paths.contains(&place.as_str()));
@@ -84,7 +88,7 @@ impl Uploads {
         // Many services are called `main.yaml`, and many come with a `types.yaml`.
         let may_be_project = purpose == UploadPurpose::SupplyOrOpen
             && (name_matches.len() < files.len() || places().any(|place| self.is_service(place)));
-        let is_unambiguous = |name_match: &Namesakes| name_match.places.len() == 1 && !name_match.added.ends_with('/');
+        let is_unambiguous = |name_match: &PossibleDestinations| name_match.places.len() == 1 && !name_match.added.ends_with('/');
         if may_be_project || !name_matches.iter().all(is_unambiguous) {
             let upload = AmbiguousUpload {
                 files,
@@ -101,7 +105,7 @@ impl Uploads {
 
     fn is_service(&self, path: &str) -> bool {
         let inventory = self.inventory.inventory();
-        path == self.document.design().main()
+        path == self.document.design().main_service()
             || inventory.entries.iter().any(|entry| entry.path == path && entry.role.is_service())
     }
 
@@ -116,7 +120,7 @@ impl Uploads {
 
         // An added layout file is read, or the next export would overwrite it with the old layout.
         let has_added_layout = |service: &&String| paths.contains(&Design::layout_path(service));
-        let services: Vec<String> = self.document.design().files.keys().filter(has_added_layout).cloned().collect();
+        let services: Vec<String> = self.document.design().contents.texts.keys().filter(has_added_layout).cloned().collect();
         for service in services {
             self.project_files.apply_without_undo(FileOperation::ReadLayout(service)).await?;
         }
@@ -150,7 +154,7 @@ impl Uploads {
             let (_, values) = self.reader.decode(files).await?.pop_first().ok_or("that is no text")?;
             let service = self.document.outermost_file();
             self.document.update(|design| {
-                design.trials.insert(service, values);
+                design.options.trial_values.insert(service, values);
             });
             self.selection.clear();
             Ok(())
@@ -158,15 +162,15 @@ impl Uploads {
     }
 }
 
-fn missing_path(missing: &Missing) -> Option<&str> {
+fn missing_path(missing: &MissingImport) -> Option<&str> {
     match missing {
-        Missing::File(path) => Some(path),
+        MissingImport::File(path) => Some(path),
         _ => None,
     }
 }
 
 /// Replaces the first name of each path, which is a file or a folder with its slash, by the place chosen for it.
-fn move_to_places(mut files: FileBytes, name_matches: &[Namesakes], places: &[String]) -> FileBytes {
+fn move_to_places(mut files: FileBytes, name_matches: &[PossibleDestinations], places: &[String]) -> FileBytes {
     for (path, _) in &mut files {
         let top_name = path.split_inclusive('/').next().unwrap_or_default();
         let mut choices = name_matches.iter().zip(places);

@@ -1,7 +1,8 @@
 //! Constructs every store and service once, each from those that it depends on.
 
 use futures::channel::mpsc::UnboundedReceiver;
-use tela_worker::{Transport, WorkerEvent};
+use tela_worker::Transport;
+use tela_worker::WorkerEvent;
 
 use crate::pickers::{Pickers, Prompts};
 use crate::services::analyser::Analyser;

@@ -2,8 +2,10 @@
 
 use leptos::prelude::{Get, Set, Update, Write, request_animation_frame};
 use tela_core::Edit;
-use tela_core::rehearsal::{Course, Mark};
-use tela_worker::{SyncDecisions, UploadPurpose};
+use tela_core::rehearsal::ScenarioKind;
+use tela_core::rehearsal::Mark;
+use tela_worker::SyncDecisions;
+use tela_worker::UploadPurpose;
 
 use super::app::App;
 use crate::actions::{Action, ActionHandler, Actions};
@@ -44,7 +46,7 @@ impl ActionHandler for App {
     }
 
     fn is_on(&self, action: Action) -> Option<bool> {
-        let has_mark = |mark| self.selection.single_node().is_some_and(|node| self.rehearsal.scenario().has(&node, mark));
+        let has_mark = |mark| self.selection.single_node().is_some_and(|node| self.rehearsal.scenario().has_mark(&node, mark));
         Some(match action {
             Action::DesignMode => self.mode.is(Mode::Design) && shows_canvas(self),
             Action::TypesMode => self.mode.is(Mode::Design) && !shows_canvas(self),
@@ -133,7 +135,7 @@ fn command(action: Action) -> Command {
         Action::StepBack => when(is_rehearsing, |app| app.rehearsal.step(-1)),
         Action::StepOn => when(is_rehearsing, |app| app.rehearsal.step(1)),
         Action::WritePlan => when(
-            |app| is_rehearsing(app) && matches!(app.rehearsal.course(), Course::Deployment | Course::Removal),
+            |app| is_rehearsing(app) && matches!(app.rehearsal.course(), ScenarioKind::Deployment | ScenarioKind::Removal),
             write_plan,
         ),
 
@@ -237,7 +239,7 @@ fn can_edit_one_node(app: &App) -> bool {
 }
 
 fn can_rename(app: &App) -> bool {
-    let has_name = app.selection.inspected().is_some_and(|subject| subject.named().is_some());
+    let has_name = app.selection.inspected().is_some_and(|subject| subject.kind_and_name().is_some());
     is_editable(app) && (has_name || app.selection.single_type().is_some_and(|entry| entry.is_editable))
 }
 
@@ -262,7 +264,7 @@ fn can_mark(app: &App) -> bool {
 }
 
 fn can_mark_for_update(app: &App) -> bool {
-    can_mark(app) && matches!(app.rehearsal.course(), Course::Deployment | Course::Update)
+    can_mark(app) && matches!(app.rehearsal.course(), ScenarioKind::Deployment | ScenarioKind::Update)
 }
 
 fn shows_canvas(app: &App) -> bool {
@@ -321,7 +323,7 @@ fn write_plan(app: &'static App) {
     let scenario = app.rehearsal.scenario();
     let unscheduled = scenario.marks.into_iter().filter(|(_, mark)| *mark == Mark::Unscheduled);
     app.editor.edit(Edit::WritePlan {
-        is_removal: scenario.course == Course::Removal,
+        is_removal: scenario.kind == ScenarioKind::Removal,
         unscheduled: unscheduled.map(|(node, _)| node).collect(),
     });
 }

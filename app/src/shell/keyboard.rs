@@ -1,7 +1,7 @@
 //! Runs the action of a key, and handles the arrow keys.
 
 use leptos::prelude::*;
-use tela_core::picture::Point;
+use tela_core::diagram::Point;
 use web_sys::KeyboardEvent;
 
 use super::app::App;

@@ -6,9 +6,14 @@ use std::rc::Rc;
 use futures::channel::mpsc::{self, UnboundedSender};
 use leptos::prelude::*;
 use leptos::task::Executor;
-use tela_core::picture::Point;
-use tela_core::{Cursor, Edit, NameKind};
-use tela_worker::{Server, Transport, WorkerError, WorkerEvent};
+use tela_core::diagram::Point;
+use tela_core::Cursor;
+use tela_core::Edit;
+use tela_core::NameKind;
+use tela_worker::Server;
+use tela_worker::Transport;
+use tela_worker::WorkerError;
+use tela_worker::WorkerEvent;
 
 use super::app::{App, Environment};
 use super::wiring;

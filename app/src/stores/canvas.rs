@@ -2,7 +2,7 @@
 
 use leptos::prelude::*;
 use tela_core::Subject;
-use tela_core::picture::Rect;
+use tela_core::diagram::Rect;
 
 use super::leak;
 use crate::gesture::Camera;

@@ -3,10 +3,13 @@
 use std::sync::Arc;
 
 use leptos::prelude::*;
-use tela_core::diff::{Diff, Difference, Item};
-use tela_core::resolved::Section;
+use tela_core::diff::Diff;
+use tela_core::diff::Difference;
+use tela_core::diff::DiffItem;
+use tela_core::resolved::DefinitionKind;
 use tela_core::view::Problem;
-use tela_core::{Design, Region};
+use tela_core::Design;
+use tela_core::Region;
 use tela_worker::Comparison;
 
 use super::leak;
@@ -63,8 +66,8 @@ impl OurSide {
     /// The node that a difference is in, if it is in one.
     pub fn node(self, difference: &Difference) -> Option<&str> {
         match &difference.item {
-            Item::Definition(Section::Node) => Some(self.name(difference)),
-            Item::Relationship { source, .. } => Some(source),
+            DiffItem::Definition(DefinitionKind::Node) => Some(self.name(difference)),
+            DiffItem::Relationship { source, .. } => Some(source),
             _ => None,
         }
     }

@@ -5,7 +5,9 @@ use std::ops::Deref;
 use std::sync::Arc;
 
 use leptos::prelude::*;
-use tela_core::{Conflict, Design, Source};
+use tela_core::Conflict;
+use tela_core::Design;
+use tela_core::Source;
 
 use super::document::DocumentStore;
 use super::leak;
@@ -30,7 +32,7 @@ impl ConflictStore {
         let files = Memo::new(move |previous: Option<&Vec<ConflictedFile>>| {
             let design = document.design();
             let found = find_conflicts(&design, &searched_files.read_value(), previous.map_or(&[], Vec::as_slice));
-            searched_files.set_value(design.files.clone());
+            searched_files.set_value(design.contents.texts.clone());
             found
         });
         leak(Self {
@@ -75,7 +77,7 @@ fn find_conflicts(
     previous: &[ConflictedFile],
 ) -> Vec<ConflictedFile> {
     let mut files = Vec::new();
-    for (path, source) in &design.files {
+    for (path, source) in &design.contents.texts {
         if searched.get(path) == Some(source) {
             files.extend(previous.iter().find(|file| file.path == *path).cloned());
             continue;
@@ -111,7 +113,7 @@ mod tests {
         assert_eq!(paths(&found), ["open.yaml", "a.yaml"]);
 
         let mut after = before.clone();
-        after.files.insert("open.yaml".to_owned(), "a: 1".into());
-        assert_eq!(paths(&find_conflicts(&after, &before.files, &found)), ["a.yaml"]);
+        after.contents.texts.insert("open.yaml".to_owned(), "a: 1".into());
+        assert_eq!(paths(&find_conflicts(&after, &before.contents.texts, &found)), ["a.yaml"]);
     }
 }

@@ -3,9 +3,14 @@
 use std::sync::Arc;
 
 use leptos::prelude::*;
-use tela_core::picture::Sketch;
-use tela_core::view::{Edge, Graph, GraphGrouping, Stroke};
-use tela_core::{Origin, Positions, Subject};
+use tela_core::diagram::Sketch;
+use tela_core::diagram::GraphEdge;
+use tela_core::diagram::Graph;
+use tela_core::diagram::GraphGrouping;
+use tela_core::diagram::EdgeKind;
+use tela_core::ConnectionStart;
+use tela_core::Positions;
+use tela_core::Subject;
 
 use super::document::DocumentStore;
 use super::findings::FindingStore;
@@ -89,27 +94,27 @@ impl DiagramStore {
     }
 
     /// What leads from a node to its host: the relationship if it has one, and otherwise the requirement for one.
-    pub fn hosting_origin(&self, name: &str) -> Option<Origin> {
+    pub fn hosting_origin(&self, name: &str) -> Option<ConnectionStart> {
         let graph = untrack(|| self.findings.graph());
-        if let Some(edge) = graph.edges.iter().find(|edge| edge.source == name && edge.stroke == Stroke::Hosting) {
-            return Some(Origin::Relationship {
+        if let Some(edge) = graph.edges.iter().find(|edge| edge.source == name && edge.kind == EdgeKind::Hosting) {
+            return Some(ConnectionStart::Relationship {
                 source: edge.source.clone(),
                 position: edge.position,
             });
         }
-        Some(Origin::Requirement {
+        Some(ConnectionStart::Requirement {
             node: name.to_owned(),
-            name: graph.nodes.iter().find(|node| node.name == name)?.hosting.clone()?,
+            name: graph.nodes.iter().find(|node| node.name == name)?.host_requirement.clone()?,
         })
     }
 }
 
 /// The edge of a node's requirement assignment at a position.
-pub fn find_edge<'a>(graph: &'a Graph, source: &str, position: usize) -> Option<&'a Edge> {
+pub fn find_edge<'a>(graph: &'a Graph, source: &str, position: usize) -> Option<&'a GraphEdge> {
     graph.edges.iter().find(|edge| edge.source == source && edge.position == position)
 }
 
-pub fn edge_subject(edge: &Edge) -> Subject {
+pub fn edge_subject(edge: &GraphEdge) -> Subject {
     Subject::Relationship {
         source: edge.source.clone(),
         position: edge.position,
@@ -173,7 +178,7 @@ mod tests {
     #[test]
     fn a_focus_hides_what_lies_outside_it() {
         let graph = graph(SERVICE);
-        let part = graph.only(&["web".to_owned(), "vm".to_owned()]);
+        let part = graph.subgraph(&["web".to_owned(), "vm".to_owned()]);
         let positions = part.arrange(1.0, None);
         assert_eq!(hidden(&graph, &Sketch::flat(Arc::new(part), &positions)), [node("spare")]);
     }

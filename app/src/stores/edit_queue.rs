@@ -2,7 +2,9 @@
 
 use std::collections::VecDeque;
 
-use tela_core::{Edit, Fingerprint, Reach};
+use tela_core::Edit;
+use tela_core::Fingerprint;
+use tela_core::Reach;
 
 use super::document::Revision;
 use crate::platform::pending_edits::{PendingEdits, ProjectFile};

@@ -1,7 +1,8 @@
 //! The folder on disk that the open project is saved to, if it came from one.
 
 use leptos::prelude::*;
-use tela_core::{Design, Fingerprint};
+use tela_core::Design;
+use tela_core::Fingerprint;
 
 use super::leak;
 use crate::changed_paths::{changed_paths, has_path};
@@ -24,9 +25,9 @@ impl DiskChanges {
 }
 
 fn fingerprint(design: &Design, path: &str) -> Option<Fingerprint> {
-    match design.files.get(path) {
+    match design.contents.texts.get(path) {
         Some(source) => Some(Fingerprint::of(&source.encode())),
-        None => design.binaries.get(path).cloned(),
+        None => design.contents.binaries.get(path).cloned(),
     }
 }
 

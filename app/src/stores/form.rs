@@ -3,32 +3,11 @@
 use std::ops::Deref;
 
 use leptos::prelude::*;
-use tela_core::view::{Field, Form, Problem};
+use tela_core::view::Form;
+use tela_core::DiagnosticId;
 
 use super::leak;
 use super::selection::SelectionId;
-
-/// Finds the fields that show a problem.
-///
-/// The core gives a field's mark no id of its problem, so this has to compare their messages. No other code does.
-#[derive(Clone)]
-pub struct ProblemKey(String);
-
-impl ProblemKey {
-    pub fn of(problem: &Problem) -> Self {
-        Self(problem.message.clone())
-    }
-
-    /// Whether the field itself shows the problem.
-    pub fn is_on(&self, field: &Field) -> bool {
-        field.marks.iter().any(|mark| mark.message == self.0)
-    }
-
-    /// Whether the field, or one inside it, shows the problem.
-    pub fn is_within(&self, field: &Field) -> bool {
-        self.is_on(field) || field.control.fields().iter().any(|inner| self.is_within(inner))
-    }
-}
 
 #[derive(Default)]
 pub struct FormStore {
@@ -37,7 +16,7 @@ pub struct FormStore {
     /// Notified when an edit has changed nothing.
     refused_edits: Trigger,
     /// The inspector focuses the field that shows this problem, and then clears this.
-    pub problem_to_focus: RwSignal<Option<ProblemKey>>,
+    pub problem_to_focus: RwSignal<Option<DiagnosticId>>,
     /// The name that the user has just given to an entry of the form, which therefore starts unfolded.
     pub new_entry_name: StoredValue<Option<String>>,
 }
@@ -57,8 +36,8 @@ impl FormStore {
         self.selection_id.get()
     }
 
-    pub fn shows(&self, problem: &ProblemKey) -> bool {
-        self.form().iter().flat_map(|form| &form.sections).any(|section| problem.is_within(section))
+    pub fn shows(&self, problem: &DiagnosticId) -> bool {
+        self.form().iter().flat_map(|form| &form.sections).any(|section| section.shows_diagnostic(problem))
     }
 
     /// A signal that fires after each refused edit. Text boxes and other controls then go back to their values.

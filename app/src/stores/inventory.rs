@@ -4,8 +4,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Deref;
 
 use leptos::prelude::*;
-use tela_core::{Design, Inventory};
-use tela_worker::{ProblemCounts, WorkerError};
+use tela_core::Design;
+use tela_core::Inventory;
+use tela_core::ProblemCounts;
+use tela_worker::WorkerError;
 
 use super::leak;
 
@@ -103,17 +105,17 @@ impl InventoryStore {
 }
 
 fn have_same_problems(old: &Design, new: &Design) -> bool {
-    old.files == new.files
-        && old.binaries == new.binaries
-        && old.trials == new.trials
-        && old.choices == new.choices
-        && old.is_strict == new.is_strict
+    old.contents.texts == new.contents.texts
+        && old.contents.binaries == new.contents.binaries
+        && old.options.trial_values == new.options.trial_values
+        && old.options.choices == new.options.choices
+        && old.options.is_strict == new.options.is_strict
 }
 
 fn differ_only_in_open_file(old: &Design, new: &Design) -> bool {
-    let mut pairs = old.files.iter().zip(&new.files);
+    let mut pairs = old.contents.texts.iter().zip(&new.contents.texts);
     old.entry == new.entry
-        && old.files.len() == new.files.len()
+        && old.contents.texts.len() == new.contents.texts.len()
         && pairs.all(|((old_path, old_source), (new_path, new_source))| {
             old_path == new_path && (old_source == new_source || *new_path == new.entry)
         })

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use leptos::prelude::*;
 use tela_core::Positions;
-use tela_core::view::Graph;
+use tela_core::diagram::Graph;
 
 use super::leak;
 

@@ -1,7 +1,8 @@
 //! Which panes are open, and which file the text pane shows.
 
 use leptos::prelude::*;
-use tela_core::{Region, Source};
+use tela_core::Region;
+use tela_core::Source;
 
 use super::document::DocumentStore;
 use super::leak;
@@ -62,7 +63,7 @@ impl PaneStore {
     /// The file that the text pane shows in place of the open file. It is `None` too if an undo has removed it.
     pub fn side_file(&self) -> Option<TextFile> {
         let path = self.side_file.get()?;
-        let source = self.document.design().files.get(&path).cloned();
+        let source = self.document.design().contents.texts.get(&path).cloned();
         match source {
             Some(source) => Some(TextFile { path, source }),
             None => self.built_in_file.get().filter(|file| file.path == path),

@@ -3,9 +3,13 @@
 use std::sync::Arc;
 
 use leptos::prelude::*;
-use tela_core::picture::Point;
-use tela_core::{Design, LeftOut, Namesakes, SharedLink};
-use tela_worker::{SyncDecisions, UpgradePreview};
+use tela_core::diagram::Point;
+use tela_core::Design;
+use tela_core::LeftOut;
+use tela_core::PossibleDestinations;
+use tela_core::SharedLink;
+use tela_worker::SyncDecisions;
+use tela_worker::UpgradePreview;
 
 use super::document::Revision;
 use super::leak;
@@ -89,7 +93,7 @@ pub struct ShareSnapshot {
 pub struct AmbiguousUpload {
     pub files: Vec<(String, Vec<u8>)>,
     /// For each added file or folder whose name the project has too, the places that it could take.
-    pub name_matches: Vec<Namesakes>,
+    pub name_matches: Vec<PossibleDestinations>,
     /// Whether the files were dropped, and so may be meant as a project of their own.
     pub may_be_project: bool,
 }

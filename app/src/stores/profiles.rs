@@ -1,7 +1,8 @@
 //! My profiles: the user's libraries of types. Each library is stored as a project of its own.
 
 use leptos::prelude::*;
-use tela_core::{Design, Profiles};
+use tela_core::Design;
+use tela_core::Profiles;
 
 use super::leak;
 use crate::platform::database::{ProjectId, ProjectSummary};
@@ -25,7 +26,7 @@ impl DesignProfiles {
     pub fn has_same_profile(&self, name: &str, other: &Self) -> bool {
         let files = |side: &Self| {
             let excerpt = side.design.excerpt(side.profiles.get(name)?);
-            Some((excerpt.files, excerpt.binaries))
+            Some((excerpt.contents.texts, excerpt.contents.binaries))
         };
         let our_files = files(self);
         our_files.is_some() && our_files == files(other)

@@ -3,8 +3,11 @@
 use std::sync::Arc;
 
 use leptos::prelude::*;
-use tela_core::rehearsal::{Course, Mark, Rehearsal, Scenario};
-use tela_core::view::Graph;
+use tela_core::rehearsal::ScenarioKind;
+use tela_core::rehearsal::Mark;
+use tela_core::rehearsal::Rehearsal;
+use tela_core::rehearsal::Scenario;
+use tela_core::diagram::Graph;
 
 use super::mode::{Mode, ModeStore};
 use super::{leak, part_of};
@@ -45,7 +48,7 @@ impl Playback {
 /// What the user has chosen to rehearse.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum ScenarioChoice {
-    Course(Course),
+    Kind(ScenarioKind),
     /// An update in which whatever differs from the baseline counts as changed.
     MyEdits,
 }
@@ -76,17 +79,17 @@ impl RehearsalStore {
         self.scenario.get()
     }
 
-    pub fn course(&self) -> Course {
-        self.scenario.read().course.clone()
+    pub fn course(&self) -> ScenarioKind {
+        self.scenario.read().kind.clone()
     }
 
     pub fn choice(&self) -> ScenarioChoice {
-        if self.uses_baseline.get() { ScenarioChoice::MyEdits } else { ScenarioChoice::Course(self.course()) }
+        if self.uses_baseline.get() { ScenarioChoice::MyEdits } else { ScenarioChoice::Kind(self.course()) }
     }
 
     /// Whether the canvas shows the steps of a workflow.
     pub fn shows_workflow(&self) -> bool {
-        self.mode.is(Mode::Rehearse) && matches!(self.scenario.read().course, Course::Workflow(_))
+        self.mode.is(Mode::Rehearse) && matches!(self.scenario.read().kind, ScenarioKind::Workflow(_))
     }
 
     pub fn result(&self) -> Arc<Rehearsal> {
@@ -124,8 +127,8 @@ impl RehearsalStore {
     pub fn choose(&self, choice: ScenarioChoice) {
         self.uses_baseline.set(choice == ScenarioChoice::MyEdits);
         self.scenario.write().course = match choice {
-            ScenarioChoice::Course(course) => course,
-            ScenarioChoice::MyEdits => Course::Update,
+            ScenarioChoice::Kind(course) => course,
+            ScenarioChoice::MyEdits => ScenarioKind::Update,
         };
     }
 
@@ -148,8 +151,8 @@ impl RehearsalStore {
 
     /// Goes back to a first deployment if the chosen workflow is not in the graph.
     pub fn forget_missing_workflow(&self, graph: &Graph) {
-        if matches!(self.course(), Course::Workflow(name) if !graph.workflows.contains(&name)) {
-            self.scenario.write().course = Course::Deployment;
+        if matches!(self.course(), ScenarioKind::Workflow(name) if !graph.workflows.contains(&name)) {
+            self.scenario.write().course = ScenarioKind::Deployment;
         }
     }
 
@@ -171,8 +174,8 @@ fn toggle_mark(scenario: &mut Scenario, node: String, mark: Mark) {
     let entry = (node, mark);
     if !scenario.marks.remove(&entry) {
         scenario.marks.insert(entry);
-        if mark == Mark::Changed && scenario.course == Course::Deployment {
-            scenario.course = Course::Update;
+        if mark == Mark::Changed && scenario.kind == ScenarioKind::Deployment {
+            scenario.kind = ScenarioKind::Update;
         }
     }
 }
@@ -206,10 +209,10 @@ mod tests {
     fn marking_a_node_as_changed_makes_an_update() {
         let mut scenario = Scenario::default();
         toggle_mark(&mut scenario, "web".to_owned(), Mark::Failing);
-        assert_eq!(scenario.course, Course::Deployment);
+        assert_eq!(scenario.kind, ScenarioKind::Deployment);
         toggle_mark(&mut scenario, "web".to_owned(), Mark::Changed);
-        assert_eq!(scenario.course, Course::Update);
+        assert_eq!(scenario.kind, ScenarioKind::Update);
         toggle_mark(&mut scenario, "web".to_owned(), Mark::Failing);
-        assert!(!scenario.has("web", Mark::Failing) && scenario.has("web", Mark::Changed));
+        assert!(!scenario.has_mark("web", Mark::Failing) && scenario.has_mark("web", Mark::Changed));
     }
 }

@@ -3,7 +3,7 @@
 use icondata_core::Icon;
 use icondata_lu as lucide;
 use leptos::prelude::*;
-use tela_core::picture::Point;
+use tela_core::diagram::Point;
 use web_sys::MouseEvent;
 
 use super::glyph::Glyph;

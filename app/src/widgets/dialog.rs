@@ -2,7 +2,7 @@
 
 use leptos::html;
 use leptos::prelude::*;
-use tela_core::picture::Point;
+use tela_core::diagram::Point;
 use wasm_bindgen::JsCast;
 use web_sys::{Event, HtmlDialogElement, PointerEvent};
 

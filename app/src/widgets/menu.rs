@@ -1,7 +1,7 @@
 //! A menu at a point of the window.
 
 use leptos::prelude::*;
-use tela_core::picture::Point;
+use tela_core::diagram::Point;
 use web_sys::KeyboardEvent;
 
 use super::dialog::Dialog;

@@ -1,7 +1,7 @@
 //! A list of choices that is narrowed by typing.
 
 use leptos::prelude::*;
-use tela_core::picture::Point;
+use tela_core::diagram::Point;
 use web_sys::KeyboardEvent;
 
 use super::dialog::Dialog;

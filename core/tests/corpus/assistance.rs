@@ -136,7 +136,7 @@ fn each_type_has_a_form_that_shows_its_problems() {
                 let is_shown = form
                     .sections
                     .iter()
-                    .any(|section| section.shows_message(&problem.message));
+                    .any(|section| section.shows_diagnostic(&problem.id));
                 assert!(is_shown, "{}: {}", case.path, problem.message);
                 shown += 1;
             }

@@ -5,7 +5,7 @@ use tela_checks::findings;
 use tela_checks::summary::DiagnosticGroup;
 use tela_rewrite::edit::{Fix, Subject};
 use tela_text::{Region, Severity};
-use tela_tosca::diagnostic::{Diagnostic, Rule, Topic};
+use tela_tosca::diagnostic::{Diagnostic, DiagnosticId, Rule, Topic};
 use tela_tosca::topology::SemanticModel;
 
 use crate::subjects::subject_at;
@@ -13,6 +13,8 @@ use crate::subjects::subject_at;
 /// One mistake, as the designer lists it and the command prints it.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Problem {
+    /// The diagnostic that it reports. A field of a form that shows the same diagnostic has the same id.
+    pub id: DiagnosticId,
     /// The id of the rule, as in `docs/rules.md`.
     pub rule: String,
     /// Whether it is an error or a warning.
@@ -54,6 +56,7 @@ impl Problem {
 pub fn problem(model: SemanticModel, diagnostic: &Diagnostic) -> Problem {
     let related = diagnostic.related.iter();
     Problem {
+        id: diagnostic.id(),
         rule: diagnostic.rule.id().to_owned(),
         severity: diagnostic.severity,
         region: model.region(diagnostic.span),

@@ -2,7 +2,7 @@
 
 use icondata_lu as lucide;
 use leptos::prelude::*;
-use tela_core::view::DataFlow;
+use tela_core::diagram::DataFlow;
 
 use crate::actions::{Action, Actions};
 use crate::services::empty_states::EmptyStates;

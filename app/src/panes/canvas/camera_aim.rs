@@ -1,7 +1,10 @@
 //! Moves the camera to what other parts of the page have asked to show, as soon as that is drawn.
 
 use leptos::prelude::*;
-use tela_core::picture::{Card, FlowPicture, Point, Rect};
+use tela_core::diagram::Card;
+use tela_core::diagram::FlowPicture;
+use tela_core::diagram::Point;
+use tela_core::diagram::Rect;
 
 use super::scene::Scene;
 use crate::stores::canvas::{CameraTarget, CanvasStore};

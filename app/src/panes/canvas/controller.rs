@@ -3,8 +3,16 @@
 use leptos::html;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use tela_core::picture::{Block, Card, Hit, Point, Rect, Regrouping};
-use tela_core::{Edit, Origin, Side, Subject};
+use tela_core::diagram::Block;
+use tela_core::diagram::Card;
+use tela_core::diagram::Hit;
+use tela_core::diagram::Point;
+use tela_core::diagram::Rect;
+use tela_core::diagram::MembershipChanges;
+use tela_core::Edit;
+use tela_core::ConnectionStart;
+use tela_core::PortSide;
+use tela_core::Subject;
 use web_sys::MouseEvent;
 
 use super::drag::HostChange;
@@ -65,7 +73,7 @@ pub(super) struct Controller {
 struct DragResult {
     snapped_offset: Option<Point>,
     host_change: Option<HostChange>,
-    regrouping: Regrouping,
+    regrouping: MembershipChanges,
 }
 
 impl Controller {
@@ -131,7 +139,7 @@ impl Controller {
     fn select_area(&self, area: Rect, mut subjects: Vec<Subject>) {
         // An unfolded host counts only if it lies wholly inside, or its guests could not be selected without it.
         let is_inside = |block: &&Block| {
-            if block.holds > 0 && !block.is_folded { area.union(block.rect) == area } else { area.meets(block.rect) }
+            if block.nested_count > 0 && !block.is_folded { area.union(block.rect) == area } else { area.intersects(block.rect) }
         };
         let sketch = self.diagram.sketch();
         let inside = sketch.blocks().iter().filter(is_inside).map(|block| Subject::Node(sketch.node(block).name.clone()));
@@ -150,33 +158,33 @@ impl Controller {
             return self.mover.move_to_host(node, host, offset);
         }
         self.mover.move_selection(offset);
-        if drag.regrouping != Regrouping::default() {
+        if drag.regrouping != MembershipChanges::default() {
             self.mover.regroup(drag.regrouping);
         }
     }
 
     /// If the worker fails, nothing is highlighted. Releasing the line asks again, and reports the failure.
-    async fn show_line_targets(&self, origin: Origin) {
+    async fn show_line_targets(&self, origin: ConnectionStart) {
         let targets = self.assistance.preview_targets(origin.clone()).await;
         if self.scene.line_origin.get_untracked() == Some(origin) {
             self.scene.targets.set(targets.ok());
         }
     }
 
-    async fn show_possible_hosts(&self, origin: Origin) {
+    async fn show_possible_hosts(&self, origin: ConnectionStart) {
         let targets = self.assistance.preview_targets(origin).await;
         let is_dragging = self.scene.drag.offset().is_some();
         self.scene.targets.set(targets.ok().filter(|_| is_dragging));
     }
 
-    async fn finish_line(&self, origin: Origin, end: Pointer) {
+    async fn finish_line(&self, origin: ConnectionStart, end: Pointer) {
         let Some(targets) = self.assistance.targets(origin.clone()).await else {
             return;
         };
         let (node, port) = match (&end.hit, &origin) {
             (Hit::Port(port), _) if *port == origin => return,
             // A line from a node's requirement to one of the boundary is a mapping, which starts at the boundary.
-            (Hit::Port(outer @ Origin::Boundary(Side::Requirement, _)), Origin::Requirement { node, name }) => {
+            (Hit::Port(outer @ ConnectionStart::Boundary(PortSide::Requirement, _)), ConnectionStart::Requirement { node, name }) => {
                 return self.editor.edit(Edit::Connect {
                     origin: outer.clone(),
                     node: node.clone(),
@@ -184,8 +192,8 @@ impl Controller {
                 });
             }
             (Hit::Node(node, port), _) => (node, port.as_ref()),
-            (Hit::Port(Origin::Requirement { node, name }), Origin::Boundary(Side::Requirement, _)) => (node, Some(name)),
-            (Hit::Port(Origin::Requirement { node, .. }), _) => (node, None),
+            (Hit::Port(ConnectionStart::Requirement { node, name }), ConnectionStart::Boundary(PortSide::Requirement, _)) => (node, Some(name)),
+            (Hit::Port(ConnectionStart::Requirement { node, .. }), _) => (node, None),
             (Hit::Port(_), _) => return,
             _ => {
                 let line = OpenLine { origin, fitting_types: targets.node_types };

@@ -4,7 +4,11 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use leptos::prelude::*;
-use tela_core::picture::{Guide, Picture, Point, Regrouping, Sketch};
+use tela_core::diagram::SnapGuide;
+use tela_core::diagram::Picture;
+use tela_core::diagram::Point;
+use tela_core::diagram::MembershipChanges;
+use tela_core::diagram::Sketch;
 
 use crate::gesture::{Camera, Gesture};
 use crate::stores::diagram::DiagramStore;
@@ -18,7 +22,7 @@ pub(super) const SNAP_DISTANCE: f64 = 6.0;
 #[derive(Clone, PartialEq)]
 pub(super) struct SnappedMove {
     pub offset: Point,
-    pub guides: Vec<Guide>,
+    pub guides: Vec<SnapGuide>,
 }
 
 /// Where releasing the drag would put the dragged node in the nested view.
@@ -37,7 +41,7 @@ pub(super) struct Drag {
     pub snapped: Memo<Option<SnappedMove>>,
     pub host_change: Memo<Option<HostChange>>,
     /// The groups that the dragged nodes would join and leave.
-    pub regrouping: Memo<Regrouping>,
+    pub regrouping: Memo<MembershipChanges>,
 }
 
 impl Drag {
@@ -82,8 +86,8 @@ impl Drag {
             Some(new_host.map_or(HostChange::OffItsHost, |host| HostChange::Onto(sketch.node(host).name.clone())))
         });
         let regrouping = Memo::new(move |_| match editing_offset() {
-            Some(offset) if host_change.read().is_none() => resting_picture.read().regrouping(&nodes.read(), offset),
-            _ => Regrouping::default(),
+            Some(offset) if host_change.read().is_none() => resting_picture.read().membership_changes(&nodes.read(), offset),
+            _ => MembershipChanges::default(),
         });
         Self { is_move_only, nodes, snapped, host_change, regrouping }
     }
@@ -105,9 +109,9 @@ impl Drag {
         if self.is_move_only.get() {
             return;
         }
-        for zone in &mut picture.zones {
+        for zone in &mut picture.groups {
             if !zone.moves_with(&self.nodes.read())
-                && let Some(resting_zone) = resting.zone(&zone.name)
+                && let Some(resting_zone) = resting.group(&zone.name)
             {
                 zone.clone_from(resting_zone);
             }

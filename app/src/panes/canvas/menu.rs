@@ -4,8 +4,12 @@ use std::time::Duration;
 
 use icondata_lu as lucide;
 use leptos::prelude::*;
-use tela_core::picture::{Hit, Point};
-use tela_core::{Edit, Origin, Part, Side};
+use tela_core::diagram::Hit;
+use tela_core::diagram::Point;
+use tela_core::Edit;
+use tela_core::ConnectionStart;
+use tela_core::NodePart;
+use tela_core::PortSide;
 use web_sys::{MouseEvent, PointerEvent};
 
 use super::controller::Controller;
@@ -121,8 +125,8 @@ fn adding_items(controller: &'static Controller, place: Option<NodeDrop>) -> Vec
 /// The item that exposes the port under the pointer, in a service that has a boundary.
 fn expose_item(controller: &Controller, hit: Hit) -> Option<MenuItem> {
     let (node, side, name) = match hit {
-        Hit::Node(node, Some(name)) => (node, Side::Capability, name),
-        Hit::Port(Origin::Requirement { node, name }) => (node, Side::Requirement, name),
+        Hit::Node(node, Some(name)) => (node, PortSide::Capability, name),
+        Hit::Port(ConnectionStart::Requirement { node, name }) => (node, PortSide::Requirement, name),
         _ => return None,
     };
     let has_boundary = controller.scene.picture.read_untracked().frame.is_some();
@@ -131,7 +135,7 @@ fn expose_item(controller: &Controller, hit: Hit) -> Option<MenuItem> {
     }
 
     let label = format!("Expose {name}");
-    let edit = Edit::Expose { node, part: Part::Port(side, name) };
+    let edit = Edit::Expose { node, part: NodePart::Port(side, name) };
     let editor = controller.editor;
     Some(MenuItem::new(label, move || editor.edit(edit.clone())).icon(lucide::LuSquareArrowOutUpRight))
 }

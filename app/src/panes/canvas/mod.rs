@@ -24,7 +24,7 @@ pub use controls::Controls;
 use leptos::html;
 use leptos::prelude::*;
 use scene::{Scene, Sources};
-use tela_core::picture::Point;
+use tela_core::diagram::Point;
 use wasm_bindgen::prelude::*;
 use web_sys::{HtmlElement, ResizeObserver};
 

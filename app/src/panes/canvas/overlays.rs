@@ -2,9 +2,17 @@
 
 use indexmap::IndexSet;
 use leptos::prelude::*;
-use tela_core::picture::{Card, Curve, Hit, Picture, Point, Rect};
-use tela_core::view::Targets;
-use tela_core::{Edit, NameKind, Origin, Side};
+use tela_core::diagram::Card;
+use tela_core::diagram::Curve;
+use tela_core::diagram::Hit;
+use tela_core::diagram::Picture;
+use tela_core::diagram::Point;
+use tela_core::diagram::Rect;
+use tela_core::view::ConnectionTargets;
+use tela_core::Edit;
+use tela_core::NameKind;
+use tela_core::ConnectionStart;
+use tela_core::PortSide;
 
 use super::drag::HostChange;
 use super::scene::Scene;
@@ -29,11 +37,11 @@ pub(super) fn gesture_preview(scene: &Scene) -> Option<AnyView> {
             Some(marquee.into_any())
         }
         Gesture::Connecting { origin, to } => {
-            let port = scene.picture.read().start(origin)?;
+            let port = scene.picture.read().start_point(origin)?;
             // The arrow of a requirement's mapping points at the boundary, from which it is drawn.
-            let is_reversed = matches!(origin, Origin::Boundary(Side::Requirement, _));
+            let is_reversed = matches!(origin, ConnectionStart::Boundary(PortSide::Requirement, _));
             let (start, arrow_tip) = if is_reversed { (to.world, port) } else { (port, to.world) };
-            let end = arrow_tip - Point::new(0.0, Picture::ARROW);
+            let end = arrow_tip - Point::new(0.0, Picture::ARROWHEAD_LENGTH);
             Some(view! { <g class="line selected" inner_html=Curve::between(start, end).markup()></g> }.into_any())
         }
         Gesture::Moving { .. } => {
@@ -54,15 +62,15 @@ pub(super) fn line_tip(scene: &Scene) -> Option<impl IntoView + use<>> {
     Some(tip_at(scene, to.screen, describe_line_end(origin, &to.hit, targets)?))
 }
 
-fn describe_line_end(origin: &Origin, end: &Hit, targets: &Targets) -> Option<Tip> {
+fn describe_line_end(origin: &ConnectionStart, end: &Hit, targets: &ConnectionTargets) -> Option<Tip> {
     let (node, aimed_port) = match end {
         Hit::Port(port) if port == origin => return None,
-        Hit::Port(Origin::Boundary(Side::Requirement, name)) if targets.outer_requirements.contains(name) => {
+        Hit::Port(ConnectionStart::Boundary(PortSide::Requirement, name)) if targets.outer_requirements.contains(name) => {
             return Some(Ok(format!("Map to `{name}`")));
         }
-        Hit::Port(Origin::Boundary(_, name)) => return Some(Err(format!("`{name}` cannot be mapped to this"))),
+        Hit::Port(ConnectionStart::Boundary(_, name)) => return Some(Err(format!("`{name}` cannot be mapped to this"))),
         Hit::Node(node, port) => (node, port.as_ref()),
-        Hit::Port(Origin::Requirement { node, name }) => (node, Some(name)),
+        Hit::Port(ConnectionStart::Requirement { node, name }) => (node, Some(name)),
         _ => return Some(Ok("Release to add a node that fits".to_owned())),
     };
     Some(targets.nodes.get(node)?.clone().map(|ports| {
@@ -120,7 +128,7 @@ pub(super) fn rename_box(
     refusals: Trigger,
 ) -> Option<impl IntoView + use<>> {
     let subject = canvas.renaming.get()?;
-    let (kind, name) = subject.named()?;
+    let (kind, name) = subject.kind_and_name()?;
     let rect = name_rect(&scene.picture.read_untracked(), kind, name)?;
     let old_name = StoredValue::new(name.to_owned());
 
@@ -148,7 +156,7 @@ pub(super) fn rename_box(
 /// Where the name of a group or a node is written.
 fn name_rect(picture: &Picture, kind: NameKind, name: &str) -> Option<Rect> {
     if kind == NameKind::Group {
-        return Some(picture.zone(name)?.islands.first()?.label.grown(4.0));
+        return Some(picture.group(name)?.boxes.first()?.label.grown(4.0));
     }
     let card = picture.card(name)?.rect;
     let far_corner = Point::new(card.width().min(300.0) - 6.0, Card::HEIGHT);

@@ -4,8 +4,12 @@ use std::collections::HashMap;
 
 use leptos::html;
 use leptos::prelude::*;
-use tela_core::picture::{Block, Point, Rect, Sketch};
-use tela_core::{Severity, Subject};
+use tela_core::diagram::Block;
+use tela_core::diagram::Point;
+use tela_core::diagram::Rect;
+use tela_core::diagram::Sketch;
+use tela_core::Severity;
+use tela_core::Subject;
 use wasm_bindgen::prelude::*;
 use web_sys::{CanvasRenderingContext2d, HtmlCanvasElement, PointerEvent};
 
@@ -68,9 +72,9 @@ impl Painter<'_> {
         self.context.set_stroke_style_str(&self.colour("line")?);
         self.context.begin_path();
         let blocks = self.sketch.blocks();
-        for link in self.sketch.links() {
+        for link in self.sketch.edges() {
             let (from, to) = (blocks[link.from].rect, blocks[link.to].rect);
-            if from.union(to).meets(self.area) {
+            if from.union(to).intersects(self.area) {
                 let start = self.to_pixels(Point::new(from.centre().x, from.max.y));
                 let end = self.to_pixels(Point::new(to.centre().x, to.min.y));
                 self.context.move_to(start.x, start.y);
@@ -97,8 +101,8 @@ fn paint(scene: &Scene, element: &HtmlCanvasElement, sketch: &Sketch, Projection
 
     let mut hosts = BlocksByColour::new();
     let mut cards = BlocksByColour::new();
-    for block in sketch.blocks().iter().filter(|block| block.rect.meets(area)) {
-        let layer = if block.holds > 0 && !block.is_folded { &mut hosts } else { &mut cards };
+    for block in sketch.blocks().iter().filter(|block| block.rect.intersects(area)) {
+        let layer = if block.nested_count > 0 && !block.is_folded { &mut hosts } else { &mut cards };
         layer.entry(colour_classes(scene, sketch, block)).or_default().push(block);
     }
 
@@ -130,7 +134,7 @@ fn colour_classes(scene: &Scene, sketch: &Sketch, block: &Block) -> String {
     let problem = node.problems.iter().max().map(|&worst| if worst == Severity::Error { "error" } else { "warning" });
     match is_selected.then_some("chosen").or(annotation).or(problem) {
         Some(class) => class.to_owned(),
-        None => format!("family {}", node.family.sign().1),
+        None => format!("family {}", node.family.icon_and_class().1),
     }
 }
 

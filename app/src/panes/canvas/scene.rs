@@ -4,9 +4,17 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use leptos::prelude::*;
-use tela_core::picture::{Card, FlowPicture, Hit, Picture, Point, Rect, Sketch};
-use tela_core::view::{Graph, Targets};
-use tela_core::{Origin, Subject};
+use tela_core::diagram::Card;
+use tela_core::diagram::FlowPicture;
+use tela_core::diagram::Hit;
+use tela_core::diagram::Picture;
+use tela_core::diagram::Point;
+use tela_core::diagram::Rect;
+use tela_core::diagram::Sketch;
+use tela_core::diagram::Graph;
+use tela_core::view::ConnectionTargets;
+use tela_core::ConnectionStart;
+use tela_core::Subject;
 
 use super::drag::{Drag, SNAP_DISTANCE};
 use crate::gesture::{Camera, Gesture};
@@ -41,9 +49,9 @@ pub(super) struct Scene {
     pub camera: RwSignal<Camera>,
     pub gesture: RwSignal<Gesture>,
     /// The start of the line that is being drawn.
-    pub line_origin: Memo<Option<Origin>>,
+    pub line_origin: Memo<Option<ConnectionStart>>,
     /// Where that line may end, or which nodes may host the dragged one. It is `None` until the worker has replied.
-    pub targets: RwSignal<Option<Targets>>,
+    pub targets: RwSignal<Option<ConnectionTargets>>,
     pub hovered_line: RwSignal<Option<Subject>>,
     pub drag: Drag,
     /// The diagram's sketch, with the dragged nodes where they are now.
@@ -94,7 +102,7 @@ impl Scene {
                 return resting_picture.get();
             }
             let resting = resting_picture.get();
-            let mut picture = sketch.read().picture_after(&resting, Some(pictured_area()));
+            let mut picture = sketch.read().picture_reusing_routes(&resting, Some(pictured_area()));
             drag.keep_groups_in_place(&mut picture, &resting);
             Arc::new(picture)
         };
@@ -182,7 +190,7 @@ fn is_overview(canvas: &CanvasStore, diagram: &DiagramStore, was_overview: bool)
     // If the camera is about to fit all nodes, all count as in view.
     let will_fit_all = canvas.camera_target.get() == Some(CameraTarget::FitAll);
     let sketch = diagram.sketch();
-    let mut in_view = sketch.blocks().iter().filter(|block| will_fit_all || block.rect.meets(view));
+    let mut in_view = sketch.blocks().iter().filter(|block| will_fit_all || block.rect.intersects(view));
     in_view.nth(max_cards).is_some()
 }
 
@@ -204,7 +212,7 @@ fn resting_picture(diagram: &'static DiagramStore, area: impl Fn() -> Rect + Sen
         let reusable = previous.filter(|_| Arc::ptr_eq(&sketch, &previous_sketch.read_value()));
         previous_sketch.set_value(sketch.clone());
         Arc::new(match reusable {
-            Some(previous) => sketch.picture_after(previous, Some(area())),
+            Some(previous) => sketch.picture_reusing_routes(previous, Some(area())),
             None => sketch.picture(Some(area())),
         })
     };

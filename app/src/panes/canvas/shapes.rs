@@ -1,8 +1,12 @@
 //! Shows the core's shapes, with the CSS classes that the selection and the gesture add to them.
 
 use leptos::prelude::*;
-use tela_core::picture::{Flag, Looks, Shape};
-use tela_core::{Origin, Side, Subject};
+use tela_core::diagram::StatusLabel;
+use tela_core::diagram::Appearance;
+use tela_core::diagram::SvgShape;
+use tela_core::ConnectionStart;
+use tela_core::PortSide;
+use tela_core::Subject;
 
 use super::drag::HostChange;
 use super::scene::Scene;
@@ -36,7 +40,7 @@ fn group_classes(scene: &Scene, name: &String) -> [Class; 3] {
     ]
 }
 
-impl Looks for Scene {
+impl Appearance for Scene {
     fn classes(&self, subject: &Subject) -> String {
         let mut candidates = vec![
             ("selected", self.is_selected(subject)),
@@ -62,7 +66,7 @@ impl Looks for Scene {
         self.selected.read().contains(subject)
     }
 
-    fn flag(&self, node: &str) -> Option<Flag> {
+    fn flag(&self, node: &str) -> Option<StatusLabel> {
         self.annotations.read().flag(node)
     }
 
@@ -70,18 +74,18 @@ impl Looks for Scene {
         self.expanded_node.read().as_deref() == Some(node)
     }
 
-    fn fits(&self, node: Option<&str>, side: Side, port: &str) -> bool {
+    fn fits(&self, node: Option<&str>, side: PortSide, port: &str) -> bool {
         let (targets, origin) = (self.targets.read(), self.line_origin.read());
         let Some((targets, origin)) = targets.as_ref().zip(origin.as_ref()) else {
             return false;
         };
         // A line from a requirement of the boundary ends at a node's requirement. All others end at a capability.
         let target_side = match origin {
-            Origin::Boundary(Side::Requirement, _) => Side::Requirement,
-            _ => Side::Capability,
+            ConnectionStart::Boundary(PortSide::Requirement, _) => PortSide::Requirement,
+            _ => PortSide::Capability,
         };
         let ports = match node {
-            None if side == Side::Requirement => Some(&targets.outer_requirements),
+            None if side == PortSide::Requirement => Some(&targets.outer_requirements),
             Some(node) if side == target_side => targets.nodes.get(node).and_then(|ports| ports.as_ref().ok()),
             _ => None,
         };
@@ -90,13 +94,13 @@ impl Looks for Scene {
 }
 
 /// The markup comes from the core, which has escaped the user's text. A card that only moves keeps its elements.
-pub(super) fn shape(shape: Memo<Shape>) -> AnyView {
-    let Shape { node, label, .. } = shape.get_untracked();
+pub(super) fn shape(shape: Memo<SvgShape>) -> AnyView {
+    let SvgShape { node, label, .. } = shape.get_untracked();
     let is_card = node.is_some();
     let markup = Memo::new(move |_| shape.read().markup.clone());
     let is_selected = move || shape.read().class.split(' ').any(|class| class == "selected");
     let translation = move || {
-        let at = shape.read().at;
+        let at = shape.read().origin;
         format!("translate({} {})", at.x.round(), at.y.round())
     };
     view! {

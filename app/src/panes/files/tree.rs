@@ -1,6 +1,9 @@
-//! A set of paths as the rows of a tree.
+//! Turns a set of paths into the rows of a tree.
 
 use std::collections::BTreeMap;
+
+/// Folders that lie deeper than this are shown as a part of the names of their files.
+const MAX_DEPTH: usize = 32;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Row {
@@ -8,35 +11,39 @@ pub(super) struct Row {
     /// A folder that holds only another folder shares its row with it.
     pub label: String,
     pub depth: usize,
-    /// For a folder, whether its content is showing.
-    pub is_open: Option<bool>,
+    /// Whether the content of a folder is shown. It is `None` for a file.
+    pub is_unfolded: Option<bool>,
 }
 
 /// In each folder, the files come before the folders.
-pub(super) fn rows(paths: &[String], is_open: &impl Fn(&str) -> bool) -> Vec<Row> {
+pub(super) fn rows(paths: &[String], is_unfolded: &impl Fn(&str) -> bool) -> Vec<Row> {
     let mut rows = Vec::new();
-    add(&mut rows, paths.iter().map(String::as_str).collect(), 0, 0, is_open);
+    add_rows(&mut rows, paths.iter().map(String::as_str).collect(), 0, 0, is_unfolded);
     rows
 }
 
-/// All the paths start with one folder, whose path and slash take `start` bytes.
-fn add(rows: &mut Vec<Row>, mut paths: Vec<&str>, start: usize, depth: usize, is_open: &impl Fn(&str) -> bool) {
-    /// Deeper folders show as a part of their files' names.
-    const MOST_DEPTH: usize = 32;
+/// Whether a path is that of a file or folder itself, or of something in that folder.
+pub(super) fn is_within(path: &str, file_or_folder: &str) -> bool {
+    path.strip_prefix(file_or_folder).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
+}
+
+/// Adds the rows of one folder. Its path and the slash after it are the first `start` bytes of each of the `paths`.
+fn add_rows(rows: &mut Vec<Row>, mut paths: Vec<&str>, start: usize, depth: usize, is_unfolded: &impl Fn(&str) -> bool) {
     paths.sort_by_cached_key(|path| path[start..].to_lowercase());
     let mut folders: BTreeMap<(String, &str), Vec<&str>> = BTreeMap::new();
     for path in paths {
-        match path[start..].split_once('/').filter(|_| depth < MOST_DEPTH) {
+        match path[start..].split_once('/').filter(|_| depth < MAX_DEPTH) {
             Some((name, _)) => folders.entry((name.to_lowercase(), name)).or_default().push(path),
             None => rows.push(Row {
                 path: path.to_owned(),
                 label: path[start..].to_owned(),
                 depth,
-                is_open: None,
+                is_unfolded: None,
             }),
         }
     }
     for inside in folders.into_values() {
+        // The row is for the deepest folder that holds all these paths.
         let first = inside[0];
         let ends = first.match_indices('/').map(|(end, _)| end).filter(|&end| end >= start);
         let shared = ends
@@ -47,10 +54,10 @@ fn add(rows: &mut Vec<Row>, mut paths: Vec<&str>, start: usize, depth: usize, is
             path: path.to_owned(),
             label: path[start..].to_owned(),
             depth,
-            is_open: Some(is_open(path)),
+            is_unfolded: Some(is_unfolded(path)),
         });
-        if is_open(path) {
-            add(rows, inside, path.len() + 1, depth + 1, is_open);
+        if is_unfolded(path) {
+            add_rows(rows, inside, path.len() + 1, depth + 1, is_unfolded);
         }
     }
 }

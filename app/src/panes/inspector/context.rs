@@ -1,32 +1,51 @@
-//! What all the rows of one form share: the way to send an edit to the file that the form was drawn for.
+//! What all the rows of one form share: the stores and services that they use, and the file that the form is for.
 
 use leptos::prelude::*;
-use tela_core::{Edit, Slot};
+use tela_core::Edit;
+use tela_core::Slot;
 
-use crate::state::{ProjectFile, State};
+use crate::platform::pending_edits::ProjectFile;
+use crate::services::analyser::Analyser;
+use crate::services::assistance::Assistance;
+use crate::services::editor::Editor;
+use crate::services::locator::Locator;
+use crate::services::navigator::Navigator;
+use crate::services::revealer::Revealer;
+use crate::stores::findings::FindingStore;
+use crate::stores::form::FormStore;
+use crate::stores::popups::PopupStore;
+use crate::stores::selection::SelectionStore;
 
 #[derive(Clone, Copy)]
 pub(super) struct FormContext {
-    pub state: State,
-    file: StoredValue<ProjectFile>,
-    /// The slot that was last cleared, which tells which of two equal rows has gone.
-    pub cleared: StoredValue<Option<Slot>>,
+    pub findings: &'static FindingStore,
+    pub selection: &'static SelectionStore,
+    pub form_store: &'static FormStore,
+    pub popups: &'static PopupStore,
+    pub analyser: &'static Analyser,
+    pub revealer: &'static Revealer,
+    pub navigator: &'static Navigator,
+    pub locator: &'static Locator,
+    pub assistance: &'static Assistance,
+    pub editor: &'static Editor,
+    /// The file that was open when the form was drawn.
+    pub file: StoredValue<ProjectFile>,
+    /// The slot that was last cleared. It tells which of two equal rows has been removed.
+    pub last_cleared: StoredValue<Option<Slot>>,
 }
 
 impl FormContext {
-    pub fn new(state: State) -> Self {
-        Self {
-            state,
-            file: StoredValue::new(untrack(|| state.project_file())),
-            cleared: StoredValue::default(),
-        }
-    }
-
+    /// Makes an edit in the form's own file, even if another has been opened since.
     pub fn edit(self, edit: Edit) {
         let Some(file) = self.file.try_get_value() else { return };
         if let Edit::Unset(slot) = &edit {
-            self.cleared.set_value(Some(slot.clone()));
+            self.last_cleared.set_value(Some(slot.clone()));
         }
-        self.state.edit_in(file, edit);
+        self.editor.edit_in(file, edit.into());
+    }
+
+    /// Fires when an edit has been refused.
+    pub fn refusals(self) -> Trigger {
+        self.form_store.refusals()
     }
 }

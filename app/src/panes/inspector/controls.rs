@@ -4,268 +4,272 @@ use std::mem::discriminant;
 
 use icondata_lu as lucide;
 use leptos::prelude::*;
-use tela_core::view::{Control, Field};
-use tela_core::{Edit, Given};
+use tela_core::view::Control;
+use tela_core::view::Field;
+use tela_core::Edit;
+use tela_core::FormValue;
 
 use super::context::FormContext;
 use super::functions::offer_functions;
-use crate::widgets::{Glyph, TextBox, select};
+use crate::widgets::{Glyph, Options, TextBox, select};
+
+/// `name` is the field's name for a screen reader. With `as_yaml`, any value is edited as YAML.
+pub(super) fn control(context: FormContext, field: Memo<Field>, as_yaml: RwSignal<bool>, name: Signal<String>) -> impl IntoView {
+    let binding = Binding { context, field, name };
+    let function_label = Memo::new(move |_| label_of_function(&field.read()));
+    // The widget is built again only if one of these changes.
+    let kind = Memo::new(move |_| (discriminant(&field.read().control), as_yaml.get(), function_label.read().is_some()));
+    move || {
+        let (_, is_yaml, has_function_label) = kind.get();
+        match field.get_untracked().control {
+            _ if is_yaml => binding.yaml_box(true),
+            Control::Function if has_function_label => binding.function_button(function_label, as_yaml),
+            Control::Text(_) => binding.text_box(FormValue::Text),
+            Control::Number(_) => binding.text_box(FormValue::Number),
+            Control::Switch(_) => binding.switch(),
+            Control::Choice { .. } => binding.choice(),
+            Control::Quantity { .. } => binding.quantity(),
+            Control::Absent(_) => binding.start_button(),
+            Control::Fixed(_) => binding.fixed_text(),
+            _ => binding.yaml_box(false),
+        }
+    }
+}
+
+/// If the value is one of the functions that the field offers, this is the label of that function.
+fn label_of_function(field: &Field) -> Option<String> {
+    let value = FormValue::Yaml(field.yaml.clone()?);
+    let function = field.functions.as_ref()?.iter().find(|function| function.given == value)?;
+    Some(function.label.clone())
+}
 
 /// A field, with the means to change it.
 #[derive(Clone, Copy)]
 struct Binding {
     context: FormContext,
     field: Memo<Field>,
+    name: Signal<String>,
+}
+
+/// The parts of a [`Control::Quantity`] that the user enters.
+#[derive(Clone, Default, PartialEq)]
+struct Quantity {
+    amount: String,
+    unit: String,
+}
+
+impl Quantity {
+    /// An amount that was typed with a unit of its own is taken as it is.
+    fn into_value(self) -> Option<FormValue> {
+        let Self { amount, unit } = self;
+        if amount.is_empty() {
+            return None;
+        }
+        let has_unit = amount.ends_with(char::is_alphabetic);
+        Some(FormValue::Text(if has_unit { amount } else { format!("{amount} {unit}") }))
+    }
 }
 
 impl Binding {
-    fn send(self, given: Option<Given>) {
-        let Some(Field { slot, .. }) = self.field.try_get_untracked() else {
-            return;
-        };
-        self.context
-            .edit(given.map_or(Edit::Unset(slot.clone()), |given| Edit::Set(slot, given)));
-    }
-
-    /// An emptied box clears the value, so that its default holds again. In a string, spaces are content.
-    fn send_text(self, text: String, given: fn(String) -> Given) {
-        let (is_empty, is_blank) = (text.is_empty(), text.trim().is_empty());
-        self.send(Some(given(text)).filter(|given| {
-            if matches!(given, Given::Text(_)) {
-                !is_empty
-            } else {
-                !is_blank
-            }
-        }));
-    }
-
-    /// A part of the field, which is sent again after a refused edit so that the widget drops what the user chose.
-    fn read<T: Default>(self, part: impl Fn(&Field) -> Option<T>) -> T {
-        self.context.state.screen.refusals.track();
-        part(&self.field.read()).unwrap_or_default()
-    }
-
-    fn start(self) {
-        if let Control::Absent(start) = self.field.get_untracked().control {
-            self.send(Some(start));
+    /// Sets the value, or with `None` clears it, so that its default holds again.
+    fn set(self, value: Option<FormValue>) {
+        if let Some(Field { slot, .. }) = self.field.try_get_untracked() {
+            self.context.edit(match value {
+                Some(value) => Edit::Set(slot, value),
+                None => Edit::Unset(slot),
+            });
         }
+    }
+
+    /// Sets the value from a text box. An emptied box clears it.
+    fn set_typed(self, value: FormValue) {
+        let is_empty = match &value {
+            // In a string, spaces are content.
+            FormValue::Text(text) => text.is_empty(),
+            FormValue::Number(text) | FormValue::Yaml(text) => text.trim().is_empty(),
+            _ => false,
+        };
+        self.set((!is_empty).then_some(value));
+    }
+
+    /// Reads the control. The caller also runs again after a refused edit, so that its widget drops what the user chose.
+    fn control(self) -> Control {
+        self.context.refusals().track();
+        self.field.read().control.clone()
     }
 
     fn placeholder(self) -> Signal<String> {
         Signal::derive(move || self.field.read().placeholder.clone())
     }
-}
 
-pub(super) fn control(
-    context: FormContext,
-    field: Memo<Field>,
-    as_yaml: RwSignal<bool>,
-    name: Signal<String>,
-) -> impl IntoView {
-    let binding = Binding { context, field };
-    // A function that is one of those on offer goes by its label.
-    let offered = Memo::new(move |_| {
-        let field = field.read();
-        let is_present = |given: &Given| matches!(given, Given::Yaml(yaml) if Some(yaml) == field.yaml.as_ref());
-        field
-            .functions
-            .iter()
-            .flatten()
-            .find(|choice| is_present(&choice.given))
-            .map(|choice| choice.label.clone())
-    });
-    let kind = Memo::new(move |_| {
-        (
-            discriminant(&field.read().control),
-            as_yaml.get(),
-            offered.read().is_some(),
-        )
-    });
-    move || {
-        let (_, is_raw, is_offered) = kind.get();
-        match field.get_untracked().control {
-            _ if is_raw => yaml(binding, name, true),
-            Control::Function if is_offered => view! {
-                <button
-                    class="chip"
-                    title=move || field.get().yaml
-                    aria-label=move || format!("{}: {}", name.get(), offered.get().unwrap_or_default())
-                    on:click=move |event| offer_functions(context, field, as_yaml, &event)
-                >
-                    <Glyph icon=lucide::LuSquareFunction />
-                    <span class="label">{move || offered.get()}</span>
-                </button>
-            }
-            .into_any(),
-            Control::Text(_) => text(binding, name, Given::Text),
-            Control::Number(_) => text(binding, name, Given::Number),
-            Control::Switch(_) => switch(binding, name),
-            Control::Choice { .. } => choice(binding, name),
-            Control::Quantity { .. } => quantity(binding, name),
-            Control::Absent(_) => view! {
-                <button class="button add" aria-label=move || format!("Fill in {}", name.get()) on:click=move |_| binding.start()>
-                    <Glyph icon=lucide::LuPlus />
-                    <span class="label">
-                        {move || {
-                            field
-                                .with(|field| {
-                                    if field.placeholder.is_empty() {
-                                        field.type_name.clone()
-                                    } else {
-                                        field.placeholder.clone()
-                                    }
-                                })
-                        }}
-                    </span>
-                </button>
-            }
-            .into_any(),
-            Control::Fixed(_) => view! {
-                <span class="fixed">
-                    {move || if let Control::Fixed(value) = field.get().control { value } else { String::new() }}
-                </span>
-            }
-            .into_any(),
-            _ => yaml(binding, name, false),
-        }
-    }
-}
-
-fn text(binding: Binding, name: Signal<String>, given: fn(String) -> Given) -> AnyView {
-    let value = Signal::derive(move || match &binding.field.read().control {
-        Control::Text(text) | Control::Number(text) => text.clone(),
-        _ => String::new(),
-    });
-    view! {
-        <TextBox
-            label=name
-            value
-            placeholder=binding.placeholder()
-            on_commit=move |text| binding.send_text(text, given)
-        />
-    }
-    .into_any()
-}
-
-fn yaml(binding: Binding, name: Signal<String>, autofocus: bool) -> AnyView {
-    let value = Signal::derive(move || binding.field.read().yaml.clone().unwrap_or_default());
-    view! {
-        <div class="yaml-box">
+    fn text_box(self, to_value: fn(String) -> FormValue) -> AnyView {
+        let value = Signal::derive(move || match &self.field.read().control {
+            Control::Text(text) | Control::Number(text) => text.clone(),
+            _ => String::new(),
+        });
+        view! {
             <TextBox
-                label=name
-                description="Takes YAML"
-                class="yaml"
+                label=self.name
                 value
-                placeholder=binding.placeholder()
-                autofocus
-                keeps_refused=true
-                on_commit=move |text| binding.send_text(text, Given::Yaml)
+                refusals=self.context.refusals()
+                placeholder=self.placeholder()
+                on_commit=move |text| self.set_typed(to_value(text))
             />
-            <span class="notation" aria-hidden="true">
-                "YAML"
-            </span>
-        </div>
-    }
-    .into_any()
-}
-
-fn switch(binding: Binding, name: Signal<String>) -> AnyView {
-    view! {
-        <input
-            type="checkbox"
-            role="switch"
-            aria-label=name
-            prop:checked=move || binding.read(|field| Some(field.control == Control::Switch(true)))
-            on:change=move |event| binding.send(Some(Given::Yaml(event_target_checked(&event).to_string())))
-        />
-    }
-    .into_any()
-}
-
-/// The first option stands for no value.
-fn choice(binding: Binding, name: Signal<String>) -> AnyView {
-    let content = move || {
-        binding.read(|field| {
-            let Control::Choice { options, chosen } = &field.control else {
-                return None;
-            };
-            let is_default = options.iter().any(|option| option.label == field.placeholder);
-            let labels = std::iter::once(format!(
-                "{}{}",
-                field.placeholder,
-                if is_default { " (default)" } else { "" }
-            ))
-            .chain(options.iter().map(|option| option.label.clone()));
-            Some((labels.collect(), chosen.map_or(0, |index| index + 1)))
-        })
-    };
-    let choose = move |index: usize| {
-        if let Control::Choice { options, .. } = binding.field.get_untracked().control {
-            binding.send(
-                index
-                    .checked_sub(1)
-                    .and_then(|index| options.get(index))
-                    .map(|option| option.given.clone()),
-            );
         }
-    };
-    let is_unset = move || matches!(binding.field.read().control, Control::Choice { chosen: None, .. });
-    view! {
-        <div class="choice" class:unset=is_unset>
-            {select(name, content, choose)}
-        </div>
+        .into_any()
     }
-    .into_any()
-}
 
-fn quantity(binding: Binding, name: Signal<String>) -> AnyView {
-    let parts = Memo::new(move |_| match binding.field.get().control {
-        Control::Quantity { amount, unit, units } => (amount, unit, units),
-        _ => Default::default(),
-    });
-    // What was last entered, which is ahead of the field while an edit is on its way, or while there is no amount.
-    let entered = RwSignal::new((String::new(), String::new()));
-    Effect::new(move || {
-        entered.set(binding.read(|_| Some(parts.with(|(amount, unit, _)| (amount.clone(), unit.clone())))))
-    });
-    let send = move || {
-        let Some((amount, unit)) = entered.try_get_untracked() else {
-            return;
+    fn yaml_box(self, autofocus: bool) -> AnyView {
+        let value = Signal::derive(move || self.field.read().yaml.clone().unwrap_or_default());
+        view! {
+            <div class="yaml-box">
+                <TextBox
+                    label=self.name
+                    description="Takes YAML"
+                    class="yaml"
+                    value
+                    refusals=self.context.refusals()
+                    placeholder=self.placeholder()
+                    autofocus
+                    keeps_refused=true
+                    on_commit=move |text| self.set_typed(FormValue::Yaml(text))
+                />
+                <span class="notation" aria-hidden="true">
+                    "YAML"
+                </span>
+            </div>
+        }
+        .into_any()
+    }
+
+    /// Names the value's function, and opens the list of the others.
+    fn function_button(self, label: Memo<Option<String>>, as_yaml: RwSignal<bool>) -> AnyView {
+        view! {
+            <button
+                class="chip"
+                title=move || self.field.get().yaml
+                aria-label=move || format!("{}: {}", self.name.get(), label.get().unwrap_or_default())
+                on:click=move |event| offer_functions(self.context, self.field, as_yaml, &event)
+            >
+                <Glyph icon=lucide::LuSquareFunction />
+                <span class="label">{move || label.get()}</span>
+            </button>
+        }
+        .into_any()
+    }
+
+    /// Gives a first value to a list, a map or a record that has none.
+    fn start_button(self) -> AnyView {
+        let start = move |_| {
+            if let Control::Absent(value) = self.field.get_untracked().control {
+                self.set(Some(value));
+            }
         };
-        let has_unit = amount.ends_with(char::is_alphabetic);
-        binding.send(
-            (!amount.is_empty()).then(|| Given::Text(if has_unit { amount } else { format!("{amount} {unit}") })),
-        );
-    };
-    let set_amount = move |amount: String| {
-        entered.try_update(|entered| amount.trim().clone_into(&mut entered.0));
-        send();
-    };
-    let set_unit = move |index: usize| {
-        entered.write().1 = parts.read_untracked().2.get(index).cloned().unwrap_or_default();
-        if !entered.read_untracked().0.is_empty() {
-            send();
+        let label = move || {
+            let Field { placeholder, type_name, .. } = self.field.get();
+            if placeholder.is_empty() { type_name } else { placeholder }
+        };
+        view! {
+            <button class="button add" aria-label=move || format!("Fill in {}", self.name.get()) on:click=start>
+                <Glyph icon=lucide::LuPlus />
+                <span class="label">{label}</span>
+            </button>
         }
-    };
-    let units = move || {
-        parts.with(|(.., units)| {
-            (
-                units.clone(),
-                units
-                    .iter()
-                    .position(|unit| *unit == entered.read().1)
-                    .unwrap_or_default(),
-            )
-        })
-    };
-    view! {
-        <TextBox
-            label=name
-            value=Signal::derive(move || parts.read().0.clone())
-            placeholder=binding.placeholder()
-            on_commit=set_amount
-        />
-        <div class="choice unit">{select(Signal::derive(move || format!("{} unit", name.get())), units, set_unit)}</div>
+        .into_any()
     }
-    .into_any()
+
+    fn fixed_text(self) -> AnyView {
+        let text = move || match self.field.get().control {
+            Control::Fixed(text) => text,
+            _ => String::new(),
+        };
+        view! { <span class="fixed">{text}</span> }.into_any()
+    }
+
+    fn switch(self) -> AnyView {
+        view! {
+            <input
+                type="checkbox"
+                role="switch"
+                aria-label=self.name
+                prop:checked=move || self.control() == Control::Switch(true)
+                on:change=move |event| self.set(Some(FormValue::Yaml(event_target_checked(&event).to_string())))
+            />
+        }
+        .into_any()
+    }
+
+    /// A drop-down list. It starts with an extra option that stands for no value.
+    fn choice(self) -> AnyView {
+        let options = move || {
+            let Control::Choice { options, chosen } = self.control() else {
+                return Options::default();
+            };
+            let mut labels: Vec<String> = options.into_iter().map(|option| option.label).collect();
+            let placeholder = self.placeholder().get();
+            let is_default = labels.contains(&placeholder);
+            labels.insert(0, if is_default { format!("{placeholder} (default)") } else { placeholder });
+            Options { labels, chosen: chosen.map_or(0, |index| index + 1) }
+        };
+        let on_choose = move |index: usize| {
+            if let Control::Choice { options, .. } = self.field.get_untracked().control {
+                let option = index.checked_sub(1).and_then(|index| options.get(index));
+                self.set(option.map(|option| option.given.clone()));
+            }
+        };
+        let is_unset = move || matches!(self.field.read().control, Control::Choice { chosen: None, .. });
+        view! {
+            <div class="choice" class:unset=is_unset>
+                {select(self.name, options, on_choose)}
+            </div>
+        }
+        .into_any()
+    }
+
+    /// A box for an amount, and a drop-down list for its unit.
+    fn quantity(self) -> AnyView {
+        let parts = Memo::new(move |_| match self.field.get().control {
+            Control::Quantity { amount, unit, units } => (Quantity { amount, unit }, units),
+            _ => Default::default(),
+        });
+        let written = move || parts.get().0;
+        let units = move || parts.get().1;
+
+        // This is ahead of the field while an edit is on its way, and while a unit is chosen but there is no amount.
+        let entered = RwSignal::new(Quantity::default());
+        Effect::new(move || {
+            self.context.refusals().track();
+            self.field.track();
+            entered.set(written());
+        });
+        let on_commit = move |amount: String| {
+            entered.try_update(|entered| amount.trim().clone_into(&mut entered.amount));
+            if let Some(entered) = entered.try_get_untracked() {
+                self.set(entered.into_value());
+            }
+        };
+        let on_choose = move |index: usize| {
+            entered.write().unit = units().into_iter().nth(index).unwrap_or_default();
+            if let Some(value) = entered.get_untracked().into_value() {
+                self.set(Some(value));
+            }
+        };
+        let options = move || {
+            let labels = units();
+            let chosen = labels.iter().position(|unit| *unit == entered.read().unit).unwrap_or_default();
+            Options { labels, chosen }
+        };
+        let unit_name = Signal::derive(move || format!("{} unit", self.name.get()));
+        view! {
+            <TextBox
+                label=self.name
+                value=Signal::derive(move || written().amount)
+                refusals=self.context.refusals()
+                placeholder=self.placeholder()
+                on_commit
+            />
+            <div class="choice unit">{select(unit_name, options, on_choose)}</div>
+        }
+        .into_any()
+    }
 }

@@ -1,80 +1,68 @@
-//! The function builder: a list of what a value could read, and of the other ways to write it.
+//! The picker that replaces a value by a function. It lists what the value could read, and the other ways to write it.
 
 use icondata_lu as lucide;
 use leptos::prelude::*;
-use tela_core::view::{Choice, Control, Field, Reference};
-use tela_core::{Edit, Given};
+use tela_core::view::Control;
+use tela_core::view::Field;
+use tela_core::view::ReadableValue;
+use tela_core::Edit;
+use tela_core::FormValue;
 use web_sys::MouseEvent;
 
 use super::context::FormContext;
-use crate::state::{Item, Popup};
-use crate::widgets::below;
+use crate::menu_item::MenuItem;
+use crate::widgets::point_below_button;
 
+/// Opens the picker under the button that was pressed. `as_yaml` is whether the field is being edited as YAML.
 pub(super) fn offer_functions(context: FormContext, field: Memo<Field>, as_yaml: RwSignal<bool>, event: &MouseEvent) {
-    let (state, at) = (context.state, Some(below(event)));
-    state.when_settled(async move {
+    let at = point_below_button(event);
+    context.analyser.when_settled(async move {
         let Some(field) = field.try_get_untracked() else { return };
-        let references = state.references(field.slot.clone()).await;
-        let prompt = format!("The value of {}", field.label);
-        state.screen.popup.set(Some(Popup::Picker {
-            at,
-            prompt,
-            items: items(context, field, references, as_yaml),
-        }));
+        if let Some(readable) = context.assistance.references(field.slot.clone()).await {
+            let placeholder = format!("The value of {}", field.label);
+            context.popups.open_picker(Some(at), placeholder, items(context, field, readable, as_yaml));
+        }
     });
 }
 
-fn items(context: FormContext, field: Field, references: Vec<Reference>, as_yaml: RwSignal<bool>) -> Vec<Item> {
-    let Field {
-        slot,
-        functions,
-        control,
-        yaml,
-        ..
-    } = field;
+fn items(context: FormContext, field: Field, readable: Vec<ReadableValue>, as_yaml: RwSignal<bool>) -> Vec<MenuItem> {
     let edit_item = |label: &str, edit: Edit| {
-        Item::new(label, move || {
+        MenuItem::new(label, move || {
             as_yaml.try_set(false);
             context.edit(edit.clone());
         })
     };
-    let function = |Choice { label, given, .. }: Choice| {
-        edit_item(&label, Edit::Set(slot.clone(), given)).with(lucide::LuSquareFunction, "")
-    };
-    let reference = |Reference {
-                         label,
-                         given,
-                         is_attribute,
-                         caveat,
-                         ..
-                     }: Reference| {
-        let item = Item {
-            is_doubtful: caveat.is_some(),
-            ..edit_item(&label, Edit::Set(slot.clone(), given))
-        };
-        match caveat {
-            Some(caveat) => item.with(lucide::LuTriangleAlert, caveat),
-            None if is_attribute => item.with(lucide::LuActivity, "attribute"),
-            None => item.with(lucide::LuTag, "property"),
+    let set_item = |label: &str, value: FormValue| edit_item(label, Edit::Set(field.slot.clone(), value));
+
+    let mut items = Vec::new();
+    let current = field.yaml.map(FormValue::Yaml);
+    for function in field.functions.into_iter().flatten() {
+        if Some(&function.given) != current.as_ref() {
+            items.push(set_item(&function.label, function.given).icon(lucide::LuSquareFunction));
         }
-    };
-    let present = yaml.map(Given::Yaml);
-    let others = functions
-        .into_iter()
-        .flatten()
-        .filter(|choice| Some(&choice.given) != present.as_ref());
-    let notation = match as_yaml.try_get_untracked() {
-        Some(true) => {
-            Item::new("Back to the form", move || _ = as_yaml.try_set(false)).with(lucide::LuSlidersHorizontal, "")
-        }
-        _ => Item::new("Write a function or YAML", move || _ = as_yaml.try_set(true)).with(lucide::LuCode, ""),
-    };
-    let plain = (control == Control::Function)
-        .then(|| edit_item("A plain value", Edit::Unset(slot.clone())).with(lucide::LuPencil, ""));
-    others
-        .map(function)
-        .chain([notation])
-        .chain(plain)
-        .chain(references.into_iter().map(reference))
-        .collect()
+    }
+
+    items.push(notation_item(as_yaml));
+    if field.control == Control::Function {
+        items.push(edit_item("A plain value", Edit::Unset(field.slot.clone())).icon(lucide::LuPencil));
+    }
+
+    for value in readable {
+        let item = set_item(&value.label, value.given);
+        items.push(match value.caveat {
+            Some(caveat) => item.icon(lucide::LuTriangleAlert).warning(caveat),
+            None if value.is_attribute => item.icon(lucide::LuActivity).detail("attribute"),
+            None => item.icon(lucide::LuTag).detail("property"),
+        });
+    }
+    items
+}
+
+/// Switches between the field's own control and a box for YAML.
+fn notation_item(as_yaml: RwSignal<bool>) -> MenuItem {
+    if as_yaml.try_get_untracked() == Some(true) {
+        MenuItem::new("Back to the form", move || _ = as_yaml.try_set(false)).icon(lucide::LuSlidersHorizontal)
+    } else {
+        MenuItem::new("Write a function or YAML", move || _ = as_yaml.try_set(true)).icon(lucide::LuCode)
+    }
 }

@@ -1,74 +1,80 @@
-//! The head of a form: the name, what can be done with its subject, and the way to its type.
+//! The top of a form: the name of its subject, the buttons that act on that, and a link to its type.
 
 use leptos::prelude::*;
 use tela_core::view::Form;
-use tela_core::{Edit, Subject};
+use tela_core::Edit;
+use tela_core::Subject;
 
 use super::context::FormContext;
-use crate::actions::{self, Action};
-use crate::widgets::{ActionButton, Look, TextBox};
+use crate::actions::{Action, Actions};
+use crate::widgets::TextBox;
 
-pub(super) fn heading(context: FormContext, subject: Subject, form: Memo<Form>) -> impl IntoView {
-    let state = context.state;
-    let text = move |of: fn(&Form) -> &String| move || of(&form.read()).clone();
-    let is_own_type = untrack(|| state.selected_type()).is_some_and(|selected| selected.is_editable);
-    let buttons: &[&Action] = match subject {
+pub(super) fn heading(context: FormContext, form: Memo<Form>, actions: Actions) -> impl IntoView {
+    let subject = form.read_untracked().subject.clone();
+    let is_editable_type = untrack(|| context.selection.single_type()).is_some_and(|entry| entry.is_editable);
+    let buttons: &[Action] = match subject {
         Subject::Service => &[],
-        Subject::Node(_) => &[&actions::FOCUS, &actions::DUPLICATE, &actions::DELETE],
-        Subject::Type(..) if !is_own_type => &[&actions::DERIVE],
-        Subject::Type(..) => &[&actions::DERIVE, &actions::DELETE],
-        _ => &[&actions::DELETE],
+        Subject::Node(_) => &[Action::Focus, Action::Duplicate, Action::Delete],
+        Subject::Type(..) if is_editable_type => &[Action::DeriveType, Action::Delete],
+        Subject::Type(..) => &[Action::DeriveType],
+        _ => &[Action::Delete],
     };
-    let rename = move |new: String| {
-        let (new, Some(Form { subject, .. })) = (new.trim().to_owned(), form.try_get_untracked()) else {
-            return;
-        };
-        match (subject.named(), &subject) {
-            (Some((kind, old)), _) => context.edit(Edit::Rename {
-                kind,
-                old: old.to_owned(),
-                new,
-            }),
-            (_, Subject::Type(kind, old)) => context.edit(Edit::RenameType {
-                kind: Some(*kind),
-                old: old.clone(),
-                new,
-            }),
-            _ => {}
-        }
-    };
-    let title = match subject.named().is_some() || is_own_type {
-        true => view! { <TextBox label="Name" class="name" value=Signal::derive(text(|form| &form.title)) on_commit=rename /> }.into_any(),
-        false => view! { <h2>{text(|form| &form.title)}</h2> }.into_any(),
-    };
-    let of_type = Memo::new(move |_| form.read().of_type.clone());
-    let type_name = move || {
-        let name = view! { <code>{text(|form| &form.type_name)}</code> };
-        match of_type.get() {
-            Some(own) => view! {
-                <button class="link" title="Show this type" on:click=move |_| state.reveal(own.clone())>
-                    {name}
-                </button>
-            }
-            .into_any(),
-            None => name.into_any(),
-        }
-    };
-    let (is_node, is_service) = (matches!(subject, Subject::Node(_)), subject == Subject::Service);
+    let can_rename = subject.kind_and_name().is_some() || is_editable_type;
+    let is_node = matches!(subject, Subject::Node(_));
+    let offers_upgrade = move || subject == Subject::Service && actions.is_enabled(Action::Upgrade);
+    let description = move || form.read().description.clone();
     view! {
         <header>
             <div class="title">
-                {title} {buttons.iter().map(|&action| view! { <ActionButton action /> }).collect_view()}
+                {title(context, form, can_rename)}
+                {buttons.iter().map(|&action| actions.icon_button(action)).collect_view()}
             </div>
             <div class="type-name">
-                {type_name} {is_node.then(|| view! { <ActionButton action=&actions::CHANGE_TYPE /> })}
-                <Show when=move || is_service && actions::UPGRADE.applies(state)>
-                    <ActionButton action=&actions::UPGRADE look=Look::Labelled />
-                </Show>
+                {type_name(context, form)}
+                {is_node.then(|| actions.icon_button(Action::ChangeType))}
+                <Show when=offers_upgrade>{actions.button(Action::Upgrade)}</Show>
             </div>
-            <p class="description" title=text(|form| &form.description)>
-                {text(|form| &form.description)}
+            <p class="description" title=description>
+                {description}
             </p>
         </header>
+    }
+}
+
+fn title(context: FormContext, form: Memo<Form>, can_rename: bool) -> AnyView {
+    let value = Signal::derive(move || form.read().title.clone());
+    if !can_rename {
+        return view! { <h2>{value}</h2> }.into_any();
+    }
+    let on_commit = move |new: String| {
+        if let Some(edit) = form.try_get_untracked().and_then(|form| rename_edit(form.subject, new.trim().to_owned())) {
+            context.edit(edit);
+        }
+    };
+    view! { <TextBox label="Name" class="name" value refusals=context.refusals() on_commit /> }.into_any()
+}
+
+fn rename_edit(subject: Subject, new: String) -> Option<Edit> {
+    if let Subject::Type(kind, old) = subject {
+        return Some(Edit::RenameType { kind: Some(kind), old, new });
+    }
+    let (kind, old) = subject.kind_and_name()?;
+    Some(Edit::Rename { kind, old: old.to_owned(), new })
+}
+
+/// The name is a link if the type has a form of its own.
+fn type_name(context: FormContext, form: Memo<Form>) -> impl IntoView {
+    let type_subject = Memo::new(move |_| form.read().type_subject.clone());
+    move || {
+        let name = view! { <code>{move || form.read().type_name.clone()}</code> };
+        let Some(subject) = type_subject.get() else {
+            return name.into_any();
+        };
+        view! {
+            <button class="link" title="Show this type" on:click=move |_| context.revealer.reveal(subject.clone())>
+                {name}
+            </button>
+        }
+        .into_any()
     }
 }

@@ -1,24 +1,26 @@
-//! The rows of a form that hold no value, but do something or lead somewhere.
+//! The rows of a form that hold no value, but make an edit or lead somewhere.
 
 use icondata_lu as lucide;
 use leptos::prelude::*;
-use tela_core::view::{Control, Field};
-use tela_core::{Edit, Subject};
+use tela_core::view::Control;
+use tela_core::view::Field;
+use tela_core::Edit;
+use tela_core::Subject;
 
 use super::context::FormContext;
-use super::fields::marks;
-use crate::platform::files::file_name;
-use crate::state::State;
+use super::field_parts::problems;
 use crate::widgets::Glyph;
+use crate::wording::file_name;
 
-pub(super) fn action(context: FormContext, field: Memo<Field>) -> AnyView {
-    let run = move |_| {
+/// A button that makes an edit.
+pub(super) fn edit_button(context: FormContext, field: Memo<Field>) -> AnyView {
+    let on_click = move |_| {
         if let Control::Action(edit) = field.get_untracked().control {
             context.edit(edit);
         }
     };
     view! {
-        <button class="button add" on:click=run>
+        <button class="button add" on:click=on_click>
             <Glyph icon=lucide::LuPlus />
             {field.get_untracked().label}
         </button>
@@ -26,12 +28,9 @@ pub(super) fn action(context: FormContext, field: Memo<Field>) -> AnyView {
     .into_any()
 }
 
-/// A node, a group, a policy, a type, or some text.
+/// A link to a node, a group, a policy, a type, or some text.
 pub(super) fn link(context: FormContext, field: Memo<Field>) -> AnyView {
-    let state = context.state;
-    let Field {
-        label: name, control, ..
-    } = field.get_untracked();
+    let Field { label, control, .. } = field.get_untracked();
     let icon = match control {
         Control::Link(Subject::Policy(_), _) => lucide::LuShield,
         Control::Link(Subject::Group(_), _) => lucide::LuGroup,
@@ -40,49 +39,47 @@ pub(super) fn link(context: FormContext, field: Memo<Field>) -> AnyView {
         _ => lucide::LuCode,
     };
     let follow = move |_| match field.get_untracked().control {
-        Control::Link(subject, _) => state.reveal(subject),
-        Control::Passage(region, _) => state.show_text(region),
+        Control::Link(subject, _) => context.revealer.reveal(subject),
+        Control::TextLink(region, _) => context.locator.show_region(region),
         _ => {}
     };
-    let detail = move || {
-        if let Control::Link(_, detail) | Control::Passage(_, detail) = field.get().control {
-            detail
-        } else {
-            String::new()
-        }
+    let note = move || match field.get().control {
+        Control::Link(_, note) | Control::TextLink(_, note) => note,
+        _ => String::new(),
     };
     view! {
         <div class="head way">
-            <button class="item" aria-label=format!("Show {name}") on:click=follow>
+            <button class="item" aria-label=format!("Show {label}") on:click=follow>
                 <Glyph icon />
-                <span class="label">{name.clone()}</span>
-                <span class="detail">{detail}</span>
+                <span class="label">{label.clone()}</span>
+                <span class="detail">{note}</span>
             </button>
             <div class="tools">
                 <button
                     class="button"
-                    class:absent=move || !field.read().is_entry
+                    class:absent=move || !field.read().is_removable
                     title="Take out"
-                    aria-label=format!("Take out {name}")
+                    aria-label=format!("Take out {label}")
                     on:click=move |_| context.edit(Edit::Unset(field.get_untracked().slot))
                 >
                     <Glyph icon=lucide::LuX />
                 </button>
             </div>
         </div>
-        {marks(field)}
+        {problems(field)}
     }
     .into_any()
 }
 
-pub(super) fn script(state: State, field: Memo<Field>) -> AnyView {
+/// A button that opens a script, and first creates it if the project lacks it.
+pub(super) fn script_button(context: FormContext, field: Memo<Field>) -> AnyView {
     let button = move || {
         let Control::Script { path, exists } = field.get().control else {
             return None;
         };
         let label = format!("{} {}", if exists { "Edit" } else { "Create" }, file_name(&path));
         Some(view! {
-            <button class="button add" title=path.clone() on:click=move |_| state.open_script(path.clone())>
+            <button class="button add" title=path.clone() on:click=move |_| context.navigator.open_script(path.clone())>
                 <Glyph icon=lucide::LuFileTerminal />
                 <span class="label">{label}</span>
             </button>

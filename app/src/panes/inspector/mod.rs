@@ -1,121 +1,155 @@
-//! The inspector: the form of what is selected. The core describes the form, so this knows no TOSCA.
+//! The inspector shows the form of what is selected. The core describes the form, so this pane knows no TOSCA.
+//!
+//! - `heading` draws the top of a form, and `rows` the tree of its fields.
+//! - A field's value is drawn by `controls`, `links` or `candidates`, and what surrounds it by `field_parts`.
+//! - `row_ids` and `focus` keep rows and the keyboard focus in place while the form changes.
 
 mod candidates;
 mod context;
 mod controls;
-mod fields;
+mod field_parts;
 mod focus;
 mod functions;
 mod heading;
 mod links;
 mod row_ids;
+mod rows;
 
 use std::mem::discriminant;
 
+use context::FormContext;
 use leptos::html;
 use leptos::prelude::*;
 use tela_core::view::Form;
 use web_sys::{KeyboardEvent, MouseEvent};
 
-use self::context::FormContext;
-use crate::actions;
+use crate::actions::{Action, Actions};
+use crate::icons::ALIGNMENTS;
 use crate::platform::page;
-use crate::state::{State, use_state};
-use crate::widgets::{ActionButton, Glyph, Look, counted};
+use crate::services::analyser::Analyser;
+use crate::services::assistance::Assistance;
+use crate::services::editor::Editor;
+use crate::services::empty_states::EmptyStates;
+use crate::services::locator::Locator;
+use crate::services::mover::Mover;
+use crate::services::navigator::Navigator;
+use crate::services::revealer::Revealer;
+use crate::stores::document::DocumentStore;
+use crate::stores::findings::FindingStore;
+use crate::stores::form::FormStore;
+use crate::stores::popups::PopupStore;
+use crate::stores::selection::SelectionStore;
+use crate::widgets::Glyph;
+use crate::wording::counted;
+
+const ACTIONS_FOR_SEVERAL: [Action; 5] = [Action::ArrangeSelection, Action::Group, Action::Extract, Action::Duplicate, Action::Delete];
 
 #[component]
-pub fn Inspector() -> impl IntoView {
-    let state = use_state();
-    let form = state.findings.form;
+pub fn Inspector(
+    document: &'static DocumentStore,
+    findings: &'static FindingStore,
+    selection: &'static SelectionStore,
+    form_store: &'static FormStore,
+    popups: &'static PopupStore,
+    analyser: &'static Analyser,
+    empty_states: &'static EmptyStates,
+    revealer: &'static Revealer,
+    navigator: &'static Navigator,
+    locator: &'static Locator,
+    assistance: &'static Assistance,
+    editor: &'static Editor,
+    mover: &'static Mover,
+    actions: Actions,
+) -> impl IntoView {
     let element = NodeRef::<html::Div>::new();
-    focus::keep(state, element);
+    focus::keep_inside(element, form_store);
+
     // The form is built afresh for each selection, and updated in place in between.
-    let shown = Memo::new(move |_| {
-        form.read()
-            .as_ref()
-            .map(|form| (state.findings.form_number.get(), discriminant(&form.subject)))
-    });
-    let kind = Memo::new(move |_| shown.get().map(|(_, kind)| kind));
-    Effect::watch(
-        move || kind.get(),
-        move |_, _, _| element.get_untracked().map(|form| form.set_scroll_top(0)),
-        false,
-    );
-    let count = Memo::new(move |_| state.selected().len());
-    let content = move || match shown.get().and_then(|_| form.get_untracked()) {
-        Some(first) => form_view(state, first),
-        None if count.get() > 1 => view! {
-            <div class="several">
-                <h2>{counted(count.get(), "thing")} " selected"</h2>
-                <div role="toolbar" aria-label="Align">
-                    {actions::ALIGNMENTS
-                        .map(|(alignment, label, icon)| {
-                            view! {
-                                <button
-                                    class="button"
-                                    title=label
-                                    aria-label=label
-                                    disabled=move || !actions::ALIGN.applies(state)
-                                    on:click=move |_| state.align(alignment)
-                                >
-                                    <Glyph icon />
-                                </button>
-                            }
-                        })}
-                </div>
-                <ActionButton action=&actions::ARRANGE_SELECTION look=Look::Labelled />
-                <ActionButton action=&actions::GROUP look=Look::Labelled />
-                <ActionButton action=&actions::EXTRACT look=Look::Labelled />
-                <ActionButton action=&actions::DUPLICATE look=Look::Labelled />
-                <ActionButton action=&actions::DELETE look=Look::Labelled />
-            </div>
-        }
-        .into_any(),
-        None => view! { <p class="empty">{move || state.absence_of("the service")}</p> }.into_any(),
+    let subject_kind = Memo::new(move |_| form_store.form().as_ref().map(|form| discriminant(&form.subject)));
+    let form_key = Memo::new(move |_| subject_kind.get().map(|kind| (form_store.selection_id(), kind)));
+    let scroll_to_top = move || element.get_untracked().map(|pane| pane.set_scroll_top(0));
+    Effect::watch(move || subject_kind.get(), move |_, _, _| scroll_to_top(), false);
+
+    let new_context = move || FormContext {
+        findings, selection, form_store, popups, analyser, revealer, navigator, locator, assistance, editor,
+        file: StoredValue::new(editor.open_file()),
+        last_cleared: StoredValue::default(),
+    };
+    let selected_count = Memo::new(move |_| selection.subjects().len());
+    let content = move || match form_key.get().and_then(|_| untrack(|| form_store.form().clone())) {
+        Some(form) => untrack(|| form_view(new_context(), form, actions)),
+        None if selected_count.get() > 1 => several_selected(selected_count.get(), mover, actions),
+        None => view! { <p class="empty">{move || empty_states.explain("the service")}</p> }.into_any(),
     };
     view! {
         <div
             class="inspector scroll"
-            class:previewing=move || state.is_read_only()
+            class:previewing=move || document.is_read_only()
             node_ref=element
             on:click:capture=ignore_second_click
-            on:keydown=ignore_held_key
-            inert=move || (!state.findings.is_readable.get() || state.failure().is_some()) && form.read().is_some()
+            on:keydown=ignore_held_enter
+            inert=move || !findings.is_usable() && form_store.form().is_some()
         >
             {content}
         </div>
     }
 }
 
-fn form_view(state: State, first: Form) -> AnyView {
-    let (context, findings, subject) = (FormContext::new(state), state.findings, first.subject.clone());
-    let number = findings.form_number.get_untracked();
-    // Its boxes hand in their text as they go, and must not have taken on the slots of the next form by then.
+fn form_view(context: FormContext, first: Form, actions: Actions) -> AnyView {
+    let store = context.form_store;
+    let selection_id = store.selection_id();
+    // A text box commits its text when it is removed, and must not have got a slot of the next form by then. So this
+    // follows only the forms of the same selection.
     let form = Memo::new(move |last: Option<&Form>| {
-        let is_same_selection = findings.form_number.get() == number;
-        let is_same = |form: &Form| is_same_selection && discriminant(&form.subject) == discriminant(&first.subject);
-        findings
-            .form
-            .get()
-            .filter(is_same)
-            .unwrap_or_else(|| last.unwrap_or(&first).clone())
+        let is_same_selection = store.selection_id() == selection_id;
+        match &*store.form() {
+            Some(form) if is_same_selection && discriminant(&form.subject) == discriminant(&first.subject) => form.clone(),
+            _ => last.unwrap_or(&first).clone(),
+        }
     });
     view! {
-        {heading::heading(context, subject, form)}
-        {fields::list(context, move || form.read().sections.clone(), fields::Nesting::outermost())}
+        {heading::heading(context, form, actions)}
+        {rows::rows(context, move || form.read().sections.clone(), rows::Nesting::outermost())}
     }
     .into_any()
 }
 
-/// The first click of a double click may have removed a row, and brought another's button under the pointer.
+/// Several things have no common form, so the inspector offers what can be done with all of them.
+fn several_selected(count: usize, mover: &'static Mover, actions: Actions) -> AnyView {
+    let align_button = move |(alignment, label, icon)| {
+        view! {
+            <button
+                class="button"
+                title=label
+                aria-label=label
+                disabled=move || !actions.is_enabled(Action::Align)
+                on:click=move |_| mover.align_selection(alignment)
+            >
+                <Glyph icon />
+            </button>
+        }
+    };
+    view! {
+        <div class="several">
+            <h2>{counted(count, "thing")} " selected"</h2>
+            <div role="toolbar" aria-label="Align">
+                {ALIGNMENTS.map(align_button)}
+            </div>
+            {ACTIONS_FOR_SEVERAL.map(|action| actions.button(action))}
+        </div>
+    }
+    .into_any()
+}
+
+/// The first click of a double click may have removed a row, and brought the button of another under the pointer.
 fn ignore_second_click(event: MouseEvent) {
     if event.detail() > 1 && page::closest(&event, "button:not(.fold)").is_some() {
         event.stop_propagation();
     }
 }
 
-/// Likewise, the focus passes from a button that has gone to the next one.
-fn ignore_held_key(event: KeyboardEvent) {
+/// When a button removes its row, the focus passes to the next button, which a held key would press too.
+fn ignore_held_enter(event: KeyboardEvent) {
     if event.repeat() && event.key() == "Enter" && page::closest(&event, "button").is_some() {
         event.prevent_default();
     }

@@ -1,14 +1,16 @@
-//! Tells which rows of a new form are which of the last, so that a box stays with its item when others come or go.
+//! Matches the rows of a new form with those of the previous one, so that a text box stays with its item when other
+//! items are added or removed.
 
 use std::collections::HashMap;
 
 use tela_core::Slot;
-use tela_core::view::{Control, Field};
+use tela_core::view::Control;
+use tela_core::view::Field;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(super) struct RowId(u64);
 
-/// The rows that only their place and their content tell apart.
+/// A set of rows that only their order and their content tell apart: the items of a list, or the rows of one label.
 #[derive(Clone, PartialEq, Eq, Hash)]
 enum Series {
     Items,
@@ -28,15 +30,17 @@ pub(super) struct RowIds {
 }
 
 /// Whether a row is an item of a list, whose label is its number. A key of a map may be a number too.
-pub(super) fn is_item(field: &Field, is_in_map: bool) -> bool {
+pub(super) fn is_list_item(field: &Field, is_in_map: bool) -> bool {
     !is_in_map && field.label.parse::<usize>().is_ok()
 }
 
 impl RowIds {
+    /// Gives each field the id that its row had in the previous call, or a new one. `cleared` is the slot that the user
+    /// last cleared, whose row is taken to be the one that is gone.
     pub fn assign(&mut self, fields: Vec<Field>, is_in_map: bool, cleared: Option<&Slot>) -> Vec<(RowId, Field)> {
         let mut positions: HashMap<Series, Vec<usize>> = HashMap::new();
         for (position, field) in fields.iter().enumerate() {
-            let series = if is_item(field, is_in_map) {
+            let series = if is_list_item(field, is_in_map) {
                 Series::Items
             } else {
                 Series::Label(field.label.clone())
@@ -55,7 +59,7 @@ impl RowIds {
             let predecessors = predecessors(&old_contents, &contents);
             let mut rows = Vec::new();
             for ((position, content), predecessor) in positions.into_iter().zip(contents).zip(predecessors) {
-                ids[position] = predecessor.map_or_else(|| self.new_id(), |at| old[at].id);
+                ids[position] = predecessor.map_or_else(|| self.new_id(), |index| old[index].id);
                 rows.push(Row {
                     id: ids[position],
                     slot: fields[position].slot.clone(),
@@ -93,22 +97,20 @@ fn content(field: &Field) -> String {
 
 /// For each new row, the position of the old one that it continues.
 fn predecessors(old: &[String], new: &[String]) -> Vec<Option<usize>> {
-    let prefix = old.iter().zip(new).take_while(|(a, b)| a == b).count();
+    let prefix = old.iter().zip(new).take_while(|(old, new)| old == new).count();
     let (old_rest, new_rest) = (&old[prefix..], &new[prefix..]);
     // The empty row at the end of a list becomes the item that was typed into it.
     let is_filled_in = new.len() > old.len() && old_rest.iter().all(String::is_empty);
-    let suffix = match is_filled_in {
-        true => 0,
-        false => old_rest
-            .iter()
-            .rev()
-            .zip(new_rest.iter().rev())
-            .take_while(|(a, b)| a == b)
-            .count(),
-    };
-    let predecessor = |position: usize| match position < new.len() - suffix {
-        true => (position < old.len() - suffix).then_some(position),
-        false => Some(position + old.len() - new.len()),
+    let from_the_end = old_rest.iter().rev().zip(new_rest.iter().rev());
+    let suffix = if is_filled_in { 0 } else { from_the_end.take_while(|(old, new)| old == new).count() };
+
+    // The rows of the common suffix are matched from the end, and all others from the start.
+    let predecessor = |position: usize| {
+        if position < new.len() - suffix {
+            (position < old.len() - suffix).then_some(position)
+        } else {
+            Some(position + old.len() - new.len())
+        }
     };
     (0..new.len()).map(predecessor).collect()
 }

@@ -1,58 +1,52 @@
-//! The button that says which dialect the open file is read in, and lets the settings name another.
+//! The button that says which dialect the open file is read in. Its menu names another in the settings.
 
 use icondata_lu as lucide;
 use leptos::prelude::*;
-use tela_core::view::{DialectName, Dialects};
-use web_sys::MouseEvent;
+use tela_core::view::DialectName;
+use tela_core::view::Dialects;
+use tela_worker::FileOperation;
 
-use crate::state::{Item, Popup, State, use_state};
-use crate::widgets::{Glyph, below};
+use crate::menu_item::MenuItem;
+use crate::services::project_files::ProjectFiles;
+use crate::stores::document::DocumentStore;
+use crate::stores::findings::FindingStore;
+use crate::stores::popups::PopupStore;
+use crate::widgets::{Glyph, point_below_button};
 
 #[component]
-pub fn DialectButton() -> impl IntoView {
-    let state = use_state();
-    let dialects = Memo::new(move |_| state.findings.dialects.get());
-    move || {
-        let dialects = dialects.get()?;
-        let label = format!("Read as {}", dialects.taken.label);
-        let title = if dialects.is_chosen {
-            "tela.yaml names this dialect"
-        } else {
-            "The dialect is told from the file"
-        };
-        let show_menu = move |event: MouseEvent| {
-            state.screen.popup.set(Some(Popup::Menu {
-                at: below(&event),
-                groups: menu(state, &dialects),
-            }));
-        };
-        Some(view! {
-            <button class="button" aria-haspopup="menu" title=title disabled=move || state.is_read_only() on:click=show_menu>
+pub(super) fn DialectButton(
+    document: &'static DocumentStore,
+    findings: &'static FindingStore,
+    popups: &'static PopupStore,
+    project_files: &'static ProjectFiles,
+) -> impl IntoView {
+    let dialects = Memo::new(move |_| findings.dialects());
+    let button = move |dialects: Dialects| {
+        let label = format!("Read as {}", dialects.current.label);
+        let title = if dialects.is_chosen { "tela.yaml names this dialect" } else { "The dialect is told from the file" };
+        view! {
+            <button
+                class="button"
+                aria-haspopup="menu"
+                title=title
+                disabled=move || document.is_read_only()
+                on:click=move |event| popups.open_menu(point_below_button(&event), menu(&dialects, project_files))
+            >
                 <Glyph icon=lucide::LuLanguages />
                 <span class="label">{label}</span>
             </button>
-        })
-    }
-}
-
-fn menu(state: State, dialects: &Dialects) -> Vec<Vec<Item>> {
-    let item = |label: &str, id: Option<String>, is_current: bool| {
-        let item = Item::new(label.to_owned(), move || state.choose_dialect(id.clone()));
-        if is_current {
-            item.with(lucide::LuCheck, "")
-        } else {
-            item
         }
     };
-    let named = |dialect: &DialectName| {
-        item(
-            &dialect.label,
-            Some(dialect.id.clone()),
-            dialects.is_chosen && *dialect == dialects.taken,
-        )
+    move || dialects.get().map(button)
+}
+
+fn menu(dialects: &Dialects, project_files: &'static ProjectFiles) -> Vec<Vec<MenuItem>> {
+    let chosen_id = dialects.is_chosen.then(|| dialects.current.id.clone());
+    let item = |label: &str, id: Option<String>| {
+        let is_chosen = id == chosen_id;
+        let item = MenuItem::new(label, move || project_files.apply(FileOperation::ChooseDialect(id.clone())));
+        if is_chosen { item.icon(lucide::LuCheck) } else { item }
     };
-    vec![
-        vec![item("Tell it from each file", None, !dialects.is_chosen)],
-        dialects.all.iter().map(named).collect(),
-    ]
+    let named = |dialect: &DialectName| item(&dialect.label, Some(dialect.id.clone()));
+    vec![vec![item("Tell it from each file", None)], dialects.all.iter().map(named).collect()]
 }

@@ -4,6 +4,10 @@ use indexmap::IndexMap;
 use tela_core::Severity;
 use tela_core::view::Problem;
 
+/// A group of more problems than this starts folded.
+const MAX_UNFOLDED_ROWS: usize = 5;
+const MIN_FOLDED_ROWS: usize = 2;
+
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct GroupKey {
     pub rule: String,
@@ -22,9 +26,15 @@ impl Group {
         self.problems.first().map_or(Severity::Warning, |worst| worst.severity)
     }
 
-    pub fn error_count(&self) -> usize {
-        self.problems
-            .partition_point(|problem| problem.severity == Severity::Error)
+    /// How many problems are shown until the user unfolds the group. Many warnings do not hide a few errors.
+    pub fn folded_count(&self) -> usize {
+        if self.problems.len() <= MAX_UNFOLDED_ROWS {
+            return self.problems.len();
+        }
+        match self.problems.partition_point(|problem| problem.severity == Severity::Error) {
+            error_count @ MIN_FOLDED_ROWS..=MAX_UNFOLDED_ROWS => error_count,
+            _ => MIN_FOLDED_ROWS,
+        }
     }
 }
 

@@ -1,197 +1,162 @@
-//! One problem in the list. It leads to the node, the field and the text at fault, and to its other places.
+//! One problem in the list. It leads to the node, the field or the text at fault, and offers the fix.
 
 use icondata_lu as lucide;
 use leptos::prelude::*;
 use tela_core::view::Problem;
-use tela_core::{Missing, Region};
+use tela_core::Fix;
+use tela_core::MissingImport;
+use tela_core::Region;
+use tela_core::Subject;
+use tela_core::Topic;
+use tela_worker::FileOperation;
 
-use crate::actions;
-use crate::platform::files::file_name;
-use crate::state::{FileKind, Mode, RightTab, State, address};
-use crate::widgets::{ActionButton, FetchButton, Glyph, Look, Prose, severity_icon};
+use crate::actions::{Action, Actions, ButtonKind};
+use crate::services::editor::Editor;
+use crate::services::importer::Importer;
+use crate::services::locator::Locator;
+use crate::services::project_files::ProjectFiles;
+use crate::stores::document::DocumentStore;
+use crate::widgets::{FetchButton, Glyph, Prose, severity_icon, severity_name};
+use crate::wording::file_and_line;
 
-/// How many other places show until all are asked for.
-const FEW_PLACES: usize = 3;
-const MOST_PLACES: usize = 300;
+/// How many related regions are shown until the user asks for all.
+const FOLDED_REGIONS: usize = 3;
+const MAX_REGIONS: usize = 300;
 
-/// A row that `is_alone` in its group has the group's button too.
-pub fn row(state: State, problem: Problem, is_alone: Memo<bool>) -> impl IntoView {
-    let Problem {
-        rule,
-        severity,
-        region,
-        message,
-        help,
-        fix,
-        subject,
-        mut related,
-        repeats,
-        can_turn_off,
-        ..
-    } = problem.clone();
-    related.extend(repeats.into_iter().map(|region| (region, "Also at".to_owned())));
-    let (icon, noun) = severity_icon(severity);
-    let subject = subject.filter(|_| region.file == untrack(|| state.entry()));
-    let is_read_only = untrack(|| state.is_read_only());
-    let fix = fix.filter(|_| !is_read_only).map(|fix| {
-        let title = fix.title.clone();
+/// Draws the rows of the list.
+#[derive(Clone, Copy)]
+pub(super) struct Rows {
+    pub document: &'static DocumentStore,
+    pub locator: &'static Locator,
+    pub editor: &'static Editor,
+    pub project_files: &'static ProjectFiles,
+    pub importer: &'static Importer,
+    pub actions: Actions,
+}
+
+impl Rows {
+    /// A row that `is_alone` in its group also has the button that a group has in its heading.
+    pub fn row(self, problem: Problem, is_alone: Memo<bool>) -> impl IntoView {
+        let Problem { rule, severity, region, message, help, fix, subject, topic, mut related, repeats, can_turn_off, .. } = problem.clone();
+        related.extend(repeats.into_iter().map(|region| (region, "Also at".to_owned())));
+        let (can_edit, open_file) = untrack(|| (!self.document.is_read_only(), self.document.entry()));
+
+        let subject = subject.filter(|_| region.file == open_file);
+        let fix_button = fix.filter(|_| can_edit).map(|fix| self.fix_button(fix, subject));
+        let import_buttons = match topic {
+            Some(Topic::Import(missing)) => Some(self.import_buttons(&missing)),
+            _ => None,
+        };
+        let help = help.map(|text| {
+            view! {
+                " "
+                <span class="help">
+                    <Prose text />
+                </span>
+            }
+        });
+        let rule = StoredValue::new(rule);
         view! {
-            <button class="button" on:click=move |_| state.fix(fix.clone(), subject.clone())>
+            <li data-rule=rule.get_value() data-severity=severity_name(severity)>
+                <div class="problem-line">
+                    <button
+                        class="problem"
+                        title=format!("{}: {}", region.file, rule.get_value())
+                        on:click=move |_| self.locator.show_problem(problem.clone())
+                    >
+                        <span class=severity_name(severity) role="img" aria-label=severity_name(severity)>
+                            <Glyph icon=severity_icon(severity) />
+                        </span>
+                        <span class="place">{file_and_line(&region)}</span>
+                        <span class="message">
+                            <Prose text=message />
+                            {help}
+                        </span>
+                    </button>
+                    <Show when=move || can_turn_off && can_edit && is_alone.get()>
+                        {self.turn_off_button(rule.get_value(), ButtonKind::IconOnly)}
+                    </Show>
+                    {fix_button}
+                    {import_buttons}
+                </div>
+                {(!related.is_empty()).then(|| self.related_links(related))}
+            </li>
+        }
+    }
+
+    fn fix_button(self, fix: Fix, subject: Option<Subject>) -> impl IntoView {
+        let text = fix.title.clone();
+        view! {
+            <button class="button" on:click=move |_| self.editor.fix(fix.clone(), subject.clone())>
                 <Glyph icon=lucide::LuSparkles />
                 <span class="label">
-                    <Prose text=title />
+                    <Prose text />
                 </span>
             </button>
         }
-    });
-    let supply = (rule == "missing-import").then(|| supply_buttons(state, message.clone()));
-    let help = help.map(|help| {
+    }
+
+    pub fn turn_off_button(self, rule: String, kind: ButtonKind) -> impl IntoView {
+        const LABEL: &str = "Turn this rule off";
         view! {
-            " "
-            <span class="help">
-                <Prose text=help />
-            </span>
+            <button
+                class="button turn-off"
+                aria-label=LABEL
+                title=format!("{LABEL}: writes {rule} into tela.yaml")
+                on:click=move |_| self.project_files.apply(FileOperation::TurnRuleOff(rule.clone()))
+            >
+                <Glyph icon=lucide::LuEyeOff />
+                {(kind == ButtonKind::Labelled).then(|| view! { <span class="label">{LABEL}</span> })}
+            </button>
         }
-    });
-    let turned_off = rule.clone();
-    view! {
-        <li data-rule=rule.clone() data-severity=noun>
-            <div class="problem-line">
-                <button
-                    class="problem"
-                    title=format!("{}: {rule}", region.file)
-                    on:click=move |_| go_to(state, problem.clone())
-                >
-                    <span class=noun role="img" aria-label=noun>
-                        <Glyph icon />
-                    </span>
-                    <span class="place">{place(&region)}</span>
-                    <span class="message">
-                        <Prose text=message />
-                        {help}
-                    </span>
-                </button>
-                <Show when=move || can_turn_off && !is_read_only && is_alone.get()>
-                    {turn_off_button(state, turned_off.clone(), Look::Icon)}
-                </Show>
-                {fix}
-                {supply}
-            </div>
-            {(!related.is_empty()).then(|| other_places(state, related))}
-        </li>
     }
-}
 
-pub fn turn_off_button(state: State, rule: String, look: Look) -> impl IntoView {
-    const LABEL: &str = "Turn this rule off";
-    view! {
-        <button
-            class="button turn-off"
-            aria-label=LABEL
-            title=format!("{LABEL}: writes {rule} into tela.yaml")
-            on:click=move |_| state.turn_rule_off(rule.clone())
-        >
-            <Glyph icon=lucide::LuEyeOff />
-            {(look == Look::Labelled).then(|| view! { <span class="label">{LABEL}</span> })}
-        </button>
+    /// The ways to add a missing import to the project.
+    fn import_buttons(self, missing: &MissingImport) -> impl IntoView + use<> {
+        let on_fetch = move |url| self.importer.fetch(url);
+        view! {
+            {Importer::fetch_url(missing).map(|url| view! { <FetchButton url on_fetch /> })}
+            {self.actions.button(Action::FindInFiles)}
+            {self.actions.button(Action::FindInFolder)}
+        }
     }
-}
 
-fn place(region: &Region) -> String {
-    format!(
-        "{}:{}",
-        file_name(&region.file).trim_start_matches("tela:"),
-        region.start.line
-    )
-}
-
-/// A label that repeats the one before it is left out.
-fn other_places(state: State, related: Vec<(Region, String)>) -> impl IntoView {
-    let count = related.len();
-    let shows_all = RwSignal::new(count <= FEW_PLACES + 1);
-    let links = move || {
-        let shown = related
-            .iter()
-            .take(if shows_all.get() { MOST_PLACES } else { FEW_PLACES });
-        let link = |(index, (region, label)): (usize, &(Region, String))| {
-            let is_new = index.checked_sub(1).is_none_or(|before| related[before].1 != *label);
-            let target = region.clone();
-            view! {
-                {is_new.then(|| view! { <span class="message"><Prose text=format!("{label}:") /></span> })}
-                " "
-                <button
-                    class="link"
-                    role="link"
-                    title=region.file.clone()
-                    on:click=move |_| state.show_place(target.clone())
-                >
-                    {place(region)}
-                </button>
-                " "
+    /// Links to the other regions of a problem. A label that repeats the one before it is left out.
+    fn related_links(self, related: Vec<(Region, String)>) -> impl IntoView {
+        let count = related.len();
+        let shows_all = RwSignal::new(count <= FOLDED_REGIONS + 1);
+        let links = move || {
+            let limit = if shows_all.get() { MAX_REGIONS } else { FOLDED_REGIONS };
+            let mut links = Vec::new();
+            let mut previous_label = None;
+            for (region, label) in related.iter().take(limit) {
+                let new_label = (previous_label != Some(label)).then(|| format!("{label}:"));
+                links.push(self.related_link(region.clone(), new_label));
+                previous_label = Some(label);
             }
+            links
         };
-        shown.enumerate().map(link).collect_view()
-    };
-    view! {
-        <p class="related">
-            {links}
-            <Show when=move || !shows_all.get()>
-                <button class="link" on:click=move |_| shows_all.set(true)>
-                    {format!("and {} more", count.saturating_sub(FEW_PLACES))}
-                </button>
-            </Show>
-        </p>
-    }
-}
-
-fn supply_buttons(state: State, message: String) -> impl IntoView {
-    let is_named = move |missing: &&Missing| match missing {
-        Missing::Url(url) => message.contains(&format!("`{url}`")),
-        Missing::File(path) => message.contains(&format!("{}`", file_name(path))),
-        _ => false,
-    };
-    let fetch = move || {
-        let address = state
-            .findings
-            .missing
-            .read()
-            .iter()
-            .find(is_named.clone())
-            .and_then(address)?;
-        Some(view! { <FetchButton address /> })
-    };
-    view! {
-        {fetch}
-        <ActionButton action=&actions::SUPPLY_FILES look=Look::Labelled />
-        <ActionButton action=&actions::SUPPLY_FOLDER look=Look::Labelled />
-    }
-}
-
-/// Opens the problem's file, and shows it in the inspector if a field there is marked with it, or else in the text.
-fn go_to(
-    state: State,
-    Problem {
-        region,
-        subject,
-        message,
-        ..
-    }: Problem,
-) {
-    state.set_mode(Mode::Design);
-    if FileKind::of(&state.design().read_untracked(), &region.file) == FileKind::Settings {
-        return state.show_text(region);
-    }
-    state.open_file(region.file.clone());
-    state.when_settled(async move {
-        let screen = state.screen;
-        if let Some(subject) = subject {
-            state.reveal(subject);
-            if screen.right.get_untracked() != Some(RightTab::Yaml) && state.form_shows(&message).await {
-                screen.right.set(Some(RightTab::Inspector));
-                return screen.sought_field.set(Some(message));
-            }
+        view! {
+            <p class="related">
+                {links}
+                <Show when=move || !shows_all.get()>
+                    <button class="link" on:click=move |_| shows_all.set(true)>
+                        {format!("and {} more", count.saturating_sub(FOLDED_REGIONS))}
+                    </button>
+                </Show>
+            </p>
         }
-        screen.show(RightTab::Yaml);
-        screen.sought_text.set(Some(region));
-    });
+    }
+
+    fn related_link(self, region: Region, label: Option<String>) -> impl IntoView {
+        let (title, text) = (region.file.clone(), file_and_line(&region));
+        view! {
+            {label.map(|text| view! { <span class="message"><Prose text /></span> })}
+            " "
+            <button class="link" role="link" title=title on:click=move |_| self.locator.show_any_region(region.clone())>
+                {text}
+            </button>
+            " "
+        }
+    }
 }

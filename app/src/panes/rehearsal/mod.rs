@@ -2,6 +2,7 @@
 
 mod outcomes;
 mod plan;
+mod scenario;
 mod timeline;
 
 pub use outcomes::Outcomes;

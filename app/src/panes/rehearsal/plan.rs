@@ -1,66 +1,64 @@
-//! The plan as a list: the steps of each round, with the artifacts that they need.
+//! Lists the steps of each round of a rehearsal, with the artifacts that they need.
 
 use leptos::prelude::*;
 use tela_core::Subject;
-use tela_core::rehearsal::Step;
+use tela_core::rehearsal::PlanStep;
+use tela_core::rehearsal::Rehearsal;
 
-use crate::actions;
-use crate::state::{State, use_state};
-use crate::widgets::{ActionButton, Look, More, counted};
+use crate::actions::{Action, Actions};
+use crate::services::revealer::Revealer;
+use crate::stores::rehearsal::RehearsalStore;
+use crate::widgets::More;
+use crate::wording::counted;
 
-const MOST_STEPS: usize = 500;
+const MAX_STEPS: usize = 500;
+/// Of a chain of more nodes than this, only the start and the end are shown.
+const MAX_CHAIN: usize = 12;
 
 #[component]
-pub fn Plan() -> impl IntoView {
-    let state = use_state();
-    let rehearsal = state.stage.rehearsal;
-    let summary = move || {
-        let rehearsal = rehearsal.read();
-        let chain = rehearsal.longest_chain();
-        let shown = if chain.len() > 12 {
-            [&chain[..6], &["…"], &chain[chain.len() - 5..]].concat()
-        } else {
-            chain
-        };
-        match rehearsal.steps.len() {
-            0 => view! { <p class="empty">"Nothing is done in this scenario."</p> }.into_any(),
-            count => view! {
-                <p>{counted(count, "step")} " in " {counted(rehearsal.rounds(), "round")}</p>
-                {(!shown.is_empty()).then(|| view! { <p class="note">"Longest chain: " {shown.join(" → ")}</p> })}
-            }
-            .into_any(),
-        }
-    };
+pub fn Plan(rehearsal: &'static RehearsalStore, revealer: &'static Revealer, actions: Actions) -> impl IntoView {
     let rounds = move || {
-        let rehearsal = rehearsal.read();
-        let steps = &rehearsal.steps[..rehearsal.steps.len().min(MOST_STEPS)];
-        steps
-            .chunk_by(|a, b| a.round == b.round)
-            .map(|steps| round(state, steps))
-            .collect_view()
+        let result = rehearsal.result();
+        let shown = &result.steps[..result.steps.len().min(MAX_STEPS)];
+        let by_round = shown.chunk_by(|left, right| left.round == right.round);
+        by_round.map(|steps| round_view(steps, rehearsal, revealer)).collect_view()
     };
     view! {
         <div class="plan scroll">
-            <header>{summary}</header>
+            <header>{move || summary(&rehearsal.result())}</header>
             <ol>{rounds}</ol>
-            <More count=Signal::derive(move || rehearsal.read().steps.len().saturating_sub(MOST_STEPS)) />
+            <More count=Signal::derive(move || rehearsal.result().steps.len().saturating_sub(MAX_STEPS)) />
         </div>
-        <footer>
-            <ActionButton action=&actions::WRITE_PLAN look=Look::Labelled />
-        </footer>
+        <footer>{actions.button(Action::WritePlan)}</footer>
     }
 }
 
-fn round(state: State, steps: &[Step]) -> impl IntoView + use<> {
-    let number = steps.first().map_or(0, |step| step.round);
-    let row = move |step: &Step| {
-        let node = step.node.clone();
-        let go = move |_| {
-            state.stage.seek(number);
-            state.reveal(Subject::Node(node.clone()));
+fn summary(result: &Rehearsal) -> AnyView {
+    if result.steps.is_empty() {
+        return view! { <p class="empty">"Nothing is done in this scenario."</p> }.into_any();
+    }
+    let mut chain = result.longest_chain();
+    if chain.len() > MAX_CHAIN {
+        let middle = MAX_CHAIN / 2..=chain.len() - MAX_CHAIN / 2;
+        chain.splice(middle, ["…"]);
+    }
+    view! {
+        <p>{counted(result.steps.len(), "step")} " in " {counted(result.rounds(), "round")}</p>
+        {(!chain.is_empty()).then(|| view! { <p class="note">"Longest chain: " {chain.join(" → ")}</p> })}
+    }
+    .into_any()
+}
+
+fn round_view(steps: &[PlanStep], rehearsal: &'static RehearsalStore, revealer: &'static Revealer) -> impl IntoView + use<> {
+    let round = steps.first().map_or(0, |step| step.round);
+    let step_view = move |step: &PlanStep| {
+        let subject = Subject::Node(step.node.clone());
+        let on_click = move |_| {
+            rehearsal.seek(round);
+            revealer.reveal(subject.clone());
         };
         view! {
-            <button class="step" class:failed=step.fails title=format!("On {}", step.host) on:click=go>
+            <button class="step" class:failed=step.fails title=format!("On {}", step.host) on:click=on_click>
                 <b>{step.node.clone()}</b>
                 " "
                 {step.title()}
@@ -70,9 +68,9 @@ fn round(state: State, steps: &[Step]) -> impl IntoView + use<> {
         }
     };
     view! {
-        <li aria-current=move || (state.stage.round.get() == Some(number)).then_some("step")>
-            <span class="number">{number}</span>
-            <div>{steps.iter().map(row).collect_view()}</div>
+        <li aria-current=move || (rehearsal.round() == Some(round)).then_some("step")>
+            <span class="number">{round}</span>
+            <div>{steps.iter().map(step_view).collect_view()}</div>
         </li>
     }
 }

@@ -1,56 +1,44 @@
-//! The words in the top bar that say where the work is kept.
+//! Says whether the work is saved, and where.
 
 use leptos::prelude::*;
 
-use crate::actions;
-use crate::state::{Saving, use_state};
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Status {
-    Failed,
-    UnderWay,
-    Preview,
-    Deleted,
-    OnlyHere,
-    Saved,
-}
+use crate::actions::{Action, Actions};
+use crate::services::autosave::{Autosave, SaveStatus};
+use crate::services::projects::Projects;
 
 #[component]
-pub fn SavingStatus() -> impl IntoView {
-    let state = use_state();
-    let status = Memo::new(move |_| match state.library.saving() {
-        Saving::Failed => Status::Failed,
-        Saving::UnderWay => Status::UnderWay,
-        Saving::Done if state.library.is_deleted() => Status::Deleted,
-        Saving::Done if state.is_previewing() => Status::Preview,
-        Saving::Done if state.library.unexported().is_empty() => Status::Saved,
-        Saving::Done => Status::OnlyHere,
-    });
-    let plain = |text: &'static str| view! { <span class="saving">{text}</span> }.into_any();
-    let alarm = move |text: &'static str, remedy: &'static str, run: fn(crate::state::State)| {
-        view! {
-            <span class="saving error">{text}</span>
-            <button class="link" on:click=move |_| run(state)>
-                {remedy}
-            </button>
-        }
-        .into_any()
-    };
+pub fn SaveIndicator(autosave: &'static Autosave, projects: &'static Projects, actions: Actions) -> impl IntoView {
+    let status = Memo::new(move |_| autosave.status());
     move || match status.get() {
-        Status::Failed => alarm("Not saved", "Download it", |state| state.download_all()),
-        Status::Deleted => alarm("Deleted in another tab", "Keep it", |state| state.keep_deleted()),
-        Status::UnderWay => plain("Saving…"),
-        Status::Preview => plain("A preview"),
-        Status::Saved => plain("Saved in this browser"),
-        Status::OnlyHere => view! {
+        SaveStatus::Failed => error("Not saved", "Download it", move || actions.run(Action::DownloadAll)),
+        SaveStatus::DeletedElsewhere => error("Deleted in another tab", "Keep it", || projects.keep_deleted_project()),
+        SaveStatus::Writing => plain("Saving…"),
+        SaveStatus::Preview => plain("A preview"),
+        SaveStatus::Saved => plain("Saved in this browser"),
+        SaveStatus::OnlyInBrowser => view! {
             <button
                 class="saving only-here"
                 title="Your latest changes have no copy outside this browser"
-                on:click=move |_| (actions::PROJECTS.run)(state)
+                on:click=move |_| actions.run(Action::Projects)
             >
                 "Saved in this browser only"
             </button>
         }
         .into_any(),
     }
+}
+
+fn plain(text: &'static str) -> AnyView {
+    view! { <span class="saving">{text}</span> }.into_any()
+}
+
+/// A status that means that work could be lost, with a button that prevents it.
+fn error(text: &'static str, button: &'static str, on_click: impl Fn() + 'static) -> AnyView {
+    view! {
+        <span class="saving error">{text}</span>
+        <button class="link" on:click=move |_| on_click()>
+            {button}
+        </button>
+    }
+    .into_any()
 }

@@ -4,7 +4,8 @@ use std::collections::{BTreeSet, HashMap};
 
 use js_sys::JsString;
 use rexie::Transaction;
-use tela_core::{Design, Fingerprint};
+use tela_core::Design;
+use tela_core::Fingerprint;
 use wasm_bindgen::{JsCast, JsValue};
 use web_sys::Blob;
 
@@ -98,7 +99,7 @@ fn summary_after_edit(id: &ProjectId, before: ProjectSummary, request: SaveReque
     ProjectSummary {
         id: id.clone(),
         name: design.name.clone(),
-        files: design.files.len() + design.binaries.len(),
+        files: design.contents.texts.len() + design.contents.binaries.len(),
         modified: clock::now(),
         saves: before.saves + 1,
         writer: request.stamp.writer,

@@ -15,8 +15,10 @@ use leptos::prelude::*;
 use leptos::reactive::signal::guards::Mapped;
 use state::{Document, Invalidated};
 pub use state::{Preview, Revision};
-use tela_core::{Design, Positions, Source};
-use tela_worker::DrillStep;
+use tela_core::Design;
+use tela_core::Positions;
+use tela_core::Source;
+use tela_core::SubstitutionStep;
 
 use super::{leak, part_of};
 use crate::event::Emitter;
@@ -88,11 +90,11 @@ impl DocumentStore {
     /// The content of the open file.
     pub fn source(&self) -> Source {
         let design = self.design();
-        design.files.get(&design.entry).cloned().unwrap_or_else(|| "".into())
+        design.contents.texts.get(&design.entry).cloned().unwrap_or_else(|| "".into())
     }
 
     pub fn has_text_file(&self, path: &str) -> bool {
-        self.design().files.contains_key(path)
+        self.design().contents.texts.contains_key(path)
     }
 
     /// The stored positions of the open file's nodes.
@@ -140,12 +142,12 @@ impl DocumentStore {
     }
 
     /// The abstract nodes through which the open file was entered, the outermost first. A preview has none.
-    pub fn drill_path(&self) -> Vec<DrillStep> {
+    pub fn drill_path(&self) -> Vec<SubstitutionStep> {
         if self.is_previewing() { Vec::new() } else { self.drill_path_of_design() }
     }
 
     /// The drill path that holds when no preview is showing.
-    pub fn drill_path_of_design(&self) -> Vec<DrillStep> {
+    pub fn drill_path_of_design(&self) -> Vec<SubstitutionStep> {
         self.document.read().drill_path.clone()
     }
 
@@ -263,7 +265,7 @@ impl DocumentStore {
     }
 
     /// Takes a drill path from a link or a bookmark. Call it before the open file is analysed.
-    pub fn restore_drill_path(&self, drill_path: Vec<DrillStep>) {
+    pub fn restore_drill_path(&self, drill_path: Vec<SubstitutionStep>) {
         self.document.write().restore_drill_path(drill_path);
     }
 

@@ -1,8 +1,9 @@
 //! The logic of the document store, without signals.
 
 use tela_core::resolved::MeaningChange;
-use tela_core::{Design, Source};
-use tela_worker::DrillStep;
+use tela_core::Design;
+use tela_core::Source;
+use tela_core::SubstitutionStep;
 
 use super::history::{Direction, History, Run};
 
@@ -44,7 +45,7 @@ pub(super) struct Document {
     pub opened_at: Revision,
     pub history: History<Design>,
     /// The abstract nodes through which the open file was entered, the outermost first.
-    pub drill_path: Vec<DrillStep>,
+    pub drill_path: Vec<SubstitutionStep>,
     /// The preview that is showing, and the design to go back to.
     pub preview: Option<(Preview, Design)>,
 }
@@ -108,7 +109,7 @@ impl Document {
     }
 
     pub fn drill_into(&mut self, node: String, implementation: String) {
-        self.drill_path.push(DrillStep {
+        self.drill_path.push(SubstitutionStep {
             file: self.design.entry.clone(),
             node,
             implementation: implementation.clone(),
@@ -125,8 +126,8 @@ impl Document {
     }
 
     /// Takes a drill path from a link or a bookmark, unless it names a file that the design lacks.
-    pub fn restore_drill_path(&mut self, drill_path: Vec<DrillStep>) {
-        if drill_path.iter().all(|step| self.design.files.contains_key(&step.file)) {
+    pub fn restore_drill_path(&mut self, drill_path: Vec<SubstitutionStep>) {
+        if drill_path.iter().all(|step| self.design.contents.texts.contains_key(&step.file)) {
             self.drill_path = drill_path;
             self.shorten_drill_path();
         }
@@ -151,9 +152,9 @@ impl Document {
 
         // The name and the way in which the design is looked at are no part of a step.
         target.name.clone_from(&current.name);
-        target.is_strict = current.is_strict;
-        for (path, shown) in &current.nesting {
-            let nesting = target.nesting.entry(path.clone()).or_insert_with(|| shown.clone());
+        target.options.is_strict = current.options.is_strict;
+        for (path, shown) in &current.canvas.nesting {
+            let nesting = target.canvas.nesting.entry(path.clone()).or_insert_with(|| shown.clone());
             nesting.is_on = shown.is_on;
             nesting.folded.clone_from(&shown.folded);
         }
@@ -163,10 +164,10 @@ impl Document {
     /// Shows a flattened service as one more file of a copy of the design, so that every pane can show it unchanged.
     pub fn start_preview(&mut self, preview: Preview, path: String, source: Source) {
         let original = self.design.clone();
-        self.design.files.insert(path.clone(), source);
-        self.design.layout.remove(&path);
-        if let Some(values) = original.trials.get(&original.entry) {
-            self.design.trials.insert(path.clone(), values.clone());
+        self.design.contents.texts.insert(path.clone(), source);
+        self.design.canvas.layout.remove(&path);
+        if let Some(values) = original.options.trial_values.get(&original.entry) {
+            self.design.options.trial_values.insert(path.clone(), values.clone());
         }
         self.design.entry = path;
         self.preview = Some((preview, original));
@@ -184,12 +185,12 @@ impl Document {
 /// A copy of the parts of a design that an analysis depends on, besides the path of the open file.
 fn analysis_inputs(design: &Design) -> impl PartialEq + use<> {
     (
-        design.files.clone(),
-        design.trials.clone(),
-        design.choices.clone(),
-        design.is_strict,
-        design.binaries.clone(),
-        design.left_out.clone(),
+        design.contents.texts.clone(),
+        design.options.trial_values.clone(),
+        design.options.choices.clone(),
+        design.options.is_strict,
+        design.contents.binaries.clone(),
+        design.contents.left_out.clone(),
     )
 }
 
@@ -207,7 +208,7 @@ mod tests {
     fn edit(document: &mut Document, text: &str) -> Invalidated {
         document.record_step(None, 0.0);
         document.apply(|design| {
-            design.files.insert(design.entry.clone(), text.into());
+            design.contents.texts.insert(design.entry.clone(), text.into());
         })
     }
 
@@ -235,9 +236,9 @@ mod tests {
         document.open_file("b.yaml".to_owned());
 
         let undone = document.step_history(Direction::Undo).unwrap();
-        assert_eq!((undone.entry.as_str(), undone.files["a.yaml"].text()), ("a.yaml", "a"));
+        assert_eq!((undone.entry.as_str(), undone.contents.texts["a.yaml"].text()), ("a.yaml", "a"));
         let redone = document.step_history(Direction::Redo).unwrap();
-        assert_eq!((redone.entry.as_str(), redone.files["a.yaml"].text()), ("a.yaml", "new"));
+        assert_eq!((redone.entry.as_str(), redone.contents.texts["a.yaml"].text()), ("a.yaml", "new"));
     }
 
     #[test]
@@ -246,12 +247,12 @@ mod tests {
         edit(&mut document, "new");
         document.apply(|design| {
             design.name = "renamed".to_owned();
-            design.is_strict = true;
-            design.nesting.entry("a.yaml".to_owned()).or_default().is_on = true;
+            design.options.is_strict = true;
+            design.canvas.nesting.entry("a.yaml".to_owned()).or_default().is_on = true;
         });
         let undone = document.step_history(Direction::Undo).unwrap();
         assert_eq!(undone.name, "renamed");
-        assert!(undone.is_strict && undone.folded().is_some());
+        assert!(undone.options.is_strict && undone.folded().is_some());
     }
 
     #[test]

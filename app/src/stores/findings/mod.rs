@@ -13,9 +13,18 @@ use leptos::prelude::*;
 use progress::Progress;
 pub use rename_detector::NodeRename;
 use rename_detector::RenameDetector;
-use tela_core::view::{DataFlow, Dialects, Graph, NodeType, Problem, TypeEntry};
-use tela_core::{Missing, Positions};
-use tela_worker::{FileReport, RequestId, WorkerError, WorkerStatus};
+use tela_core::diagram::DataFlow;
+use tela_core::view::Dialects;
+use tela_core::diagram::Graph;
+use tela_core::view::PaletteEntry;
+use tela_core::view::Problem;
+use tela_core::view::TypeEntry;
+use tela_core::MissingImport;
+use tela_core::Positions;
+use tela_worker::FileReport;
+use tela_worker::RequestId;
+use tela_worker::WorkerError;
+use tela_worker::WorkerStatus;
 
 use super::document::{DocumentStore, Revision};
 use super::{leak, part_of};
@@ -39,9 +48,9 @@ pub struct FindingStore {
     is_readable: RwSignal<bool>,
     checked_files: RwSignal<BTreeSet<String>>,
     rules_off: RwSignal<Vec<String>>,
-    node_types: RwSignal<Vec<NodeType>>,
+    node_types: RwSignal<Vec<PaletteEntry>>,
     types: RwSignal<Vec<TypeEntry>>,
-    missing: RwSignal<Vec<Missing>>,
+    missing: RwSignal<Vec<MissingImport>>,
     can_upgrade: RwSignal<bool>,
     dialects: RwSignal<Option<Dialects>>,
     data_flow: RwSignal<Option<DataFlow>>,
@@ -113,7 +122,7 @@ impl FindingStore {
     }
 
     /// The node types for the palette. Until [`Self::has_report`], they are those of the previous file.
-    pub fn node_types(&self) -> impl Deref<Target = Vec<NodeType>> + use<> {
+    pub fn node_types(&self) -> impl Deref<Target = Vec<PaletteEntry>> + use<> {
         self.node_types.read()
     }
 
@@ -123,7 +132,7 @@ impl FindingStore {
     }
 
     /// The imports that cannot be found.
-    pub fn missing(&self) -> Vec<Missing> {
+    pub fn missing(&self) -> Vec<MissingImport> {
         self.missing.get()
     }
 

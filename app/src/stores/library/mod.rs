@@ -118,7 +118,7 @@ impl LibraryStore {
                 let summary = ProjectSummary {
                     id: id.clone(),
                     name: unsaved.design.name.clone(),
-                    files: unsaved.design.files.len(),
+                    files: unsaved.design.contents.texts.len(),
                     modified: now,
                     ..ProjectSummary::default()
                 };

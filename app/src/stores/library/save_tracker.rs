@@ -169,7 +169,7 @@ impl SaveTracker {
 }
 
 fn all_paths(design: &Design) -> BTreeSet<String> {
-    design.paths().cloned().collect()
+    design.contents.paths().cloned().collect()
 }
 
 #[cfg(test)]
@@ -234,7 +234,7 @@ mod tests {
         assert!(!tracker.finish_write(&id(), &written));
         tracker.update_failure();
         let rest = tracker.unsaved_edit(&id()).unwrap();
-        assert_eq!((rest.design.files["a"].text(), rest.replaced.len()), ("2", 0));
+        assert_eq!((rest.design.contents.texts["a"].text(), rest.replaced.len()), ("2", 0));
         assert!(!tracker.has_failed());
     }
 

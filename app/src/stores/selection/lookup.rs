@@ -2,8 +2,12 @@
 
 use std::collections::HashMap;
 
-use tela_core::view::{Edge, Graph, GraphGrouping, TypeEntry};
-use tela_core::{Region, Subject};
+use tela_core::diagram::GraphEdge;
+use tela_core::diagram::Graph;
+use tela_core::diagram::GraphGrouping;
+use tela_core::view::TypeEntry;
+use tela_core::Region;
+use tela_core::Subject;
 
 use crate::stores::diagram::{edge_subject, find_edge};
 
@@ -42,7 +46,7 @@ pub fn subject_at_line(file: &str, line: usize, graph: &Graph, types: &[TypeEntr
 
     if let Some(node) = graph.nodes.iter().find(|node| covers(&node.region)) {
         // The first line of a node is the node's, even if a requirement is written on it too.
-        let is_here = |edge: &&Edge| edge.source == node.name && covers(&edge.region) && node.region.start.line < line;
+        let is_here = |edge: &&GraphEdge| edge.source == node.name && covers(&edge.region) && node.region.start.line < line;
         return graph.edges.iter().find(is_here).map_or_else(|| Subject::Node(node.name.clone()), edge_subject);
     }
     let is_here = |grouping: &&GraphGrouping| covers(&grouping.region);

@@ -11,7 +11,8 @@ pub use lookup::subject_at_line;
 pub use state::SelectionId;
 use state::{SelectedBy, Selection};
 use tela_core::view::TypeEntry;
-use tela_core::{Region, Subject};
+use tela_core::Region;
+use tela_core::Subject;
 
 use super::diagram::DiagramStore;
 use super::findings::FindingStore;

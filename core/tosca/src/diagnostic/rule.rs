@@ -3,10 +3,12 @@
 //! The comment of each rule is also its entry in `docs/rules.md`, so it is written for users. The test at the end of
 //! this file regenerates that page.
 
+use serde::{Deserialize, Serialize};
+
 macro_rules! rules {
     ($($(#[doc = $doc:literal])+ $rule:ident = $id:literal,)+) => {
         /// A kind of problem. The links in the descriptions lead to pages of Tela's manual, in `docs/`.
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
         pub enum Rule {
             $($(#[doc = $doc])+ $rule,)+
         }

@@ -38,7 +38,7 @@ pub enum Topic {
 }
 
 /// Identifies a diagnostic among all those of its service.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct DiagnosticId {
     pub(super) rule: Rule,
     pub(super) span: Span,

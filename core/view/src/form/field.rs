@@ -68,17 +68,16 @@ pub struct FieldProblem {
     pub message: String,
     /// What to do about it.
     pub help: Option<String>,
-    /// The diagnostic that it shows. This is needed only while the form is built, so that none is shown twice.
-    #[serde(skip)]
-    pub(super) diagnostic: Option<DiagnosticId>,
+    /// The diagnostic that it shows. It is `None` for a remark that only the form makes.
+    pub diagnostic: Option<DiagnosticId>,
 }
 
 /// The widget of a field, with its current value.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Control {
-    /// A box for a string, which is sent as [`Given::Text`].
+    /// A box for a string, which is sent as [`FormValue::Text`].
     Text(String),
-    /// A box for a number, which is sent as [`Given::Number`].
+    /// A box for a number, which is sent as [`FormValue::Number`].
     Number(String),
     /// A switch for a boolean. It shows the default if there is no value. With neither, a `Choice` is used instead.
     Switch(bool),
@@ -133,7 +132,7 @@ pub enum Control {
 
 /// An implementation for an abstract node, or a node for a selectable node or a dangling requirement.
 ///
-/// It is chosen by sending [`Given::Candidate`].
+/// It is chosen by sending [`FormValue::Candidate`].
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct CandidateRow {
     /// The path of its service.
@@ -343,18 +342,14 @@ impl Field {
         }
     }
 
-    /// Whether this field, or one inside it, shows a diagnostic.
-    pub(super) fn shows_diagnostic(&self, id: &DiagnosticId) -> bool {
-        self.problems
-            .iter()
-            .any(|problem| problem.diagnostic.as_ref() == Some(id))
-            || self.control.fields().iter().any(|field| field.shows_diagnostic(id))
+    /// Whether this field itself shows a diagnostic.
+    pub fn has_diagnostic(&self, id: &DiagnosticId) -> bool {
+        self.problems.iter().any(|problem| problem.diagnostic.as_ref() == Some(id))
     }
 
-    /// Whether this field, or one inside it, shows a problem with a message.
-    pub fn shows_message(&self, message: &str) -> bool {
-        self.problems.iter().any(|problem| problem.message == message)
-            || self.control.fields().iter().any(|field| field.shows_message(message))
+    /// Whether this field, or one inside it, shows a diagnostic.
+    pub fn shows_diagnostic(&self, id: &DiagnosticId) -> bool {
+        self.has_diagnostic(id) || self.control.fields().iter().any(|field| field.shows_diagnostic(id))
     }
 }
 
