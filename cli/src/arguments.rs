@@ -1,4 +1,4 @@
-//! The command line.
+//! The commands and flags. The doc comments here are the text of `--help`.
 
 use std::path::PathBuf;
 
@@ -21,88 +21,118 @@ pub struct Arguments {
 #[derive(Debug, Subcommand)]
 pub enum Command {
     /// Report the problems of files with all that they import, and of every service in a folder
-    Check {
-        /// A file, a folder or a CSAR
-        #[arg(required = true, value_name = "PATH")]
-        paths: Vec<PathBuf>,
-        /// Add the style rules, and fail on warnings too
-        #[arg(long)]
-        strict: bool,
-        #[arg(long, value_enum, default_value_t)]
-        format: Format,
-    },
+    Check(Check),
     /// Apply the quick fixes that keep the meaning, in place
-    Fix {
-        path: PathBuf,
-        /// Also apply those that guess at it
-        #[arg(long = "unsafe")]
-        guesses: bool,
-        /// Add the style rules
-        #[arg(long)]
-        strict: bool,
-    },
+    Fix(Fix),
     /// Print a service with each abstract node replaced by its implementation
-    Flatten {
-        path: PathBuf,
-        #[command(flatten)]
-        implementations: Implementations,
-        /// Copy the types of the project's files into the result, in place of importing them
-        #[arg(long)]
-        standalone: bool,
-    },
+    Flatten(Flatten),
     /// Simulate a deployment, an update, a removal or a workflow, and print the outcome of each node and the plan
     Rehearse(Rehearse),
-    /// Print a 1.x file as TOSCA 2.0, and list what has no form there
-    Upgrade {
-        path: PathBuf,
-        /// Rewrite the file in place instead, with all that it imports, or all the files of a folder
-        #[arg(long)]
-        write: bool,
-        /// Go ahead even where the meaning changes, as listed
-        #[arg(long)]
-        accept_changes: bool,
-    },
+    /// Print a 1.x file as TOSCA 2.0, and list what 2.0 cannot express
+    Upgrade(Upgrade),
     /// Print what differs between two versions of a service, or of all the files of a folder or an archive
-    Diff { old: PathBuf, new: PathBuf },
+    Diff(Diff),
     /// Print a service in another form
-    Export {
-        path: PathBuf,
-        #[arg(long, value_enum, value_name = "FORM")]
-        to: ExportForm,
-    },
-    /// Merge the changes that two sides have made to one file, on its model; usable as a git merge driver
+    Export(Export),
+    /// Merge the changes that two sides have made to one file, entry by entry; usable as a git merge driver
     Merge(Merge),
     /// Print the nodes and relationships of a service
-    Graph {
-        path: PathBuf,
-        #[arg(long, value_enum, default_value_t)]
-        format: GraphFormat,
-        /// In SVG, draw hosted nodes inside their hosts
-        #[arg(long)]
-        nested: bool,
-    },
+    Graph(Graph),
     /// Print a link that opens a service in the designer, with its TOSCA files, the artifacts that they name, its
     /// settings and its layout
     Link(Link),
     /// Make a CSAR of a folder, without what git ignores, hidden files and private keys, unless the service names them
-    Pack {
-        folder: PathBuf,
-        /// The file to write: a zip, unless it ends with .tar, .tar.gz or .tgz
-        #[arg(short, long, value_name = "FILE")]
-        output: PathBuf,
-        /// A file or a folder to pack although it would be left out; may be repeated
-        #[arg(long, value_name = "PATH")]
-        include: Vec<PathBuf>,
-    },
+    Pack(Pack),
     /// Rename something and every reference to it, in place
-    Rename {
-        path: PathBuf,
-        #[arg(value_enum)]
-        kind: Kind,
-        /// Its name; for a member of a type, TYPE/NAME
-        old: String,
-        new: String,
-    },
+    Rename(Rename),
+}
+
+#[derive(Debug, Args)]
+pub struct Check {
+    /// A file, a folder or a CSAR
+    #[arg(required = true, value_name = "PATH")]
+    pub paths: Vec<PathBuf>,
+    /// Add the style rules, and fail on warnings too
+    #[arg(long)]
+    pub strict: bool,
+    #[arg(long, value_enum, default_value_t)]
+    pub format: Format,
+}
+
+#[derive(Debug, Args)]
+pub struct Fix {
+    pub path: PathBuf,
+    /// Also apply the fixes that have to guess what was meant
+    #[arg(long = "unsafe")]
+    pub allow_unsafe: bool,
+    /// Add the style rules
+    #[arg(long)]
+    pub strict: bool,
+}
+
+#[derive(Debug, Args)]
+pub struct Flatten {
+    pub path: PathBuf,
+    #[command(flatten)]
+    pub implementations: Implementations,
+    /// Copy the types of the project's files into the result, instead of importing them
+    #[arg(long)]
+    pub standalone: bool,
+}
+
+#[derive(Debug, Args)]
+pub struct Upgrade {
+    pub path: PathBuf,
+    /// Rewrite the file in place instead, with all that it imports, or all the files of a folder
+    #[arg(long)]
+    pub write: bool,
+    /// Go ahead even where the meaning changes, as listed
+    #[arg(long)]
+    pub accept_changes: bool,
+}
+
+#[derive(Debug, Args)]
+pub struct Diff {
+    pub old: PathBuf,
+    pub new: PathBuf,
+}
+
+#[derive(Debug, Args)]
+pub struct Export {
+    pub path: PathBuf,
+    #[arg(long, value_enum, value_name = "FORM")]
+    pub to: ExportForm,
+}
+
+#[derive(Debug, Args)]
+pub struct Graph {
+    pub path: PathBuf,
+    #[arg(long, value_enum, default_value_t)]
+    pub format: GraphFormat,
+    /// In SVG, draw hosted nodes inside their hosts
+    #[arg(long)]
+    pub nested: bool,
+}
+
+#[derive(Debug, Args)]
+pub struct Pack {
+    pub folder: PathBuf,
+    /// The file to write: a zip, unless it ends with .tar, .tar.gz or .tgz
+    #[arg(short, long, value_name = "FILE")]
+    pub output: PathBuf,
+    /// A file or a folder to pack although it would be left out; may be repeated
+    #[arg(long, value_name = "PATH")]
+    pub include: Vec<PathBuf>,
+}
+
+#[derive(Debug, Args)]
+pub struct Rename {
+    pub path: PathBuf,
+    #[arg(value_enum)]
+    pub kind: RenameKind,
+    /// Its name; for a member of a type, TYPE/NAME
+    pub old: String,
+    pub new: String,
 }
 
 #[derive(Debug, Args)]
@@ -111,7 +141,7 @@ pub struct Implementations {
     #[arg(long, value_name = "PATH")]
     pub with: Vec<PathBuf>,
     /// The implementation to take where several match; an inner node is named as in the flattened service
-    #[arg(long, value_name = "NODE=FILE", value_parser = choice)]
+    #[arg(long, value_name = "NODE=FILE", value_parser = parse_choice)]
     pub choose: Vec<(String, PathBuf)>,
 }
 
@@ -195,7 +225,7 @@ pub enum ExportForm {
 }
 
 #[derive(Clone, Copy, Debug, ValueEnum)]
-pub enum Kind {
+pub enum RenameKind {
     Node,
     Input,
     Output,
@@ -209,7 +239,7 @@ pub enum Kind {
     Operation,
 }
 
-fn choice(text: &str) -> Result<(String, PathBuf), &'static str> {
+fn parse_choice(text: &str) -> Result<(String, PathBuf), &'static str> {
     text.split_once('=')
         .map(|(node, file)| (node.to_owned(), file.into()))
         .ok_or("expected NODE=FILE")

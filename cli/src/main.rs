@@ -1,18 +1,16 @@
 //! The `tela` command: arguments, files and printing. All TOSCA knowledge is in `tela-core`.
+//!
+//! A command in [`commands`] opens its path as an [`input::Input`], which fills a workspace from the [`disk`]. It asks
+//! the workspace for an analysis, and prints the problems with [`report`].
 
 mod arguments;
+mod bad_input;
 mod commands;
-mod coverage;
 mod disk;
-mod folder;
-mod loading;
+mod input;
 mod messages;
-mod packages;
-mod replacing;
+mod paths;
 mod report;
-mod results;
-mod signals;
-mod walking;
 
 use std::io::ErrorKind;
 use std::process::ExitCode;
@@ -23,15 +21,16 @@ use crate::arguments::Arguments;
 use crate::commands::Outcome;
 
 fn main() -> ExitCode {
-    signals::survive_file_size_limit();
+    disk::survive_file_size_limit();
     match commands::run(&Arguments::parse()) {
         Ok(Outcome::Success) => ExitCode::SUCCESS,
         Ok(Outcome::InputHasErrors) => ExitCode::from(1),
         Err(error) => {
-            let reader_left = error
+            // A closed pipe, as in `tela check | head`, needs no message.
+            let is_pipe_closed = error
                 .downcast_ref::<std::io::Error>()
                 .is_some_and(|error| error.kind() == ErrorKind::BrokenPipe);
-            if !reader_left {
+            if !is_pipe_closed {
                 messages::error(format_args!("{error:#}"));
             }
             ExitCode::from(2)

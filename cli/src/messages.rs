@@ -1,19 +1,19 @@
-//! Lines for the user that a command's work does not depend on. The standard macros panic once their reader has left.
+//! One-line messages for the user. Unlike `println!`, these do not panic if the reader has closed the pipe.
 
 use std::fmt::Display;
 use std::io::Write;
 
-/// On standard error.
+/// Prints something worth knowing on standard error.
 pub fn note(message: impl Display) {
     _ = writeln!(std::io::stderr(), "note: {message}");
 }
 
-/// On standard error.
+/// Prints an error on standard error.
 pub fn error(message: impl Display) {
     _ = writeln!(std::io::stderr(), "tela: {message}");
 }
 
-/// On standard output, of a change that has been made.
+/// Reports a change that has been made, on standard output.
 pub fn done(message: impl Display) {
     _ = writeln!(std::io::stdout(), "{message}");
 }

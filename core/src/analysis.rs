@@ -12,7 +12,7 @@ use tela_rewrite::edit::{self, Change, Edit, EditError, Slot, Subject};
 use tela_rewrite::flatten::{self, FlattenError, Flattened};
 use tela_text::{Cursor, Region, Severity};
 use tela_tosca::diagnostic::Diagnostic;
-use tela_tosca::project::{EntryRole, MissingImport, Settings};
+use tela_tosca::project::{EntryRole, MissingImport, ProjectFiles, Settings};
 use tela_tosca::resolved::ResolvedService;
 use tela_tosca::service::LoadedService;
 use tela_tosca::topology::SemanticModel;
@@ -86,6 +86,11 @@ impl Analysis {
         self.model().types.scope.missing_imports()
     }
 
+    /// The files as they were when the analysis was made, with the trial values that it used.
+    pub fn project(&self) -> &ProjectFiles {
+        self.service.project()
+    }
+
     /// The settings of the entry file.
     pub fn settings(&self) -> &Settings {
         self.service.project().settings(&self.model().entry().path)
@@ -123,7 +128,7 @@ impl Analysis {
             .map(|_| view::graph(self.model(), self.diagnostics()))
     }
 
-    /// Whether the entry file, or one that it imports, is 1.x, so that [`Project::upgrade`] has something to do.
+    /// Whether the entry file, or one that it imports, is 1.x, so that [`Project::upgrade`](crate::Project::upgrade) has something to do.
     pub fn can_upgrade(&self) -> bool {
         self.service
             .model()
@@ -154,7 +159,7 @@ impl Analysis {
     }
 
     /// Where the name, the import or the script at a place is defined. That may be in a built-in file, whose text
-    /// [`Project::source`] has.
+    /// [`ProjectFiles::source`] has.
     pub fn definition(&self, cursor: &Cursor) -> Option<Region> {
         assist::definition(self.model(), cursor)
     }
@@ -215,7 +220,7 @@ impl Analysis {
 
     /// The service with each abstract node replaced by the nodes of its implementation, to any depth.
     ///
-    /// Any file of the project with substitution mappings is a candidate. [`Project::choose`] decides among several.
+    /// Any file of the project with substitution mappings is a candidate. [`ProjectFiles::set_choices`] decides among several.
     pub fn flatten(&self) -> Result<Flattened, FlattenError> {
         flatten::flatten(self.service.model())
     }
@@ -223,7 +228,7 @@ impl Analysis {
     /// The same as one file that holds the types of the project's other files, and so need not import them.
     ///
     /// A slip that a library may have is an error in a service. Where copying would bring one, the imports stay, and
-    /// [`Flattened::needs`] has them.
+    /// [`Flattened::needed_files`] has them.
     pub fn flatten_standalone(&self) -> Result<Flattened, FlattenError> {
         flatten::flatten_standalone(&self.service)
     }

@@ -1,125 +1,111 @@
 //! `tela check`: the problems of files, and of every service in a folder or an archive.
 
-use std::collections::HashSet;
 use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use anyhow::{Result, bail};
 use serde_json::json;
-use tela_core::{EntryRole, MissingImport, Region, Severity};
+use tela_core::{DistinctProblems, EntryRole, Inventory, MissingImport, Severity};
 
-use super::Outcome;
-use crate::arguments::Format;
-use crate::coverage::Coverage;
-use crate::disk::{self, BadInput};
-use crate::loading::{Input, Loaded, Options};
-use crate::report::{self, Row};
+use super::outcome::Outcome;
+use crate::arguments::{Check, Format};
+use crate::bad_input::BadInput;
+use crate::input::{Input, Options};
+use crate::report::{self, Coverage, Row};
 
-struct Checker {
-    is_text: bool,
-    rows: Vec<Row>,
-    /// A file that several others import is reported once.
-    seen: HashSet<(Region, String)>,
-    coverage: Coverage,
-    lacks_profile: bool,
-    /// The service that was checked last.
-    last: Option<Loaded>,
-}
-
-pub(super) fn check(paths: &[PathBuf], options: Options, format: Format) -> Result<Outcome> {
+pub(super) fn run(arguments: &Check, options: Options) -> Result<Outcome> {
     let mut checker = Checker {
-        is_text: matches!(format, Format::Text),
-        rows: Vec::new(),
-        seen: HashSet::new(),
-        coverage: Coverage::default(),
-        lacks_profile: false,
-        last: None,
+        format: arguments.format,
+        ..Checker::default()
     };
-    for path in paths {
+    for path in &arguments.paths {
         if let Err(error) = checker.check_path(path, options) {
             checker.report_bad_input(error.downcast()?)?;
         }
     }
     checker.print_summary()?;
     // Freeing a large model piece by piece would take a tenth of the time, just before the process ends.
-    std::mem::forget(checker.last);
-    let fails = checker
-        .rows
-        .iter()
-        .any(|row| options.is_strict || row.severity == Severity::Error);
-    Ok(if fails {
-        Outcome::InputHasErrors
-    } else {
-        Outcome::Success
-    })
+    std::mem::forget(checker.last_input);
+
+    let is_failure = |row: &Row| options.is_strict || row.severity == Severity::Error;
+    Ok(Outcome::errors_if(checker.rows.iter().any(is_failure)))
+}
+
+/// Collects the problems of all paths. The text format prints each as it is found, and JSON prints them at the end.
+#[derive(Default)]
+struct Checker {
+    format: Format,
+    rows: Vec<Row>,
+    reported: DistinctProblems,
+    coverage: Coverage,
+    is_profile_missing: bool,
+    last_input: Option<Input>,
 }
 
 impl Checker {
     fn check_path(&mut self, path: &Path, options: Options) -> Result<()> {
-        let mut input = Input::open(path, options)?;
+        let mut input = Input::open_silently(path, options)?;
         self.coverage.unread.extend(input.unread.iter().cloned());
-        let Some(inventory) = input.inventory() else {
-            let file = input.entry()?;
-            return self.check_entry(&mut input, &file, EntryRole::Service, options.inputs);
-        };
-        let faults = input.faults();
-        if inventory.entries.is_empty() && inventory.excluded.is_empty() && faults.is_empty() {
-            bail!("{} has no TOSCA files to check", path.display());
+        if let Some(inventory) = input.inventory() {
+            let errors = input.package_errors();
+            if inventory.entries.is_empty() && inventory.excluded.is_empty() && errors.is_empty() {
+                bail!("{} has no TOSCA files to check", path.display());
+            }
+            for error in errors {
+                self.report_bad_input(error)?;
+            }
+            self.check_folder(&mut input, &inventory, options.inputs)?;
+        } else {
+            let entry = input.entry()?;
+            self.check_file(&mut input, &entry, EntryRole::Service, options.inputs)?;
         }
-        for fault in faults {
-            self.report_bad_input(fault)?;
-        }
-        // Values for inputs are those of one service.
-        let main = options.inputs.and_then(|_| input.entry().ok());
-        for entry in &inventory.entries {
-            let inputs = options.inputs.filter(|_| main.as_ref() == Some(&entry.path));
-            self.check_entry(&mut input, &entry.path, entry.role, inputs)?;
-        }
-        for settings in &inventory.settings {
-            self.check_entry(&mut input, settings, EntryRole::Definitions, None)?;
-        }
-        self.coverage.tried.extend(main.filter(|_| inventory.is_collection()));
-        self.coverage.add_folder(&inventory);
+        self.last_input = Some(input);
         Ok(())
     }
 
-    fn check_entry(&mut self, input: &mut Input, entry: &str, role: EntryRole, inputs: Option<&Path>) -> Result<()> {
-        self.coverage.count(entry, role, input);
-        let loaded = match input.load(entry, inputs) {
-            Ok(loaded) => loaded,
+    fn check_folder(&mut self, input: &mut Input, inventory: &Inventory, inputs: Option<&Path>) -> Result<()> {
+        // The values in `--inputs` are meant for one service, so only the main one gets them.
+        let service_with_inputs = inputs.and_then(|_| input.entry().ok());
+        for entry in &inventory.entries {
+            let inputs = inputs.filter(|_| service_with_inputs.as_ref() == Some(&entry.path));
+            self.check_file(input, &entry.path, entry.role, inputs)?;
+        }
+        for settings in &inventory.settings {
+            self.check_file(input, settings, EntryRole::Definitions, None)?;
+        }
+        if inventory.is_collection() {
+            self.coverage.services_with_inputs.extend(service_with_inputs);
+        }
+        self.coverage.add_folder(inventory);
+        Ok(())
+    }
+
+    fn check_file(&mut self, input: &mut Input, path: &str, role: EntryRole, inputs: Option<&Path>) -> Result<()> {
+        if !input.is_settings_file(path) {
+            self.coverage.add_file(path, role);
+        }
+        let analysis = match input.load_service(path, inputs) {
+            Ok(service) => service.analysis,
             Err(error) => return self.report_bad_input(error.downcast()?),
         };
-        for problem in loaded.analysis.problems_as(role) {
-            if self.seen.insert(problem.identity()) {
+        for problem in analysis.problems_as(role) {
+            if self.reported.insert(&problem) {
                 self.rows.push(Row::from(&problem));
-                if self.is_text {
-                    report::excerpt(&mut anstream::stdout(), &loaded.project, &problem)?;
+                if let Format::Text = self.format {
+                    report::print_excerpt(&mut anstream::stdout(), analysis.project(), &problem)?;
                 }
             }
         }
-        let settings = loaded.analysis.settings();
-        if let Some(path) = settings.path() {
-            for rule in settings.rules_off() {
-                self.coverage
-                    .rules_off
-                    .entry(disk::display(path))
-                    .or_default()
-                    .insert(rule);
-            }
-        }
-        self.lacks_profile |= loaded
-            .analysis
-            .missing()
-            .iter()
-            .any(|missing| matches!(missing, MissingImport::Profile(_)));
-        self.last = Some(loaded);
+        self.coverage.add_rules_off(analysis.settings());
+        let is_profile = |import: &MissingImport| matches!(import, MissingImport::Profile(_));
+        self.is_profile_missing |= analysis.missing().iter().any(is_profile);
         Ok(())
     }
 
-    fn report_bad_input(&mut self, fault: BadInput) -> Result<()> {
-        let row = Row::from(fault);
+    fn report_bad_input(&mut self, bad_input: BadInput) -> Result<()> {
+        let row = Row::from(bad_input);
         if !self.rows.contains(&row) {
-            if self.is_text {
+            if let Format::Text = self.format {
                 writeln!(anstream::stdout(), "{row}")?;
             }
             self.rows.push(row);
@@ -129,7 +115,7 @@ impl Checker {
 
     fn print_summary(&self) -> Result<()> {
         let mut out = anstream::stdout();
-        if !self.is_text {
+        if let Format::Json = self.format {
             let mut result = json!({ "diagnostics": self.rows });
             self.coverage.add_to_json(&mut result);
             return Ok(writeln!(out, "{result}")?);
@@ -138,11 +124,9 @@ impl Checker {
             writeln!(out, "{sentence}")?;
         }
         writeln!(out, "{}", report::summary(&self.rows))?;
-        if self.lacks_profile {
-            writeln!(
-                out,
-                "Say where profiles are with `--profiles PATH`, or under `profiles` in a `tela.yaml`."
-            )?;
+        if self.is_profile_missing {
+            let hint = "Say where profiles are with `--profiles PATH`, or under `profiles` in a `tela.yaml`.";
+            writeln!(out, "{hint}")?;
         }
         Ok(())
     }

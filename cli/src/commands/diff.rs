@@ -6,67 +6,66 @@ use anyhow::Result;
 use tela_core::diff::{ChangeStatus, Detail, Diff, DiffItem, Difference, Revision};
 
 use super::outcome::{Outcome, report_errors};
-use crate::loading::{Input, Loaded, Options};
+use crate::arguments;
+use crate::input::{Input, Options, Service};
+use crate::paths::display;
 
-pub fn diff(mut old: Input, mut new: Input, options: Options) -> Result<Outcome> {
-    let is_of_folders = old.folder().and(new.folder()).is_some();
-    let load = |input: &mut Input| -> Result<(Revision, Loaded)> {
-        if let Some(folder) = input.folder().filter(|_| is_of_folders).map(str::to_owned) {
-            let loaded = input.load_every_file(options.inputs)?;
-            return Ok((Revision::of_folder(&loaded.project, &folder, &loaded.entry), loaded));
-        }
-        let loaded = input.load_entry(options.inputs)?.with_scripts()?;
-        Ok((Revision::of_service(loaded.analysis.service()), loaded))
-    };
-    let ((old_revision, old), (new_revision, new)) = (load(&mut old)?, load(&mut new)?);
+pub(super) fn run(arguments: &arguments::Diff, options: Options) -> Result<Outcome> {
+    let old_input = Input::open(&arguments.old, options)?;
+    let new_input = Input::open(&arguments.new, options)?;
+    let compares_folders = old_input.folder().is_some() && new_input.folder().is_some();
+    let (old_revision, old) = load_revision(old_input, compares_folders, options)?;
+    let (new_revision, new) = load_revision(new_input, compares_folders, options)?;
+
     let mut out = BufWriter::new(io::stdout());
-    print(&mut out, &new_revision.diff(&old_revision), &new, &old)?;
+    print_diff(&mut out, &new_revision.diff(&old_revision), &old, &new)?;
     out.flush()?;
-    Ok(report_errors(&old)?.max(report_errors(&new)?))
+    Ok(report_errors(&old.analysis).max(report_errors(&new.analysis)))
+}
+
+/// Loads one side of the comparison: all the files of a folder, or one service with its artifacts.
+fn load_revision(mut input: Input, compares_folders: bool, options: Options) -> Result<(Revision, Service)> {
+    if compares_folders && let Some(folder) = input.folder().map(str::to_owned) {
+        let service = input.load_with_every_file(options.inputs)?;
+        let revision = Revision::of_folder(service.analysis.project(), &folder, &service.entry);
+        return Ok((revision, service));
+    }
+    let mut service = input.load_main_service(options.inputs)?;
+    input.add_artifact_contents(&mut service)?;
+    Ok((Revision::of_service(service.analysis.service()), service))
 }
 
 /// The differences of the main service come first, with no heading.
-fn print(out: &mut impl Write, diff: &Diff, new: &Loaded, old: &Loaded) -> io::Result<()> {
-    for differences in diff.differences.chunk_by(|a, b| a.file() == b.file()) {
+fn print_diff(out: &mut impl Write, diff: &Diff, old: &Service, new: &Service) -> io::Result<()> {
+    if diff.differences.is_empty() {
+        return writeln!(out, "No differences.");
+    }
+    for differences in diff.differences.chunk_by(|one, next| one.file() == next.file()) {
         let first = &differences[0];
         let is_main = first.new_file.as_ref() == Some(&new.entry) && first.old_file.as_ref() == Some(&old.entry);
         if !is_main && first.item != DiffItem::File {
-            writeln!(out, "In {}:", crate::disk::display(first.file()))?;
+            writeln!(out, "In {}:", display(first.file()))?;
         }
         for difference in differences {
             print_difference(out, difference)?;
         }
     }
-    if diff.differences.is_empty() {
-        writeln!(out, "No differences.")
-    } else {
-        Ok(())
-    }
+    Ok(())
 }
 
 fn print_difference(out: &mut impl Write, difference: &Difference) -> io::Result<()> {
-    let Difference {
-        item,
-        name,
-        old_name,
-        status,
-        details,
-        ..
-    } = difference;
-    let sign = match status {
+    let sign = match difference.status {
         ChangeStatus::Added => '+',
         ChangeStatus::Removed => '-',
         _ => '~',
     };
-    let name = old_name
-        .as_ref()
-        .map_or(name.clone(), |old_name| format!("{old_name} → {name}"));
-    writeln!(
-        out,
-        "{}",
-        format!("{sign} {} {} {name}", status.word(), item.noun()).trim_end()
-    )?;
-    for Detail { label, old, new, .. } in details {
+    let name = match &difference.old_name {
+        Some(old_name) => format!("{old_name} → {}", difference.name),
+        None => difference.name.clone(),
+    };
+    let heading = format!("{sign} {} {} {name}", difference.status.word(), difference.item.noun());
+    writeln!(out, "{}", heading.trim_end())?;
+    for Detail { label, old, new, .. } in &difference.details {
         let [old, new] = [old, new].map(|value| value.as_deref().unwrap_or("(none)").replace('\n', "\n        "));
         writeln!(out, "    {label}: {old} → {new}")?;
     }

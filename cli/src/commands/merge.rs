@@ -4,31 +4,22 @@ use std::io::Write;
 use std::path::Path;
 
 use anyhow::Result;
+use tela_core::merge::merge_file;
 
-use super::Outcome;
+use super::outcome::Outcome;
 use crate::arguments::Merge;
-use crate::replacing::{Replacement, replace_all};
+use crate::paths::project_path;
 use crate::{disk, messages};
 
-pub(super) fn merge(
-    Merge {
-        base,
-        ours,
-        theirs,
-        output,
-    }: &Merge,
-) -> Result<Outcome> {
-    let read = |path: &Path| disk::read(&disk::key(path)?);
-    let merged = tela_core::merge::merge_file(&read(ours)?, &read(base)?, &read(theirs)?);
-    match output {
-        Some(path) => replace_all(&[Replacement {
-            path: disk::key(path)?,
-            old: None,
-            new: merged.encode(),
-        }])?,
+pub(super) fn run(arguments: &Merge) -> Result<Outcome> {
+    let read = |path: &Path| disk::read_source(&project_path(path)?);
+    let merged = merge_file(&read(&arguments.ours)?, &read(&arguments.base)?, &read(&arguments.theirs)?);
+    match &arguments.output {
+        Some(path) => disk::write_file(&project_path(path)?, merged.encode())?,
         None => std::io::stdout().write_all(&merged.encode())?,
     }
-    let lines = Vec::from_iter(merged.conflicts().iter().map(|conflict| conflict.line.to_string()));
+
+    let lines: Vec<String> = merged.conflicts().iter().map(|conflict| conflict.line.to_string()).collect();
     match lines.as_slice() {
         [] => return Ok(Outcome::Success),
         [line] => messages::error(format_args!("the result has a conflict at line {line}")),

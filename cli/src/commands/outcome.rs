@@ -1,43 +1,38 @@
-//! How a command ends.
+//! How a command ends, and the errors of the input that it prints beside its result.
 
-use std::collections::HashSet;
-
-use anyhow::Result;
 use tela_core::view::Problem;
-use tela_core::{Analysis, Project, Severity};
+use tela_core::{Analysis, DistinctProblems, ProjectFiles, Severity};
 
-use crate::loading::Loaded;
-use crate::report::{self, Row};
+use crate::report::print_excerpt;
 
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
+/// How a command that could run has ended. The worse outcome is the greater, so `max` combines two.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Outcome {
     Success,
     InputHasErrors,
 }
 
-/// Prints the errors of the input beside the command's result, which has what could be read.
-pub fn report_errors(loaded: &Loaded) -> Result<Outcome> {
-    print_errors(&loaded.project, loaded.analysis.problems())
+impl Outcome {
+    pub(super) fn errors_if(has_errors: bool) -> Self {
+        if has_errors { Self::InputHasErrors } else { Self::Success }
+    }
 }
 
-pub fn report_errors_in(project: &Project, entry: &str) -> Result<Outcome> {
-    print_errors(project, project.analyse(entry).iter().flat_map(Analysis::problems))
+/// Prints the errors of a service on standard error. Warnings are left to `tela check`.
+pub(super) fn report_errors(analysis: &Analysis) -> Outcome {
+    print_errors(analysis.project(), &analysis.problems())
 }
 
-pub fn print_errors(project: &Project, problems: impl IntoIterator<Item = Problem>) -> Result<Outcome> {
-    let mut seen = HashSet::new();
-    for problem in problems
-        .into_iter()
-        .filter(|problem| problem.severity == Severity::Error)
-    {
-        if seen.insert(Row::from(&problem)) {
-            // The exit status tells of the errors even if nobody reads them.
-            _ = report::excerpt(&mut anstream::stderr(), project, &problem);
+/// Prints the errors among some problems on standard error, each once.
+pub(super) fn print_errors(project: &ProjectFiles, problems: &[Problem]) -> Outcome {
+    let mut printed = DistinctProblems::default();
+    let mut outcome = Outcome::Success;
+    for problem in problems {
+        if problem.severity == Severity::Error && printed.insert(problem) {
+            // If standard error is closed, the exit status still tells of the errors.
+            _ = print_excerpt(&mut anstream::stderr(), project, problem);
+            outcome = Outcome::InputHasErrors;
         }
     }
-    Ok(if seen.is_empty() {
-        Outcome::Success
-    } else {
-        Outcome::InputHasErrors
-    })
+    outcome
 }

@@ -5,101 +5,79 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
-use tela_core::{ArchiveFormat, LeftOut, LeftOutReason, Package};
+use tela_core::{ArchiveFormat, LeftOutReason, Package};
 
 use super::outcome::{Outcome, report_errors};
-use crate::disk::{self, display};
-use crate::folder::DiskFolder;
-use crate::loading::Loaded;
-use crate::replacing::{Replacement, replace_all};
-use crate::{messages, packages};
+use crate::arguments::Pack;
+use crate::disk::{self, DiskFolder};
+use crate::input::{Input, Options};
+use crate::messages;
+use crate::paths::{self, display, existing_project_path, project_path};
 
 /// The archive is written even if its service has errors, which are then printed.
-pub(super) fn pack(
-    folder: &Path,
-    output: &Path,
-    include: &[PathBuf],
-    load: impl Fn(&Path) -> Result<Loaded>,
-) -> Result<Outcome> {
-    if !folder.is_dir() {
-        bail!("{} is no folder", folder.display());
+pub(super) fn run(arguments: &Pack, options: Options) -> Result<Outcome> {
+    if !arguments.folder.is_dir() {
+        bail!("{} is no folder", arguments.folder.display());
     }
-    let (root, target) = (disk::key(folder)?, disk::key(output)?);
-    let format = ArchiveFormat::of_name(&target).with_context(|| {
-        format!(
-            "{} is no name for an archive; end it with .csar, .zip, .tar, .tar.gz or .tgz",
-            display(&target)
-        )
-    })?;
-    let mut package = read_package(&root, &target, paths_within(&root, include)?)?;
-    require_replaceable(&target, &root, &package)?;
-    let entry = packages::entry(&root, &package, false)?;
-    for layout in package.drop_trial_values() {
-        messages::note(format_args!(
-            "left out the trial values in {}",
-            display(&format!("{root}/{layout}"))
-        ));
+    let root = project_path(&arguments.folder)?;
+    let output = project_path(&arguments.output)?;
+    let Some(format) = ArchiveFormat::of_name(&output) else {
+        bail!("{} is no name for an archive; end it with .csar, .zip, .tar, .tar.gz or .tgz", display(&output));
+    };
+
+    let mut package = read_package(&root, &output, relative_paths(&root, &arguments.include)?)?;
+    require_replaceable(&output, &root, &package)?;
+    let entry = disk::entry_of_package(&root, &package, false)?;
+    for layout_file in package.drop_trial_values() {
+        let layout_file = display(&paths::join(&root, &layout_file));
+        messages::note(format_args!("left out the trial values in {layout_file}"));
     }
     for note in package.renew_checksums() {
         messages::note(format_args!("in the archive, {note}"));
     }
-    let archive = package
-        .with_csar_metadata(&entry)
-        .into_archive(format)
-        .context("cannot make the archive")?;
+    let archive = package.with_csar_metadata(&entry).into_archive(format).context("cannot make the archive")?;
 
-    let is_stream = fs::metadata(&target).is_ok_and(|present| !present.is_file());
+    // A pipe or a device, such as /dev/stdout, can be neither replaced nor read back.
+    let is_stream = fs::metadata(&output).is_ok_and(|existing| !existing.is_file());
     if is_stream {
-        fs::write(&target, archive).with_context(|| format!("cannot write {}", display(&target)))?;
+        fs::write(&output, archive).with_context(|| format!("cannot write {}", display(&output)))?;
     } else {
-        replace_all(&[Replacement {
-            path: target.clone(),
-            old: None,
-            new: archive,
-        }])?;
+        disk::write_file(&output, archive)?;
     }
-    // What the archive lacks shows only in the archive, since the folder's imports may leave it.
-    report_errors(&load(if Package::is_archive(&target) && !is_stream {
-        output
-    } else {
-        folder
-    })?)
+
+    // An import that leaves the folder works there and fails in the archive, so the archive is what gets checked.
+    let to_check = if Package::is_archive(&output) && !is_stream { &arguments.output } else { &arguments.folder };
+    let service = Input::open(to_check, options)?.load_main_service(options.inputs)?;
+    Ok(report_errors(&service.analysis))
 }
 
-fn paths_within(root: &str, paths: &[PathBuf]) -> Result<BTreeSet<String>> {
-    let mut within = BTreeSet::new();
+/// The paths from `--include`, relative to the folder that is packed.
+fn relative_paths(root: &str, paths: &[PathBuf]) -> Result<BTreeSet<String>> {
+    let mut relative_paths = BTreeSet::new();
     for path in paths {
-        let key = disk::key(path)?;
-        match Path::new(&key).strip_prefix(root).ok().and_then(Path::to_str) {
-            _ if !path.exists() => bail!("{} does not exist", path.display()),
-            Some(inner) if !inner.is_empty() => within.insert(inner.to_owned()),
+        let absolute = existing_project_path(path)?;
+        match Path::new(&absolute).strip_prefix(root).ok().and_then(Path::to_str) {
+            Some(relative) if !relative.is_empty() => relative_paths.insert(relative.to_owned()),
             _ => bail!("{} is not inside the folder that is packed", path.display()),
         };
     }
-    Ok(within)
+    Ok(relative_paths)
 }
 
-/// Says what it leaves out.
+/// Reads the files to pack, and prints a note for each that is left out.
 fn read_package(root: &str, output: &str, included: BTreeSet<String>) -> Result<Package> {
-    let folder = DiskFolder::open(root, Some(Path::new(output)))?;
+    let folder = DiskFolder::open(root)?.without_output(output);
     let contents = folder.contents(included)?;
-    for LeftOut {
-        path,
-        reason,
-        is_partial,
-        ..
-    } in &contents.left_out
-    {
-        let slash = if path.ends_with('/') { "/" } else { "" };
-        let shown = display(&format!("{root}/{path}")).trim_end_matches('/').to_owned() + slash;
-        if let LeftOutReason::Unreadable(cause) = reason {
-            bail!("cannot read {shown} ({cause})");
+    for left_out in &contents.left_out {
+        let slash = if left_out.path.ends_with('/') { "/" } else { "" };
+        let path = display(&paths::join(root, &left_out.path)).trim_end_matches('/').to_owned() + slash;
+        match &left_out.reason {
+            LeftOutReason::Unreadable(cause) => bail!("cannot read {path} ({cause})"),
+            reason if left_out.is_partial => messages::note(format_args!("left out the rest of {path} ({reason})")),
+            reason => messages::note(format_args!("left out {path} ({reason})")),
         }
-        messages::note(format_args!(
-            "left out {}{shown} ({reason})",
-            if *is_partial { "the rest of " } else { "" }
-        ));
     }
+
     let mut package = Package::default();
     for (path, bytes) in contents.files {
         // As in git, the other permissions are not kept, since they come from the umask.
@@ -111,32 +89,26 @@ fn read_package(root: &str, output: &str, included: BTreeSet<String>) -> Result<
     Ok(package)
 }
 
-/// Only the result of an earlier run may be written over.
+/// Fails if the output exists and does not look like the result of an earlier run.
 fn require_replaceable(output: &str, root: &str, package: &Package) -> Result<()> {
-    let Some(real) = fs::canonicalize(output).ok().filter(|real| real.is_file()) else {
+    let Some(existing) = fs::canonicalize(output).ok().filter(|path| path.is_file()) else {
         return Ok(());
     };
-    let is_output = |place: &String| fs::canonicalize(Path::new(root).join(place)).is_ok_and(|named| named == real);
+    let is_output = |path: &String| fs::canonicalize(Path::new(root).join(path)).is_ok_and(|real| real == existing);
     if package.named_paths().iter().flatten().any(is_output) {
-        bail!(
-            "{} is a file that the service names; write the archive elsewhere",
-            display(output)
-        );
+        bail!("{} is a file that the service names; write the archive elsewhere", display(output));
     }
-    let name = real.to_string_lossy();
-    let is_inside = real.starts_with(fs::canonicalize(root)?);
-    // In the folder, a zip or a tar may well be something that a script unpacks.
-    let is_named_as_result = if is_inside {
+
+    let name = existing.to_string_lossy();
+    // Inside the folder, a zip or a tar may well be something that a script unpacks.
+    let is_named_like_result = if existing.starts_with(fs::canonicalize(root)?) {
         name.ends_with(".csar")
     } else {
         Package::is_archive(&name)
     };
-    let is_csar = || packages::archive(&name).is_ok_and(|earlier| earlier.entry().is_ok());
-    if !(is_named_as_result || fs::metadata(&real)?.len() == 0 || is_csar()) {
-        bail!(
-            "{} is there already, and is no CSAR; remove it, or write the archive elsewhere",
-            display(output)
-        );
+    let is_csar = || disk::read_archive(&name).is_ok_and(|archive| archive.entry().is_ok());
+    if !(is_named_like_result || fs::metadata(&existing)?.len() == 0 || is_csar()) {
+        bail!("{} is there already, and is no CSAR; remove it, or write the archive elsewhere", display(output));
     }
     Ok(())
 }

@@ -16,7 +16,7 @@ pub struct Change<File = FileEdit> {
     /// The files that are changed or new, each with its path.
     pub files: Vec<(String, File)>,
     /// The new trial values for the inputs, if the edit changed them.
-    pub trial: Option<Source>,
+    pub trial_values: Option<Source>,
     /// The project's new choices of implementations and targets, if the edit changed them.
     pub choices: Option<Choices>,
     /// The path of the implementation that the edit created, if any. The file itself is among [`Self::files`].
@@ -44,7 +44,7 @@ impl<File> Change<File> {
         });
         Change {
             files: files.collect(),
-            trial: self.trial,
+            trial_values: self.trial_values,
             choices: self.choices,
             implementation: self.implementation,
             created: self.created,
@@ -60,7 +60,7 @@ impl<File> Default for Change<File> {
     fn default() -> Self {
         Self {
             files: Vec::new(),
-            trial: None,
+            trial_values: None,
             choices: None,
             implementation: None,
             created: Vec::new(),

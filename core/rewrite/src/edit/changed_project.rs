@@ -50,7 +50,7 @@ impl ChangedProject {
         for (path, source) in &change.files {
             self.replace_source(path, source.clone());
         }
-        if let Some(values) = &change.trial
+        if let Some(values) = &change.trial_values
             && let Some((path, _)) = self.files.trial.clone()
         {
             self.replace_source(&path, values.clone());
@@ -124,7 +124,7 @@ impl ChangedProject {
         let with_source = |path: &String| Some((path.clone(), self.files.source(path)?.clone()));
         PendingChange {
             files: self.changed_paths.iter().filter_map(with_source).collect(),
-            trial: self.files.trial_values().filter(|_| self.has_new_trial_values).cloned(),
+            trial_values: self.files.trial_values().filter(|_| self.has_new_trial_values).cloned(),
             ..PendingChange::default()
         }
     }

@@ -65,7 +65,7 @@ impl<'a> Editor<'a> {
         // The trial values are edited like a file, but they are no file of the project and are returned separately.
         if let Some(trial_file) = &self.model.types.scope.trial {
             for (_, values) in change.files.extract_if(.., |(path, _)| *path == trial_file.path) {
-                change.trial = Some(values);
+                change.trial_values = Some(values);
             }
         }
         Ok(change)

@@ -94,7 +94,7 @@ impl<'a> Batch<'a> {
                 project.insert(&path, source.clone());
                 changed_files.insert(path, source);
             }
-            if let Some(values) = change.trial
+            if let Some(values) = change.trial_values
                 && let Some(trial_file) = &scope.trial
             {
                 project.set_trial_values(&trial_file.path, values.clone());
@@ -121,7 +121,7 @@ impl<'a> Batch<'a> {
         }
         Ok(PendingChange {
             files: changed_files.into_iter().collect(),
-            trial: trial_values,
+            trial_values: trial_values,
             notice: Some(self.notice(remaining_count)),
             ..PendingChange::default()
         })
@@ -196,7 +196,7 @@ impl<'a> Batch<'a> {
     ) -> Option<PendingChange> {
         for Offer { fix, .. } in offers {
             if let Ok(change) = apply_single_fix(model, diagnostics, &fix, Reach::All)
-                && (!change.files.is_empty() || change.trial.is_some())
+                && (!change.files.is_empty() || change.trial_values.is_some())
             {
                 self.applied_count += 1;
                 self.has_guessed |= !fix.is_safe;

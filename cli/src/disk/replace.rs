@@ -1,7 +1,7 @@
 //! Changes files on disk: all of them, or none.
 //!
-//! Each new content is first written in full beside its file. Only then are the files swapped, by renaming, which
-//! needs no space. If a swap fails, those before it are taken back.
+//! Each new content is first written to a temporary file in the same folder. Only then are the files swapped, by
+//! renaming, which needs no disk space. If a swap fails, the earlier swaps are rolled back.
 
 use std::fs::{self, File, Metadata};
 use std::io::{self, ErrorKind, Write};
@@ -10,31 +10,38 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, anyhow, bail};
 use tempfile::TempPath;
 
-use crate::disk::display;
-use crate::signals;
+use super::signals;
+use crate::paths::display;
 
+/// New content for one file.
 pub struct Replacement {
     pub path: String,
-    /// The bytes that the new ones were worked out from. None if whatever is there may go.
+    /// What the file must still hold when it is replaced. With `None`, any content may be overwritten.
     pub old: Option<Vec<u8>>,
     pub new: Vec<u8>,
 }
 
+/// A replacement whose new content has been written to a temporary file.
 struct Staged<'a> {
     replacement: &'a Replacement,
-    /// Where links lead, so that they stay links.
+    /// The path with links resolved. Replacing the file there leaves the links intact.
     target: PathBuf,
     new: TempPath,
     /// The file as it was, under a second name. The last file to be swapped needs none.
     backup: Option<TempPath>,
 }
 
-pub fn replace_all(replacements: &[Replacement]) -> Result<()> {
-    let _deferred = signals::defer_interrupts();
-    swap_all(stage_all(replacements).map_err(unchanged)?)
+/// Creates or overwrites one file. If that fails, the file stays as it was.
+pub fn write_file(path: &str, content: Vec<u8>) -> Result<()> {
+    replace_all(&[Replacement { path: path.to_owned(), old: None, new: content }])
 }
 
-fn unchanged(error: anyhow::Error) -> anyhow::Error {
+pub fn replace_all(replacements: &[Replacement]) -> Result<()> {
+    let _deferred = signals::defer_interrupts();
+    swap_all(stage_all(replacements).map_err(with_no_file_changed)?)
+}
+
+fn with_no_file_changed(error: anyhow::Error) -> anyhow::Error {
     anyhow!("{error:#}; no file was changed")
 }
 
@@ -65,7 +72,7 @@ fn stage_all(replacements: &[Replacement]) -> Result<Vec<Staged<'_>>> {
     Ok(staged)
 }
 
-/// The real path of a file, or of the place for a new one.
+/// The path with links resolved, even if the file does not exist yet.
 fn target_of(path: &str) -> Result<PathBuf> {
     match fs::canonicalize(path) {
         Ok(target) => Ok(target),
@@ -80,9 +87,9 @@ fn target_of(path: &str) -> Result<PathBuf> {
 }
 
 fn stage(replacement: &Replacement, target: PathBuf, is_last: bool) -> Result<Staged<'_>> {
-    let present = fs::metadata(&target).ok();
-    if let Some(present) = &present {
-        if !present.is_file() {
+    let existing = fs::metadata(&target).ok();
+    if let Some(existing) = &existing {
+        if !existing.is_file() {
             bail!("it is no regular file");
         }
         // Renaming needs only the permissions of the folder, so the system is asked whether this user may write the file.
@@ -91,10 +98,10 @@ fn stage(replacement: &Replacement, target: PathBuf, is_last: bool) -> Result<St
             opened => drop(opened?),
         }
     }
-    let new = write_beside(&target, &replacement.new, present.as_ref())?;
-    let backup = present
+    let new = write_beside(&target, &replacement.new, existing.as_ref())?;
+    let backup = existing
         .filter(|_| !is_last)
-        .map(|present| back_up(&target, &present))
+        .map(|existing| back_up(&target, &existing))
         .transpose()?;
     Ok(Staged {
         replacement,
@@ -104,8 +111,8 @@ fn stage(replacement: &Replacement, target: PathBuf, is_last: bool) -> Result<St
     })
 }
 
-/// A file that `make` creates under a free name in the folder of another, and that is removed when it is dropped.
-fn beside<T>(target: &Path, make: impl FnMut(&Path) -> io::Result<T>) -> io::Result<(T, TempPath)> {
+/// Calls `make` with an unused name in the folder of `target`. The file is removed when the returned path is dropped.
+fn create_beside<T>(target: &Path, make: impl FnMut(&Path) -> io::Result<T>) -> io::Result<(T, TempPath)> {
     let folder = target.parent().unwrap_or(Path::new("."));
     Ok(tempfile::Builder::new()
         .prefix(".tela-")
@@ -113,17 +120,17 @@ fn beside<T>(target: &Path, make: impl FnMut(&Path) -> io::Result<T>) -> io::Res
         .into_parts())
 }
 
-fn write_beside(target: &Path, bytes: &[u8], model: Option<&Metadata>) -> io::Result<TempPath> {
+fn write_beside(target: &Path, bytes: &[u8], original: Option<&Metadata>) -> io::Result<TempPath> {
     let mut options = File::options();
     options.write(true).create_new(true);
     // Nobody may open it before it has the permissions of the file that it replaces.
     #[cfg(unix)]
-    std::os::unix::fs::OpenOptionsExt::mode(&mut options, if model.is_some() { 0o600 } else { 0o666 });
-    let (mut file, path) = beside(target, |path| options.open(path))?;
+    std::os::unix::fs::OpenOptionsExt::mode(&mut options, if original.is_some() { 0o600 } else { 0o666 });
+    let (mut file, path) = create_beside(target, |path| options.open(path))?;
     file.write_all(bytes)?;
-    if let Some(model) = model {
-        copy_owner(&file, model);
-        file.set_permissions(model.permissions())?;
+    if let Some(original) = original {
+        copy_owner(&file, original);
+        file.set_permissions(original.permissions())?;
     }
     // Some file systems tell only now that they are full.
     file.sync_all()?;
@@ -132,19 +139,19 @@ fn write_beside(target: &Path, bytes: &[u8], model: Option<&Metadata>) -> io::Re
 
 /// Only root may give a file away, but any member of a group may give it that group.
 #[cfg(unix)]
-fn copy_owner(file: &File, model: &Metadata) {
+fn copy_owner(file: &File, original: &Metadata) {
     use std::os::unix::fs::{MetadataExt, fchown};
-    _ = fchown(file, Some(model.uid()), Some(model.gid())).or_else(|_| fchown(file, None, Some(model.gid())));
+    _ = fchown(file, Some(original.uid()), Some(original.gid())).or_else(|_| fchown(file, None, Some(original.gid())));
 }
 
 #[cfg(not(unix))]
 fn copy_owner(_: &File, _: &Metadata) {}
 
 /// A hard link takes no space, but not every file system has them.
-fn back_up(target: &Path, present: &Metadata) -> io::Result<TempPath> {
-    match beside(target, |path| fs::hard_link(target, path)) {
+fn back_up(target: &Path, existing: &Metadata) -> io::Result<TempPath> {
+    match create_beside(target, |path| fs::hard_link(target, path)) {
         Ok(((), path)) => Ok(path),
-        Err(_) => write_beside(target, &fs::read(target)?, Some(present)),
+        Err(_) => write_beside(target, &fs::read(target)?, Some(existing)),
     }
 }
 
@@ -153,7 +160,7 @@ fn swap_all(staged: Vec<Staged>) -> Result<()> {
         replacement, target, ..
     } in &staged
     {
-        require_unchanged(replacement, target).map_err(unchanged)?;
+        require_unchanged(replacement, target).map_err(with_no_file_changed)?;
     }
     let mut swapped = Vec::new();
     for Staged {
@@ -171,25 +178,26 @@ fn swap_all(staged: Vec<Staged>) -> Result<()> {
         });
         match result {
             Ok(()) => swapped.push((target, backup)),
-            Err(error) => return Err(take_back(swapped, error)),
+            Err(error) => return Err(roll_back(swapped, error)),
         }
     }
     Ok(())
 }
 
+/// Fails if another program has changed the file since it was read.
 fn require_unchanged(replacement: &Replacement, target: &Path) -> Result<()> {
     if replacement
         .old
         .as_ref()
-        .is_some_and(|old| !fs::read(target).is_ok_and(|present| present == *old))
+        .is_some_and(|old| !fs::read(target).is_ok_and(|existing| existing == *old))
     {
         bail!("{} has changed since it was read", display(&replacement.path));
     }
     Ok(())
 }
 
-/// Restores the files that were swapped, and gives the error with how that went.
-fn take_back(swapped: Vec<(PathBuf, Option<TempPath>)>, error: anyhow::Error) -> anyhow::Error {
+/// Restores the files that were swapped, and adds to the error whether that worked.
+fn roll_back(swapped: Vec<(PathBuf, Option<TempPath>)>, error: anyhow::Error) -> anyhow::Error {
     let mut failures = Vec::new();
     for (target, backup) in swapped {
         let name = display(&target.to_string_lossy());
@@ -206,7 +214,7 @@ fn take_back(swapped: Vec<(PathBuf, Option<TempPath>)>, error: anyhow::Error) ->
         }
     }
     if failures.is_empty() {
-        unchanged(error)
+        with_no_file_changed(error)
     } else {
         anyhow!("{error:#}; {}", failures.join("; "))
     }
@@ -217,7 +225,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_swap_that_fails_takes_back_those_before_it() {
+    fn a_swap_that_fails_rolls_back_the_earlier_ones() {
         let folder = tempfile::tempdir().unwrap();
         let replacements = ["a", "b", "c"].map(|name| {
             let path = folder.path().join(name);

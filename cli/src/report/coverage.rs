@@ -3,37 +3,40 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::{Value, json};
-use tela_core::{EntryRole, Inventory};
+use tela_core::{EntryRole, Inventory, Settings};
 
-use crate::disk::display;
-use crate::loading::Input;
-use crate::report::counted;
-use crate::walking::Unread;
+use super::row::counted;
+use crate::disk::UnreadPath;
+use crate::paths::display;
 
 #[derive(Default)]
 pub struct Coverage {
-    /// Whether a folder or an archive was checked. Of files that the user names, there is no need to say how many.
+    /// Whether a folder or an archive was checked. Files that the user names one by one need no count.
     has_folder: bool,
     services: BTreeSet<String>,
     other_files: BTreeSet<String>,
     excluded: BTreeSet<String>,
     unused_profiles: BTreeSet<String>,
-    pub unread: BTreeSet<Unread>,
+    pub unread: BTreeSet<UnreadPath>,
     /// The ids of the rules that are turned off, by the file that does so.
-    pub rules_off: BTreeMap<String, BTreeSet<&'static str>>,
+    rules_off: BTreeMap<String, BTreeSet<&'static str>>,
     /// The services that got the `--inputs`, where there were several to choose from.
-    pub tried: Vec<String>,
+    pub services_with_inputs: Vec<String>,
 }
 
 impl Coverage {
-    pub fn count(&mut self, entry: &str, role: EntryRole, input: &Input) {
-        if !input.is_settings(entry) {
-            let files = if role.is_service() {
-                &mut self.services
-            } else {
-                &mut self.other_files
-            };
-            files.insert(entry.to_owned());
+    pub fn add_file(&mut self, path: &str, role: EntryRole) {
+        if role.is_service() {
+            self.services.insert(path.to_owned());
+        } else {
+            self.other_files.insert(path.to_owned());
+        }
+    }
+
+    pub fn add_rules_off(&mut self, settings: &Settings) {
+        let Some(path) = settings.path() else { return };
+        for rule in settings.rules_off() {
+            self.rules_off.entry(display(path)).or_default().insert(rule);
         }
     }
 
@@ -43,6 +46,7 @@ impl Coverage {
         self.unused_profiles.extend(inventory.unused_profiles.iter().cloned());
     }
 
+    /// The lines that the text format prints before its summary.
     pub fn sentences(&self) -> Vec<String> {
         let mut sentences = Vec::new();
         if self.has_folder {
@@ -55,7 +59,7 @@ impl Coverage {
                 ),
             });
         }
-        for service in &self.tried {
+        for service in &self.services_with_inputs {
             sentences.push(format!("The `--inputs` were tried on {} alone.", display(service)));
         }
         if !self.excluded.is_empty() {
@@ -80,7 +84,7 @@ impl Coverage {
         sentences
     }
 
-    /// Adds only the keys that have something to say.
+    /// Adds the same to the JSON format. Keys that would be empty are left out.
     pub fn add_to_json(&self, result: &mut Value) {
         if self.has_folder {
             result["checked"] = json!({ "services": self.services.len(), "other_files": self.other_files.len() });

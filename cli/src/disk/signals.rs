@@ -3,13 +3,13 @@
 #[cfg(unix)]
 use nix::sys::signal::{SigSet, SigmaskHow, Signal};
 
-/// Makes a write past `ulimit -f` fail as one to a full disk does, where it would otherwise kill the process.
+/// Makes a write past `ulimit -f` return an error. By default it would kill the process.
 pub fn survive_file_size_limit() {
     #[cfg(unix)]
     let _ = SigSet::from(Signal::SIGXFSZ).thread_block();
 }
 
-/// While this lives, Ctrl+C and its kin wait.
+/// Holds back Ctrl+C and the other signals that end a process, until it is dropped.
 pub struct DeferredInterrupts {
     #[cfg(unix)]
     earlier_mask: Option<SigSet>,
