@@ -70,12 +70,14 @@ impl Starter {
 mod tests {
     use tela_core::Package;
 
+    use tela_core::Project;
+
     use super::*;
 
     #[test]
     fn no_starter_has_a_problem() {
         for starter in BLANKS.iter().chain(&EXAMPLES) {
-            let project = starter.design().project();
+            let project = Project::from(&starter.design());
             for (path, _) in starter.files.iter().filter(|(path, _)| Package::is_yaml(path)) {
                 assert_eq!(project.analyse(path).unwrap().problems(), [], "{path}");
             }

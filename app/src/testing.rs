@@ -1,7 +1,7 @@
 //! Designs and graphs for the native tests.
 
 use tela_core::diagram::Graph;
-use tela_core::Design;
+use tela_core::{Analysis, Design, Project};
 use tela_core::Subject;
 
 /// A service in which `web` is hosted on `vm`, and `spare` stands alone.
@@ -25,9 +25,14 @@ pub fn design(files: &[(&str, &str)]) -> Design {
     Design::new(files[0].0, sources.collect())
 }
 
+/// The analysis of a service in the file `main.yaml`.
+pub fn analysis(text: &str) -> Analysis {
+    Project::from(&design(&[("main.yaml", text)])).analyse("main.yaml").unwrap()
+}
+
 /// The graph of a service in the file `main.yaml`.
 pub fn graph(text: &str) -> Graph {
-    design(&[("main.yaml", text)]).project().analyse("main.yaml").unwrap().graph().unwrap()
+    analysis(text).graph().unwrap()
 }
 
 pub fn node(name: &str) -> Subject {

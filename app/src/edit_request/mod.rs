@@ -6,6 +6,7 @@
 mod placement;
 
 pub use placement::Placement;
+use tela_core::Source;
 use tela_core::diagram::Point;
 use tela_core::Change;
 use tela_core::Edit;
@@ -35,7 +36,7 @@ pub enum FollowUp {
 /// An edit whose result would change the meaning of the service, and which therefore waits for the user's consent.
 pub struct UnconfirmedEdit {
     pub request: EditRequest,
-    pub change: Change,
+    pub change: Change<Source>,
 }
 
 impl From<Edit> for EditRequest {

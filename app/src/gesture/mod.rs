@@ -8,6 +8,7 @@ mod camera;
 mod tests;
 
 pub use camera::Camera;
+use tela_core::diagram::Element;
 use tela_core::diagram::Hit;
 use tela_core::diagram::Point;
 use tela_core::diagram::Rect;
@@ -163,10 +164,10 @@ impl Gesture {
         };
         match start.hit {
             Hit::Port(origin) => connect(origin, now),
-            Hit::Element(Subject::Relationship { source, position }) => {
+            Hit::Element(Element::Relationship { source, position }) => {
                 connect(ConnectionStart::Relationship { source, position }, now)
             }
-            Hit::Node(..) | Hit::Element(Subject::Group(_)) => {
+            Hit::Node(..) | Hit::Element(Element::Group(_)) => {
                 // Dragging something that is not selected selects it first.
                 let unselected = subject_of(&start.hit).filter(|pressed| !selection.contains(pressed));
                 let effect = unselected.map(|pressed| {
@@ -191,7 +192,7 @@ pub fn subject_of(hit: &Hit) -> Option<Subject> {
             Some(Subject::Node(name.clone()))
         }
         Hit::Port(_) => Some(Subject::Boundary),
-        Hit::Element(subject) => Some(subject.clone()),
+        Hit::Element(element) => Some(element.clone().into()),
         _ => None,
     }
 }

@@ -68,7 +68,7 @@ fn a_drag_moves_the_selection_once_and_not_at_all_if_cancelled() {
 
 #[test]
 fn dragging_a_line_retargets_it() {
-    let line = Hit::Element(Subject::Relationship {
+    let line = Hit::Element(Element::Relationship {
         source: "a".into(),
         position: 1,
     });

@@ -136,8 +136,9 @@ impl Prompts {
     /// Asks for a new name for whatever the name at the cursor refers to.
     pub fn ask_to_rename_at(&'static self, cursor: Cursor) {
         // The user is in the text pane, so renaming a type must not bring up the tree of types.
+        let place = cursor.clone();
         let rename = move |new| {
-            self.editor.edit(EditRequest::from(Edit::RenameAt(cursor, new)).with_follow_up(FollowUp::SelectCreated));
+            self.editor.edit(EditRequest::from(Edit::RenameAt(place.clone(), new)).with_follow_up(FollowUp::SelectCreated));
         };
         self.analyser.when_settled(async move {
             let Some(usages) = self.assistance.usages(cursor).await else { return };

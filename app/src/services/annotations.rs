@@ -4,6 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use icondata_core::Icon;
 use icondata_lu as lucide;
+use tela_core::diagram::Element;
 use tela_core::Subject;
 use tela_core::diff::Diff;
 use tela_core::diff::Difference;
@@ -256,15 +257,15 @@ impl Annotations {
 }
 
 impl Appearance for Annotations {
-    fn classes(&self, subject: &Subject) -> String {
-        let classes = match subject {
-            Subject::Node(name) => self.card_class(name).map(|class| format!("judged {class}")),
-            _ => self.lines.get(subject).map(|state| state.css_classes().to_owned()),
+    fn classes(&self, element: &Element) -> String {
+        let classes = match element {
+            Element::Node(name) => self.card_class(name).map(|class| format!("judged {class}")),
+            _ => self.lines.get(&Subject::from(element.clone())).map(|state| state.css_classes().to_owned()),
         };
         classes.unwrap_or_default()
     }
 
-    fn flag(&self, node: &str) -> Option<StatusLabel> {
+    fn status(&self, node: &str) -> Option<StatusLabel> {
         let state = self.cards.get(node)?;
         let marks = MARK_STYLES.iter().filter(|style| self.scenario.has_mark(node, style.mark));
         Some(StatusLabel {
@@ -281,13 +282,13 @@ mod tests {
     use tela_core::rehearsal::Mark;
 
     use super::*;
-    use crate::testing::{SERVICE, design, graph, relationship};
+    use crate::testing::{SERVICE, analysis, design, graph, relationship};
 
     #[test]
     fn a_failure_shows_on_the_chain_of_causes_once_the_rehearsal_has_ended() {
         let mut scenario = Scenario::default();
         scenario.marks.insert(("vm".to_owned(), Mark::Failing));
-        let analysis = design(&[("main.yaml", SERVICE)]).project().analyse("main.yaml").unwrap();
+        let analysis = analysis(SERVICE);
         let rehearsal = analysis.rehearse(&scenario, None);
         let at_round = |round| {
             let view = RehearsalView {

@@ -2,6 +2,7 @@
 //! of edit that was.
 
 use leptos::prelude::*;
+use tela_core::Source;
 use tela_core::Change;
 use tela_core::Positions;
 use tela_core::Subject;
@@ -30,7 +31,7 @@ service! {
 
 impl ChangeApplier {
     /// Applies a change and the positions of its new nodes as one undo step.
-    pub fn apply(&self, request: &EditRequest, change: Change) {
+    pub fn apply(&self, request: &EditRequest, change: Change<Source>) {
         let new_nodes: Vec<&String> = change.created.iter().filter_map(node_name).collect();
         let positions = self.positions_with(&new_nodes, &request.placement);
         let moved_positions = self.flat_positions_of(request.placement.replaced_nodes());
@@ -42,7 +43,7 @@ impl ChangeApplier {
         self.document.update(|design| {
             design.contents.texts.extend(change.files);
             *design.positions_mut() = positions;
-            if let Some(values) = change.trial {
+            if let Some(values) = change.trial_values {
                 design.options.trial_values.insert(design.entry.clone(), values);
             }
             if let Some(choices) = change.choices {

@@ -1,5 +1,6 @@
 //! Has the core work out what an edit would change, and tells the user if it is refused.
 
+use tela_core::Source;
 use tela_core::Change;
 use tela_core::EditError;
 use tela_worker::request;
@@ -27,7 +28,7 @@ service! {
 impl EditPlanner {
     /// The change for the text as it is now. Returns `None` if the edit changes nothing, or after telling the user why it
     /// cannot be made.
-    pub async fn plan(&self, request: &EditRequest) -> Option<Change> {
+    pub async fn plan(&self, request: &EditRequest) -> Option<Change<Source>> {
         if self.document.is_embedded() {
             self.notices.info("This view is read-only. Open it in Tela to change it.");
             return None;
@@ -43,15 +44,15 @@ impl EditPlanner {
         self.jobs.ok_or_report(self.ask_core(request).await)?
     }
 
-    async fn ask_core(&self, request: &EditRequest) -> JobResult<Option<Change>> {
+    async fn ask_core(&self, request: &EditRequest) -> JobResult<Option<Change<Source>>> {
         let revision = self.document.revision();
         let (edit, reach) = (request.edit.clone(), request.reach);
         let result = self.worker.ask(request::PlanEdit { edit, reach }).await?;
         self.require_revision(revision)?;
 
         match result {
-            Ok(change) if change.files.is_empty() && change.trial.is_none() && change.choices.is_none() => Ok(None),
-            Ok(change) => Ok(Some(change)),
+            Ok(change) if change.files.is_empty() && change.trial_values.is_none() && change.choices.is_none() => Ok(None),
+            Ok(change) => Ok(Some(self.document.with_edits_applied(change))),
             Err(EditError::Shared) => {
                 self.popups.open(Popup::SharedValue(request.clone()));
                 Ok(None)

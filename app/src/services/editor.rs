@@ -5,6 +5,7 @@
 
 use std::sync::Arc;
 
+use tela_core::Source;
 use tela_core::Change;
 use tela_core::Edit;
 use tela_core::Fix;
@@ -139,7 +140,7 @@ impl Editor {
         });
     }
 
-    async fn apply_change(&self, request: &EditRequest, change: Change) -> Vec<Subject> {
+    async fn apply_change(&self, request: &EditRequest, change: Change<Source>) -> Vec<Subject> {
         let created = change.created.clone();
         self.applier.apply(request, change);
         self.analyser.analyse().await;

@@ -140,7 +140,12 @@ impl Exporter {
                 edit: Edit::WritePositions(self.document.positions()),
                 reach: Reach::Here,
             };
-            let mut change = self.worker.ask(request).await?.map_err(|error| error.to_string())?;
+            let revision = self.document.revision();
+            let change = self.worker.ask(request).await?.map_err(|error| error.to_string())?;
+            if self.document.revision() != revision {
+                return Err("the text changed in the meantime, so nothing was downloaded".into());
+            }
+            let mut change = self.document.with_edits_applied(change);
             // The change is empty if the file has these positions already.
             let (path, source) = change.files.pop().unwrap_or_else(|| (self.document.entry(), self.document.source()));
             blob::download_source(&path, &source);

@@ -2,7 +2,7 @@
 
 use leptos::prelude::*;
 use tela_core::Design;
-use tela_core::MergedDesign;
+use tela_core::merge::MergedDesign;
 use tela_worker::request;
 
 use super::comparer::{Comparer, read_link};
@@ -120,11 +120,11 @@ impl Merger {
     }
 
     fn apply(&self, merged: MergedDesign) {
-        let mut changed_files = merged.changed.iter().filter_map(|path| merged.design.files.get(path));
+        let mut changed_files = merged.changed_files.iter().filter_map(|path| merged.design.contents.texts.get(path));
         let has_conflicts = changed_files.any(|source| !source.conflicts().is_empty());
         let notice = format!(
             "Merged the link's changes to {}{}. Undo takes them back.{}",
-            if merged.changed.is_empty() { "the layout".to_owned() } else { list_names(&merged.changed) },
+            if merged.changed_files.is_empty() { "the layout".to_owned() } else { list_names(&merged.changed_files) },
             if has_conflicts { ", with conflicts" } else { "" },
             binaries_note(&merged),
         );
@@ -153,7 +153,7 @@ impl Merger {
 }
 
 fn changes_nothing(merged: &MergedDesign, ours: &Design) -> bool {
-    merged.changed.is_empty() && merged.design.layout == ours.canvas.layout && merged.design.choices == ours.options.choices
+    merged.changed_files.is_empty() && merged.design.canvas.layout == ours.canvas.layout && merged.design.options.choices == ours.options.choices
 }
 
 /// A sentence, with a space before it, about binaries that the sender has changed. It is empty if there are none.

@@ -4,26 +4,6 @@
 //! in the order of their dependencies. Most flows run as jobs in one queue (`jobs`), so that each sees the result of the
 //! one before. A plain method pushes its job and returns, and an `async` method is for use inside a job.
 
-/// Declares a service that has no state of its own. Each field becomes a `&'static` reference to the type that it
-/// names, and `new` takes those references in the same order.
-macro_rules! service {
-    ($(#[$doc:meta])* $visibility:vis struct $name:ident { $($field:ident: $dependency:ty,)+ }) => {
-        $(#[$doc])*
-        $visibility struct $name {
-            $($field: &'static $dependency,)+
-        }
-
-        impl $name {
-            #[allow(clippy::too_many_arguments)]
-            pub fn new($($field: &'static $dependency),+) -> &'static Self {
-                Box::leak(Box::new(Self { $($field),+ }))
-            }
-        }
-    };
-}
-pub(crate) use service;
-
-// What every flow builds on.
 pub mod jobs;
 pub mod worker;
 
@@ -90,3 +70,25 @@ pub mod viewpoints;
 
 // Starting, and starting again once the worker has recovered.
 pub mod startup;
+
+
+/// Declares a service that has no state of its own. Each field becomes a `&'static` reference to the type that it
+/// names, and `new` takes those references in the same order.
+macro_rules! service {
+    ($(#[$doc:meta])* $visibility:vis struct $name:ident { $($field:ident: $dependency:ty,)+ }) => {
+        $(#[$doc])*
+        $visibility struct $name {
+            $($field: &'static $dependency,)+
+        }
+
+        impl $name {
+            #[allow(clippy::too_many_arguments)]
+            pub fn new($($field: &'static $dependency),+) -> &'static Self {
+                Box::leak(Box::new(Self { $($field),+ }))
+            }
+        }
+    };
+}
+pub(crate) use service;
+
+// What every flow builds on.

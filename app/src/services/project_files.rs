@@ -1,5 +1,6 @@
 //! Adds, renames, removes and shows the files of the project, and changes its `tela.yaml`.
 
+use tela_core::settings;
 use tela_core::Design;
 use tela_core::Package;
 use tela_worker::FileOperation;
@@ -55,7 +56,7 @@ impl ProjectFiles {
 
     /// Shows the `tela.yaml` of the open file, and first creates one if there is none.
     pub fn show_settings(&'static self) {
-        let path = self.document.design().settings_path();
+        let path = settings::path_of(&self.document.design());
         if self.document.has_text_file(&path) {
             self.show(path);
         } else {
@@ -108,9 +109,9 @@ fn confirmation(operation: &FileOperation, design: &Design) -> Option<String> {
             format!("`{}` now goes wherever the project's files go.", Design::layout_path(service))
         }
         FileOperation::TurnRuleOff(rule) => {
-            format!("Turned `{rule}` off in `{}`. Undo turns it on again.", design.settings_path())
+            format!("Turned `{rule}` off in `{}`. Undo turns it on again.", settings::path_of(design))
         }
-        FileOperation::ChooseDialect(Some(id)) => format!("`{}` now names the dialect `{id}`.", design.settings_path()),
+        FileOperation::ChooseDialect(Some(id)) => format!("`{}` now names the dialect `{id}`.", settings::path_of(design)),
         _ => return None,
     })
 }

@@ -22,7 +22,7 @@ service! {
 impl RenameFollower {
     /// Compares the next graph with the one that is shown, and follows the rename if there is one.
     pub fn follow(&self, next: &Graph) {
-        let Some(NodeRename { old, new }) = self.findings.detect_rename(next) else {
+        let Some(NodeRename { old, new, was_missing }) = self.findings.detect_rename(next) else {
             return;
         };
         self.selection.follow_rename(&old, &new);
@@ -30,8 +30,7 @@ impl RenameFollower {
         self.mode.follow_rename(&old, &new);
 
         // A node that is added after another was deleted looks like a rename, but keeps the place where it was dropped.
-        let is_added = self.findings.graph().nodes.len() < next.nodes.len();
-        let dropped_at = self.document.positions().remove(&new).filter(|_| is_added);
+        let dropped_at = self.document.positions().remove(&new).filter(|_| was_missing);
         self.document.update_view(|design| {
             design.follow_rename(&old, &new);
             if let Some(position) = dropped_at {

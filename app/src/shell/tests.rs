@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use futures::channel::mpsc::{self, UnboundedSender};
 use leptos::prelude::*;
-use leptos::task::Executor;
+use any_spawner::Executor;
 use tela_core::diagram::Point;
 use tela_core::Cursor;
 use tela_core::Edit;
@@ -243,7 +243,7 @@ fn a_crash_is_never_taken_for_an_empty_result() {
     page.is_worker_broken.set(true);
     let crashed = ["That was not done, since Tela's analysis crashed (out of memory)."];
 
-    page.app.assistance.go_to_definition(Cursor::new(9, 16));
+    page.app.assistance.go_to_definition(Cursor::new("main.yaml", 9, 16));
     page.settle();
     assert_eq!(page.notices(), crashed);
 

@@ -126,7 +126,7 @@ impl RehearsalStore {
 
     pub fn choose(&self, choice: ScenarioChoice) {
         self.uses_baseline.set(choice == ScenarioChoice::MyEdits);
-        self.scenario.write().course = match choice {
+        self.scenario.write().kind = match choice {
             ScenarioChoice::Kind(course) => course,
             ScenarioChoice::MyEdits => ScenarioKind::Update,
         };
@@ -152,7 +152,7 @@ impl RehearsalStore {
     /// Goes back to a first deployment if the chosen workflow is not in the graph.
     pub fn forget_missing_workflow(&self, graph: &Graph) {
         if matches!(self.course(), ScenarioKind::Workflow(name) if !graph.workflows.contains(&name)) {
-            self.scenario.write().course = ScenarioKind::Deployment;
+            self.scenario.write().kind = ScenarioKind::Deployment;
         }
     }
 

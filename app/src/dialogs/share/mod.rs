@@ -133,6 +133,7 @@ fn copy_box(name: &'static str, button: &'static str, text: Signal<Option<String
             last_attempt.try_set(Some((text, is_copied)));
         });
     };
+    let select_text = |event: FocusEvent| event_target::<HtmlInputElement>(&event).select();
     view! {
         <div class="share">
             <input
@@ -140,7 +141,7 @@ fn copy_box(name: &'static str, button: &'static str, text: Signal<Option<String
                 aria-label=name
                 placeholder="Working…"
                 prop:value=move || text.get().unwrap_or_default()
-                on:focus=|event: FocusEvent| event_target::<HtmlInputElement>(&event).select()
+                on:focus=select_text
             />
             <button class="button primary" autofocus disabled=move || text.read().is_none() on:click=copy>
                 <Glyph icon=lucide::LuLink />

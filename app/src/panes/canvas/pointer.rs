@@ -2,7 +2,7 @@
 
 use leptos::ev;
 use leptos::prelude::*;
-use tela_core::Subject;
+use tela_core::diagram::Element;
 use tela_core::diagram::Hit;
 use tela_core::diagram::Point;
 use web_sys::{DragEvent, MouseEvent, PointerEvent, WheelEvent};
@@ -57,7 +57,7 @@ pub(super) fn on_move(controller: &'static Controller, event: &PointerEvent) {
 
     let is_idle = *scene.gesture.read_untracked() == Gesture::Idle;
     let hovered_line = match &pointer.hit {
-        Hit::Element(subject) if is_idle => Some(subject.clone()),
+        Hit::Element(element) if is_idle => Some(element.clone()),
         _ => None,
     };
     if *scene.hovered_line.read_untracked() != hovered_line {
@@ -128,7 +128,7 @@ pub(super) fn on_double_click(controller: &Controller, event: &MouseEvent) {
         Hit::Node(..) if scene.is_overview.get_untracked() => canvas.aim_at(CameraTarget::FitSelection),
         _ if !diagram.is_editable() => {}
         Hit::Node(name, _) if is_abstract(name) => enter(name),
-        hit @ (Hit::Node(..) | Hit::Element(Subject::Group(_))) => canvas.renaming.set(subject_of(hit)),
+        hit @ (Hit::Node(..) | Hit::Element(Element::Group(_))) => canvas.renaming.set(subject_of(hit)),
         Hit::Nothing => pickers.pick_node_type(Some(place), None),
         _ => {}
     }

@@ -4,6 +4,7 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use leptos::prelude::*;
+use tela_core::diagram::Element;
 use tela_core::diagram::Card;
 use tela_core::diagram::FlowPicture;
 use tela_core::diagram::Hit;
@@ -52,7 +53,7 @@ pub(super) struct Scene {
     pub line_origin: Memo<Option<ConnectionStart>>,
     /// Where that line may end, or which nodes may host the dragged one. It is `None` until the worker has replied.
     pub targets: RwSignal<Option<ConnectionTargets>>,
-    pub hovered_line: RwSignal<Option<Subject>>,
+    pub hovered_line: RwSignal<Option<Element>>,
     pub drag: Drag,
     /// The diagram's sketch, with the dragged nodes where they are now.
     pub sketch: Memo<Arc<Sketch>>,
@@ -172,7 +173,7 @@ impl Scene {
             }
             _ => {
                 let picture = self.picture.read();
-                let line = picture.line(subject).map(|line| line.curve.bounds());
+                let line = picture.line(&subject.element()?).map(|line| line.curve.bounds());
                 line.or(picture.frame.as_ref().map(|frame| frame.tab))
             }
         }

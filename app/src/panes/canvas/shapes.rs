@@ -1,12 +1,13 @@
 //! Shows the core's shapes, with the CSS classes that the selection and the gesture add to them.
 
 use leptos::prelude::*;
+use tela_core::Subject;
 use tela_core::diagram::StatusLabel;
 use tela_core::diagram::Appearance;
 use tela_core::diagram::SvgShape;
 use tela_core::ConnectionStart;
 use tela_core::PortSide;
-use tela_core::Subject;
+use tela_core::diagram::Element;
 
 use super::drag::HostChange;
 use super::scene::Scene;
@@ -41,18 +42,18 @@ fn group_classes(scene: &Scene, name: &String) -> [Class; 3] {
 }
 
 impl Appearance for Scene {
-    fn classes(&self, subject: &Subject) -> String {
+    fn classes(&self, element: &Element) -> String {
         let mut candidates = vec![
-            ("selected", self.is_selected(subject)),
-            ("related", self.hovered_line.read().as_ref() == Some(subject)),
+            ("selected", self.is_selected(element)),
+            ("related", self.hovered_line.read().as_ref() == Some(element)),
         ];
-        match subject {
-            Subject::Node(name) => candidates.extend(node_classes(self, name)),
-            Subject::Group(name) => candidates.extend(group_classes(self, name)),
+        match element {
+            Element::Node(name) => candidates.extend(node_classes(self, name)),
+            Element::Group(name) => candidates.extend(group_classes(self, name)),
             _ => {}
         }
 
-        let mut classes = self.annotations.read().classes(subject);
+        let mut classes = self.annotations.read().classes(element);
         for (class, applies) in candidates {
             if applies {
                 classes.push(' ');
@@ -62,19 +63,19 @@ impl Appearance for Scene {
         classes
     }
 
-    fn is_selected(&self, subject: &Subject) -> bool {
-        self.selected.read().contains(subject)
+    fn is_selected(&self, element: &Element) -> bool {
+        self.selected.read().contains(&Subject::from(element.clone()))
     }
 
-    fn flag(&self, node: &str) -> Option<StatusLabel> {
-        self.annotations.read().flag(node)
+    fn status(&self, node: &str) -> Option<StatusLabel> {
+        self.annotations.read().status(node)
     }
 
-    fn shows_spare(&self, node: &str) -> bool {
+    fn shows_all_requirements(&self, node: &str) -> bool {
         self.expanded_node.read().as_deref() == Some(node)
     }
 
-    fn fits(&self, node: Option<&str>, side: PortSide, port: &str) -> bool {
+    fn accepts_connection(&self, node: Option<&str>, side: PortSide, port: &str) -> bool {
         let (targets, origin) = (self.targets.read(), self.line_origin.read());
         let Some((targets, origin)) = targets.as_ref().zip(origin.as_ref()) else {
             return false;

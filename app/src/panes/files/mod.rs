@@ -16,7 +16,7 @@ use unsent::UnsentList;
 use crate::actions::{Action, Actions};
 use crate::pickers::Prompts;
 use crate::services::exporter::Exporter;
-use crate::services::importer::Importer;
+use crate::services::importer::{Importer, fetch_url};
 use crate::services::project_files::ProjectFiles;
 use crate::services::unsent_files::UnsentFiles;
 use crate::services::uploads::Uploads;
@@ -91,7 +91,7 @@ fn missing_main_service(path: String) -> impl IntoView {
 fn missing_imports(findings: &'static FindingStore, importer: &'static Importer, actions: Actions) -> impl IntoView {
     let row = move |missing: MissingImport| {
         let on_fetch = move |url| importer.fetch(url);
-        let fetch_button = Importer::fetch_url(&missing).map(|url| view! { <FetchButton url on_fetch /> });
+        let fetch_button = fetch_url(&missing).map(|url| view! { <FetchButton url on_fetch /> });
         let (MissingImport::File(name) | MissingImport::Profile(name) | MissingImport::Url(name) | MissingImport::Archive(name)) = missing;
         view! { <li>{name} {fetch_button}</li> }
     };

@@ -12,7 +12,7 @@ use tela_worker::FileOperation;
 
 use crate::actions::{Action, Actions, ButtonKind};
 use crate::services::editor::Editor;
-use crate::services::importer::Importer;
+use crate::services::importer::{Importer, fetch_url};
 use crate::services::locator::Locator;
 use crate::services::project_files::ProjectFiles;
 use crate::stores::document::DocumentStore;
@@ -115,7 +115,7 @@ impl Rows {
     fn import_buttons(self, missing: &MissingImport) -> impl IntoView + use<> {
         let on_fetch = move |url| self.importer.fetch(url);
         view! {
-            {Importer::fetch_url(missing).map(|url| view! { <FetchButton url on_fetch /> })}
+            {fetch_url(missing).map(|url| view! { <FetchButton url on_fetch /> })}
             {self.actions.button(Action::FindInFiles)}
             {self.actions.button(Action::FindInFolder)}
         }

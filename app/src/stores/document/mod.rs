@@ -15,6 +15,7 @@ use leptos::prelude::*;
 use leptos::reactive::signal::guards::Mapped;
 use state::{Document, Invalidated};
 pub use state::{Preview, Revision};
+use tela_core::{Change, FileEdit, TextEdit};
 use tela_core::Design;
 use tela_core::Positions;
 use tela_core::Source;
@@ -91,6 +92,16 @@ impl DocumentStore {
     pub fn source(&self) -> Source {
         let design = self.design();
         design.contents.texts.get(&design.entry).cloned().unwrap_or_else(|| "".into())
+    }
+
+    /// Turns the text edits of a change into whole files, without storing them. The edits must be for the texts as they
+    /// are now.
+    pub fn with_edits_applied(&self, change: Change<Vec<TextEdit>>) -> Change<Source> {
+        let design = self.design();
+        change.map_files(|path, edits| {
+            let original = design.contents.texts.get(path).cloned().unwrap_or_else(|| "".into());
+            FileEdit { original, edits }.source()
+        })
     }
 
     pub fn has_text_file(&self, path: &str) -> bool {

@@ -101,7 +101,7 @@ impl FindingStore {
         self.problems.read()
     }
 
-    /// The last graph that could be read. It is out of date unless [`Self::is_readable`].
+    /// The latest graph. Unless [`Self::is_readable`], it lacks the entries with syntax errors, or is out of date.
     pub fn graph(&self) -> Arc<Graph> {
         self.graph.get()
     }
@@ -278,19 +278,23 @@ impl FindingStore {
         self.forget_failure();
         self.checked_files.set(report.checked_files.clone());
         self.rules_off.set(report.rules_off.clone());
-        self.is_readable.set(report.graph.is_some());
+        self.is_readable.set(report.is_readable);
     }
 
-    /// Compares the next graph with the stored one.
+    /// Compares the next graph with the last one that had all its nodes. A node that is missing only because of a syntax
+    /// error must not look as if it was renamed.
     pub fn detect_rename(&self, next: &Graph) -> Option<NodeRename> {
-        self.rename_detector.write_value().detect(&node_names(&self.graph()), &node_names(next))
+        if !self.is_readable.get_untracked() {
+            return None;
+        }
+        self.rename_detector.write_value().detect(&node_names(next))
     }
 
     pub fn awaits_first_graph(&self) -> bool {
         self.awaits_first_graph.get_value()
     }
 
-    /// Stores a graph, and the parts of its report that hold only for a file that can be parsed.
+    /// Stores a graph, and the parts of its report that are known only together with a graph.
     pub fn set_graph(&self, graph: Graph, report: FileReport) {
         self.awaits_first_graph.set_value(false);
         self.can_upgrade.set(report.can_upgrade);
