@@ -3,7 +3,7 @@
 import AxeBuilder from "@axe-core/playwright";
 import { expect, test } from "./designer";
 
-test("a service is drawn, mended, exported and shared by keyboard alone", async ({ tela, page }) => {
+test("a service is drawn, fixed, exported and shared by keyboard alone", async ({ tela, page }) => {
   const choose = async (key: string | undefined, ...answers: string[]) => {
     if (key) await tela.press(key);
     for (const answer of answers) {

@@ -49,16 +49,16 @@ async function opened(page: Page): Promise<Designer> {
 async function breakWorkers(page: Page, script: string): Promise<() => void> {
   const patch = `{ const post = postMessage.bind(self);
     self.postMessage = (message) => { if (typeof message === "string") post(message); else { ${script} } }; }`;
-  const mend = await intercept(page, "worker-loader.js", async (route) => {
+  const restore = await intercept(page, "worker-loader.js", async (route) => {
     const response = await route.fetch();
     await route.fulfill({ response, body: patch + (await response.text()) });
   });
   await page.workers()[0]?.evaluate(patch);
-  return mend;
+  return restore;
 }
 
 async function expectNoVerdict(page: Page): Promise<void> {
-  await expect(page.getByText(/No problems|No differences|Mend the YAML|No nodes yet|no node types/)).toHaveCount(0);
+  await expect(page.getByText(/No problems|No differences|Fix the YAML|No nodes yet|no node types/)).toHaveCount(0);
 }
 
 async function expectTextInReach(tela: Designer): Promise<void> {
@@ -78,7 +78,7 @@ async function expectRecovery(tela: Designer): Promise<void> {
 
 for (const file of WORKER_FILES) {
   test(`without ${file} there is no verdict, the text is in reach, and a button tries again`, async ({ page }) => {
-    const [tela, mend] = [new Designer(page), await abort(page, file)];
+    const [tela, restore] = [new Designer(page), await abort(page, file)];
     await page.clock.install();
     await page.goto("./");
     await runUntil(page, "Part of Tela could not be loaded");
@@ -87,7 +87,7 @@ for (const file of WORKER_FILES) {
     await expectTextInReach(tela);
     // This uses up the attempts that the page makes on its own.
     for (let minute = 0; minute < 10; minute++) await page.clock.runFor(60_000).then(() => page.waitForTimeout(100));
-    mend();
+    restore();
     await tela.button("Try again").click();
     await expectRecovery(tela);
     expect(await tela.yaml()).toContain("# Still here");
@@ -101,17 +101,17 @@ test("a worker that could not be loaded is tried again unasked, and the link tha
   await tela.rename("nginx", "linked");
   const link = await tela.link();
   await tela.menu("New", "Empty TOSCA 2.0 project");
-  const mend = await abort(page, "worker_bg.wasm");
+  const restore = await abort(page, "worker_bg.wasm");
   await page.goto("about:blank");
   await page.goto(link);
   await expect(bar(page)).toContainText("The link will open once all has loaded.");
-  mend();
+  restore();
   await expect(tela.node("linked")).toBeVisible();
   await expect(bar(page)).toHaveCount(0);
 });
 
 test("while the worker loads every pane waits, and a download that has stalled is begun again", async ({ page }) => {
-  const [tela, mend] = [new Designer(page), await stall(page, "worker_bg.wasm")];
+  const [tela, restore] = [new Designer(page), await stall(page, "worker_bg.wasm")];
   await page.clock.install();
   await page.goto("./");
   await expect(verdict(page)).toHaveText("Checking…");
@@ -121,7 +121,7 @@ test("while the worker loads every pane waits, and a download that has stalled i
   await expectNoVerdict(page);
   await runUntil(page, "Part of Tela is still loading.");
   await expectTextInReach(tela);
-  mend();
+  restore();
   await page.clock.runFor(25_000);
   await expectRecovery(tela);
 });
@@ -141,7 +141,7 @@ test("a crash that comes again takes the verdict away until the analysis works",
   const tela = await opened(page);
   await tela.push("Compare");
   await expect(page.getByText("No differences")).toBeVisible();
-  const mend = await breakWorkers(page, "throw new RangeError('out of memory')");
+  const restore = await breakWorkers(page, "throw new RangeError('out of memory')");
   await tela.append("# One\n");
   await expect(page.getByRole("alert")).toContainText("Tela's analysis crashed (RangeError: out of memory)");
   await expect(verdict(page)).toHaveText("Not checked");
@@ -151,7 +151,7 @@ test("a crash that comes again takes the verdict away until the analysis works",
   await page.getByRole("button", { name: "Export" }).click();
   await page.getByRole("menuitem", { name: "Download as a CSAR" }).click();
   await expect(page.getByText("That was not done, since Tela's analysis crashed")).toBeVisible();
-  mend();
+  restore();
   await yamlBox(page).press("#");
   await expectRecovery(tela);
 });
@@ -171,14 +171,14 @@ test("a worker that hangs is ended and replaced, and the edit that it hung on is
 
 test("a hang that comes again is told, and is not waited for twice on the same text", async ({ page }) => {
   const tela = await opened(page);
-  const mend = await breakWorkers(page, "");
+  const restore = await breakWorkers(page, "");
   await tela.append("# One\n");
   await page.clock.runFor(2000);
   await expect(verdict(page)).toHaveText("Checking…");
   await runUntil(page, "Tela's analysis did not finish");
   await tela.settle();
   await expect(verdict(page)).toHaveText("Not checked");
-  mend();
+  restore();
   await tela.button("Try again").click();
   await expectRecovery(tela);
 });
@@ -188,7 +188,7 @@ test("another file shows nothing of the one before while it waits, and the wait 
   await tela.append("broken: [");
   await expect(tela.errors).toHaveCount(1);
   await tela.tab("Inspector");
-  const mend = await breakWorkers(page, "");
+  const restore = await breakWorkers(page, "");
   await tela.button("New").click();
   await page.getByRole("menuitem", { name: "Empty TOSCA 2.0 project" }).click();
   await expect(verdict(page)).toHaveText("Checking…");
@@ -198,7 +198,7 @@ test("another file shows nothing of the one before while it waits, and the wait 
   await tela.push("Stop waiting");
   await expect(verdict(page)).toHaveText("Not checked");
   await expectNoVerdict(page);
-  mend();
+  restore();
   await tela.push("Try again");
   await expect(page.getByText("No nodes yet")).toBeVisible();
 });
@@ -229,7 +229,7 @@ for (const [fault, fail, message] of [
   ["stalls", stall, "The full editor is still loading"],
 ] as const) {
   test(`if editor.js ${fault}, a plain text box stands in until it comes`, async ({ page }) => {
-    const [tela, mend] = [new Designer(page), await fail(page, "editor.js")];
+    const [tela, restore] = [new Designer(page), await fail(page, "editor.js")];
     await page.goto("./", { waitUntil: "commit" });
     await tela.rename("nginx", "caddy");
     await tela.append("# Plain\n");
@@ -239,7 +239,7 @@ for (const [fault, fail, message] of [
     await tela.press("Control+z");
     await expect(yamlBox(page)).not.toHaveValue(/# Plain/);
     await page.keyboard.insertText("# Before");
-    mend();
+    restore();
     if (fault === "stalls") await tela.button("Try again").click();
     await expect(page.locator(".cm-content")).toBeFocused({ timeout: 40_000 });
     await page.keyboard.insertText(" and after\n");
@@ -256,7 +256,7 @@ for (const [file, fail, title] of [
   test(`"${title}" for want of ${file}, but the stored files can be downloaded`, async ({ page }) => {
     const tela = await opened(page);
     await tela.rename("nginx", "precious");
-    const [yaml, mend] = [await tela.yaml(), await fail(page, file)];
+    const [yaml, restore] = [await tela.yaml(), await fail(page, file)];
     await page.reload();
     await expect(async () => {
       await page.clock.runFor(11_000);
@@ -264,17 +264,17 @@ for (const [file, fail, title] of [
     }).toPass();
     expect((await tela.download(() => page.getByRole("link").first().click())).toString()).toBe(yaml);
     // The file comes only with the reload, so that no attempt of the page's own gets there before the button.
-    page.once("framenavigated", mend);
+    page.once("framenavigated", restore);
     await tela.button("Try again").click();
     await expect(tela.node("precious")).toBeVisible();
   });
 }
 
 test("a page that failed to load on the first visit comes unasked, and can store projects", async ({ page }) => {
-  const [tela, mend] = [new Designer(page), await abort(page, "tela-app.js")];
+  const [tela, restore] = [new Designer(page), await abort(page, "tela-app.js")];
   await page.goto("./");
   await expect(page.getByRole("alert")).toContainText("Tela could not be loaded");
-  mend();
+  restore();
   await tela.rename("nginx", "kept");
   await expect(page.getByText(/could not be loaded|Loading Tela/)).toHaveCount(0);
   await tela.visit();

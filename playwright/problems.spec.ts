@@ -8,9 +8,9 @@ const service = (nodes: string[], header = "") =>
   `${HEAD}${header}topology_template:\n  node_templates:\n${nodes.map((node, n) => `    n${n}: ${node}\n`).join("")}`;
 
 test("problems of one rule and file are one group, which is fixed as one step", async ({ tela, page }) => {
-  // The same slip in several places would be one problem.
-  const slips = ["Compuet", "Copmute", "Comptue", "Cmopute", "Comupte", "Computee", "Compte"];
-  const text = service([...slips.map((slip) => `{ type: ${slip} }  # big`), "{ type: Compute, directives: [ours] }"]);
+  // The same typo in several places would be one problem.
+  const typos = ["Compuet", "Copmute", "Comptue", "Cmopute", "Comupte", "Computee", "Compte"];
+  const text = service([...typos.map((typo) => `{ type: ${typo} }  # big`), "{ type: Compute, directives: [ours] }"]);
   await tela.open({ "main.yaml": text });
   const group = page.getByRole("group", { name: "unknown-type in main.yaml" });
   await expect(group).toContainText("7 problems");
@@ -23,7 +23,7 @@ test("problems of one rule and file are one group, which is fixed as one step", 
   await tela.settle();
   await expect(page.getByRole("status")).toContainText("Made 7 fixes.");
   await expect(tela.problems).toHaveAttribute("data-rule", "unknown-directive");
-  expect(await tela.yaml()).toBe(slips.reduce((fixed, slip) => fixed.replace(slip, "Compute"), text));
+  expect(await tela.yaml()).toBe(typos.reduce((fixed, typo) => fixed.replace(typo, "Compute"), text));
   await tela.press("Control+z");
   expect(await tela.yaml()).toBe(text);
 });

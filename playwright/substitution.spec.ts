@@ -124,7 +124,7 @@ test("a requirement lands on a selectable node, with a count, and an operation o
 `);
 });
 
-test("a mapping straight to a node is mended with one click, and an unfed input shows at the boundary", async ({
+test("a mapping straight to a node is fixed with one click, and an unfed input shows at the boundary", async ({
   tela,
 }) => {
   const text = SHOP.replace(

@@ -57,12 +57,12 @@ function typedWord({ doc, selection }: EditorState): string {
 }
 
 function option({ label, before, after, role, detail, description }: Offer, rank: number): Completion {
-  const apply = (view: EditorView, own: Completion, from: number, to: number): void => {
+  const apply = (view: EditorView, completion: Completion, from: number, to: number): void => {
     const selection = { anchor: from + before.length };
     view.dispatch({
       ...insertCompletionText(view.state, before + after, from, to + restOfWord(view.state, to).length),
       selection,
-      annotations: pickedCompletion.of(own),
+      annotations: pickedCompletion.of(completion),
     });
     if (before.endsWith(":")) insertNewlineAndIndent(view);
     if (/[: []$/.test(before)) startCompletion(view);

@@ -48,7 +48,7 @@ export class Editor implements Calls {
     this.#box.spellcheck = false;
     this.#box.wrap = "off";
     this.#box.addEventListener("input", () => {
-      // The page takes a box that differs from its default for one with text that is still to be handed in.
+      // The page treats a box that differs from its default value as holding text that has not been submitted yet.
       this.#box.defaultValue = this.#box.value;
       onType(this.#box.value);
     });

@@ -29,9 +29,9 @@ const folding = foldService.of(({ doc }, from, to) => {
   let [end, offset] = [to, to];
   for (const line of doc.iterLines(head.number + 1)) {
     offset += line.length + 1;
-    const own = line.search(/\S/);
-    if (own > column || (own === column && takesItems && line.startsWith("- ", own))) end = offset;
-    else if (own >= 0 && line[own] !== "#") break;
+    const indent = line.search(/\S/);
+    if (indent > column || (indent === column && takesItems && line.startsWith("- ", indent))) end = offset;
+    else if (indent >= 0 && line[indent] !== "#") break;
   }
   return end > to ? { from: to, to: end } : null;
 });

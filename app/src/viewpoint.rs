@@ -17,12 +17,12 @@ const MARK_KEYS: [(Mark, &str); 4] = [
     (Mark::FailingRefresh, "fail-refresh"),
     (Mark::Unscheduled, "unscheduled"),
 ];
-const COURSE_VALUES: [(ScenarioKind, &str); 3] =
+const SCENARIO_KIND_VALUES: [(ScenarioKind, &str); 3] =
     [(ScenarioKind::Deployment, "deployment"), (ScenarioKind::Update, "update"), (ScenarioKind::Removal, "removal")];
 
 #[derive(Debug, Default, PartialEq)]
 pub struct Viewpoint {
-    pub drill_path: Vec<SubstitutionStep>,
+    pub substitution_path: Vec<SubstitutionStep>,
     pub selection: Vec<Subject>,
     /// The part of the canvas that was in view. `None` if the whole design was.
     pub area: Option<Rect>,
@@ -34,7 +34,7 @@ pub struct Viewpoint {
 impl Viewpoint {
     pub fn to_parameters(&self) -> Vec<(&'static str, String)> {
         let mut parameters = Vec::new();
-        for step in &self.drill_path {
+        for step in &self.substitution_path {
             parameters.push(("from", step.file.clone()));
             parameters.push(("through", step.node.clone()));
         }
@@ -62,13 +62,13 @@ impl Viewpoint {
         parameters
     }
 
-    /// Ignores the parameters that it does not understand. `entry` is the file at the end of the drill path.
+    /// Ignores the parameters that it does not understand. `entry` is the file at the end of the substitution path.
     pub fn from_parameters(parameters: &[(String, String)], entry: &str) -> Self {
         let values = |key| values(parameters, key);
 
         let implementations = values("from").skip(1).chain([entry.to_owned()]);
         let steps = values("from").zip(values("through")).zip(implementations);
-        let drill_path = steps.map(|((file, node), implementation)| SubstitutionStep {
+        let substitution_path = steps.map(|((file, node), implementation)| SubstitutionStep {
             file,
             node,
             implementation,
@@ -79,7 +79,7 @@ impl Viewpoint {
         selection.extend(values("policy").map(Subject::Policy));
 
         Self {
-            drill_path: drill_path.collect(),
+            substitution_path: substitution_path.collect(),
             selection,
             area: values("area").next().and_then(|area| parse_area(&area)),
             rehearsal: parse_scenario(parameters),
@@ -93,7 +93,7 @@ fn scenario_parameters(scenario: &Scenario) -> Vec<(&'static str, String)> {
     let mut parameters = Vec::new();
     if let ScenarioKind::Workflow(name) = &scenario.kind {
         parameters.push(("workflow", name.clone()));
-    } else if let Some((_, value)) = COURSE_VALUES.iter().find(|(course, _)| *course == scenario.kind) {
+    } else if let Some((_, value)) = SCENARIO_KIND_VALUES.iter().find(|(scenario_kind, _)| *scenario_kind == scenario.kind) {
         parameters.push(("rehearse", value.to_string()));
     }
     for (mark, key) in MARK_KEYS {
@@ -121,11 +121,11 @@ fn parse_area(text: &str) -> Option<Rect> {
 
 fn parse_scenario(parameters: &[(String, String)]) -> Option<Scenario> {
     let is_named = |name: &str| values(parameters, "rehearse").any(|value| value == name);
-    let mut scenario = Scenario::default();
-    scenario.kind = match COURSE_VALUES.into_iter().find(|(_, name)| is_named(name)) {
-        Some((course, _)) => course,
+    let kind = match SCENARIO_KIND_VALUES.into_iter().find(|(_, name)| is_named(name)) {
+        Some((scenario_kind, _)) => scenario_kind,
         None => ScenarioKind::Workflow(values(parameters, "workflow").next()?),
     };
+    let mut scenario = Scenario { kind, ..Scenario::default() };
     for (mark, key) in MARK_KEYS {
         scenario.marks.extend(values(parameters, key).map(|name| (name, mark)));
     }
@@ -163,7 +163,7 @@ mod tests {
         given.push(("later".to_owned(), "1".to_owned()));
 
         let viewpoint = Viewpoint::from_parameters(&given, "c.yaml");
-        let implementations: Vec<_> = viewpoint.drill_path.iter().map(|step| &step.implementation).collect();
+        let implementations: Vec<_> = viewpoint.substitution_path.iter().map(|step| &step.implementation).collect();
         assert_eq!(implementations, ["b.yaml", "c.yaml"]);
         assert_eq!(viewpoint.to_parameters(), known);
     }

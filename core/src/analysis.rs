@@ -145,7 +145,7 @@ impl Analysis {
 
     /// The form of a part of the service, if it exists.
     pub fn form(&self, subject: &Subject) -> Option<Form> {
-        view::form(self.model(), self.diagnostics(), self.service.caller(), subject)
+        view::form(self.model(), self.diagnostics(), self.service.implemented_node(), subject)
     }
 
     /// The properties and attributes that a field could read.
@@ -227,7 +227,7 @@ impl Analysis {
 
     /// The same as one file that holds the types of the project's other files, and so need not import them.
     ///
-    /// A slip that a library may have is an error in a service. Where copying would bring one, the imports stay, and
+    /// A mistake that is tolerated in a library is an error in a service. Where copying would bring one, the imports stay, and
     /// [`Flattened::needed_files`] has them.
     pub fn flatten_standalone(&self) -> Result<Flattened, FlattenError> {
         flatten::flatten_standalone(&self.service)

@@ -13,8 +13,7 @@ const KEY: &str = "tela.bookmark";
 #[derive(Serialize, Deserialize)]
 pub struct Bookmark {
     pub project: ProjectId,
-    #[serde(rename = "trail")]
-    pub drill_path: Vec<SubstitutionStep>,
+    pub substitution_path: Vec<SubstitutionStep>,
     /// The project as it was when it was opened.
     pub opened: Option<CompactVersion>,
     /// The title and the content of the version that the project is compared with.
@@ -25,7 +24,7 @@ pub struct Bookmark {
 impl Bookmark {
     pub fn store(mut self) {
         if !WebStorage::Session.set_json(KEY, &self) {
-            // There may still be room for the drill path.
+            // There may still be room for the substitution path.
             self.opened = None;
             self.baseline = None;
             WebStorage::Session.set_json(KEY, &self);

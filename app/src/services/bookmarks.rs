@@ -1,4 +1,4 @@
-//! Carries the drill path and the baseline of comparisons through a reload.
+//! Carries the substitution path and the baseline of comparisons through a reload.
 
 use super::service;
 use crate::platform::bookmark::{Bookmark, CompactVersion};
@@ -24,7 +24,7 @@ impl Bookmarks {
         let baseline = self.comparison.baseline();
         let bookmark = Bookmark {
             project: self.library.open_id(),
-            drill_path: self.document.drill_path_of_design(),
+            substitution_path: self.document.substitution_path_of_design(),
             opened: Some(CompactVersion::new(opened.design, &current)),
             baseline: baseline.map(|baseline| (baseline.title, CompactVersion::new(baseline.design, &current))),
             is_baseline_newer: self.comparison.our_side() == OurSide::Older,
@@ -37,7 +37,7 @@ impl Bookmarks {
         if !self.library.is_open(&bookmark.project) {
             return;
         }
-        self.document.restore_drill_path(bookmark.drill_path);
+        self.document.restore_substitution_path(bookmark.substitution_path);
 
         let current = self.document.design();
         if let Some(opened) = bookmark.opened.and_then(|opened| opened.restore(&current)) {

@@ -23,7 +23,7 @@ impl EmptyStates {
         } else if self.conflicts.is_open_file_conflicted() {
             format!("Resolve the conflicts to see {content} here.")
         } else if !self.findings.is_readable() {
-            format!("Mend the YAML to see {content} here.")
+            format!("Fix the YAML to see {content} here.")
         } else if self.jobs.is_busy() {
             "Working…".to_owned()
         } else {

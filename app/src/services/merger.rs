@@ -129,7 +129,7 @@ impl Merger {
             binaries_note(&merged),
         );
 
-        self.document.clear_drill_path();
+        self.document.clear_substitution_path();
         self.document.update_keeping_version(|design| *design = merged.design);
         self.canvas.fit_all();
         self.panes.shows_welcome.set(false);

@@ -64,7 +64,7 @@ impl Navigator {
     /// Enters an implementation at once, for a caller that is a job already.
     pub fn enter_now(&self, node: String, implementation: String) {
         self.panes.shows_welcome.set(false);
-        self.document.drill_into(node, implementation);
+        self.document.enter_implementation(node, implementation);
     }
 
     /// Makes an implementation the chosen one of a node, and enters it.
@@ -75,10 +75,10 @@ impl Navigator {
         });
     }
 
-    /// Goes back to the file at a depth of the drill path, and selects the node through which it was left.
+    /// Goes back to the file at a depth of the substitution path, and selects the node through which it was left.
     pub fn leave_to(&'static self, depth: usize) {
         self.jobs.push(async move {
-            if let Some(node) = self.document.drill_out_to(depth) {
+            if let Some(node) = self.document.leave_to(depth) {
                 self.panes.shows_welcome.set(false);
                 self.selection.select(vec![Subject::Node(node)]);
                 self.analyser.analyse().await;

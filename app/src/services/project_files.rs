@@ -69,7 +69,7 @@ impl ProjectFiles {
         self.jobs.try_push(async move {
             let changed = self.design_after(operation.clone()).await?;
             if matches!(operation, FileOperation::Move { .. } | FileOperation::Remove(_)) {
-                self.document.clear_drill_path();
+                self.document.clear_substitution_path();
             }
             self.document.update(|design| *design = changed);
 

@@ -34,7 +34,7 @@ impl Upgrader {
             let preview = self.worker.ask(request::Upgrade { paths }).await?;
             if let Some(file) = preview.upgrade.unreadable.first() {
                 let (path, cause) = (&file.path, &file.cause);
-                return Err(format!("`{path}` cannot be read ({cause}), and would be left as 1.x. Mend it first").into());
+                return Err(format!("`{path}` cannot be read ({cause}), and would be left as 1.x. Fix it first").into());
             }
             self.popups.open(Popup::Upgrade(Arc::new(preview), revision));
             Ok(())

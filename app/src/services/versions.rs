@@ -54,7 +54,7 @@ impl Versions {
                 return Ok(());
             };
             self.document.end_preview();
-            self.document.clear_drill_path();
+            self.document.clear_substitution_path();
 
             let removed = removed_paths(&self.document.design(), &restored);
             let lacking = if removed.is_empty() { String::new() } else { format!(", which lacks {}", list_names(removed)) };

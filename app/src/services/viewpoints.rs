@@ -38,7 +38,7 @@ impl Viewpoints {
         let bounds = self.diagram.sketch().bounds();
         let is_all_in_view = bounds.is_none_or(|bounds| view.contains(bounds.min) && view.contains(bounds.max));
         Viewpoint {
-            drill_path: self.document.drill_path(),
+            substitution_path: self.document.substitution_path(),
             selection: self.selection.subjects(),
             area: (!is_all_in_view).then_some(view),
             rehearsal: self.mode.is(Mode::Rehearse).then(|| self.standalone_scenario()),
@@ -60,7 +60,7 @@ impl Viewpoints {
 
     /// Call this straight after the design is opened, before it is analysed.
     pub(super) fn restore(&'static self, viewpoint: Viewpoint) {
-        self.document.restore_drill_path(viewpoint.drill_path);
+        self.document.restore_substitution_path(viewpoint.substitution_path);
         self.selection.select(viewpoint.selection);
         if let Some(scenario) = viewpoint.rehearsal {
             self.rehearsal.set_scenario(scenario);

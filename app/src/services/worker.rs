@@ -41,8 +41,8 @@ impl Worker {
 
     /// Asks about the design as it is now. The request is queued at once, and dropping the future withdraws it.
     pub fn ask<R: Request>(&self, request: R) -> ReplyFuture<R::Reply> {
-        let drill_path = self.document.drill_path();
-        self.with_client(|client| client.ask(&self.document.design(), &drill_path, request))
+        let substitution_path = self.document.substitution_path();
+        self.with_client(|client| client.ask(&self.document.design(), &substitution_path, request))
     }
 
     /// Asks for a detail of the analysis, such as a form or a hover. If the analysis of this text has failed, the request

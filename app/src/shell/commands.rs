@@ -94,8 +94,8 @@ fn command(action: Action) -> Command {
         // Abstract nodes.
         Action::EnterImplementation => when(|app| app.selection.abstract_node().is_some(), enter_implementation),
         Action::LeaveImplementation => when(
-            |app| !app.document.drill_path().is_empty(),
-            |app| app.navigator.leave_to(app.document.drill_path().len().saturating_sub(1)),
+            |app| !app.document.substitution_path().is_empty(),
+            |app| app.navigator.leave_to(app.document.substitution_path().len().saturating_sub(1)),
         ),
         Action::NewImplementation => when(can_edit_one_node, |app| {
             app.editor.edit_selection(|selection| EditRequest::implement(selection.nodes().pop().unwrap_or_default()));
@@ -135,7 +135,7 @@ fn command(action: Action) -> Command {
         Action::StepBack => when(is_rehearsing, |app| app.rehearsal.step(-1)),
         Action::StepOn => when(is_rehearsing, |app| app.rehearsal.step(1)),
         Action::WritePlan => when(
-            |app| is_rehearsing(app) && matches!(app.rehearsal.course(), ScenarioKind::Deployment | ScenarioKind::Removal),
+            |app| is_rehearsing(app) && matches!(app.rehearsal.scenario_kind(), ScenarioKind::Deployment | ScenarioKind::Removal),
             write_plan,
         ),
 
@@ -264,7 +264,7 @@ fn can_mark(app: &App) -> bool {
 }
 
 fn can_mark_for_update(app: &App) -> bool {
-    can_mark(app) && matches!(app.rehearsal.course(), ScenarioKind::Deployment | ScenarioKind::Update)
+    can_mark(app) && matches!(app.rehearsal.scenario_kind(), ScenarioKind::Deployment | ScenarioKind::Update)
 }
 
 fn shows_canvas(app: &App) -> bool {

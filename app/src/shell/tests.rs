@@ -192,7 +192,7 @@ fn a_new_implementation_is_entered_and_leaving_it_selects_its_node() {
     page.select("spare");
     page.run(Action::NewImplementation);
     assert_ne!(page.app.document.entry(), "main.yaml");
-    assert_eq!(page.app.document.drill_path()[0].node, "spare");
+    assert_eq!(page.app.document.substitution_path()[0].node, "spare");
 
     page.run(Action::LeaveImplementation);
     assert_eq!(page.app.document.entry(), "main.yaml");

@@ -79,12 +79,12 @@ impl RehearsalStore {
         self.scenario.get()
     }
 
-    pub fn course(&self) -> ScenarioKind {
+    pub fn scenario_kind(&self) -> ScenarioKind {
         self.scenario.read().kind.clone()
     }
 
     pub fn choice(&self) -> ScenarioChoice {
-        if self.uses_baseline.get() { ScenarioChoice::MyEdits } else { ScenarioChoice::Kind(self.course()) }
+        if self.uses_baseline.get() { ScenarioChoice::MyEdits } else { ScenarioChoice::Kind(self.scenario_kind()) }
     }
 
     /// Whether the canvas shows the steps of a workflow.
@@ -127,7 +127,7 @@ impl RehearsalStore {
     pub fn choose(&self, choice: ScenarioChoice) {
         self.uses_baseline.set(choice == ScenarioChoice::MyEdits);
         self.scenario.write().kind = match choice {
-            ScenarioChoice::Kind(course) => course,
+            ScenarioChoice::Kind(scenario_kind) => scenario_kind,
             ScenarioChoice::MyEdits => ScenarioKind::Update,
         };
     }
@@ -151,7 +151,7 @@ impl RehearsalStore {
 
     /// Goes back to a first deployment if the chosen workflow is not in the graph.
     pub fn forget_missing_workflow(&self, graph: &Graph) {
-        if matches!(self.course(), ScenarioKind::Workflow(name) if !graph.workflows.contains(&name)) {
+        if matches!(self.scenario_kind(), ScenarioKind::Workflow(name) if !graph.workflows.contains(&name)) {
             self.scenario.write().kind = ScenarioKind::Deployment;
         }
     }

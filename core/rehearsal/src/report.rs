@@ -26,14 +26,12 @@ pub struct NodeOutcome {
     /// The name of the node.
     pub name: String,
     /// The abstract node whose implementation has this node.
-    #[serde(rename = "whole")]
     pub abstract_node: Option<String>,
     /// What happens to the node.
     pub outcome: Outcome,
     /// Why, as a clause such as "it depends on `db`, which failed".
     pub reason: String,
     /// The names of the nodes whose outcomes directly cause this one.
-    #[serde(rename = "because")]
     pub caused_by: Vec<String>,
     /// How the node differs from the version that is running, if one was given.
     pub change: Option<ChangeStatus>,

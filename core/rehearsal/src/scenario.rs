@@ -8,7 +8,6 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Scenario {
     /// What is done to the service.
-    #[serde(rename = "course")]
     pub kind: ScenarioKind,
     /// The marks on nodes, or on the steps of a workflow, each with the name of the node or the step. A node inside an
     /// abstract node has the name that it has in the flattened service, such as `db_server`.

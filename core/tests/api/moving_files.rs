@@ -230,7 +230,7 @@ fn a_move_is_refused_while_a_file_that_may_name_the_old_path_cannot_be_read() {
     ]);
     assert_eq!(
         files::rename(&design, "a.yaml", "c.yaml").unwrap_err().to_string(),
-        "`broken.inc` cannot be read, so its paths could not follow; mend it first"
+        "`broken.inc` cannot be read, so its paths could not follow; fix it first"
     );
 
     // The broken file does not mention `b.yaml`.

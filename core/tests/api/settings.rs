@@ -206,7 +206,7 @@ fn a_tela_yaml_that_is_too_new_or_is_a_service_is_not_changed() {
     };
     assert_eq!(
         refusal(&[("main.yaml", SERVICE), ("tela.yaml", "tela: 2")]),
-        "`tela.yaml` cannot be read as settings of this release; mend it first"
+        "`tela.yaml` cannot be read as settings of this release; fix it first"
     );
     assert_eq!(
         refusal(&[("tela.yaml", SERVICE)]),

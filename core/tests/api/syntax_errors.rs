@@ -109,7 +109,7 @@ fn the_file_cannot_be_edited_flattened_or_fixed() {
     assert_eq!(analysis.edit(&duplicate, Reach::Ask), Err(EditError::Unreadable));
     assert_eq!(
         analysis.flatten().unwrap_err().message,
-        "the file cannot be read; mend its YAML first"
+        "the file cannot be read; fix its YAML first"
     );
 
     let misspelling_has_fix = |analysis: &Analysis| {

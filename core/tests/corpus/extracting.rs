@@ -234,7 +234,7 @@ fn extracting_and_flattening_keeps_the_meaning_or_says_why_not() {
         ],
     );
 
-    let left_out = "Services left out, since an abstract node has no implementation at hand";
+    let left_out = "Services left out, since an abstract node has no implementation in the corpus";
     figures::check_table(
         "selections",
         &["Set", "Selections tried", "Selections refused", left_out],

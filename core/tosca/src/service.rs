@@ -15,7 +15,7 @@ use crate::topology::{SemanticModel, ServiceCatalog, ServiceData};
 pub struct LoadedService {
     service: ServiceData,
     catalog: Arc<ServiceCatalog>,
-    caller: Option<ImplementedNode>,
+    implemented_node: Option<ImplementedNode>,
 }
 
 impl ProjectFiles {
@@ -26,7 +26,7 @@ impl ProjectFiles {
         Some(LoadedService {
             service: ServiceData::new(self, self.file(entry)?),
             catalog: Arc::new(ServiceCatalog::new(self)),
-            caller: None,
+            implemented_node: None,
         })
     }
 }
@@ -35,8 +35,8 @@ impl LoadedService {
     /// The types and the topology of the service.
     pub fn model(&self) -> SemanticModel<'_> {
         let mut model = self.service.model(&self.catalog);
-        if let Some(caller) = &self.caller {
-            model.arguments = &caller.arguments;
+        if let Some(implemented_node) = &self.implemented_node {
+            model.arguments = &implemented_node.arguments;
         }
         model
     }
@@ -55,8 +55,8 @@ impl LoadedService {
     }
 
     /// The abstract node that this service implements, if it was loaded by [`Self::load_implementation`].
-    pub fn caller(&self) -> Option<&ImplementedNode> {
-        self.caller.as_ref()
+    pub fn implemented_node(&self) -> Option<&ImplementedNode> {
+        self.implemented_node.as_ref()
     }
 
     /// The paths of the entry file and of the files that it imports, directly or not.
@@ -106,7 +106,7 @@ impl LoadedService {
 
         let mut implementations = self.catalog.implementations();
         let catalog_entry = implementations.find(|entry| entry.file.path == implementation);
-        let caller = ImplementedNode {
+        let implemented_node = ImplementedNode {
             node: node.to_owned(),
             arguments: substitution::passed_arguments(outer, node_id, service.model(&self.catalog)),
             match_result: catalog_entry.map(|entry| substitution::match_implementation(outer, node_id, entry)),
@@ -114,7 +114,7 @@ impl LoadedService {
         Some(Self {
             service,
             catalog: self.catalog.clone(),
-            caller: Some(caller),
+            implemented_node: Some(implemented_node),
         })
     }
 

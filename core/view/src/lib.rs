@@ -12,7 +12,7 @@
 //! | [`problem()`] | An entry in the list of problems | `problem` |
 //! | [`graph()`], [`data_flow`], [`workflow_graph`] | What the canvas draws | `graph` |
 //! | [`targets()`] | Where a line that is being dragged may end | `targets` |
-//! | [`form()`], [`references`] | The inspector's fields for a node, a type or another subject | `form` |
+//! | [`form()`], [`readable_values`] | The inspector's fields for a node, a type or another subject | `form` |
 //! | [`node_types`] | The palette | `palette` |
 //! | [`type_tree()`] | The tree of types | `type_tree` |
 //! | [`dialects()`] | The choice of dialects | `dialects` |

@@ -73,7 +73,7 @@ pub(super) struct Controller {
 struct DragResult {
     snapped_offset: Option<Point>,
     host_change: Option<HostChange>,
-    regrouping: MembershipChanges,
+    membership_changes: MembershipChanges,
 }
 
 impl Controller {
@@ -107,7 +107,7 @@ impl Controller {
         let drag = DragResult {
             snapped_offset: scene.drag.offset(),
             host_change: scene.drag.host_change.get_untracked(),
-            regrouping: scene.drag.regrouping.get_untracked(),
+            membership_changes: scene.drag.membership_changes.get_untracked(),
         };
         let (gesture, effect) = scene.gesture.get_untracked().next(input, &self.selection.subjects());
         let starts_moving = drag.snapped_offset.is_none() && matches!(gesture, Gesture::Moving { .. });
@@ -158,8 +158,8 @@ impl Controller {
             return self.mover.move_to_host(node, host, offset);
         }
         self.mover.move_selection(offset);
-        if drag.regrouping != MembershipChanges::default() {
-            self.mover.regroup(drag.regrouping);
+        if drag.membership_changes != MembershipChanges::default() {
+            self.mover.regroup(drag.membership_changes);
         }
     }
 

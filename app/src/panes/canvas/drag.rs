@@ -41,7 +41,7 @@ pub(super) struct Drag {
     pub snapped: Memo<Option<SnappedMove>>,
     pub host_change: Memo<Option<HostChange>>,
     /// The groups that the dragged nodes would join and leave.
-    pub regrouping: Memo<MembershipChanges>,
+    pub membership_changes: Memo<MembershipChanges>,
 }
 
 impl Drag {
@@ -85,11 +85,11 @@ impl Drag {
             }
             Some(new_host.map_or(HostChange::OffItsHost, |host| HostChange::Onto(sketch.node(host).name.clone())))
         });
-        let regrouping = Memo::new(move |_| match editing_offset() {
+        let membership_changes = Memo::new(move |_| match editing_offset() {
             Some(offset) if host_change.read().is_none() => resting_picture.read().membership_changes(&nodes.read(), offset),
             _ => MembershipChanges::default(),
         });
-        Self { is_move_only, nodes, snapped, host_change, regrouping }
+        Self { is_move_only, nodes, snapped, host_change, membership_changes }
     }
 
     pub fn offset(self) -> Option<Point> {

@@ -86,8 +86,8 @@ pub(super) fn move_tip(scene: &Scene) -> Option<impl IntoView + use<>> {
     let Gesture::Moving { from, offset } = *scene.gesture.read() else {
         return None;
     };
-    let regrouping = scene.drag.regrouping.get();
-    let group_changes = describe_groups("Leaves", &regrouping.leaves) + &describe_groups("Joins", &regrouping.joins);
+    let membership_changes = scene.drag.membership_changes.get();
+    let group_changes = describe_groups("Leaves", &membership_changes.leaves) + &describe_groups("Joins", &membership_changes.joins);
     let tip: Tip = match scene.drag.host_change.get() {
         None if group_changes.is_empty() => return None,
         None => Ok(group_changes),

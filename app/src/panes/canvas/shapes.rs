@@ -32,12 +32,12 @@ fn node_classes(scene: &Scene, name: &String) -> [Class; 3] {
 }
 
 fn group_classes(scene: &Scene, name: &String) -> [Class; 3] {
-    let regrouping = scene.drag.regrouping.read();
+    let membership_changes = scene.drag.membership_changes.read();
     let is_in = |memberships: &[(String, String)]| memberships.iter().any(|(group, _)| group == name);
     [
         ("reached", scene.is_policy_target(name) == Some(true)),
-        ("joined", is_in(&regrouping.joins)),
-        ("left", is_in(&regrouping.leaves)),
+        ("joined", is_in(&membership_changes.joins)),
+        ("left", is_in(&membership_changes.leaves)),
     ]
 }
 

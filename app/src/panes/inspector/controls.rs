@@ -39,7 +39,7 @@ pub(super) fn control(context: FormContext, field: Memo<Field>, as_yaml: RwSigna
 /// If the value is one of the functions that the field offers, this is the label of that function.
 fn label_of_function(field: &Field) -> Option<String> {
     let value = FormValue::Yaml(field.yaml.clone()?);
-    let function = field.functions.as_ref()?.iter().find(|function| function.given == value)?;
+    let function = field.functions.as_ref()?.iter().find(|function| function.form_value == value)?;
     Some(function.label.clone())
 }
 
@@ -214,7 +214,7 @@ impl Binding {
         let on_choose = move |index: usize| {
             if let Control::Choice { options, .. } = self.field.get_untracked().control {
                 let option = index.checked_sub(1).and_then(|index| options.get(index));
-                self.set(option.map(|option| option.given.clone()));
+                self.set(option.map(|option| option.form_value.clone()));
             }
         };
         let is_unset = move || matches!(self.field.read().control, Control::Choice { chosen: None, .. });

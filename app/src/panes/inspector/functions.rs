@@ -37,8 +37,8 @@ fn items(context: FormContext, field: Field, readable: Vec<ReadableValue>, as_ya
     let mut items = Vec::new();
     let current = field.yaml.map(FormValue::Yaml);
     for function in field.functions.into_iter().flatten() {
-        if Some(&function.given) != current.as_ref() {
-            items.push(set_item(&function.label, function.given).icon(lucide::LuSquareFunction));
+        if Some(&function.form_value) != current.as_ref() {
+            items.push(set_item(&function.label, function.form_value).icon(lucide::LuSquareFunction));
         }
     }
 
@@ -48,7 +48,7 @@ fn items(context: FormContext, field: Field, readable: Vec<ReadableValue>, as_ya
     }
 
     for value in readable {
-        let item = set_item(&value.label, value.given);
+        let item = set_item(&value.label, value.form_value);
         items.push(match value.caveat {
             Some(caveat) => item.icon(lucide::LuTriangleAlert).warning(caveat),
             None if value.is_attribute => item.icon(lucide::LuActivity).detail("attribute"),

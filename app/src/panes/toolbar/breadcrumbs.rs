@@ -47,7 +47,7 @@ pub fn Breadcrumbs(document: &'static DocumentStore, panes: &'static PaneStore, 
 }
 
 fn breadcrumbs_of(document: &DocumentStore) -> Vec<Breadcrumb> {
-    let steps = document.drill_path();
+    let steps = document.substitution_path();
     let outermost = steps.first().map_or_else(|| document.entry(), |step| step.file.clone());
     let mut breadcrumbs = vec![Breadcrumb { label: file_name(&outermost).to_owned(), path: outermost }];
     for step in steps {

@@ -153,19 +153,19 @@ impl DocumentStore {
     }
 
     /// The abstract nodes through which the open file was entered, the outermost first. A preview has none.
-    pub fn drill_path(&self) -> Vec<SubstitutionStep> {
-        if self.is_previewing() { Vec::new() } else { self.drill_path_of_design() }
+    pub fn substitution_path(&self) -> Vec<SubstitutionStep> {
+        if self.is_previewing() { Vec::new() } else { self.substitution_path_of_design() }
     }
 
-    /// The drill path that holds when no preview is showing.
-    pub fn drill_path_of_design(&self) -> Vec<SubstitutionStep> {
-        self.document.read().drill_path.clone()
+    /// The substitution path that holds when no preview is showing.
+    pub fn substitution_path_of_design(&self) -> Vec<SubstitutionStep> {
+        self.document.read().substitution_path.clone()
     }
 
-    /// The file at the start of the drill path, which has the trial values.
+    /// The file at the start of the substitution path, which has the trial values.
     pub fn outermost_file(&self) -> String {
         let document = self.document.read();
-        document.drill_path.first().map_or(&document.design.entry, |step| &step.file).clone()
+        document.substitution_path.first().map_or(&document.design.entry, |step| &step.file).clone()
     }
 
     pub fn can_step(&self, direction: Direction) -> bool {
@@ -258,14 +258,14 @@ impl DocumentStore {
         self.announce_opened_file();
     }
 
-    pub fn drill_into(&self, node: String, implementation: String) {
-        self.document.write().drill_into(node, implementation);
+    pub fn enter_implementation(&self, node: String, implementation: String) {
+        self.document.write().enter_implementation(node, implementation);
         self.announce_opened_file();
     }
 
-    /// Goes back to the file at a depth of the drill path. Returns the node through which that file was left.
-    pub fn drill_out_to(&self, depth: usize) -> Option<String> {
-        let node = self.document.write().drill_out_to(depth)?;
+    /// Goes back to the file at a depth of the substitution path. Returns the node through which that file was left.
+    pub fn leave_to(&self, depth: usize) -> Option<String> {
+        let node = self.document.write().leave_to(depth)?;
         self.announce_opened_file();
         Some(node)
     }
@@ -275,14 +275,14 @@ impl DocumentStore {
         self.events.emit(DocumentEvent::FileOpened);
     }
 
-    /// Takes a drill path from a link or a bookmark. Call it before the open file is analysed.
-    pub fn restore_drill_path(&self, drill_path: Vec<SubstitutionStep>) {
-        self.document.write().restore_drill_path(drill_path);
+    /// Takes a substitution path from a link or a bookmark. Call it before the open file is analysed.
+    pub fn restore_substitution_path(&self, substitution_path: Vec<SubstitutionStep>) {
+        self.document.write().restore_substitution_path(substitution_path);
     }
 
-    /// Forgets the drill path. Call it before a change that may move or remove the files on it.
-    pub fn clear_drill_path(&self) {
-        self.document.write().drill_path.clear();
+    /// Forgets the substitution path. Call it before a change that may move or remove the files on it.
+    pub fn clear_substitution_path(&self) {
+        self.document.write().substitution_path.clear();
     }
 
     /// Shows a flattened service in place of the design. Nothing that happens to it is saved.

@@ -45,7 +45,7 @@ pub(super) struct Document {
     pub opened_at: Revision,
     pub history: History<Design>,
     /// The abstract nodes through which the open file was entered, the outermost first.
-    pub drill_path: Vec<SubstitutionStep>,
+    pub substitution_path: Vec<SubstitutionStep>,
     /// The preview that is showing, and the design to go back to.
     pub preview: Option<(Preview, Design)>,
 }
@@ -58,7 +58,7 @@ impl Document {
             revision: Revision::default(),
             opened_at: Revision::default(),
             history: History::default(),
-            drill_path: Vec::new(),
+            substitution_path: Vec::new(),
             preview: None,
         }
     }
@@ -66,7 +66,7 @@ impl Document {
     pub fn open_project(&mut self, design: Design) {
         self.design = design;
         self.history = History::default();
-        self.drill_path.clear();
+        self.substitution_path.clear();
         self.preview = None;
         self.mark_file_opened();
     }
@@ -84,7 +84,7 @@ impl Document {
         change(&mut self.design);
 
         if self.design.entry != entry_before {
-            self.shorten_drill_path();
+            self.shorten_substitution_path();
             self.mark_file_opened();
             Invalidated::OpenFile
         } else if analysis_inputs(&self.design) != inputs_before {
@@ -108,8 +108,8 @@ impl Document {
         }
     }
 
-    pub fn drill_into(&mut self, node: String, implementation: String) {
-        self.drill_path.push(SubstitutionStep {
+    pub fn enter_implementation(&mut self, node: String, implementation: String) {
+        self.substitution_path.push(SubstitutionStep {
             file: self.design.entry.clone(),
             node,
             implementation: implementation.clone(),
@@ -117,26 +117,26 @@ impl Document {
         self.open_file(implementation);
     }
 
-    /// Goes back to the file at a depth of the drill path. Returns the node through which that file was left.
-    pub fn drill_out_to(&mut self, depth: usize) -> Option<String> {
-        let step = self.drill_path.get(depth)?.clone();
-        self.drill_path.truncate(depth);
+    /// Goes back to the file at a depth of the substitution path. Returns the node through which that file was left.
+    pub fn leave_to(&mut self, depth: usize) -> Option<String> {
+        let step = self.substitution_path.get(depth)?.clone();
+        self.substitution_path.truncate(depth);
         self.open_file(step.file);
         Some(step.node)
     }
 
-    /// Takes a drill path from a link or a bookmark, unless it names a file that the design lacks.
-    pub fn restore_drill_path(&mut self, drill_path: Vec<SubstitutionStep>) {
-        if drill_path.iter().all(|step| self.design.contents.texts.contains_key(&step.file)) {
-            self.drill_path = drill_path;
-            self.shorten_drill_path();
+    /// Takes a substitution path from a link or a bookmark, unless it names a file that the design lacks.
+    pub fn restore_substitution_path(&mut self, substitution_path: Vec<SubstitutionStep>) {
+        if substitution_path.iter().all(|step| self.design.contents.texts.contains_key(&step.file)) {
+            self.substitution_path = substitution_path;
+            self.shorten_substitution_path();
         }
     }
 
-    /// Keeps as much of the drill path as leads to the open file.
-    fn shorten_drill_path(&mut self) {
-        let last_step = self.drill_path.iter().rposition(|step| step.implementation == self.design.entry);
-        self.drill_path.truncate(last_step.map_or(0, |index| index + 1));
+    /// Keeps as much of the substitution path as leads to the open file.
+    fn shorten_substitution_path(&mut self) {
+        let last_step = self.substitution_path.iter().rposition(|step| step.implementation == self.design.entry);
+        self.substitution_path.truncate(last_step.map_or(0, |index| index + 1));
     }
 
     /// Moves one step in the history, and returns the design that the caller is to restore.
@@ -212,8 +212,8 @@ mod tests {
         })
     }
 
-    fn drilled_nodes(document: &Document) -> Vec<&str> {
-        document.drill_path.iter().map(|step| step.node.as_str()).collect()
+    fn entered_nodes(document: &Document) -> Vec<&str> {
+        document.substitution_path.iter().map(|step| step.node.as_str()).collect()
     }
 
     #[test]
@@ -256,35 +256,35 @@ mod tests {
     }
 
     #[test]
-    fn drilling_out_returns_the_node_that_was_entered() {
+    fn leaving_returns_the_node_that_was_entered() {
         let mut document = document();
-        document.drill_into("outer".to_owned(), "b.yaml".to_owned());
-        document.drill_into("inner".to_owned(), "c.yaml".to_owned());
-        assert_eq!(drilled_nodes(&document), ["outer", "inner"]);
+        document.enter_implementation("outer".to_owned(), "b.yaml".to_owned());
+        document.enter_implementation("inner".to_owned(), "c.yaml".to_owned());
+        assert_eq!(entered_nodes(&document), ["outer", "inner"]);
 
-        assert_eq!(document.drill_out_to(1).as_deref(), Some("inner"));
-        assert_eq!((document.design.entry.as_str(), drilled_nodes(&document)), ("b.yaml", vec!["outer"]));
-        assert_eq!(document.drill_out_to(1), None);
+        assert_eq!(document.leave_to(1).as_deref(), Some("inner"));
+        assert_eq!((document.design.entry.as_str(), entered_nodes(&document)), ("b.yaml", vec!["outer"]));
+        assert_eq!(document.leave_to(1), None);
     }
 
     #[test]
     fn opening_a_file_keeps_only_the_steps_that_lead_to_it() {
         let mut document = document();
-        document.drill_into("outer".to_owned(), "b.yaml".to_owned());
-        document.drill_into("inner".to_owned(), "c.yaml".to_owned());
+        document.enter_implementation("outer".to_owned(), "b.yaml".to_owned());
+        document.enter_implementation("inner".to_owned(), "c.yaml".to_owned());
         document.open_file("b.yaml".to_owned());
-        assert_eq!(drilled_nodes(&document), ["outer"]);
+        assert_eq!(entered_nodes(&document), ["outer"]);
         document.open_file("a.yaml".to_owned());
-        assert!(document.drill_path.is_empty());
+        assert!(document.substitution_path.is_empty());
     }
 
     #[test]
     fn an_implementation_that_leads_to_itself_is_opened_again() {
         let mut document = document();
         let before = document.opened_at;
-        document.drill_into("again".to_owned(), "a.yaml".to_owned());
+        document.enter_implementation("again".to_owned(), "a.yaml".to_owned());
         assert!(document.opened_at > before);
-        assert_eq!(drilled_nodes(&document), ["again"]);
+        assert_eq!(entered_nodes(&document), ["again"]);
     }
 
     #[test]

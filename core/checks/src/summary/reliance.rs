@@ -104,7 +104,7 @@ impl Collector<'_> {
         for (name, property) in &members.properties {
             match is_given(name) {
                 true => self.property(Some(property)),
-                false => self.reliance.parts.extend(property.given().map(Node::span)),
+                false => self.reliance.parts.extend(property.form_value().map(Node::span)),
             }
         }
     }

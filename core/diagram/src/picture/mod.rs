@@ -6,7 +6,7 @@
 //! | `group` | The boxes around the members of groups |
 //! | `frame`, `value_box` | The boundary of a service, with its ports and its values |
 //! | `flow` | The arrows of the data flow, which can be drawn over a picture |
-//! | `hit`, `regrouping` | What is under the pointer, and what a drag means for the groups |
+//! | `hit`, `membership_changes` | What is under the pointer, and what a drag means for the groups |
 //! | `svg` | The picture as SVG, styled by `picture.css` and `colours.css` |
 
 mod flow;
@@ -14,7 +14,7 @@ mod frame;
 mod group;
 mod hit;
 mod line;
-mod regrouping;
+mod membership_changes;
 mod route;
 mod svg;
 mod value_box;
@@ -27,7 +27,7 @@ pub use group::{DrawnGroup, GroupBox};
 pub use hit::Hit;
 pub use line::Line;
 use line::LineDrawer;
-pub use regrouping::MembershipChanges;
+pub use membership_changes::MembershipChanges;
 pub use svg::{Appearance, StatusLabel, SvgShape};
 
 use crate::geometry::sort_by_number;

@@ -14,10 +14,10 @@ pub enum EditError {
     #[error("this value is shared with other places, through an alias or `copy`")]
     Shared,
     /// The file is not well-formed YAML, or is not TOSCA.
-    #[error("the file cannot be read; mend its YAML first")]
+    #[error("the file cannot be read; fix its YAML first")]
     Unreadable,
     /// A file that cannot be read may use the name, and the edit could not update that use.
-    #[error("`{}` may use `{name}`, but cannot be read ({}); mend it first", file.path, file.cause)]
+    #[error("`{}` may use `{name}`, but cannot be read ({}); fix it first", file.path, file.cause)]
     UnreadableUse {
         /// The name that was to be renamed or deleted.
         name: String,

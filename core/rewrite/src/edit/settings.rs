@@ -76,7 +76,7 @@ fn edit_settings(design: &Design, edit: impl FnOnce(Draft) -> EditResult<String>
     let draft = Draft::new(FileId(0), source.text(), Reach::Here, &[]).ok();
     let Some(draft) = draft.filter(has_known_format) else {
         return invalid(format!(
-            "`{path}` cannot be read as settings of this release; mend it first"
+            "`{path}` cannot be read as settings of this release; fix it first"
         ));
     };
 

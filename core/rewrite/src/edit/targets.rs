@@ -17,13 +17,13 @@ pub fn feature_of_side(side: PortSide) -> Feature {
     }
 }
 
-/// Tests nodes and node types as targets for one [`Origin`].
+/// Tests nodes and node types as targets for one [`ConnectionStart`].
 pub struct TargetMatcher<'a> {
     model: SemanticModel<'a>,
     origin: ResolvedOrigin<'a>,
 }
 
-/// An [`Origin`] with its names looked up in the model.
+/// A [`ConnectionStart`] with its names looked up in the model.
 enum ResolvedOrigin<'a> {
     Requirement(RequirementOrigin<'a>),
     Mapping(MappingOrigin<'a>),

@@ -12,7 +12,7 @@ use super::Flattener;
 impl<'t> Flattener<'t> {
     /// The places where the result means something other than the original.
     pub(super) fn meaning_changes(&self, result: SemanticModel) -> Vec<MeaningChange> {
-        let before = self.resolve_instance(ROOT_INSTANCE, result).substitute(&self.intent());
+        let before = self.resolve_instance(ROOT_INSTANCE, result).substitute(&self.decisions());
         let options = ResolveOptions {
             role: SubstitutionRole::Outer,
             ..ResolveOptions::default()
@@ -25,24 +25,24 @@ impl<'t> Flattener<'t> {
     fn resolve_instance(&self, instance: InstanceId, result: SemanticModel) -> ResolvedTree<'t> {
         let tree = self.tree;
         let model = tree.model(instance);
-        let mut decomposition = ResolvedTree::new(model, &self.options_with_new_names(instance, result));
+        let mut resolved_tree = ResolvedTree::new(model, &self.options_with_new_names(instance, result));
 
         let workflows = &model.topology.service.workflows;
         let defined_names = workflows.iter().map(|workflow| workflow.name.to_string());
         for name in defined_names.chain(tree.lifecycle_workflow_names().map(|(name, _)| name)) {
             let new_name = tree.flat_workflow_name(instance, &name);
-            decomposition.workflow_names.insert(name, new_name);
+            resolved_tree.workflow_names.insert(name, new_name);
         }
 
         for node_instance in tree.node_instances(instance) {
             if let Some(child) = tree.child(node_instance) {
                 let name = tree.flat_node_name(node_instance).to_owned();
-                decomposition
+                resolved_tree
                     .implementations
                     .insert(name, self.resolve_instance(child, result));
             }
         }
-        decomposition
+        resolved_tree
     }
 
     /// The options that make the resolver use the result's name for everything that an instance defines.
@@ -85,42 +85,42 @@ impl<'t> Flattener<'t> {
     }
 
     /// The decisions that flattening has written into the result on purpose, which are no changes of meaning.
-    fn intent(&self) -> RewriteDecisions {
+    fn decisions(&self) -> RewriteDecisions {
         let tree = self.tree;
-        let mut intent = RewriteDecisions {
+        let mut decisions = RewriteDecisions {
             split_policies: self.split_policies.clone(),
             lifecycle_workflows: Some(tree.lifecycle_workflow_names().map(|(name, _)| name)),
             ..RewriteDecisions::default()
         };
         // A service with no abstract node stays as it is, whatever the user has chosen.
         if tree.inner_models().next().is_none() {
-            return intent;
+            return decisions;
         }
 
         for instance in tree.instances() {
             for node_instance in tree.node_instances(instance) {
-                self.add_user_choices(node_instance, &mut intent);
+                self.add_user_choices(node_instance, &mut decisions);
             }
             for workflow in &tree.model(instance).topology.service.workflows {
                 let workflow_name = tree.flat_name(instance, &workflow.name);
                 for input in &workflow.inputs {
                     let key = (workflow_name.to_owned(), input.name.to_string());
                     let new_name = self.workflow_input_name(instance, &input.name);
-                    intent.workflow_inputs.insert(key, new_name.to_owned());
+                    decisions.workflow_inputs.insert(key, new_name.to_owned());
                 }
             }
         }
-        intent
+        decisions
     }
 
     /// Records the node that the user has chosen for a selectable node, and for each of its dangling requirements.
-    fn add_user_choices(&self, node_instance: NodeInstance, intent: &mut RewriteDecisions) {
+    fn add_user_choices(&self, node_instance: NodeInstance, decisions: &mut RewriteDecisions) {
         let tree = self.tree;
         let name = tree.flat_node_name(node_instance);
 
         let selected = tree.resolve_selection(node_instance);
         if selected != node_instance && tree.relationship_mapped_to_selectable(node_instance).is_none() {
-            intent
+            decisions
                 .selections
                 .insert(name.to_owned(), tree.flat_node_name(selected).to_owned());
         }
@@ -136,7 +136,7 @@ impl<'t> Flattener<'t> {
                 && let Some((target, _)) = relationship.target
             {
                 let key = (name.to_owned(), relationship.requirement.to_string());
-                intent.targets.insert(key, tree.flat_node_name(target).to_owned());
+                decisions.targets.insert(key, tree.flat_node_name(target).to_owned());
             }
         }
     }

@@ -21,14 +21,14 @@
 //!
 //! # Terms
 //!
-//! - An *instance* is one use of a service. The outermost service is the instance [`ROOT`], and each abstract node has
+//! - An *instance* is one use of a service. The outermost service is the instance [`ROOT_INSTANCE`], and each abstract node has
 //!   an instance of its implementation below it.
 //! - The *parts* of an abstract node are the nodes that replace it, such as `db_store` above.
 //! - The *result* is the flattened service.
 //!
 //! # Steps
 //!
-//! 1. [`Tree`] picks the implementation of each abstract node, to any depth, and gives each template its new name.
+//! 1. [`SubstitutionTree`] picks the implementation of each abstract node, to any depth, and gives each template its new name.
 //! 2. `preconditions.rs` refuses a tree that cannot be written as one file.
 //! 3. `definitions/` decides which types are copied and which files are imported, and renames those that clash.
 //! 4. `service/` writes the result as data, section by section. Each value passes through `values/`, which replaces
@@ -102,7 +102,7 @@ impl FlattenError {
     }
 
     fn unreadable() -> Self {
-        Self::new("the file cannot be read; mend its YAML first")
+        Self::new("the file cannot be read; fix its YAML first")
     }
 }
 

@@ -119,7 +119,7 @@ fn another_version_of_an_archive_is_used_with_a_warning_and_a_missing_one_is_a_w
     assert_eq!(
         problems(&analyse_with_archive(TOPOLOGY, &older))[1..],
         [
-            "site/types.yml:5 Warning missing-import: `acme.cache:2.0.0` is not at hand, so `acme.cache:1.9.0` stands in for it"
+            "site/types.yml:5 Warning missing-import: `acme.cache:2.0.0` is not available, so `acme.cache:1.9.0` stands in for it"
         ]
     );
     let files = [

@@ -84,7 +84,7 @@ fn a_winery_service_without_its_repository_says_so_once() {
     assert_eq!(
         problems(&analyse_files(&[("ServiceTemplate.tosca", &text)])),
         [
-            "ServiceTemplate.tosca:6 Warning missing-import: this type is in a Winery repository that is not at hand, so its uses are not checked"
+            "ServiceTemplate.tosca:6 Warning missing-import: this type is in a Winery repository that is not available, so its uses are not checked"
         ]
     );
 }

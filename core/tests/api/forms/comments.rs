@@ -43,7 +43,7 @@ fn offered_edits(field: &Field) -> Vec<Edit> {
                 .iter()
                 .enumerate()
                 .filter(|(index, _)| *index == 0 || index + 1 == options.len());
-            ends.map(|(_, option)| option.given.clone()).collect()
+            ends.map(|(_, option)| option.form_value.clone()).collect()
         }
         Control::Absent(start) => vec![start.clone()],
         Control::Action(edit) => return vec![edit.clone()],
@@ -51,7 +51,7 @@ fn offered_edits(field: &Field) -> Vec<Edit> {
     };
     if matches!(field.control, Control::Yaml | Control::Function) || field.functions.is_some() && field.yaml.is_some() {
         values.extend(["word", "{ other: 1 }", "[1]"].map(|yaml| FormValue::Yaml(yaml.into())));
-        values.extend(field.functions.iter().flatten().map(|choice| choice.given.clone()));
+        values.extend(field.functions.iter().flatten().map(|choice| choice.form_value.clone()));
     }
     let addition = matches!(field.control, Control::Map(_)).then(|| Edit::AddEntry(field.slot.clone(), "new".into()));
     values

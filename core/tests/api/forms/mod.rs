@@ -49,7 +49,7 @@ impl Texts {
             assert_eq!(path, "main.yaml");
             edited.service = file_edit.text();
         }
-        if let Some(trial) = &change.trial {
+        if let Some(trial) = &change.trial_values {
             edited.trial = trial.text().to_owned();
         }
         Ok(edited)

@@ -145,7 +145,7 @@ impl TestProject {
         let Some(choice) = options.into_iter().find(|choice| choice.label == option) else {
             panic!("the field at {labels:?} does not offer `{option}`")
         };
-        self.edit(&Edit::Set(field.slot, choice.given));
+        self.edit(&Edit::Set(field.slot, choice.form_value));
     }
 }
 

@@ -39,10 +39,10 @@ const STACK: &str = indoc! {"
                       operations: { pre_configure_source: a.sh, post_configure_target: b.sh, add_source: c.sh, remove_target: d.sh }
 "};
 
-fn rehearse(text: &str, course: ScenarioKind, marks: &[(&str, Mark)]) -> Rehearsal {
+fn rehearse(text: &str, scenario_kind: ScenarioKind, marks: &[(&str, Mark)]) -> Rehearsal {
     TestProject::with_main(text)
         .analyse()
-        .rehearse(&scenario(course, marks), None)
+        .rehearse(&scenario(scenario_kind, marks), None)
 }
 
 /// Each node as `NAME OUTCOME CAUSES`, except those that are applied or unchanged with no cause.

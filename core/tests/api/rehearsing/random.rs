@@ -90,7 +90,7 @@ fn assert_no_operation_repeats_or_overlaps(rehearsal: &Rehearsal) {
 
 /// Asserts that the target of each relationship finishes before its source starts, or in a removal the other way round.
 /// Returns the number of relationships that could be checked, because both ends have operations in the plan.
-fn assert_dependency_order(analysis: &Analysis, rehearsal: &Rehearsal, course: &ScenarioKind) -> usize {
+fn assert_dependency_order(analysis: &Analysis, rehearsal: &Rehearsal, scenario_kind: &ScenarioKind) -> usize {
     let mut rounds: HashMap<&str, Vec<usize>> = HashMap::new();
     for step in &rehearsal.steps {
         rounds.entry(&step.node).or_default().push(step.round);
@@ -98,7 +98,7 @@ fn assert_dependency_order(analysis: &Analysis, rehearsal: &Rehearsal, course: &
 
     let mut checked = 0;
     for edge in analysis.graph().unwrap().edges {
-        let (earlier, later) = if *course == ScenarioKind::Removal {
+        let (earlier, later) = if *scenario_kind == ScenarioKind::Removal {
             (edge.source, edge.target)
         } else {
             (edge.target, edge.source)

@@ -45,10 +45,10 @@ const SERVICE: &str = indoc! {"
 "};
 
 /// The project after the plan of a deployment or a removal was written into it, and the notice of that edit.
-fn write_plan(course: &ScenarioKind, unscheduled: &[&str]) -> (TestProject, String) {
+fn write_plan(scenario_kind: &ScenarioKind, unscheduled: &[&str]) -> (TestProject, String) {
     let mut project = TestProject::with_main(SERVICE);
     let notice = project.edit(&Edit::WritePlan {
-        is_removal: *course == ScenarioKind::Removal,
+        is_removal: *scenario_kind == ScenarioKind::Removal,
         unscheduled: strings(unscheduled),
     });
     project.assert_no_errors("main.yaml");
@@ -56,9 +56,9 @@ fn write_plan(course: &ScenarioKind, unscheduled: &[&str]) -> (TestProject, Stri
 }
 
 /// The outcome of each node, or in a workflow of each step, if the node `failing` fails.
-fn outcomes(project: &TestProject, course: ScenarioKind, failing: Option<&str>) -> Vec<(String, Outcome)> {
+fn outcomes(project: &TestProject, scenario_kind: ScenarioKind, failing: Option<&str>) -> Vec<(String, Outcome)> {
     let mark = failing.map(|name| (name, Mark::Failing));
-    let rehearsal = project.analyse().rehearse(&scenario(course, mark.as_slice()), None);
+    let rehearsal = project.analyse().rehearse(&scenario(scenario_kind, mark.as_slice()), None);
     rehearsal
         .node_outcomes
         .into_iter()
@@ -68,14 +68,14 @@ fn outcomes(project: &TestProject, course: ScenarioKind, failing: Option<&str>) 
 
 #[test]
 fn the_workflow_has_the_same_outcomes_as_the_plan_whichever_node_fails() {
-    for (course, workflow) in [
+    for (scenario_kind, workflow) in [
         (ScenarioKind::Deployment, "deploy"),
         (ScenarioKind::Removal, "undeploy"),
     ] {
-        let (project, _) = write_plan(&course, &[]);
+        let (project, _) = write_plan(&scenario_kind, &[]);
         for failing in ["vm", "db", "cache", "cron", "app", "probe"] {
             let steps = outcomes(&project, ScenarioKind::Workflow(workflow.into()), Some(failing));
-            let plan = outcomes(&project, course.clone(), Some(failing));
+            let plan = outcomes(&project, scenario_kind.clone(), Some(failing));
             assert_eq!(plan.len(), 6);
             for (name, planned) in plan {
                 let steps_of_node: Vec<_> = steps

@@ -117,8 +117,8 @@ impl Diagnostic {
     }
 
     /// Sets the fix, or removes it if given `None`.
-    pub fn with_fix(mut self, remedy: impl Into<Option<SuggestedFix>>) -> Self {
-        self.fix = remedy.into();
+    pub fn with_fix(mut self, suggested_fix: impl Into<Option<SuggestedFix>>) -> Self {
+        self.fix = suggested_fix.into();
         self
     }
 

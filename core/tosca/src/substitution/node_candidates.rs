@@ -39,10 +39,10 @@ pub fn rank_selections(model: SemanticModel, node: NodeId) -> RankedCandidates<O
 /// Matches the nodes of the project whose types can fulfil a requirement against its filters. The first assignment of
 /// the requirement that has no target applies too. A candidate has its id if it is in the same service.
 pub fn rank_targets(model: SemanticModel, node: NodeId, requirement: &Requirement) -> RankedCandidates<Option<NodeId>> {
-    let dangling = DanglingRequirement::new(model, node, requirement);
+    let unassigned = DanglingRequirement::new(model, node, requirement);
     let need = ChoiceKind::Target(requirement.name.to_string());
     rank_nodes(model, node, &need, |candidate_model, candidate| {
-        dangling.match_node(candidate_model, candidate)
+        unassigned.match_node(candidate_model, candidate)
     })
 }
 

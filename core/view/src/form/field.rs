@@ -155,14 +155,14 @@ pub struct FieldOption {
     /// The text that the user sees.
     pub label: String,
     /// The value that is sent with the slot of the field.
-    pub given: FormValue,
+    pub form_value: FormValue,
 }
 
 impl FieldOption {
-    pub(super) fn new(label: impl Into<String>, given: FormValue) -> Self {
+    pub(super) fn new(label: impl Into<String>, form_value: FormValue) -> Self {
         Self {
             label: label.into(),
-            given,
+            form_value,
         }
     }
 
@@ -205,7 +205,7 @@ impl Control {
         let Some(current) = current else {
             return Self::Choice { options, chosen: None };
         };
-        let position = options.iter().position(|option| option.given == current.given);
+        let position = options.iter().position(|option| option.form_value == current.form_value);
         if position.is_none() {
             options.insert(0, current);
         }

@@ -51,11 +51,11 @@ use crate::type_labels::type_description;
 
 /// The form of a subject. Returns `None` if the subject does not exist.
 ///
-/// `caller` is the abstract node that the service is being shown as the implementation of, if any.
+/// `implemented_node` is the abstract node that the service is being shown as the implementation of, if any.
 pub fn form(
     model: SemanticModel,
     diagnostics: &[Diagnostic],
-    caller: Option<&ImplementedNode>,
+    implemented_node: Option<&ImplementedNode>,
     subject: &Subject,
 ) -> Option<Form> {
     let builder = FormBuilder::new(model, diagnostics);
@@ -66,7 +66,7 @@ pub fn form(
         Subject::Group(name) => builder.grouping_form(NameKind::Group, name),
         Subject::Policy(name) => builder.grouping_form(NameKind::Policy, name),
         Subject::Type(kind, name) => builder.type_form(*kind, name),
-        Subject::Service => builder.service_form(caller),
+        Subject::Service => builder.service_form(implemented_node),
     }?;
 
     let mut sections = content.sections;

@@ -24,7 +24,7 @@ pub struct ReadableValue {
     /// The names of its node and of the member, such as `db › port`.
     pub label: String,
     /// The call that reads it, which is sent with the slot of the field.
-    pub given: FormValue,
+    pub form_value: FormValue,
     /// Whether it is an attribute, as opposed to a property.
     pub is_attribute: bool,
     /// Why it may not have a value yet when the field needs it, if that is so.
@@ -184,7 +184,7 @@ impl<'a> ReadingField<'a> {
         let call = Call::write(feature.getter(), Value::list(path).in_flow(), version);
         ReadableValue {
             label: format!("{} › {member}", self.model.topology.name(node)),
-            given: FormValue::Yaml(call.to_string()),
+            form_value: FormValue::Yaml(call.to_string()),
             is_attribute: feature == Feature::Attribute,
             caveat: None,
         }

@@ -15,14 +15,14 @@ use super::value::AssignedValue;
 
 impl<'a> FormBuilder<'a> {
     /// Returns `None` if the entry file cannot be read as TOSCA.
-    pub(super) fn service_form(&self, caller: Option<&ImplementedNode>) -> Option<FormContent<'a>> {
+    pub(super) fn service_form(&self, implemented_node: Option<&ImplementedNode>) -> Option<FormContent<'a>> {
         let topology = self.model.topology;
         let root = self.model.entry().document().root.as_ref()?;
 
         let inputs = self.parameters_section("Inputs", NameKind::Input, &topology.inputs);
         let outputs = self.parameters_section("Outputs", NameKind::Output, &topology.outputs);
-        let mut sections = match caller {
-            Some(caller) => vec![self.passed_values_section(caller), inputs, outputs],
+        let mut sections = match implemented_node {
+            Some(implemented_node) => vec![self.passed_values_section(implemented_node), inputs, outputs],
             None => vec![inputs, outputs, self.trial_values_section()],
         };
         sections.push(self.all_groupings_section(NameKind::Group));
@@ -43,7 +43,7 @@ impl<'a> FormBuilder<'a> {
     }
 
     /// The values that an abstract node passes to the inputs of this service, which implements it.
-    fn passed_values_section(&self, caller: &ImplementedNode) -> Field {
+    fn passed_values_section(&self, implemented_node: &ImplementedNode) -> Field {
         let mut rows = Vec::new();
         for input in self.model.topology.inputs.values() {
             let text = match (self.model.arguments.get(input.name().as_str()), &input.default) {
@@ -56,13 +56,13 @@ impl<'a> FormBuilder<'a> {
             rows.push(Field::read_only(input.name(), text));
         }
 
-        let mut section = Field::group(&format!("Values from {}", caller.node), rows);
-        if let Some(result) = &caller.match_result
+        let mut section = Field::group(&format!("Values from {}", implemented_node.node), rows);
+        if let Some(result) = &implemented_node.match_result
             && !matches!(result.level, MatchLevel::Matches | MatchLevel::Undecided)
         {
             section.problems.push(FieldProblem {
                 severity: Severity::Warning,
-                message: format!("this service does not match `{}`: {}", caller.node, result.reason),
+                message: format!("this service does not match `{}`: {}", implemented_node.node, result.reason),
                 help: None,
                 diagnostic: None,
             });
@@ -140,7 +140,7 @@ impl<'a> FormBuilder<'a> {
         let value = AssignedValue::optional(output.name(), output.definition.value.as_ref());
         let mut field = self.value_field("value", holder, &Path::of(&["value"]), &output.schema, value);
         if let Some(functions) = &mut field.functions {
-            functions.retain(|option| option.given != FormValue::NewInput);
+            functions.retain(|option| option.form_value != FormValue::NewInput);
         }
         field
     }

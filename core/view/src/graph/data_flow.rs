@@ -31,16 +31,16 @@ struct ReadMembers {
 
 fn reads_between_nodes(model: SemanticModel) -> Vec<DataRead> {
     let mut by_reader_and_node: IndexMap<(NodeId, NodeId), ReadMembers> = IndexMap::default();
-    for reading in &model.function_uses() {
-        if reading.call.function() != FunctionKind::GetInput
+    for function_use in &model.function_uses() {
+        if function_use.call.function() != FunctionKind::GetInput
             && let PathResolution::Value { end: Some(end), .. } =
-                model.topology.resolve_call(model.types, &reading.call, reading.owner)
-            && let Some(reader) = model.owning_node(reading.owner)
+                model.topology.resolve_call(model.types, &function_use.call, function_use.owner)
+            && let Some(reader) = model.owning_node(function_use.owner)
             && reader != end.node
         {
             let members = by_reader_and_node.entry((reader, end.node)).or_default();
             members.names.insert(end.member.name);
-            members.is_any_early |= is_too_early(model, reading);
+            members.is_any_early |= is_too_early(model, function_use);
         }
     }
 
@@ -57,11 +57,11 @@ fn reads_between_nodes(model: SemanticModel) -> Vec<DataRead> {
 }
 
 /// Whether a call reads an attribute of a node that may not have started by the time that the value is needed.
-fn is_too_early(model: SemanticModel, reading: &FunctionUse) -> bool {
-    let Some(needed_at) = model.when_needed(reading.owner, reading.purpose) else {
+fn is_too_early(model: SemanticModel, function_use: &FunctionUse) -> bool {
+    let Some(needed_at) = model.when_needed(function_use.owner, function_use.purpose) else {
         return false;
     };
-    let attributes = model.runtime_attributes_read(&reading.call, reading.owner);
+    let attributes = model.runtime_attributes_read(&function_use.call, function_use.owner);
     attributes.iter().any(|(node, attribute)| {
         !matches!(model.availability(needed_at, *node), Availability::InTime)
             && !is_mapped_attribute_known(model, *node, attribute)

@@ -18,14 +18,14 @@ pub(super) fn edge(model: SemanticModel, diagnostics: &[Diagnostic], relationshi
         requirement: relationship.assignment.name.to_string(),
         target: model.topology.name(target).to_string(),
         capability: model.target_capabilities(relationship).first().map(ToString::to_string),
-        kind: stroke(model.types, relationship),
+        kind: edge_kind(model.types, relationship),
         problem: worst_severity(diagnostics, span),
         region: model.region(span),
     })
 }
 
 /// The style of a line follows from the type of its relationship or, if that is unknown, the name of its requirement.
-fn stroke(types: &Types, relationship: &Relationship) -> EdgeKind {
+fn edge_kind(types: &Types, relationship: &Relationship) -> EdgeKind {
     match (relationship.members.type_id, relationship.assignment.name.as_str()) {
         (Some(id), _) if types.is_hosting(id) => EdgeKind::Hosting,
         (Some(id), _) if short_name(types.name(id)) == "DependsOn" => EdgeKind::Depending,

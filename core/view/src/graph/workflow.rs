@@ -38,7 +38,7 @@ pub fn workflow_graph(model: SemanticModel, diagnostics: &[Diagnostic], name: &s
                     requirement: branch.keyname.to_owned(),
                     target: next_step.to_string(),
                     capability: None,
-                    kind: branch.stroke,
+                    kind: branch.edge_kind,
                     problem: None,
                     region: model.entry().region(next_step.span()),
                 });
@@ -53,7 +53,7 @@ pub fn workflow_graph(model: SemanticModel, diagnostics: &[Diagnostic], name: &s
 struct StepBranch<'a> {
     keyname: &'static str,
     next_steps: &'a [Name],
-    stroke: EdgeKind,
+    edge_kind: EdgeKind,
 }
 
 fn branches(step: &WorkflowStep) -> [StepBranch<'_>; 2] {
@@ -61,12 +61,12 @@ fn branches(step: &WorkflowStep) -> [StepBranch<'_>; 2] {
         StepBranch {
             keyname: "on_success",
             next_steps: &step.on_success,
-            stroke: EdgeKind::Hosting,
+            edge_kind: EdgeKind::Hosting,
         },
         StepBranch {
             keyname: "on_failure",
             next_steps: &step.on_failure,
-            stroke: EdgeKind::Connecting,
+            edge_kind: EdgeKind::Connecting,
         },
     ]
 }

@@ -16,9 +16,9 @@ pub(crate) fn check(model: SemanticModel, report: &mut Report) {
         |id: TypeId, artifact: &Name| !types[id].members.is_complete || types[id].artifacts.contains(artifact);
 
     for id in types.scope.type_ids() {
-        let lineage = types[id].derivation;
+        let derivation = types[id].derivation;
         let may_inherit =
-            |name: &Name| lineage.is_broken() || lineage.parent().is_some_and(|parent| may_define(parent, name));
+            |name: &Name| derivation.is_broken() || derivation.parent().is_some_and(|parent| may_define(parent, name));
         check_keynames(model, &types.scope.definition(id).artifacts, may_inherit, report);
     }
     for node in model.topology.nodes.values() {

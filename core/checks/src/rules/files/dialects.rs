@@ -46,7 +46,7 @@ fn check_types_supplied_by_tools(model: SemanticModel, report: &mut Report) {
         let warning = |message: String| Diagnostic::warning(Rule::MissingImport, name.span(), message);
         if scope.lacks_repository {
             let message =
-                format!("this type is in a {dialect} repository that is not at hand, so its uses are not checked");
+                format!("this type is in a {dialect} repository that is not available, so its uses are not checked");
             report.push(warning(message).help("open the whole repository, or name it with `--profiles`"));
         } else {
             let message = format!("this type comes with the tools for {dialect}, so its uses are not checked");

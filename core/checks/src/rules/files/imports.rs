@@ -60,7 +60,7 @@ fn missing_import(model: SemanticModel, importer: &File, source: &ImportSource, 
             warning(message).help("a file of the same name in the project stands in for it")
         }
         MissingImport::Archive(archive) => {
-            let message = format!("the archive `{archive}` is not at hand, so what it defines is not checked");
+            let message = format!("the archive `{archive}` is not available, so what it defines is not checked");
             warning(message).help("a file with that `template_name` in the project stands in for it")
         }
     };
@@ -99,7 +99,7 @@ fn different_version(written: &Name, requested: &ArchiveId, found: &File) -> Opt
     if requested.version.is_none() || available == requested {
         return None;
     }
-    let message = format!("`{requested}` is not at hand, so `{available}` stands in for it");
+    let message = format!("`{requested}` is not available, so `{available}` stands in for it");
     Some(Diagnostic::warning(Rule::MissingImport, written.span(), message))
 }
 

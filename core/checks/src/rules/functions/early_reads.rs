@@ -20,21 +20,21 @@ const MAX_LISTED_RELATIONSHIPS: usize = 8;
 const LIFECYCLE: [&str; 3] = ["create", "configure", "start"];
 
 pub(crate) fn check(model: SemanticModel, report: &mut Report) {
-    for reading in &model.function_uses() {
-        if reading.call.function() != FunctionKind::GetInput {
-            report.extend(first_early_read(model, reading));
+    for function_use in &model.function_uses() {
+        if function_use.call.function() != FunctionKind::GetInput {
+            report.extend(first_early_read(model, function_use));
         }
     }
 }
 
 /// A call may read several attributes through the properties that it reads. Only the first early one is reported.
-fn first_early_read(model: SemanticModel, reading: &FunctionUse) -> Option<Diagnostic> {
-    let needed_at = model.when_needed(reading.owner, reading.purpose)?;
-    let attributes = model.runtime_attributes_read(&reading.call, reading.owner);
+fn first_early_read(model: SemanticModel, function_use: &FunctionUse) -> Option<Diagnostic> {
+    let needed_at = model.when_needed(function_use.owner, function_use.purpose)?;
+    let attributes = model.runtime_attributes_read(&function_use.call, function_use.owner);
     attributes.into_iter().find_map(|(node, attribute)| {
         let read = AttributeRead {
             model,
-            reading,
+            function_use,
             node,
             attribute,
         };
@@ -51,7 +51,7 @@ fn first_early_read(model: SemanticModel, reading: &FunctionUse) -> Option<Diagn
 struct AttributeRead<'a> {
     model: SemanticModel<'a>,
     /// The call, and the property or the input that it gives a value to.
-    reading: &'a FunctionUse<'a>,
+    function_use: &'a FunctionUse<'a>,
     /// The node that has the attribute.
     node: NodeId,
     attribute: MemberPath,
@@ -61,12 +61,12 @@ impl AttributeRead<'_> {
     /// Warns if an operation reads an attribute of its own node that is set only by that operation or by a later one.
     fn set_by_later_operation(&self) -> Option<Diagnostic> {
         let reading_operation = self.operation()?;
-        if self.reading.owner != Owner::Node(self.node) {
+        if self.function_use.owner != Owner::Node(self.node) {
             return None;
         }
 
         let position = |operation: &str| LIFECYCLE.iter().position(|&name| name == operation);
-        let operations = self.model.bound_operations(self.reading.owner);
+        let operations = self.model.bound_operations(self.function_use.owner);
         let setters = operations
             .iter()
             .filter(|operation| operation.sets_attribute(&self.attribute.name));
@@ -151,10 +151,10 @@ impl AttributeRead<'_> {
             attribute: attribute.clone(),
         };
 
-        let span = self.model.span_to_report(self.reading);
+        let span = self.model.span_to_report(self.function_use);
         let warning = Diagnostic::warning(Rule::AttributeReadTooEarly, span, message).about(topic);
-        if self.reading.is_inherited {
-            warning.related(self.reading.call.node.span(), "the type reads it here")
+        if self.function_use.is_inherited {
+            warning.related(self.function_use.call.node.span(), "the type reads it here")
         } else {
             warning
         }
@@ -165,9 +165,9 @@ impl AttributeRead<'_> {
         let topology = self.model.topology;
         let node = self
             .model
-            .owning_node(self.reading.owner)
+            .owning_node(self.function_use.owner)
             .map_or("", |node| topology.name(node));
-        match (self.reading.owner, self.reading.purpose) {
+        match (self.function_use.owner, self.function_use.purpose) {
             (Owner::Relationship(id), ValuePurpose::Input { .. }) => {
                 format!("{node} › {}", topology.relationships[id.0].assignment.name)
             }
@@ -177,7 +177,7 @@ impl AttributeRead<'_> {
 
     /// The operation whose input reads the attribute. There is none for a property, or an input of a whole interface.
     fn operation(&self) -> Option<&str> {
-        match self.reading.purpose {
+        match self.function_use.purpose {
             ValuePurpose::Input { operation, .. } => operation,
             ValuePurpose::Property => None,
         }

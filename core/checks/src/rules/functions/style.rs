@@ -23,20 +23,20 @@ pub(crate) fn check(model: SemanticModel, report: &mut Report) {
         return;
     }
 
-    let mut readings = model.function_uses();
-    readings.retain(|reading| !reading.is_inherited);
+    let mut function_uses = model.function_uses();
+    function_uses.retain(|function_use| !function_use.is_inherited);
     let mut use_counts: HashMap<Span, usize> = HashMap::new();
-    for reading in &readings {
-        *use_counts.entry(reading.call.name.span()).or_default() += 1;
+    for function_use in &function_uses {
+        *use_counts.entry(function_use.call.name.span()).or_default() += 1;
     }
 
-    for reading in &readings {
+    for function_use in &function_uses {
         // A call that is shared by an alias, a copy or a relationship template would need another fix for each use.
-        let is_shared = use_counts[&reading.call.name.span()] > 1;
+        let is_shared = use_counts[&function_use.call.name.span()] > 1;
         let warnings = [
-            attribute_in_property(reading),
-            reference_by_name(model, reading),
-            input_in_operation(model, reading),
+            attribute_in_property(function_use),
+            reference_by_name(model, function_use),
+            input_in_operation(model, function_use),
         ];
         for mut warning in warnings.into_iter().flatten() {
             if is_shared {
@@ -50,27 +50,27 @@ pub(crate) fn check(model: SemanticModel, report: &mut Report) {
 }
 
 /// A property reads an attribute, so its value is not known before deployment.
-fn attribute_in_property(reading: &FunctionUse) -> Option<Diagnostic> {
-    if reading.purpose != ValuePurpose::Property || reading.call.function() != FunctionKind::GetAttribute {
+fn attribute_in_property(function_use: &FunctionUse) -> Option<Diagnostic> {
+    if function_use.purpose != ValuePurpose::Property || function_use.call.function() != FunctionKind::GetAttribute {
         return None;
     }
     let message = format!(
         "the property `{}` reads an attribute, so its value is not known before deployment",
-        reading.name
+        function_use.name
     );
-    let warning = Diagnostic::warning(Rule::AttributeInProperty, reading.call.node.span(), message);
+    let warning = Diagnostic::warning(Rule::AttributeInProperty, function_use.call.node.span(), message);
     Some(warning.help("pass the attribute to the operation that needs it"))
 }
 
 /// A template reads another by its name, and not along a path from `SELF`.
-fn reference_by_name(model: SemanticModel, reading: &FunctionUse) -> Option<Diagnostic> {
-    if reading.call.function() == FunctionKind::GetInput {
+fn reference_by_name(model: SemanticModel, function_use: &FunctionUse) -> Option<Diagnostic> {
+    if function_use.call.function() == FunctionKind::GetInput {
         return None;
     }
-    let name = reading.call.head()?;
+    let name = function_use.call.head()?;
     let node = model.topology.node_id(&name)?;
 
-    let fix = write_path_from_self(model, &reading.call, reading.owner, node);
+    let fix = write_path_from_self(model, &function_use.call, function_use.owner, node);
     let help = if fix.is_some() {
         "a path from `SELF` still holds when the target changes"
     } else {
@@ -105,13 +105,13 @@ fn write_path_from_self(model: SemanticModel, call: &Call, owner: Owner, node: N
 }
 
 /// An operation reads an input of the service, and not a property of its node.
-fn input_in_operation(model: SemanticModel, reading: &FunctionUse) -> Option<Diagnostic> {
-    if reading.purpose == ValuePurpose::Property || reading.call.function() != FunctionKind::GetInput {
+fn input_in_operation(model: SemanticModel, function_use: &FunctionUse) -> Option<Diagnostic> {
+    if function_use.purpose == ValuePurpose::Property || function_use.call.function() != FunctionKind::GetInput {
         return None;
     }
-    let input = reading.call.head()?;
+    let input = function_use.call.head()?;
 
-    let fix = match reading.owner {
+    let fix = match function_use.owner {
         Owner::Node(node) if model.property_for_input(node, &input).is_some() => Some(SuggestedFix {
             title: "Route it through a property".to_owned(),
             is_safe: false,
@@ -122,7 +122,7 @@ fn input_in_operation(model: SemanticModel, reading: &FunctionUse) -> Option<Dia
         _ => None,
     };
     let message = format!("an operation reads the input `{input}`, so its value is no part of the model");
-    let warning = Diagnostic::warning(Rule::InputInOperation, reading.call.node.span(), message);
+    let warning = Diagnostic::warning(Rule::InputInOperation, function_use.call.node.span(), message);
     Some(
         warning
             .help("give it to a property, and have the operation read that")

@@ -224,7 +224,7 @@ fn frame_ports_shape(frame: &Frame, appearance: &dyn Appearance) -> SvgShape {
             PortSide::Capability => format!("Outer capability {}", port.name),
             PortSide::Requirement => format!("Outer requirement {}", port.name),
         };
-        markup.described_group(&format!("pill outer {fulfilled} {fits}"), &description, |markup| {
+        markup.described_group(&format!("requirement-port outer {fulfilled} {fits}"), &description, |markup| {
             markup.label(port.rect, &port.label);
         });
     }

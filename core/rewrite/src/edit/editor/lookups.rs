@@ -50,7 +50,7 @@ impl<'a> Editor<'a> {
     /// The substitution mapping at a position among all mappings.
     pub fn mapping_at(&self, position: usize) -> EditResult<&'a MappingEntry> {
         match self.model.topology.mapping_entries().get(position) {
-            Some(route) => Ok(route),
+            Some(mapping_entry) => Ok(mapping_entry),
             None => invalid("this mapping no longer exists"),
         }
     }

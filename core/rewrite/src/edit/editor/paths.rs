@@ -111,7 +111,7 @@ impl Editor<'_> {
         Some(Removal { path, keep_depth })
     }
 
-    /// The [`Removal::keep`] for a requirement assignment. An empty `requirements` is removed, except from a template
+    /// The [`Removal::keep_depth`] for a requirement assignment. An empty `requirements` is removed, except from a template
     /// with `copy`, which would then get the requirements of the template that it copies.
     pub fn depth_to_keep_above(&self, assignment: &Path) -> usize {
         let template = assignment.prefix(Self::NODE_DEPTH);

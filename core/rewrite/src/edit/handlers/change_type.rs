@@ -44,7 +44,7 @@ pub(crate) fn change_type(
     }
     let remaining = count_new_errors(old_diagnostics, errors_of_draft(editor));
     if remaining > 0 {
-        sentences.push(format!("That leaves {} to mend.", counted(remaining, "new problem")));
+        sentences.push(format!("That leaves {} to fix.", counted(remaining, "new problem")));
     }
     editor.set_notice(sentences.join(" "));
     Ok(())

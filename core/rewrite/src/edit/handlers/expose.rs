@@ -75,14 +75,14 @@ pub(crate) fn expose(editor: &mut Editor, node_name: &str, part: &NodePart) -> E
 
 /// Makes a mapping that leads straight to a property or an attribute of a node go through an input or an output.
 pub(super) fn map_through_parameter(editor: &mut Editor, position: usize) -> EditResult {
-    let route = editor.mapping_at(position)?;
-    let MappingDestination::Node(Some(node), path) = &route.destination else {
+    let mapping_entry = editor.mapping_at(position)?;
+    let MappingDestination::Node(Some(node), path) = &mapping_entry.destination else {
         return Err(EditError::Distorted);
     };
-    let outer = MemberPath::from_mapping_key(&route.key).ok_or(EditError::Distorted)?;
+    let outer = MemberPath::from_mapping_key(&mapping_entry.key).ok_or(EditError::Distorted)?;
     let inner = MemberPath::from_mapping_destination(path).ok_or(EditError::Distorted)?;
 
-    if route.feature == Feature::Attribute {
+    if mapping_entry.feature == Feature::Attribute {
         return map_to_output_of_attribute(editor, *node, &inner, &outer, Some(position));
     }
     let input = input_for_property(editor, *node, &inner, &outer.name)?;
@@ -242,12 +242,12 @@ fn expose_port(editor: &mut Editor, exposure: Exposure, side: PortSide) -> EditR
         node, feature, name, ..
     } = exposure;
     let topology = editor.model.topology;
-    let leads_to_port = |route: &&MappingEntry| {
-        route.feature == feature
-            && matches!(route.node_and_member(), Some((id, Some(port))) if id == node && port.as_str() == name)
+    let leads_to_port = |mapping_entry: &&MappingEntry| {
+        mapping_entry.feature == feature
+            && matches!(mapping_entry.node_and_member(), Some((id, Some(port))) if id == node && port.as_str() == name)
     };
-    if let Some(route) = topology.mapping_entries().iter().find(leads_to_port) {
-        let outer_name = route.key.first().map_or("", Name::as_str);
+    if let Some(mapping_entry) = topology.mapping_entries().iter().find(leads_to_port) {
+        let outer_name = mapping_entry.key.first().map_or("", Name::as_str);
         return invalid(format!("`{name}` is exposed already, as `{outer_name}`"));
     }
 
@@ -363,7 +363,7 @@ fn reuse_or_define_outer_feature<'n>(
             .topology
             .mapping_entries()
             .iter()
-            .any(|route| route.maps(feature, name))
+            .any(|mapping_entry| mapping_entry.maps(feature, name))
     };
     if let Some(name) = reusable.find(|name| allows_several_targets(editor, feature) || !is_mapped(name)) {
         return Ok(name.to_string());

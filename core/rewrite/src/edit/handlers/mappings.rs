@@ -61,11 +61,11 @@ fn last_mapping_of<'a>(editor: &Editor<'a>, feature: Feature, outer: &MemberPath
         .topology
         .mapping_entries()
         .iter()
-        .rfind(|route| match feature {
+        .rfind(|mapping_entry| match feature {
             Feature::Property | Feature::Attribute => {
-                route.feature == feature && MemberPath::from_mapping_key(&route.key).as_ref() == Some(outer)
+                mapping_entry.feature == feature && MemberPath::from_mapping_key(&mapping_entry.key).as_ref() == Some(outer)
             }
-            _ => route.maps(feature, &outer.name),
+            _ => mapping_entry.maps(feature, &outer.name),
         })
 }
 
@@ -121,9 +121,9 @@ fn add_target(editor: &mut Editor, last: &MappingEntry, target: Value) -> EditRe
 }
 
 /// The path at which the target of a mapping is written.
-fn target_path(editor: &Editor, route: &MappingEntry) -> EditResult<Path> {
+fn target_path(editor: &Editor, mapping_entry: &MappingEntry) -> EditResult<Path> {
     let path = editor
-        .original_path_to(route.removable_span)
+        .original_path_to(mapping_entry.removable_span)
         .ok_or(EditError::Distorted)?;
     // If the mappings are a list, as in `requirements: [host: [app, host]]`, the target is the first value in the item.
     let list_depth = Editor::SECTION_DEPTH + 1;
@@ -154,17 +154,17 @@ pub(super) fn add_next_mapping(editor: &mut Editor, requirement: &str, target: V
 /// Sets or removes the number of assignments that a requirement mapping takes. It is written in the key of the mapping,
 /// as in `[host, 2]: [app, host]`.
 pub(super) fn set_mapping_count(editor: &mut Editor, position: usize, count: Option<Value>) -> EditResult {
-    let route = editor.mapping_at(position)?;
+    let mapping_entry = editor.mapping_at(position)?;
     let is_count = |text: &str| text == "UNBOUNDED" || text.parse::<u64>().is_ok();
 
-    let name = Value::text(route.key.first().map_or("", Name::as_str));
+    let name = Value::text(mapping_entry.key.first().map_or("", Name::as_str));
     let new_key = match count {
         Some(count) if count.as_text().is_some_and(is_count) => Value::list([name, count]).in_flow(),
         Some(_) => return invalid("a count is a whole number, or `UNBOUNDED` for all the rest"),
         None => name,
     };
 
-    let item = editor.mappings_path(&["requirements"]).join(route.mapping_index);
+    let item = editor.mappings_path(&["requirements"]).join(mapping_entry.mapping_index);
     editor.draft.revise(|file| {
         if let Some(Value::Map { entries, .. }) = file.at_mut(&item)
             && let Some((key, _)) = entries.first_mut()

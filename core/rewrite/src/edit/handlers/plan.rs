@@ -1,6 +1,6 @@
 //! Writes the plan of a rehearsal into the file, as an imperative workflow.
 //!
-//! A plan has one [`Step`] for each operation. The operations of one node, with those of its relationships, are that
+//! A plan has one [`PlanStep`] for each operation. The operations of one node, with those of its relationships, are that
 //! node's *turn*. Each turn is cut into [`WorkflowStep`]s, which are then chained by `on_success`.
 
 use std::collections::{BTreeSet, HashMap, HashSet};
@@ -26,14 +26,14 @@ pub(crate) fn write_plan(editor: &mut Editor, is_removal: bool, unscheduled: &[S
     if !model.language().has_workflows {
         return invalid("workflows need TOSCA 1.1 or later");
     }
-    let course = if is_removal {
+    let scenario_kind = if is_removal {
         ScenarioKind::Removal
     } else {
         ScenarioKind::Deployment
     };
     let standard_name = if is_removal { "undeploy" } else { "deploy" };
 
-    let plan = tela_rehearsal::plan(model, course, unscheduled);
+    let plan = tela_rehearsal::plan(model, scenario_kind, unscheduled);
     let skipped: IndexSet<&str> = plan
         .node_outcomes
         .iter()

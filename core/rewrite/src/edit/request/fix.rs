@@ -29,10 +29,10 @@ impl Fix {
         if !model.entry().document().skipped.is_empty() {
             return None;
         }
-        let remedy = diagnostic.fix.as_ref()?;
+        let suggested_fix = diagnostic.fix.as_ref()?;
         Some(Self {
-            title: remedy.title.clone(),
-            is_safe: remedy.is_safe,
+            title: suggested_fix.title.clone(),
+            is_safe: suggested_fix.is_safe,
             file: model.types.scope.file(diagnostic.span.file).path.clone(),
             offset: diagnostic.span.start(),
             has_repeats: false,

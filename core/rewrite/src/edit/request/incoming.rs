@@ -169,16 +169,16 @@ struct MappingTarget {
 fn mappings_to(model: SemanticModel, nodes: &HashSet<NodeId>) -> Vec<IncomingMapping> {
     // A mapping is identified by its section and its position there. In 2.0 it may have several targets.
     let mut targets_by_mapping: IndexMap<(&str, usize), Vec<MappingTarget>> = IndexMap::default();
-    for route in model.topology.mapping_entries() {
-        if let Some((node, _)) = route.node_and_member()
+    for mapping_entry in model.topology.mapping_entries() {
+        if let Some((node, _)) = mapping_entry.node_and_member()
             && nodes.contains(&node)
         {
             let targets = targets_by_mapping
-                .entry((route.feature.keyname(), route.mapping_index))
+                .entry((mapping_entry.feature.keyname(), mapping_entry.mapping_index))
                 .or_default();
             targets.push(MappingTarget {
                 node,
-                span: route.removable_span,
+                span: mapping_entry.removable_span,
             });
         }
     }

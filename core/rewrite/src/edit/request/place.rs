@@ -54,12 +54,11 @@ pub enum FieldPlace {
         /// The member of the substituted type that is mapped.
         outer: MemberPath,
         /// The position of the mapping among all mappings, or `None` for a mapping that does not exist yet.
-        route: Option<usize>,
+        mapping_entry: Option<usize>,
     },
     /// A further mapping of the requirement with this name, for the assignments that its other mappings leave over.
     NextMapping(String),
     /// How many assignments the requirement mapping at this position takes (2.0 section 15.5).
-    #[serde(rename = "Quota")]
     MappingCount(usize),
     /// The workflow that an operation of the substituted type is mapped to.
     Workflow {
@@ -69,7 +68,6 @@ pub enum FieldPlace {
         operation: String,
     },
     /// Data that the form works out and replaces as a whole, such as a node filter.
-    #[serde(rename = "Whole")]
     WholeValue {
         /// The map that `path` starts from.
         holder: FieldHolder,
@@ -85,21 +83,17 @@ pub enum FieldPlace {
     /// project's choices, and not in a TOSCA file.
     Choice(String, ChoiceKind),
     /// A further member for the group with this name, or a further target for the policy with this name.
-    #[serde(rename = "Members")]
     NewMember(NameKind, String),
     /// An existing member of a group or target of a policy: the name of the group or policy, then that of the member.
     Member(NameKind, String, String),
     /// A further group or policy for the node or the group with this name, or with `None`, one without members.
-    #[serde(rename = "Groupings")]
     NewGrouping(NameKind, Option<String>),
     /// An artifact that is written inside an operation: the name of the node, and the path from its template. Setting
     /// the field moves the artifact to the node's `artifacts`, under the name that was entered.
     InlineArtifact(String, Path),
     /// The members that a type defines: the kind and the name of the type, then a keyname such as `properties`.
-    #[serde(rename = "Definitions")]
     TypeMembers(TypeKind, String, String),
     /// The place of a heading, or of a field that cannot be edited.
-    #[serde(rename = "Nowhere")]
     ReadOnly,
 }
 
@@ -143,7 +137,6 @@ pub enum FieldHolder {
         position: usize,
     },
     /// A requirement that has no assignment yet. Setting a value below it adds an assignment without a target.
-    #[serde(rename = "Dangling")]
     UnassignedRequirement {
         /// The name of the node that has the requirement.
         source: String,
@@ -158,10 +151,8 @@ pub enum FieldHolder {
     Type(TypeKind, String),
     /// The long notation of something at a path below another holder. The string is the keyname that the value of the
     /// short notation moves to: with `implementation`, `create: run.sh` becomes `create: {implementation: run.sh}`.
-    #[serde(rename = "Long")]
     LongNotation(Box<FieldHolder>, Path, String),
     /// The root of the trial values, which are a file of their own.
-    #[serde(rename = "Trial")]
     TrialValues,
 }
 

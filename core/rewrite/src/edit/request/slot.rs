@@ -38,10 +38,8 @@ pub(super) enum Observation {
     /// The path led through this item of a list.
     Item(ObservedItem),
     /// The digest of data that the edit replaces as a whole, with a value that the form worked out from that data.
-    #[serde(rename = "Whole")]
     WholeValue(Option<Digest>),
     /// Whether a member of a type existed. Filling in a member that has been renamed would bring back its old name.
-    #[serde(rename = "Member")]
     MemberExists(bool),
 }
 
@@ -50,10 +48,8 @@ pub(super) enum Observation {
 pub(super) struct ObservedItem {
     list_length: usize,
     /// The digest of the item, or `None` for the place after the last item.
-    #[serde(rename = "own")]
     item: Option<Digest>,
     /// One digest of all the other items of the list, in their order.
-    #[serde(rename = "others")]
     siblings: Digest,
     /// Whether no other item of the list had the same data.
     is_unique: bool,

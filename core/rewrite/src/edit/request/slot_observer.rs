@@ -124,7 +124,7 @@ impl<'a> SlotObserver<'a> {
             | FieldPlace::RelationshipType { source, position } => {
                 self.walk_to_relationship(source, position, visit)?;
             }
-            FieldPlace::Mapping { route: Some(index), .. } | FieldPlace::MappingCount(index) => {
+            FieldPlace::Mapping { mapping_entry: Some(index), .. } | FieldPlace::MappingCount(index) => {
                 self.walk_to_mapping(index, visit)?
             }
             _ => {}
@@ -224,9 +224,9 @@ impl<'a> SlotObserver<'a> {
     }
 
     fn walk_to_mapping(&mut self, index: &mut usize, visit: Visitor) -> EditResult {
-        let digests = self.model.topology.mapping_entries().iter().map(|route| {
-            let outer: Vec<&str> = route.key.iter().map(Name::as_str).collect();
-            hash((route.feature.keyname(), outer, digest(&route.destination_yaml)))
+        let digests = self.model.topology.mapping_entries().iter().map(|mapping_entry| {
+            let outer: Vec<&str> = mapping_entry.key.iter().map(Name::as_str).collect();
+            hash((mapping_entry.feature.keyname(), outer, digest(&mapping_entry.destination_yaml)))
         });
         let list = self.cached_list(ListId::Mappings, digests);
         visit(PathStep::Item { list: &list, index })

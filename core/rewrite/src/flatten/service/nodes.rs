@@ -113,11 +113,11 @@ impl Flattener<'_> {
         let Some(abstract_node) = tree.parent(part.instance) else {
             return Ok(());
         };
-        for route in tree.model(part.instance).topology.mapping_entries() {
-            if route.feature == Feature::Property
-                && let MappingDestination::Node(Some(node), path) = &route.destination
+        for mapping_entry in tree.model(part.instance).topology.mapping_entries() {
+            if mapping_entry.feature == Feature::Property
+                && let MappingDestination::Node(Some(node), path) = &mapping_entry.destination
                 && *node == part.node
-                && let Some(outer_property) = MemberPath::from_mapping_key(&route.key)
+                && let Some(outer_property) = MemberPath::from_mapping_key(&mapping_entry.key)
                 && let Some(inner_property) = MemberPath::from_mapping_destination(path)
                 && let Some(value) = self.property_value(abstract_node, &outer_property)?
             {

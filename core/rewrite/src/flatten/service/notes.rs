@@ -58,10 +58,10 @@ impl Flattener<'_> {
     fn note_dropped_target_constraints(&mut self, abstract_node: NodeInstance, implementation: InstanceId) {
         let tree = self.tree;
         let name = tree.flat_node_name(abstract_node);
-        let maps_to_whole_node = |route: &MappingEntry| matches!(route.node_and_member(), Some((_, None)));
-        for (route, relationship) in tree.mapped_relationships(implementation, maps_to_whole_node) {
+        let maps_to_whole_node = |mapping_entry: &MappingEntry| matches!(mapping_entry.node_and_member(), Some((_, None)));
+        for (mapping_entry, relationship) in tree.mapped_relationships(implementation, maps_to_whole_node) {
             if relationship.target.is_none()
-                && let Some((node, _)) = route.node_and_member()
+                && let Some((node, _)) = mapping_entry.node_and_member()
             {
                 let part = tree.flat_node_name(NodeInstance {
                     instance: implementation,

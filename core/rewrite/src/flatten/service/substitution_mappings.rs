@@ -15,8 +15,8 @@ impl<'t> Flattener<'t> {
         let tree = self.tree;
         let mut mappings = self.definitions.with_new_spellings(section);
         // Going backwards keeps the positions of the earlier targets in a list valid.
-        for route in tree.model(ROOT_INSTANCE).topology.mapping_entries().iter().rev() {
-            let MappingDestination::Node(Some(node), inner_path) = &route.destination else {
+        for mapping_entry in tree.model(ROOT_INSTANCE).topology.mapping_entries().iter().rev() {
+            let MappingDestination::Node(Some(node), inner_path) = &mapping_entry.destination else {
                 continue;
             };
             let abstract_node = NodeInstance {
@@ -26,19 +26,19 @@ impl<'t> Flattener<'t> {
             if !self.is_abstract(abstract_node) {
                 continue;
             }
-            let Some(target_path) = section.path_to(route.destination_yaml.span()) else {
+            let Some(target_path) = section.path_to(mapping_entry.destination_yaml.span()) else {
                 continue;
             };
 
-            let targets = self.mapping_targets(abstract_node, route.feature, inner_path.first());
+            let targets = self.mapping_targets(abstract_node, mapping_entry.feature, inner_path.first());
             if targets.is_empty() {
                 self.note(format!(
                     "the mapping of `{}` is left out, since the implementation of `{}` does not take it further",
-                    route.key.first().map_or("", Name::as_str),
+                    mapping_entry.key.first().map_or("", Name::as_str),
                     tree.flat_node_name(abstract_node)
                 ));
             }
-            replace_target(&mut mappings, section, route, &target_path, targets);
+            replace_target(&mut mappings, section, mapping_entry, &target_path, targets);
         }
         mappings
     }
@@ -67,7 +67,7 @@ impl<'t> Flattener<'t> {
 }
 
 /// Replaces the target of a mapping, which is at `path`, by any number of targets. With none, the mapping is removed.
-fn replace_target(mappings: &mut Value, section: &Node, route: &MappingEntry, path: &Path, mut targets: Vec<Value>) {
+fn replace_target(mappings: &mut Value, section: &Node, mapping_entry: &MappingEntry, path: &Path, mut targets: Vec<Value>) {
     if let Some(&Step::Index(position)) = path.0.last()
         && let Some(Value::List { items, .. }) = mappings.at_mut(&path.prefix(path.len() - 1))
     {
@@ -76,7 +76,7 @@ fn replace_target(mappings: &mut Value, section: &Node, route: &MappingEntry, pa
     }
     match targets.len() {
         0 => {
-            if let Some(mapping_path) = section.path_to(route.removable_span) {
+            if let Some(mapping_path) = section.path_to(mapping_entry.removable_span) {
                 mappings.take(&mapping_path);
             }
         }

@@ -8,7 +8,7 @@ use tela_tosca::grammar::{Keyname, KeynameContent, KeynameShape, Version};
 #[derive(Clone, Copy, Debug)]
 pub struct GrammarContext {
     /// What the value of the element holds.
-    holds: KeynameContent,
+    keyname_content: KeynameContent,
     /// The keyname that is the key of the element, if its key is one.
     keyname: Option<&'static Keyname>,
     /// The keys that still lie between the element and the TOSCA definitions, if a dialect wraps those in other YAML.
@@ -30,7 +30,7 @@ impl GrammarContext {
     /// The context of a whole file.
     pub(super) fn of_root(document: &Document) -> Self {
         Self {
-            holds: KeynameContent::at([]),
+            keyname_content: KeynameContent::at([]),
             keyname: None,
             envelope: document.envelope,
             is_arguments: false,
@@ -41,7 +41,7 @@ impl GrammarContext {
     /// The context of the child entry that has `key`, or with `None` that of a child item.
     pub(super) fn of_child(self, key: Option<&str>) -> Self {
         let plain_data = Self {
-            holds: KeynameContent::Data,
+            keyname_content: KeynameContent::Data,
             keyname: None,
             envelope: &[],
             is_arguments: false,
@@ -58,18 +58,18 @@ impl GrammarContext {
             };
         }
 
-        match (self.holds, key) {
+        match (self.keyname_content, key) {
             (KeynameContent::Data, Some(key)) if Call::is_function(key, self.version) => Self {
                 is_arguments: true,
                 ..plain_data
             },
             (KeynameContent::Fields(section), Some(name)) => Self {
-                holds: self.holds.below(key),
+                keyname_content: self.keyname_content.below(key),
                 keyname: section.all_keynames().find(|keyname| keyname.name == name),
                 ..plain_data
             },
             _ => Self {
-                holds: self.holds.below(key),
+                keyname_content: self.keyname_content.below(key),
                 ..plain_data
             },
         }
@@ -77,7 +77,7 @@ impl GrammarContext {
 
     /// Whether the element is the map with the TOSCA definitions, or part of the envelope around that.
     pub fn is_file(self) -> bool {
-        self.holds == KeynameContent::Fields(&FILE)
+        self.keyname_content == KeynameContent::Fields(&FILE)
     }
 
     /// Whether the value of the element is the arguments of a function.
@@ -88,7 +88,7 @@ impl GrammarContext {
     /// Whether the element only gathers other things, as `properties` does. Leaving such a container out says the same
     /// as leaving it empty.
     pub fn is_container(self) -> bool {
-        match self.holds {
+        match self.keyname_content {
             KeynameContent::Named(_) | KeynameContent::Items(_) => self.keyname.is_some(),
             KeynameContent::Fields(section) => [&CAPABILITY_ASSIGNMENT, &INTERFACE_ASSIGNMENT].contains(&section),
             KeynameContent::Data => {
@@ -100,7 +100,7 @@ impl GrammarContext {
     /// Whether the contents are combined if both sides add this element. Any other two additions must be equal.
     pub fn combines_when_both_add(self) -> bool {
         self.is_container()
-            || [KeynameContent::Fields(&FILE), KeynameContent::Fields(&SERVICE_TEMPLATE)].contains(&self.holds)
+            || [KeynameContent::Fields(&FILE), KeynameContent::Fields(&SERVICE_TEMPLATE)].contains(&self.keyname_content)
     }
 
     /// Whether the element has to be written even if it is empty.
@@ -118,14 +118,14 @@ impl GrammarContext {
             "on_success",
             "on_failure",
         ];
-        matches!(self.holds, KeynameContent::Named(_))
+        matches!(self.keyname_content, KeynameContent::Named(_))
             || self.keyname.is_some_and(|keyname| keyname.shape == KeynameShape::Names)
             || self.has_keyname_among(UNORDERED_LISTS)
     }
 
     /// Whether the element is the `requirements` of a template, where several items may have the same name.
     pub fn holds_requirement_assignments(self) -> bool {
-        self.holds == KeynameContent::Named(&REQUIREMENT_ASSIGNMENT)
+        self.keyname_content == KeynameContent::Named(&REQUIREMENT_ASSIGNMENT)
     }
 
     /// What a lone scalar abbreviates here, if the grammar has a short notation.
@@ -133,7 +133,7 @@ impl GrammarContext {
         if self.is_arguments || self.has_keyname_among(&["on_success", "on_failure"]) {
             return Some(ShortNotation::Item);
         }
-        let KeynameContent::Fields(section) = self.holds else {
+        let KeynameContent::Fields(section) = self.keyname_content else {
             return None;
         };
         let implied_keynames = [

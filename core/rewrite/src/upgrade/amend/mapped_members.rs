@@ -58,12 +58,12 @@ pub(super) fn define_inner_requirements(pair: ServicePair) -> Vec<Amendment> {
     let (types, topology) = (pair.after.types, pair.after.topology);
     let mut defined = HashSet::new();
     let mut amendments = Vec::new();
-    for route in topology
+    for mapping_entry in topology
         .mapping_entries()
         .iter()
-        .filter(|route| route.feature == Feature::Requirement)
+        .filter(|mapping_entry| mapping_entry.feature == Feature::Requirement)
     {
-        let Some((node, Some(name))) = route.node_and_member() else {
+        let Some((node, Some(name))) = mapping_entry.node_and_member() else {
             continue;
         };
         let Some(id) = topology[node].type_id else { continue };
@@ -90,14 +90,14 @@ pub(super) fn define_outer_capabilities_and_requirements(pair: ServicePair) -> V
         return Vec::new();
     };
     let type_names = names_visible_from(pair, id, TypeKind::Capability);
-    let define = |route: &MappingEntry| {
-        let name = route.key.first()?;
-        let (node, inner_name) = route.node_and_member()?;
-        if route.feature.is_defined_in(&model.types[id], name) {
+    let define = |mapping_entry: &MappingEntry| {
+        let name = mapping_entry.key.first()?;
+        let (node, inner_name) = mapping_entry.node_and_member()?;
+        if mapping_entry.feature.is_defined_in(&model.types[id], name) {
             return None;
         }
         let inner_type = model.type_of(node)?;
-        match route.feature {
+        match mapping_entry.feature {
             Feature::Capability => {
                 let capability_type = inner_type.capabilities.get(inner_name?)?.members.type_id?;
                 let type_name = model.types.nearest_visible_name(&type_names, capability_type)?;

@@ -115,8 +115,8 @@ fn used_node_members(model: SemanticModel) -> Vec<(TypeId, Name)> {
     let mut read_through_host = Vec::new();
     for site in &topology.sites {
         for call in site.calls(types) {
-            for hop in model.trace_call(&call, site.owner) {
-                if let TracedStep::Value(name, PropertyHolder::Node(node_type)) = hop {
+            for traced_step in model.trace_call(&call, site.owner) {
+                if let TracedStep::Value(name, PropertyHolder::Node(node_type)) = traced_step {
                     used.push((node_type, name));
                 }
             }

@@ -7,7 +7,7 @@
 //! | `[HOST, ip]`               | `[SELF, RELATIONSHIP, host, TARGET, ip]`       |
 //! | `[TARGET, port]`           | `[SELF, TARGET, port]`                         |
 //!
-//! The model resolves a path to a list of [`Hop`]s, and each hop is then written in the 2.0 grammar.
+//! The model resolves a path to a list of [`TracedStep`]s, and each step is then written in the 2.0 grammar.
 
 use tela_text::Span;
 use tela_tosca::ast::{FunctionKind, TypeKind};
@@ -26,24 +26,24 @@ impl<'a> Translator<'a> {
         // A path in a type has a meaning in each template of that type. If they all agree, that is the answer.
         let mut paths_in_templates = Vec::new();
         for user in self.inheriting_owners(start.span(), owner) {
-            let hops = self.model.trace_path(function, steps, user);
-            if hops.iter().any(|hop| matches!(hop, TracedStep::Value(..))) {
-                paths_in_templates.push(self.write_path(&hops, function, steps, user));
+            let traced_steps = self.model.trace_path(function, steps, user);
+            if traced_steps.iter().any(|traced_step| matches!(traced_step, TracedStep::Value(..))) {
+                paths_in_templates.push(self.write_path(&traced_steps, function, steps, user));
             }
         }
         if !paths_in_templates.is_empty() && paths_in_templates.iter().all(|path| *path == paths_in_templates[0]) {
             return paths_in_templates.swap_remove(0);
         }
 
-        let hops = if start.text() == Some("HOST") && owner == Owner::Type {
+        let traced_steps = if start.text() == Some("HOST") && owner == Owner::Type {
             self.hops_through_host_types(start.span(), &steps[1..])
                 .unwrap_or_default()
         } else {
             self.model.trace_path(function, steps, owner)
         };
         match paths_in_templates.into_iter().next() {
-            Some(first) if hops.is_empty() => first,
-            _ => self.write_path(&hops, function, steps, owner),
+            Some(first) if traced_steps.is_empty() => first,
+            _ => self.write_path(&traced_steps, function, steps, owner),
         }
     }
 
@@ -112,7 +112,7 @@ impl<'a> Translator<'a> {
         let first_word = steps.first()?.name()?;
         let second_word = steps.get(1).and_then(Node::text);
 
-        let mut hops = Vec::new();
+        let mut traced_steps = Vec::new();
         let mut visited = Vec::new();
         while !visited.contains(&hosted) {
             visited.push(hosted);
@@ -120,7 +120,7 @@ impl<'a> Translator<'a> {
             let hosting = requirements
                 .find(|requirement| requirement.relationship.type_id.is_some_and(|id| types.is_hosting(id)))?;
             let host = hosting.node?;
-            hops.extend([
+            traced_steps.extend([
                 TracedStep::Requirement(hosting.name.clone(), hosted),
                 TracedStep::RelationshipEnd("TARGET"),
             ]);
@@ -128,24 +128,24 @@ impl<'a> Translator<'a> {
             if let Some(capability) = types[host].capabilities.get(&first_word)
                 && second_word.is_some_and(|name| capability.members.attribute(name).is_some())
             {
-                hops.push(TracedStep::Capability(first_word, host));
-                return Some(hops);
+                traced_steps.push(TracedStep::Capability(first_word, host));
+                return Some(traced_steps);
             }
             if types[host].members.attribute(&first_word).is_some() {
-                hops.push(TracedStep::Value(first_word, PropertyHolder::Node(host)));
-                return Some(hops);
+                traced_steps.push(TracedStep::Value(first_word, PropertyHolder::Node(host)));
+                return Some(traced_steps);
             }
             hosted = host;
         }
         None
     }
 
-    /// Writes the 2.0 path for the 1.x path `steps`, which is not empty and resolves to `hops`.
-    fn write_path(&mut self, hops: &[TracedStep], function: FunctionKind, steps: &[Node], owner: Owner) -> Vec<Value> {
+    /// Writes the 2.0 path for the 1.x path `steps`, which is not empty and resolves to `traced_steps`.
+    fn write_path(&mut self, traced_steps: &[TracedStep], function: FunctionKind, steps: &[Node], owner: Owner) -> Vec<Value> {
         let start = &steps[0];
         let mut rest = &steps[1..];
         let mut path = match start.text() {
-            Some("SOURCE" | "TARGET" | "HOST") if !hops.is_empty() => vec![Value::text("SELF")],
+            Some("SOURCE" | "TARGET" | "HOST") if !traced_steps.is_empty() => vec![Value::text("SELF")],
             _ => self.translate_path_start(start),
         };
         let starts_at_named_node = path.first().and_then(Value::as_text) != Some("SELF");
@@ -156,19 +156,19 @@ impl<'a> Translator<'a> {
             rest = &rest[1..];
         }
 
-        rest = self.write_hops(hops, rest, &mut path);
-        let stops_at_node = !hops.iter().any(|hop| matches!(hop, TracedStep::Value(..)))
-            && hops
+        rest = self.write_hops(traced_steps, rest, &mut path);
+        let stops_at_node = !traced_steps.iter().any(|traced_step| matches!(traced_step, TracedStep::Value(..)))
+            && traced_steps
                 .last()
-                .is_none_or(|hop| matches!(hop, TracedStep::RelationshipEnd("SOURCE" | "TARGET")));
+                .is_none_or(|traced_step| matches!(traced_step, TracedStep::RelationshipEnd("SOURCE" | "TARGET")));
         if stops_at_node && self.may_start_with_capability(rest) {
             path.push(Value::text("CAPABILITY"));
         }
 
         // In 2.0 the index of a node's instance follows the name of the node.
-        if let Some(index) = self.trailing_instance_index(hops, function, rest) {
+        if let Some(index) = self.trailing_instance_index(traced_steps, function, rest) {
             rest = &rest[..1];
-            if starts_at_named_node && !hops.iter().any(|hop| matches!(hop, TracedStep::Requirement(..))) {
+            if starts_at_named_node && !traced_steps.iter().any(|traced_step| matches!(traced_step, TracedStep::Requirement(..))) {
                 path.insert(1, Value::of(index));
             } else if index.integer() != Some(0) {
                 let message = "2.0 picks an instance only of a node that is named, so this index is left out";
@@ -180,17 +180,17 @@ impl<'a> Translator<'a> {
         path
     }
 
-    /// Appends the 2.0 steps for the hops that come before the value. Returns what they leave of the 1.x `steps`.
-    fn write_hops<'s>(&self, hops: &[TracedStep], mut steps: &'s [Node], path: &mut Vec<Value>) -> &'s [Node] {
-        // A hop may have no step of its own in the 1.x path, as with the requirements that `HOST` goes through.
+    /// Appends the 2.0 steps for the steps that come before the value. Returns what they leave of the 1.x `steps`.
+    fn write_hops<'s>(&self, traced_steps: &[TracedStep], mut steps: &'s [Node], path: &mut Vec<Value>) -> &'s [Node] {
+        // A step may have no step of its own in the 1.x path, as with the requirements that `HOST` goes through.
         let mut consume_step = |name: &Name| {
             if steps.first().is_some_and(|step| step.span() == name.span()) {
                 steps = &steps[1..];
             }
             Value::text(name)
         };
-        for hop in hops {
-            match hop {
+        for traced_step in traced_steps {
+            match traced_step {
                 TracedStep::Capability(name, _) => path.extend([Value::text("CAPABILITY"), consume_step(name)]),
                 TracedStep::Requirement(name, source_type) => {
                     path.extend([Value::text("RELATIONSHIP"), consume_step(name)]);
@@ -210,7 +210,7 @@ impl<'a> Translator<'a> {
     /// cannot be indexed, tools for 1.x take the number to pick an instance of the node.
     fn trailing_instance_index<'s>(
         &self,
-        hops: &[TracedStep],
+        traced_steps: &[TracedStep],
         function: FunctionKind,
         steps: &'s [Node],
     ) -> Option<&'s Node> {
@@ -218,7 +218,7 @@ impl<'a> Translator<'a> {
             return None;
         };
         index.integer()?;
-        let value_owner = hops.iter().find_map(|hop| match hop {
+        let value_owner = traced_steps.iter().find_map(|traced_step| match traced_step {
             TracedStep::Value(_, value_owner) => Some(*value_owner),
             _ => None,
         })?;

@@ -38,30 +38,30 @@ impl Translator<'_> {
                 .topology
                 .mapping_table
                 .as_ref()
-                .and_then(|boundary| boundary.node_type);
+                .and_then(|table| table.node_type);
             conditions = self.translate_filter(filter, FilterContext::of_node(node_type, Owner::Service));
         }
-        for route in model.topology.mapping_entries() {
-            let Some(name) = route.key.first() else { continue };
-            if let Some(target) = self.translate_mapping_target(name, route) {
-                new_mappings.set_at_keys(&[route.feature.keyname(), name], target);
-            } else if let Some(condition) = self.constant_mapping_as_condition(name, route) {
+        for mapping_entry in model.topology.mapping_entries() {
+            let Some(name) = mapping_entry.key.first() else { continue };
+            if let Some(target) = self.translate_mapping_target(name, mapping_entry) {
+                new_mappings.set_at_keys(&[mapping_entry.feature.keyname(), name], target);
+            } else if let Some(condition) = self.constant_mapping_as_condition(name, mapping_entry) {
                 conditions.push(condition);
             } else {
-                self.move_mapping_to_metadata(name, route, written, &mut new_mappings);
+                self.move_mapping_to_metadata(name, mapping_entry, written, &mut new_mappings);
             }
         }
 
         // Tools for 1.x map an input or an output to the member that has its name.
         for feature in [Feature::Property, Feature::Attribute] {
-            for flow in model
+            for mapping in model
                 .parameter_mappings(feature)
                 .into_iter()
-                .filter(|flow| flow.entry.is_none())
+                .filter(|mapping| mapping.entry.is_none())
             {
                 new_mappings.set_at_keys(
-                    &[feature.keyname(), &flow.member.name],
-                    Value::text(flow.parameter.name()),
+                    &[feature.keyname(), &mapping.member.name],
+                    Value::text(mapping.parameter.name()),
                 );
             }
         }
@@ -76,21 +76,21 @@ impl Translator<'_> {
     }
 
     /// What the member `name` of the substituted type is mapped to in 2.0. Returns `None` if 2.0 has no such mapping.
-    fn translate_mapping_target(&mut self, name: &str, route: &MappingEntry) -> Option<Value> {
+    fn translate_mapping_target(&mut self, name: &str, mapping_entry: &MappingEntry) -> Option<Value> {
         // A capability or a requirement that the type lacks is kept, since an amendment may define it.
-        let is_defined = matches!(route.feature, Feature::Capability | Feature::Requirement)
+        let is_defined = matches!(mapping_entry.feature, Feature::Capability | Feature::Requirement)
             || self
                 .model
                 .substituted_type()
-                .is_none_or(|node_type| route.feature.is_defined_in(node_type, name));
+                .is_none_or(|node_type| mapping_entry.feature.is_defined_in(node_type, name));
         if !is_defined {
             return None;
         }
 
-        match (&route.destination, route.feature) {
+        match (&mapping_entry.destination, mapping_entry.feature) {
             (MappingDestination::Parameter(parameter), _) => Some(Value::text(parameter)),
             (MappingDestination::Node(..), Feature::Capability | Feature::Requirement) => {
-                Some(Value::of(&route.destination_yaml))
+                Some(Value::of(&mapping_entry.destination_yaml))
             }
             // In 2.0 an attribute can only be mapped to an output.
             (MappingDestination::Node(Some(node), path), Feature::Attribute) => {
@@ -110,34 +110,34 @@ impl Translator<'_> {
     }
 
     /// Turns a property that is mapped to a constant into a condition. Such mappings served as filters before 1.3.
-    fn constant_mapping_as_condition(&mut self, name: &str, route: &MappingEntry) -> Option<Value> {
-        if route.feature != Feature::Property || !matches!(route.destination, MappingDestination::Constant) {
+    fn constant_mapping_as_condition(&mut self, name: &str, mapping_entry: &MappingEntry) -> Option<Value> {
+        if mapping_entry.feature != Feature::Property || !matches!(mapping_entry.destination, MappingDestination::Constant) {
             return None;
         }
         let member = MemberPath::new(None, name);
         let property = member.definition(self.model.substituted_type()?, Feature::Property)?;
-        let constant = self.translate_value(&route.destination_yaml, &property.schema, Owner::Service);
+        let constant = self.translate_value(&mapping_entry.destination_yaml, &property.schema, Owner::Service);
         Some(comparison("equal", FilterSubject::Node.call_reading(&member), constant))
     }
 
     fn move_mapping_to_metadata(
         &mut self,
         name: &Name,
-        route: &MappingEntry,
+        mapping_entry: &MappingEntry,
         written: &Node,
         new_mappings: &mut Value,
     ) {
         let message = format!(
             "this mapping of the {} `{name}` has no form in 2.0, and no effect under `metadata`, where it is kept",
-            route.feature.noun()
+            mapping_entry.feature.noun()
         );
         self.report_meaning_change(name.node(), message);
 
-        let keyname = route.feature.keyname();
+        let keyname = mapping_entry.feature.keyname();
         let value = written
             .get(keyname)
             .and_then(|mappings| mappings.get(name))
-            .unwrap_or(&route.destination_yaml);
+            .unwrap_or(&mapping_entry.destination_yaml);
         new_mappings.set_at_keys(&["metadata", keyname, name], Value::of(value));
     }
 

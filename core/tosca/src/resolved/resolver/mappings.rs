@@ -83,8 +83,8 @@ struct MappingsBuilder<'r, 'a> {
 impl MappingsBuilder<'_, '_> {
     /// Adds each mapping of the file. One that has no standard form becomes an extension.
     fn add_written_mappings(&mut self) {
-        let routes = self.resolver.model.topology.mapping_entries();
-        for mapping in routes.chunk_by(|a, b| (a.feature, a.mapping_index) == (b.feature, b.mapping_index)) {
+        let mapping_entries = self.resolver.model.topology.mapping_entries();
+        for mapping in mapping_entries.chunk_by(|a, b| (a.feature, a.mapping_index) == (b.feature, b.mapping_index)) {
             if self.add_mapping(mapping).is_none() {
                 let first = &mapping[0];
                 let words: Vec<&str> = first.key.iter().map(Name::as_str).collect();
@@ -98,8 +98,8 @@ impl MappingsBuilder<'_, '_> {
     }
 
     /// Adds one mapping, which has a route for each of its targets. Returns `None` if it has no standard form.
-    fn add_mapping(&mut self, routes: &[MappingEntry]) -> Option<()> {
-        let first = routes.first()?;
+    fn add_mapping(&mut self, mapping_entries: &[MappingEntry]) -> Option<()> {
+        let first = mapping_entries.first()?;
         let name = first.key.first()?;
         let node_type = self.outer.node().type_id;
         match first.feature {
@@ -109,9 +109,9 @@ impl MappingsBuilder<'_, '_> {
                 self.mappings.capabilities.insert(name, port);
             }
             Feature::Requirement => {
-                let targets = routes
+                let targets = mapping_entries
                     .iter()
-                    .map(|route| self.port(route, MemberNamespace::Requirement));
+                    .map(|mapping_entry| self.port(mapping_entry, MemberNamespace::Requirement));
                 let mapping = RequirementMapping {
                     count: first.key.get(1).map(Name::to_string),
                     targets: targets.collect::<Option<_>>()?,
@@ -121,11 +121,11 @@ impl MappingsBuilder<'_, '_> {
             }
             feature => {
                 let key: Vec<Node> = first.key.iter().map(|word| word.node().clone()).collect();
-                for route in routes {
-                    if feature == Feature::Property && matches!(route.destination, MappingDestination::Constant) {
-                        self.require_constant(&key, &route.destination_yaml)?;
+                for mapping_entry in mapping_entries {
+                    if feature == Feature::Property && matches!(mapping_entry.destination, MappingDestination::Constant) {
+                        self.require_constant(&key, &mapping_entry.destination_yaml)?;
                     } else {
-                        self.add_value_mapping(feature, &key, self.mapped_value(route)?)?;
+                        self.add_value_mapping(feature, &key, self.mapped_value(mapping_entry)?)?;
                     }
                 }
             }
@@ -234,9 +234,9 @@ impl MappingsBuilder<'_, '_> {
     }
 
     /// The capability or requirement that a route leads to.
-    fn port(&self, route: &MappingEntry, namespace: MemberNamespace) -> Option<Port> {
+    fn port(&self, mapping_entry: &MappingEntry, namespace: MemberNamespace) -> Option<Port> {
         let topology = self.resolver.model.topology;
-        let (id, name) = route.node_and_member()?;
+        let (id, name) = mapping_entry.node_and_member()?;
         Some(Port {
             node: self.resolver.name(topology.name(id)),
             name: name.map(|name| self.resolver.member_name(namespace, topology[id].type_id, name)),
@@ -244,22 +244,22 @@ impl MappingsBuilder<'_, '_> {
     }
 
     /// What the route of a property or an attribute leads to.
-    fn mapped_value(&self, route: &MappingEntry) -> Option<Expression> {
+    fn mapped_value(&self, mapping_entry: &MappingEntry) -> Option<Expression> {
         let topology = self.resolver.model.topology;
         let context = ExpressionContext::default();
-        let (parameters, kind) = if route.feature == Feature::Property {
+        let (parameters, kind) = if mapping_entry.feature == Feature::Property {
             (&topology.inputs, ReadKind::Property)
         } else {
             (&topology.outputs, ReadKind::Attribute)
         };
-        match &route.destination {
-            MappingDestination::Parameter(name) => Some(self.mapped_parameter(route.feature, parameters.get(name)?)),
+        match &mapping_entry.destination {
+            MappingDestination::Parameter(name) => Some(self.mapped_parameter(mapping_entry.feature, parameters.get(name)?)),
             MappingDestination::Node(Some(_), _) => Some(
                 self.resolver
-                    .read(kind, route.destination_yaml.items(), &context)?
+                    .read(kind, mapping_entry.destination_yaml.items(), &context)?
                     .expression,
             ),
-            MappingDestination::Constant => Some(self.resolver.untyped_value(&route.destination_yaml, &context)),
+            MappingDestination::Constant => Some(self.resolver.untyped_value(&mapping_entry.destination_yaml, &context)),
             _ => None,
         }
     }

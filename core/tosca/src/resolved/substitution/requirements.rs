@@ -29,9 +29,9 @@ impl Substitution<'_, '_> {
         implementation: SemanticModel,
     ) {
         // If several requirements are mapped to the same inner one, its relationships are in the order of the mappings.
-        let routes = implementation.topology.mapping_entries();
+        let mapping_entries = implementation.topology.mapping_entries();
         let mut requirements: Vec<_> = abstract_node.mappings.requirements.iter().collect();
-        requirements.sort_by_key(|(name, _)| routes.iter().position(|route| route.maps(Feature::Requirement, name)));
+        requirements.sort_by_key(|(name, _)| mapping_entries.iter().position(|mapping_entry| mapping_entry.maps(Feature::Requirement, name)));
 
         // All the shares are worked out before any inner requirement changes.
         let mut shares = Vec::new();
@@ -178,15 +178,15 @@ impl Substitution<'_, '_> {
             let capability = self.matching_capability(RequirementReference { node, name }, target, &[]);
             if let Some(source) = self.service.nodes.get_mut(node)
                 && let Some(relationships) = source.requirements.get_mut(name)
-                && let Some(dangling) = relationships.iter_mut().find(|relationship| is_open(relationship))
+                && let Some(unassigned) = relationships.iter_mut().find(|relationship| is_open(relationship))
             {
-                dangling.target = Target::Node {
+                unassigned.target = Target::Node {
                     node: target.clone(),
                     index: None,
                 };
-                dangling.capability = capability;
-                dangling.is_implied = false;
-                dangling.assignment.names_target = true;
+                unassigned.capability = capability;
+                unassigned.is_implied = false;
+                unassigned.assignment.names_target = true;
             }
         }
     }
@@ -281,13 +281,13 @@ fn take_relationships(source: &mut OuterAssignments, mut wanted: i64) -> OuterAs
 /// how many more relationships the requirement may have.
 fn assignment_to_fulfil(assigned: &[Relationship], room: i64) -> Option<usize> {
     let is_original = |relationship: &Relationship| !relationship.assignment.is_from_mapping;
-    let dangling = assigned
+    let unassigned = assigned
         .iter()
         .position(|relationship| is_original(relationship) && !matches!(relationship.target, Target::Node { .. }));
-    if dangling.is_none() && room <= 0 {
+    if unassigned.is_none() && room <= 0 {
         // A 1.x implementation gives the requirement a target of its own, to be complete. The outer target replaces
         // that.
         return assigned.iter().rposition(is_original);
     }
-    dangling
+    unassigned
 }

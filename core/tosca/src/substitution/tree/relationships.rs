@@ -168,7 +168,7 @@ impl<'t> SubstitutionTree<'t> {
                 .iter_mut()
                 .find(|flat| flat.requirement == name && flat.target.is_none())
             {
-                Some(dangling) => dangling.target = target,
+                Some(unassigned) => unassigned.target = target,
                 None => relationships.push(FlatRelationship {
                     requirement: name,
                     local: None,
@@ -252,11 +252,11 @@ fn total_count<'r, 't: 'r>(relationships: impl IntoIterator<Item = &'r FlatRelat
 /// requirement allows.
 fn find_merge_partner(relationships: &[FlatRelationship], requirement: &Name, capacity: u64) -> Option<usize> {
     let is_unmerged = |flat: &FlatRelationship| flat.requirement == requirement && flat.outer.is_empty();
-    let dangling = relationships
+    let unassigned = relationships
         .iter()
         .position(|flat| is_unmerged(flat) && flat.target.is_none());
-    if dangling.is_some() || capacity > 0 {
-        return dangling;
+    if unassigned.is_some() || capacity > 0 {
+        return unassigned;
     }
     // 1.x files give the inner requirement a placeholder target, so that the service is valid on its own.
     relationships.iter().rposition(is_unmerged)

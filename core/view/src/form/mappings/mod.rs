@@ -173,7 +173,7 @@ impl<'a> FormBuilder<'a> {
         let place = FieldPlace::Mapping {
             feature,
             outer: member,
-            route: current.map(|current| current.position),
+            mapping_entry: current.map(|current| current.position),
         };
         let control = Control::choice(options, current.map(|current| self.option_for_mapping(current.mapping)));
         let mut row = Field::new(label, place, control).with_placeholder("not mapped");

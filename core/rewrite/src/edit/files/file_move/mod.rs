@@ -105,7 +105,7 @@ impl<'a> FileMove<'a> {
         let Ok(mut draft) = open_draft(file, Reach::All) else {
             if self.may_be_affected(file) {
                 return invalid(format!(
-                    "`{}` cannot be read, so its paths could not follow; mend it first",
+                    "`{}` cannot be read, so its paths could not follow; fix it first",
                     file.path
                 ));
             }

@@ -63,8 +63,8 @@ pub(super) fn delete_keeping_steps(editor: &mut Editor, subjects: &[Subject]) ->
                 editor.change.notice = (subjects.len() == 1).then(|| relationship_notice(editor.model, relationship));
             }
             Subject::Mapping(position) => {
-                let route = editor.mapping_at(*position)?;
-                removals.extend(editor.removal_of_reference(route.removable_span));
+                let mapping_entry = editor.mapping_at(*position)?;
+                removals.extend(editor.removal_of_reference(mapping_entry.removable_span));
             }
             Subject::Boundary => {
                 removals.push(Removal {
@@ -94,8 +94,8 @@ fn relationship_notice(model: SemanticModel, relationship: &Relationship) -> Str
 /// does. After a deletion, that index may lead to another relationship.
 fn is_read_by_index(model: SemanticModel, node: NodeId, requirement: &str) -> bool {
     let is_name_and_index = |pair: &[Node]| pair[0].text() == Some(requirement) && pair[1].is(ScalarKind::Integer);
-    let picks_by_index = |reading: &FunctionUse| {
-        model.owning_node(reading.owner) == Some(node) && reading.call.arguments.windows(2).any(is_name_and_index)
+    let picks_by_index = |function_use: &FunctionUse| {
+        model.owning_node(function_use.owner) == Some(node) && function_use.call.arguments.windows(2).any(is_name_and_index)
     };
     model.function_uses().iter().any(picks_by_index)
 }

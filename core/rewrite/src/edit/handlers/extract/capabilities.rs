@@ -43,14 +43,14 @@ impl<'a> Extraction<'a> {
     /// Makes each mapping of the entry file that leads to a port of an inner node lead to one of the abstract node.
     fn reroute_existing_mappings(&mut self, exposed: &mut ExposedCapabilities<'a>) -> EditResult {
         let model = self.model;
-        for route in model.topology.mapping_entries() {
-            let Some((node, Some(port))) = route.node_and_member().filter(|&(node, _)| self.is_inner(node)) else {
+        for mapping_entry in model.topology.mapping_entries() {
+            let Some((node, Some(port))) = mapping_entry.node_and_member().filter(|&(node, _)| self.is_inner(node)) else {
                 continue;
             };
             let requirement = model
                 .type_of(node)
                 .and_then(|node_type| node_type.requirements.get(port));
-            let outer_port = match (route.feature, requirement) {
+            let outer_port = match (mapping_entry.feature, requirement) {
                 (Feature::Capability, _) => self.expose_capability(exposed, node, port)?,
                 (Feature::Requirement, Some(requirement)) => {
                     let min = model.needs_target(node, port).into();
@@ -65,7 +65,7 @@ impl<'a> Extraction<'a> {
                 _ => continue,
             };
             let new_target = Value::list_of_names([self.abstract_name, &outer_port]);
-            self.replace(Level::Outer, route.destination_yaml.span(), Some(new_target));
+            self.replace(Level::Outer, mapping_entry.destination_yaml.span(), Some(new_target));
         }
         Ok(())
     }

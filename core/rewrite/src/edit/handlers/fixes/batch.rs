@@ -9,7 +9,7 @@ use tela_tosca::diagnostic::Diagnostic;
 use tela_tosca::topology::SemanticModel;
 use tela_yaml::Reach;
 
-use super::repairs::{repair_in_place, replacement_text};
+use super::actions::{fix_in_place, replacement_text};
 use super::safe::fix_safely;
 use super::single::apply_single_fix;
 use crate::edit::change::PendingChange;
@@ -121,7 +121,7 @@ impl<'a> Batch<'a> {
         }
         Ok(PendingChange {
             files: changed_files.into_iter().collect(),
-            trial_values: trial_values,
+            trial_values,
             notice: Some(self.notice(remaining_count)),
             ..PendingChange::default()
         })
@@ -176,7 +176,7 @@ impl<'a> Batch<'a> {
             let result = if is_safe {
                 fix_safely(model, &diagnostics)
             } else {
-                repair_in_place(model, &diagnostics)
+                fix_in_place(model, &diagnostics)
             };
             if let Ok(change) = result {
                 self.applied_count += diagnostics.len();

@@ -1,16 +1,16 @@
 //! Applies quick fixes.
 //!
-//! A check attaches a [`Repair`](tela_tosca::diagnostic::Repair) to its diagnostic, which says what to change. From the
+//! A check attaches a [`FixAction`](tela_tosca::diagnostic::FixAction) to its diagnostic, which says what to change. From the
 //! bottom up:
 //!
-//! - `repairs` carries out each kind of repair. The larger kinds have files of their own: `hoist`, `through_property`.
+//! - `actions` carries out each kind of action. The larger kinds have files of their own: `move_to_service`, `through_property`.
 //! - `safe` applies fixes that promise to keep the meaning, and checks that they do.
 //! - `single` applies one fix, whether it is safe or a guess.
 //! - `batch` applies all the fixes of a rule or of a cause, in rounds.
 
 mod batch;
-mod hoist;
-mod repairs;
+mod move_to_service;
+mod actions;
 mod safe;
 mod single;
 mod through_property;

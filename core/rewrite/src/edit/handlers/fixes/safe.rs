@@ -1,7 +1,7 @@
 //! Applies safe fixes, and checks that they change nothing but what their problems are about.
 //!
 //! Aliases are the hard part. Text under an anchor may be wrong in one place that uses it and right in another, so some
-//! aliases may have to be written out before the text is repaired.
+//! aliases may have to be written out before the text is fixed.
 
 use std::collections::HashSet;
 
@@ -12,7 +12,7 @@ use tela_tosca::resolved::{MeaningChange, Renaming};
 use tela_tosca::topology::SemanticModel;
 use tela_yaml::{Node, Path, PositionalPath, Reach, Value};
 
-use super::repairs::repair_in_place;
+use super::actions::fix_in_place;
 use crate::edit::change::PendingChange;
 use crate::edit::changed_project::ChangedProject;
 use crate::edit::editor::open_draft;
@@ -21,12 +21,12 @@ use crate::edit::error::{EditError, EditResult};
 
 /// Fixes some problems of one file. Fails if there are none.
 pub(super) fn fix_safely(model: SemanticModel, problems: &[&Diagnostic]) -> EditResult<PendingChange> {
-    let project = repair_minding_aliases(model, problems)?;
+    let project = fix_minding_aliases(model, problems)?;
     check_equivalence(model, &project, problems)?;
     Ok(project.into_change())
 }
 
-fn repair_minding_aliases(model: SemanticModel, problems: &[&Diagnostic]) -> EditResult<ChangedProject> {
+fn fix_minding_aliases(model: SemanticModel, problems: &[&Diagnostic]) -> EditResult<ChangedProject> {
     let first = problems.first().ok_or(EditError::Distorted)?;
     let file = model.file_of(first.span);
     let draft = open_draft(file, Reach::All)?;
@@ -38,20 +38,20 @@ fn repair_minding_aliases(model: SemanticModel, problems: &[&Diagnostic]) -> Edi
     let text_spans: Vec<Span> = faulty_nodes.iter().map(|node| node.resolve_alias().span()).collect();
     let all_aliases = draft.aliases_that_repeat(&text_spans);
 
-    let repaired_in_place = repair_in_place(model, problems).map(|change| {
+    let fixed_in_place = fix_in_place(model, problems).map(|change| {
         let mut project = ChangedProject::new(model);
         project.apply(&change);
         project
     });
     if all_aliases.is_empty() {
-        return repaired_in_place;
+        return fixed_in_place;
     }
 
-    // The anchor itself is repaired only if that gives the same data as repairing each use that has the problem.
-    let repaired_at_each_use = repair_after_writing_out(model, problems, &all_aliases, &text_spans)?;
-    if let Ok(project) = repaired_in_place
+    // The anchor itself is fixed only if that gives the same data as fixing each use that has the problem.
+    let fixed_at_each_use = fix_after_writing_out(model, problems, &all_aliases, &text_spans)?;
+    if let Ok(project) = fixed_in_place
         && let Some(data) = data_in_use(&project, &file.path)
-        && Some(data) == data_in_use(&repaired_at_each_use, &file.path)
+        && Some(data) == data_in_use(&fixed_at_each_use, &file.path)
     {
         return Ok(project);
     }
@@ -65,12 +65,12 @@ fn repair_minding_aliases(model: SemanticModel, problems: &[&Diagnostic]) -> Edi
             .filter(|node| node.resolve_alias().span() != node.span())
             .cloned(),
     );
-    repair_after_writing_out(model, problems, &aliases, &problem_spans)
+    fix_after_writing_out(model, problems, &aliases, &problem_spans)
 }
 
-/// Writes out some aliases and runs the checks again. Then repairs the problems that are like the given ones, and that
+/// Writes out some aliases and runs the checks again. Then fixes the problems that are like the given ones, and that
 /// are in the written-out text or at one of `spans`.
-fn repair_after_writing_out(
+fn fix_after_writing_out(
     model: SemanticModel,
     problems: &[&Diagnostic],
     aliases: &[Node],
@@ -95,7 +95,7 @@ fn repair_after_writing_out(
     let new_file = new_model.file_of(problems[0].span);
     let new_root = new_file.document().root.as_ref().ok_or(EditError::Unreadable)?;
 
-    let is_to_repair = |diagnostic: &&Diagnostic| {
+    let is_to_fix = |diagnostic: &&Diagnostic| {
         diagnostic.span.file == file.id
             && problems.iter().any(|problem| offer_same_fix(problem, diagnostic))
             && addresses
@@ -103,19 +103,19 @@ fn repair_after_writing_out(
                 .any(|address| address.contains(&new_root.positional_path_to(diagnostic.span)))
     };
     let diagnostics = rules::run(new_model);
-    let mut to_repair: Vec<&Diagnostic> = diagnostics.iter().filter(is_to_repair).collect();
-    // A repair that moves text invalidates the spans of all other diagnostics, so it must come alone.
+    let mut to_fix: Vec<&Diagnostic> = diagnostics.iter().filter(is_to_fix).collect();
+    // A fix that moves text invalidates the spans of all other diagnostics, so it must come alone.
     if problems.iter().any(|problem| moves_text(problem)) {
-        to_repair.truncate(1);
+        to_fix.truncate(1);
     }
-    project.apply(&repair_in_place(new_model, &to_repair)?);
+    project.apply(&fix_in_place(new_model, &to_fix)?);
     Ok(project)
 }
 
-/// Whether two diagnostics offer the user the same fix. Their repairs cannot be compared, since those contain spans.
+/// Whether two diagnostics offer the user the same fix. Their actions cannot be compared, since those contain spans.
 fn offer_same_fix(first: &Diagnostic, second: &Diagnostic) -> bool {
     let [first_offer, second_offer] =
-        [first, second].map(|diagnostic| diagnostic.fix.as_ref().map(|remedy| (&remedy.title, remedy.is_safe)));
+        [first, second].map(|diagnostic| diagnostic.fix.as_ref().map(|suggested_fix| (&suggested_fix.title, suggested_fix.is_safe)));
     first.rule == second.rule && first_offer == second_offer
 }
 
@@ -123,7 +123,7 @@ fn moves_text(problem: &Diagnostic) -> bool {
     problem
         .fix
         .as_ref()
-        .is_some_and(|remedy| remedy.action == FixAction::MoveToService)
+        .is_some_and(|suggested_fix| suggested_fix.action == FixAction::MoveToService)
 }
 
 /// The data of a file without `dsl_definitions`, which only holds anchors.

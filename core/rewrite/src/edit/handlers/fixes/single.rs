@@ -4,7 +4,7 @@ use tela_tosca::diagnostic::Diagnostic;
 use tela_tosca::topology::SemanticModel;
 use tela_yaml::Reach;
 
-use super::repairs::repair;
+use super::actions::apply_action;
 use super::safe::fix_safely;
 use crate::edit::change::PendingChange;
 use crate::edit::editor::Editor;
@@ -23,6 +23,6 @@ pub(super) fn apply_single_fix(
         return fix_safely(model, &[diagnostic]);
     }
     let mut editor = Editor::new(model, model.types.scope.file(diagnostic.span.file), reach)?;
-    repair(&mut editor, diagnostic)?;
+    apply_action(&mut editor, diagnostic)?;
     editor.finish()
 }

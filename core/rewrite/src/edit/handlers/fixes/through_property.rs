@@ -1,4 +1,4 @@
-//! The repair for an operation that reads an input of the service directly.
+//! The fix for an operation that reads an input of the service directly.
 //!
 //! The operation then reads a property of its node, and that property reads the input.
 

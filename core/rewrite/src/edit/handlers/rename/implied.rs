@@ -84,18 +84,18 @@ impl<'a> RenamedService<'a> {
             if member == parameter {
                 continue;
             }
-            if let Some(route) = self
+            if let Some(mapping_entry) = self
                 .after
                 .topology
                 .mapping_entries()
                 .iter()
-                .find(|route| route.maps(feature, member))
+                .find(|mapping_entry| mapping_entry.maps(feature, member))
             {
                 let reason = format!(
                     "the {member_noun} `{member}` also goes to the {parameter_noun} `{parameter}` by their common \
                      name, and cannot have a second mapping"
                 );
-                return Err(changes_meaning_at(self.after, route.span(), reason));
+                return Err(changes_meaning_at(self.after, mapping_entry.span(), reason));
             }
             additions.push(Addition {
                 path: section.join(member),

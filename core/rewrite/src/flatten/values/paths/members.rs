@@ -52,11 +52,11 @@ impl<'t> Flattener<'t> {
             return self.nested_value(node_instance.instance, value, &property.schema, nested_steps);
         }
 
-        let routes = tree.model(implementation).topology.mapping_entries();
+        let mapping_entries = tree.model(implementation).topology.mapping_entries();
         if feature == Feature::Attribute
-            && let Some((part, attribute)) = routes
+            && let Some((part, attribute)) = mapping_entries
                 .iter()
-                .find_map(|route| mapped_attribute(implementation, route, member))
+                .find_map(|mapping_entry| mapped_attribute(implementation, mapping_entry, member))
         {
             return self.read_node_member(part, feature, &attribute, nested_steps);
         }
@@ -144,17 +144,17 @@ impl<'t> Flattener<'t> {
 /// of the attribute itself, or that of the capability which has it.
 fn mapped_attribute(
     implementation: InstanceId,
-    route: &MappingEntry,
+    mapping_entry: &MappingEntry,
     attribute: &MemberPath,
 ) -> Option<(NodeInstance, MemberPath)> {
-    let MappingDestination::Node(Some(node), path) = &route.destination else {
+    let MappingDestination::Node(Some(node), path) = &mapping_entry.destination else {
         return None;
     };
     let inner_attribute = match &attribute.via {
-        MemberLocation::Capability(name) if route.maps(Feature::Capability, name) => {
+        MemberLocation::Capability(name) if mapping_entry.maps(Feature::Capability, name) => {
             MemberPath::new(Some(path.first()?.as_str()), &attribute.name)
         }
-        _ if route.feature == Feature::Attribute && MemberPath::from_mapping_key(&route.key)? == *attribute => {
+        _ if mapping_entry.feature == Feature::Attribute && MemberPath::from_mapping_key(&mapping_entry.key)? == *attribute => {
             MemberPath::from_mapping_destination(path)?
         }
         _ => return None,

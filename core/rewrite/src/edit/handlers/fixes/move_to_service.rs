@@ -1,4 +1,4 @@
-//! The repair for `policies`, `node_templates` or `groups` that are written inside a node template or a group.
+//! The fix for `policies`, `node_templates` or `groups` that are written inside a node template or a group.
 //!
 //! The definitions move up to the service, where TOSCA has them, and a membership records where they were: a policy
 //! gets its old owner as a target, and a node or a group becomes a member of its old owner.
@@ -12,7 +12,7 @@ use crate::edit::handlers::groupings::write_member;
 use crate::edit::request::NameKind;
 
 /// `key` is the span of the keyname of the misplaced section.
-pub(super) fn hoist_section(editor: &mut Editor, key: Span) -> EditResult {
+pub(super) fn move_section(editor: &mut Editor, key: Span) -> EditResult {
     let path = editor.draft.root().path_to(key).ok_or(EditError::Distorted)?;
     let [_service, _section, Step::Key(owner), Step::Key(keyname)] = path.0.as_slice() else {
         return Err(EditError::Distorted);
@@ -26,10 +26,10 @@ pub(super) fn hoist_section(editor: &mut Editor, key: Span) -> EditResult {
     let section = editor.draft.get(&path).ok_or(EditError::Distorted)?.clone();
     if section.as_list().is_some() {
         for (index, item) in section.items().iter().enumerate() {
-            hoist_definitions(editor, kind, owner, &path.join(index), item)?;
+            move_definitions(editor, kind, owner, &path.join(index), item)?;
         }
     } else {
-        hoist_definitions(editor, kind, owner, &path, &section)?;
+        move_definitions(editor, kind, owner, &path, &section)?;
     }
 
     let owner_depth = path.len() - 1;
@@ -37,7 +37,7 @@ pub(super) fn hoist_section(editor: &mut Editor, key: Span) -> EditResult {
 }
 
 /// `written` is at `path`. It is a map of definitions, or the bare name of something that the service already has.
-fn hoist_definitions(editor: &mut Editor, kind: NameKind, owner: &str, path: &Path, written: &Node) -> EditResult {
+fn move_definitions(editor: &mut Editor, kind: NameKind, owner: &str, path: &Path, written: &Node) -> EditResult {
     if let Some(name) = written.text() {
         link_to_owner(editor, kind, name, owner)?;
     }

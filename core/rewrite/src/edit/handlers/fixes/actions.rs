@@ -1,4 +1,4 @@
-//! Carries out each kind of [`Repair`]. A new kind needs a new arm in [`repair`].
+//! Carries out each kind of [`FixAction`]. A new kind needs a new arm in [`apply_action`].
 
 use tela_diagram::ConnectionStart;
 use tela_text::Span;
@@ -6,7 +6,7 @@ use tela_tosca::diagnostic::{Diagnostic, FixAction};
 use tela_tosca::topology::SemanticModel;
 use tela_yaml::{Node, Path, Reach};
 
-use super::hoist::hoist_section;
+use super::move_to_service::move_section;
 use super::through_property::read_input_through_property;
 use crate::edit::change::PendingChange;
 use crate::edit::editor::Editor;
@@ -15,10 +15,10 @@ use crate::edit::handlers::expose::map_through_parameter;
 use crate::edit::handlers::imports::add_import;
 use crate::edit::handlers::relationships::connect;
 
-/// Carries out the repair of a diagnostic. The editor must be for the file that has the diagnostic.
-pub(super) fn repair(editor: &mut Editor, diagnostic: &Diagnostic) -> EditResult {
-    let remedy = diagnostic.fix.as_ref().ok_or(EditError::Distorted)?;
-    match &remedy.action {
+/// Carries out the fix of a diagnostic. The editor must be for the file that has the diagnostic.
+pub(super) fn apply_action(editor: &mut Editor, diagnostic: &Diagnostic) -> EditResult {
+    let suggested_fix = diagnostic.fix.as_ref().ok_or(EditError::Distorted)?;
+    match &suggested_fix.action {
         FixAction::ReplaceScalar(new_text) => {
             let scalar = editor
                 .draft
@@ -37,16 +37,16 @@ pub(super) fn repair(editor: &mut Editor, diagnostic: &Diagnostic) -> EditResult
             target,
         } => add_dependency(editor, source, requirement, target),
         FixAction::ReadThroughProperty { node } => read_input_through_property(editor, node, diagnostic.span),
-        FixAction::MoveToService => hoist_section(editor, diagnostic.span),
+        FixAction::MoveToService => move_section(editor, diagnostic.span),
     }
 }
 
-/// Carries out the repairs of several diagnostics of one file, where their text is written. All aliases of that text
+/// Carries out the fixes of several diagnostics of one file, where their text is written. All aliases of that text
 /// change with it.
 ///
-/// The diagnostics must be in the order of the text. If there are several, each repair may change the text only at the
+/// The diagnostics must be in the order of the text. If there are several, each fix may change the text only at the
 /// place of its own diagnostic.
-pub(super) fn repair_in_place(model: SemanticModel, diagnostics: &[&Diagnostic]) -> EditResult<PendingChange> {
+pub(super) fn fix_in_place(model: SemanticModel, diagnostics: &[&Diagnostic]) -> EditResult<PendingChange> {
     let first = diagnostics.first().ok_or(EditError::Distorted)?;
     let mut editor = Editor::new(model, model.file_of(first.span), Reach::All)?;
 
@@ -55,13 +55,13 @@ pub(super) fn repair_in_place(model: SemanticModel, diagnostics: &[&Diagnostic])
     } else {
         // The last comes first, so that the spans of the remaining diagnostics stay valid.
         for diagnostic in diagnostics.iter().rev() {
-            repair(&mut editor, diagnostic)?;
+            apply_action(&mut editor, diagnostic)?;
         }
     }
     editor.finish()
 }
 
-/// The new text of a scalar, if replacing that scalar is all that the repair of a diagnostic does.
+/// The new text of a scalar, if replacing that scalar is all that the fix of a diagnostic does.
 pub(super) fn replacement_text(diagnostic: &Diagnostic) -> Option<&str> {
     match &diagnostic.fix.as_ref()?.action {
         FixAction::ReplaceScalar(new_text) => Some(new_text),
@@ -69,7 +69,7 @@ pub(super) fn replacement_text(diagnostic: &Diagnostic) -> Option<&str> {
     }
 }
 
-/// The scalar of each diagnostic with its new text. Returns `None` if any repair does more than replace a scalar.
+/// The scalar of each diagnostic with its new text. Returns `None` if any fix does more than replace a scalar.
 fn scalar_replacements(root: &Node, diagnostics: &[&Diagnostic]) -> Option<Vec<(Node, String)>> {
     let mut replacements = Vec::new();
     for diagnostic in diagnostics {
