@@ -33,7 +33,7 @@ test("the text and the canvas follow each other, under one history", async ({ te
   expect(await tela.nodeNames()).toEqual(expect.arrayContaining(["sales", "nginx_2"]));
 });
 
-test("while the YAML is broken, the last good graph stays, read-only", async ({ tela, page }) => {
+test("while a line is half typed, the canvas shows the rest of the service, read-only", async ({ tela, page }) => {
   await tela.tab("YAML");
   await endOfLine(page, "derived_from");
   await page.keyboard.type(": [");
@@ -43,6 +43,16 @@ test("while the YAML is broken, the last good graph stays, read-only", async ({ 
   await expect(tela.button("Arrange")).toBeDisabled();
   await tela.press("Control+z");
   await expect(tela.problems).toHaveCount(0);
+});
+
+test("a file that is opened with a syntax error is drawn and checked without the broken entry", async ({ tela }) => {
+  const nodes = ["first: { type: Compute }", "broken: { type: [", "last: { type: Comptue }"];
+  const header = "tosca_definitions_version: tosca_simple_yaml_1_3\ntopology_template:\n  node_templates:\n";
+  await tela.open({ "main.yaml": header + nodes.map((node) => `    ${node}\n`).join("") });
+  await expect(tela.errors).toHaveCount(2);
+  await expect(tela.errors.last()).toContainText("there is no node type Comptue");
+  await expect(tela.node("first")).toBeVisible();
+  await expect(tela.node("last")).toBeVisible();
 });
 
 test("a problem shows on the canvas, in the form, in the text and in the list, which leads to each", async ({

@@ -105,12 +105,12 @@ anonymously() {
 }
 
 build_site() {
+    need_trunk
+    need_wasm_opt
     say "Building the designer"
     anonymously trunk build --release --locked
 }
 
 need_rust
 need_wasm_bindgen
-need_trunk
 need_node_modules
-need_wasm_opt

@@ -59,7 +59,9 @@ export class Editor {
     this.#onFix = onFix;
     // The page hears of a change before the editor draws it, so that the two work side by side.
     const dispatchTransactions = (transactions: readonly Transaction[], view: EditorView): void => {
-      for (const { state, docChanged, selection } of transactions.filter((transaction) => !transaction.annotation(fromPage))) {
+      for (const { state, docChanged, selection } of transactions.filter(
+        (transaction) => !transaction.annotation(fromPage),
+      )) {
         if (docChanged) onType(state.doc.toString());
         else if (selection) onCursor(state.doc.lineAt(selection.main.head).number);
       }

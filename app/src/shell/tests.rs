@@ -155,6 +155,30 @@ fn a_name_that_is_retyped_keeps_its_position_and_its_selection() {
 }
 
 #[test]
+fn a_half_typed_line_hides_only_its_own_entry() {
+    let page = Page::new();
+    page.app.editor.type_text(&format!("{SERVICE}    broken: {{ type: [\n    typed: {{ type: Unknown }}\n"));
+    page.settle();
+    let rules: Vec<String> = page.app.findings.problems().iter().map(|problem| problem.rule.clone()).collect();
+    assert_eq!(rules, ["yaml-syntax", "unknown-type"]);
+    assert_eq!(page.nodes(), "vm web spare typed");
+    assert!(!Actions::new(page.app).is_enabled(Action::AddNode));
+}
+
+#[test]
+fn a_node_that_a_syntax_error_hides_is_not_taken_as_renamed() {
+    let page = Page::new();
+    page.select("spare");
+    let broken = SERVICE.replace("    spare:", "    other: { type: Compute }\n    spare: \"");
+    page.app.editor.type_text(&broken);
+    page.settle();
+    assert_eq!(page.nodes(), "vm web other");
+    page.app.editor.type_text(&broken.replace('"', ""));
+    page.settle();
+    assert_eq!(page.app.selection.subjects(), [node("spare")]);
+}
+
+#[test]
 fn a_new_node_is_placed_and_selected_in_one_undo_step() {
     let page = Page::new();
     page.app.editor.edit(EditRequest::add_node("tosca.nodes.Compute".to_owned(), Some(Point::new(900.0, 40.0))));

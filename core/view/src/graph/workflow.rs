@@ -83,19 +83,12 @@ fn step_node(model: SemanticModel, diagnostics: &[Diagnostic], name: &Name, step
         fulfilment: Fulfilment::Fulfilled,
     });
     GraphNode {
-        name: name.to_string(),
         type_name: target.to_owned(),
         type_label: format!("{target}: {}", step.summary()),
         family: family_of(model.types, target_type),
-        capabilities: Vec::new(),
         requirements: ports.collect(),
-        host_requirement: None,
-        directives: Vec::new(),
-        implementations: None,
-        policies: Vec::new(),
-        parent: None,
-        position: None,
         problems: severities_in(diagnostics, name.span()).collect(),
         region: model.entry().region(name.span()),
+        ..GraphNode::named(name)
     }
 }

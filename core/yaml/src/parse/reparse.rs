@@ -25,6 +25,9 @@ impl Tree {
     ///
     /// `root` is the root of the tree of `old`, and that tree must [allow it](Self::allows_reparse).
     pub fn reparse(old: &str, root: &Node, new: &str) -> Option<Self> {
+        if may_have_explicit_key(old) || may_have_explicit_key(new) {
+            return None;
+        }
         let reparser = Reparser {
             file: root.span().file,
             old,
@@ -38,6 +41,15 @@ impl Tree {
             errors: Vec::new(),
         })
     }
+}
+
+/// Whether a text may have a key that is written after `?`. Such a key can be empty or start on a later line, so its
+/// span does not tell on which line its entry starts.
+fn may_have_explicit_key(text: &str) -> bool {
+    text.match_indices('?').any(|(offset, _)| {
+        let before = text[..offset].trim_end_matches([' ', '\t', '-', ':', '\u{feff}']);
+        before.is_empty() || before.ends_with(['\n', '\r'])
+    })
 }
 
 /// The range of `old` that is left without the start and the end that it shares with `new`.
@@ -264,6 +276,13 @@ mod tests {
             }
         }
         texts
+    }
+
+    #[test]
+    fn a_text_with_an_explicit_key_is_left_to_a_full_parse() {
+        let reparse = |old: &str| Tree::reparse(old, &parse(FileId(0), old).unwrap().root, &old.replace('1', "12"));
+        assert!(reparse("a: 1\n?\n? b\n").is_none());
+        assert!(reparse("a: 1\nb: really?\n").is_some());
     }
 
     #[test]
