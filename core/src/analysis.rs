@@ -88,7 +88,7 @@ impl Analysis {
 
     /// The files as they were when the analysis was made, with the trial values that it used.
     pub fn project(&self) -> &ProjectFiles {
-        self.service.project()
+        &self.service.model().types.scope.project
     }
 
     /// The settings of the entry file.
