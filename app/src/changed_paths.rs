@@ -13,7 +13,10 @@ pub fn changed_paths(old: &Design, new: &Design) -> BTreeSet<String> {
 
 /// The paths that only the old state has.
 pub fn removed_paths(old: &Design, new: &Design) -> Vec<String> {
-    changed_paths(old, new).into_iter().filter(|path| !has_path(new, path)).collect()
+    changed_paths(old, new)
+        .into_iter()
+        .filter(|path| !has_path(new, path))
+        .collect()
 }
 
 /// Whether a design has a text or a binary at a path.
@@ -42,7 +45,10 @@ mod tests {
         let mut old = design(&[("a", "1"), ("b", "1"), ("c", "1")]);
         old.contents.binaries.insert("logo".into(), Fingerprint::of(b"1"));
         let new = design(&[("a", "1"), ("b", "2"), ("d", "1")]);
-        assert_eq!(changed_paths(&old, &new).iter().collect::<Vec<_>>(), ["b", "c", "d", "logo"]);
+        assert_eq!(
+            changed_paths(&old, &new).iter().collect::<Vec<_>>(),
+            ["b", "c", "d", "logo"]
+        );
         assert_eq!(removed_paths(&old, &new), ["c", "logo"]);
     }
 }

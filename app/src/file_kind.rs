@@ -1,8 +1,6 @@
 //! Sorts the files of a project by how the page shows them.
 
-use tela_core::Design;
-use tela_core::Package;
-use tela_core::Settings;
+use tela_core::{Design, Package, Settings};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum FileKind {

@@ -3,10 +3,9 @@
 use icondata_core::Icon;
 use icondata_lu as lucide;
 use tela_core::TypeKind;
-use tela_core::diff::ChangeStatus;
 use tela_core::diagram::Alignment;
-use tela_core::rehearsal::Mark;
-use tela_core::rehearsal::Outcome;
+use tela_core::diff::ChangeStatus;
+use tela_core::rehearsal::{Mark, Outcome};
 
 /// How a mark of a rehearsal is shown, both on a card and on the button that sets it.
 pub struct MarkStyle {

@@ -68,9 +68,7 @@ impl Starter {
 
 #[cfg(test)]
 mod tests {
-    use tela_core::Package;
-
-    use tela_core::Project;
+    use tela_core::{Package, Project};
 
     use super::*;
 

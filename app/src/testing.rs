@@ -1,8 +1,7 @@
 //! Designs and graphs for the native tests.
 
 use tela_core::diagram::Graph;
-use tela_core::{Analysis, Design, Project};
-use tela_core::Subject;
+use tela_core::{Analysis, Design, Project, Subject};
 
 /// A service in which `web` is hosted on `vm`, and `spare` stands alone.
 pub const SERVICE: &str = "\
@@ -27,7 +26,9 @@ pub fn design(files: &[(&str, &str)]) -> Design {
 
 /// The analysis of a service in the file `main.yaml`.
 pub fn analysis(text: &str) -> Analysis {
-    Project::from(&design(&[("main.yaml", text)])).analyse("main.yaml").unwrap()
+    Project::from(&design(&[("main.yaml", text)]))
+        .analyse("main.yaml")
+        .unwrap()
 }
 
 /// The graph of a service in the file `main.yaml`.

@@ -1,12 +1,8 @@
 //! What a link says of how the design was being looked at. It is written as parameters before the design itself.
 
-use tela_core::Subject;
-use tela_core::diagram::Point;
-use tela_core::diagram::Rect;
-use tela_core::rehearsal::ScenarioKind;
-use tela_core::rehearsal::Mark;
-use tela_core::rehearsal::Scenario;
-use tela_core::SubstitutionStep;
+use tela_core::diagram::{Point, Rect};
+use tela_core::rehearsal::{Mark, Scenario, ScenarioKind};
+use tela_core::{Subject, SubstitutionStep};
 
 /// The parameter that makes the page a read-only view.
 pub const EMBED_PARAMETER: &str = "embed";
@@ -17,8 +13,11 @@ const MARK_KEYS: [(Mark, &str); 4] = [
     (Mark::FailingRefresh, "fail-refresh"),
     (Mark::Unscheduled, "unscheduled"),
 ];
-const SCENARIO_KIND_VALUES: [(ScenarioKind, &str); 3] =
-    [(ScenarioKind::Deployment, "deployment"), (ScenarioKind::Update, "update"), (ScenarioKind::Removal, "removal")];
+const SCENARIO_KIND_VALUES: [(ScenarioKind, &str); 3] = [
+    (ScenarioKind::Deployment, "deployment"),
+    (ScenarioKind::Update, "update"),
+    (ScenarioKind::Removal, "removal"),
+];
 
 #[derive(Debug, Default, PartialEq)]
 pub struct Viewpoint {
@@ -93,7 +92,10 @@ fn scenario_parameters(scenario: &Scenario) -> Vec<(&'static str, String)> {
     let mut parameters = Vec::new();
     if let ScenarioKind::Workflow(name) = &scenario.kind {
         parameters.push(("workflow", name.clone()));
-    } else if let Some((_, value)) = SCENARIO_KIND_VALUES.iter().find(|(scenario_kind, _)| *scenario_kind == scenario.kind) {
+    } else if let Some((_, value)) = SCENARIO_KIND_VALUES
+        .iter()
+        .find(|(scenario_kind, _)| *scenario_kind == scenario.kind)
+    {
         parameters.push(("rehearse", value.to_string()));
     }
     for (mark, key) in MARK_KEYS {
@@ -105,12 +107,18 @@ fn scenario_parameters(scenario: &Scenario) -> Vec<(&'static str, String)> {
 
 /// The values of all the parameters that have a key.
 fn values(parameters: &[(String, String)], wanted: &'static str) -> impl Iterator<Item = String> {
-    parameters.iter().filter(move |(key, _)| key == wanted).map(|(_, value)| value.clone())
+    parameters
+        .iter()
+        .filter(move |(key, _)| key == wanted)
+        .map(|(_, value)| value.clone())
 }
 
 /// Parses `left_top_right_bottom`.
 fn parse_area(text: &str) -> Option<Rect> {
-    let edges: Option<Vec<f64>> = text.split('_').map(|edge| edge.parse::<i32>().ok().map(f64::from)).collect();
+    let edges: Option<Vec<f64>> = text
+        .split('_')
+        .map(|edge| edge.parse::<i32>().ok().map(f64::from))
+        .collect();
     match edges?[..] {
         [left, top, right, bottom] if left < right && top < bottom => {
             Some(Rect::spanning(Point::new(left, top), Point::new(right, bottom)))
@@ -125,7 +133,10 @@ fn parse_scenario(parameters: &[(String, String)]) -> Option<Scenario> {
         Some((scenario_kind, _)) => scenario_kind,
         None => ScenarioKind::Workflow(values(parameters, "workflow").next()?),
     };
-    let mut scenario = Scenario { kind, ..Scenario::default() };
+    let mut scenario = Scenario {
+        kind,
+        ..Scenario::default()
+    };
     for (mark, key) in MARK_KEYS {
         scenario.marks.extend(values(parameters, key).map(|name| (name, mark)));
     }
@@ -159,11 +170,18 @@ mod tests {
             &rehearse=update&changed=web&fail=db&fail-refresh=app&unscheduled=log&show=yaml&show=flow";
         let pairs = written.split('&').filter_map(|pair| pair.split_once('='));
         let known: Vec<(&str, String)> = pairs.map(|(key, value)| (key, value.to_owned())).collect();
-        let mut given: Vec<(String, String)> = known.iter().map(|(key, value)| (key.to_string(), value.clone())).collect();
+        let mut given: Vec<(String, String)> = known
+            .iter()
+            .map(|(key, value)| (key.to_string(), value.clone()))
+            .collect();
         given.push(("later".to_owned(), "1".to_owned()));
 
         let viewpoint = Viewpoint::from_parameters(&given, "c.yaml");
-        let implementations: Vec<_> = viewpoint.substitution_path.iter().map(|step| &step.implementation).collect();
+        let implementations: Vec<_> = viewpoint
+            .substitution_path
+            .iter()
+            .map(|step| &step.implementation)
+            .collect();
         assert_eq!(implementations, ["b.yaml", "c.yaml"]);
         assert_eq!(viewpoint.to_parameters(), known);
     }

@@ -29,7 +29,11 @@ pub fn list_names(names: impl IntoIterator<Item = impl AsRef<str>>) -> String {
 /// The first `limit` names, and how many more there are.
 pub fn list_at_most(limit: usize, names: impl IntoIterator<Item = impl AsRef<str>>) -> String {
     let mut names = names.into_iter();
-    let quoted: Vec<String> = names.by_ref().take(limit).map(|name| format!("`{}`", name.as_ref())).collect();
+    let quoted: Vec<String> = names
+        .by_ref()
+        .take(limit)
+        .map(|name| format!("`{}`", name.as_ref()))
+        .collect();
     match names.count() {
         0 => quoted.join(", "),
         more => format!("{} and {more} more", quoted.join(", ")),

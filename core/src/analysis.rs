@@ -145,7 +145,12 @@ impl Analysis {
 
     /// The form of a part of the service, if it exists.
     pub fn form(&self, subject: &Subject) -> Option<Form> {
-        view::form(self.model(), self.diagnostics(), self.service.implemented_node(), subject)
+        view::form(
+            self.model(),
+            self.diagnostics(),
+            self.service.implemented_node(),
+            subject,
+        )
     }
 
     /// The properties and attributes that a field could read.

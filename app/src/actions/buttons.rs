@@ -18,7 +18,11 @@ pub enum ButtonKind {
 #[component]
 pub fn ActionButton(actions: Actions, action: Action, #[prop(optional)] kind: ButtonKind) -> impl IntoView {
     let (label, key) = (action.label(), action.key_label());
-    let title = if key.is_empty() { label.to_owned() } else { format!("{label} ({key})") };
+    let title = if key.is_empty() {
+        label.to_owned()
+    } else {
+        format!("{label} ({key})")
+    };
     view! {
         <button
             class="button"

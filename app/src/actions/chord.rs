@@ -39,11 +39,17 @@ pub(super) const fn key(key: &'static str) -> Chord {
 
 impl Chord {
     pub(super) const fn command(self) -> Self {
-        Self { has_command: true, ..self }
+        Self {
+            has_command: true,
+            ..self
+        }
     }
 
     pub(super) const fn shift(self) -> Self {
-        Self { has_shift: true, ..self }
+        Self {
+            has_shift: true,
+            ..self
+        }
     }
 
     pub(super) const fn on_canvas(self) -> Self {

@@ -146,7 +146,12 @@ actions! {
 
 impl Action {
     /// The actions that set the marks of a rehearsal.
-    pub const MARKS: [Self; 4] = [Self::MarkChanged, Self::MarkFailing, Self::MarkFailingRefresh, Self::MarkUnscheduled];
+    pub const MARKS: [Self; 4] = [
+        Self::MarkChanged,
+        Self::MarkFailing,
+        Self::MarkFailingRefresh,
+        Self::MarkUnscheduled,
+    ];
 
     /// Everything that a read-only view can do.
     pub const IN_READ_ONLY_VIEW: &[Self] = &[
@@ -181,7 +186,9 @@ impl Action {
 
     /// A menu item that looks like this action, and runs `run`.
     pub fn menu_item(self, run: impl Fn() + Send + Sync + 'static) -> MenuItem {
-        MenuItem::new(self.label(), run).icon(self.icon()).detail(self.key_label())
+        MenuItem::new(self.label(), run)
+            .icon(self.icon())
+            .detail(self.key_label())
     }
 }
 

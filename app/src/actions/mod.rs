@@ -49,7 +49,9 @@ impl Actions {
     /// Menu items for those of some actions that are enabled now.
     pub fn menu_items(self, actions: &[Action]) -> Vec<MenuItem> {
         let enabled = actions.iter().filter(|&&action| untrack(|| self.is_enabled(action)));
-        enabled.map(|&action| action.menu_item(move || self.run(action))).collect()
+        enabled
+            .map(|&action| action.menu_item(move || self.run(action)))
+            .collect()
     }
 
     /// Like [`Self::menu_items`], for a menu with rules between groups.

@@ -9,7 +9,11 @@ use crate::services::folder_sync::FolderSync;
 use crate::stores::popups::SyncQuestion;
 
 #[component]
-pub fn FolderConflictsDialog(question: SyncQuestion, folder_sync: &'static FolderSync, on_close: Callback<()>) -> impl IntoView {
+pub fn FolderConflictsDialog(
+    question: SyncQuestion,
+    folder_sync: &'static FolderSync,
+    on_close: Callback<()>,
+) -> impl IntoView {
     let items = question.paths.iter().map(path_item).collect_view();
     let question = StoredValue::new(question);
     let on_answer = move |side: SyncSide| {
@@ -33,7 +37,11 @@ pub fn FolderConflictsDialog(question: SyncQuestion, folder_sync: &'static Folde
 }
 
 #[component]
-pub fn FolderRemovalsDialog(question: SyncQuestion, folder_sync: &'static FolderSync, on_close: Callback<()>) -> impl IntoView {
+pub fn FolderRemovalsDialog(
+    question: SyncQuestion,
+    folder_sync: &'static FolderSync,
+    on_close: Callback<()>,
+) -> impl IntoView {
     let items = question.paths.iter().map(path_item).collect_view();
     let question = StoredValue::new(question);
     let on_answer = move |side: SyncSide| {

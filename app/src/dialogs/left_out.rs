@@ -1,8 +1,7 @@
 //! Lists what opening a folder has left out, and why.
 
 use leptos::prelude::*;
-use tela_core::LeftOut;
-use tela_core::LeftOutReason;
+use tela_core::{LeftOut, LeftOutReason};
 
 use super::sheet::Sheet;
 use crate::widgets::More;
@@ -13,7 +12,12 @@ const MAX_ROWS: usize = 500;
 pub fn LeftOutDialog(files: Vec<LeftOut>, on_close: Callback<()>) -> impl IntoView {
     let count = files.len();
     let row = |file: LeftOut| {
- let LeftOut { path, reason, is_partial, .. } = file;
+        let LeftOut {
+            path,
+            reason,
+            is_partial,
+            ..
+        } = file;
         let why = match reason {
             LeftOutReason::Unreadable(cause) => format!("not readable: {cause}"),
             _ if is_partial => format!("{reason}, but for what the service names"),

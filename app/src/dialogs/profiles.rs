@@ -2,8 +2,7 @@
 
 use icondata_lu as lucide;
 use leptos::prelude::*;
-use tela_core::Design;
-use tela_core::Edit;
+use tela_core::{Design, Edit};
 
 use super::sheet::{Sheet, row_button};
 use crate::platform::database::{ProjectId, ProjectSummary};
@@ -32,7 +31,17 @@ pub fn ProfilesDialog(
 ) -> impl IntoView {
     let in_project = RwSignal::new(None);
     let to_replace = RwSignal::new(None);
-    let rows = ProfileRows { profiles, libraries, supplier, projects, editor, in_project, to_replace, refusals, on_close };
+    let rows = ProfileRows {
+        profiles,
+        libraries,
+        supplier,
+        projects,
+        editor,
+        in_project,
+        to_replace,
+        refusals,
+        on_close,
+    };
 
     let texts = Memo::new(move |_| document.design().contents.texts.clone());
     let refresh = move || libraries.refresh(move |found| _ = in_project.try_set(found));
@@ -89,7 +98,13 @@ struct ProfileRows {
 
 impl ProfileRows {
     fn add_button(self, kind: PickerKind, object: &'static str) -> impl IntoView {
-        let verb = move || if self.to_replace.read().is_some() { "Choose" } else { "Add" };
+        let verb = move || {
+            if self.to_replace.read().is_some() {
+                "Choose"
+            } else {
+                "Add"
+            }
+        };
         let add = move |_| {
             let replaced = self.to_replace.write().take();
             self.libraries.add(pick(kind), replaced.map(|summary| summary.id));

@@ -25,7 +25,11 @@ pub fn ProjectsDialog(
     on_close: Callback<()>,
 ) -> impl IntoView {
     projects.refresh_list();
-    let rows = ProjectRows { library, projects, on_close };
+    let rows = ProjectRows {
+        library,
+        projects,
+        on_close,
+    };
     let name = Memo::new(move |_| document.design().name.clone());
     let rename = move |name: String| {
         if !name.trim().is_empty() {
@@ -84,7 +88,9 @@ struct ProjectRows {
 
 impl ProjectRows {
     fn project(self, summary: ProjectSummary) -> impl IntoView {
-        let only_here = summary.is_only_in_browser().then(|| view! { <span class="only-here">"only here"</span> " · " });
+        let only_here = summary
+            .is_only_in_browser()
+            .then(|| view! { <span class="only-here">"only here"</span> " · " });
         let detail = format!("{} · {}", counted(summary.files, "file"), format_time(summary.modified));
         let buttons = self.buttons(summary.id.clone(), &summary.name);
         let open = move |_| {
@@ -117,7 +123,10 @@ impl ProjectRows {
                 self.on_close.run(());
             }
         };
-        [row_button("Duplicate", Some(lucide::LuCopy), name, duplicate), row_button("Delete", Some(lucide::LuTrash2), name, delete)]
+        [
+            row_button("Duplicate", Some(lucide::LuCopy), name, duplicate),
+            row_button("Delete", Some(lucide::LuTrash2), name, delete),
+        ]
     }
 
     fn deleted_project(self, ProjectSummary { id, name, .. }: ProjectSummary) -> impl IntoView {
@@ -131,7 +140,12 @@ impl ProjectRows {
 }
 
 /// Warns if the open project has changes that would be lost together with the browser's storage.
-fn unexported_warning(library: &LibraryStore, folder: &FolderStore, actions: Actions, on_close: Callback<()>) -> Option<impl IntoView + use<>> {
+fn unexported_warning(
+    library: &LibraryStore,
+    folder: &FolderStore,
+    actions: Actions,
+    on_close: Callback<()>,
+) -> Option<impl IntoView + use<>> {
     let paths = library.unexported();
     if paths.is_empty() {
         return None;
@@ -141,7 +155,10 @@ fn unexported_warning(library: &LibraryStore, folder: &FolderStore, actions: Act
     } else {
         "A browser may clear them on its own: when the disk is short of space, and Safari after a week unused."
     };
-    let text = format!("Your changes to {} exist only in this browser. {risk}", list_names(&paths));
+    let text = format!(
+        "Your changes to {} exist only in this browser. {risk}",
+        list_names(&paths)
+    );
     let label = if folder.is_linked() { "Save" } else { "Download" };
     let save = move |_| {
         on_close.run(());

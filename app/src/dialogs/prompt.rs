@@ -11,7 +11,14 @@ use crate::widgets::Prose;
 
 #[component]
 pub fn PromptDialog(prompt: Prompt, on_close: Callback<()>) -> impl IntoView {
-    let Prompt { title, text, label, value, button, on_submit } = prompt;
+    let Prompt {
+        title,
+        text,
+        label,
+        value,
+        button,
+        on_submit,
+    } = prompt;
     let selection = initial_selection(&value);
     let (PromptValue::Text(value) | PromptValue::FilePath(value)) = value;
     let typed = RwSignal::new(value.clone());

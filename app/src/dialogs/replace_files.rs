@@ -3,8 +3,7 @@
 use std::sync::Arc;
 
 use leptos::prelude::*;
-use tela_core::Design;
-use tela_core::PossibleDestinations;
+use tela_core::{Design, PossibleDestinations};
 
 use super::sheet::{Answers, Sheet};
 use crate::services::uploads::Uploads;
@@ -33,7 +32,10 @@ pub fn ReplaceFilesDialog(
     for (row, name_match) in upload.name_matches.iter().enumerate() {
         let (paths, labels): (Vec<String>, Vec<String>) = destinations(&design, name_match).into_iter().unzip();
         chosen.write_value().push(paths[0].clone());
-        let options = move || Options { labels: labels.clone(), chosen: 0 };
+        let options = move || Options {
+            labels: labels.clone(),
+            chosen: 0,
+        };
         let on_choose = move |index: usize| chosen.write_value()[row].clone_from(&paths[index]);
         rows.push(view! {
             <li>
@@ -43,7 +45,11 @@ pub fn ReplaceFilesDialog(
         });
     }
 
-    let secondary = if upload.may_be_project { ("Open as a new project", Answer::OpenAsProject) } else { ("Cancel", Answer::Cancel) };
+    let secondary = if upload.may_be_project {
+        ("Open as a new project", Answer::OpenAsProject)
+    } else {
+        ("Cancel", Answer::Cancel)
+    };
     let upload = StoredValue::new(upload);
     let on_answer = move |answer: Answer| {
         let (upload, chosen) = (upload.get_value(), chosen.get_value());
@@ -64,7 +70,10 @@ pub fn ReplaceFilesDialog(
 }
 
 /// Each path that an added file or folder may take, with a label that says what choosing it does. There is at least one.
-fn destinations(design: &Design, PossibleDestinations { added, places, .. }: &PossibleDestinations) -> Vec<(String, String)> {
+fn destinations(
+    design: &Design,
+    PossibleDestinations { added, places, .. }: &PossibleDestinations,
+) -> Vec<(String, String)> {
     let label = |path: &str| match path {
         "" => "Update the whole project".to_owned(),
         folder if folder.ends_with('/') => format!("Update {folder}"),

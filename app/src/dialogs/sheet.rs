@@ -42,7 +42,12 @@ pub(super) fn Answers<T: Copy + Send + Sync + 'static>(
 
 /// A button that acts on one row of a list. A screen reader hears the verb and the name of the row. The button shows the
 /// icon, or without one the first word of the verb.
-pub(super) fn row_button(verb: &'static str, icon: Option<Icon>, row_name: &str, on_click: impl Fn() + 'static) -> AnyView {
+pub(super) fn row_button(
+    verb: &'static str,
+    icon: Option<Icon>,
+    row_name: &str,
+    on_click: impl Fn() + 'static,
+) -> AnyView {
     let content = match icon {
         Some(icon) => view! { <Glyph icon /> }.into_any(),
         None => verb.split(' ').next().into_any(),

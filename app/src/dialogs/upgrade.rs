@@ -4,10 +4,8 @@ use std::sync::Arc;
 
 use icondata_lu as lucide;
 use leptos::prelude::*;
-use tela_core::Remark;
-use tela_core::Upgrade;
-use tela_worker::DiffLine;
-use tela_worker::UpgradePreview;
+use tela_core::{Remark, Upgrade};
+use tela_worker::{DiffLine, UpgradePreview};
 
 use super::sheet::{Answers, Sheet};
 use crate::services::upgrader::Upgrader;
@@ -30,9 +28,17 @@ pub fn UpgradeDialog(
 
     let shown_file = RwSignal::new(0);
     let paths: Vec<String> = upgrade.files.iter().map(|(path, _)| path.clone()).collect();
-    let file_options = move || Options { labels: paths.clone(), chosen: shown_file.get() };
+    let file_options = move || Options {
+        labels: paths.clone(),
+        chosen: shown_file.get(),
+    };
     let diff = move || {
-        let lines = preview.read_value().diffs.get(shown_file.get()).cloned().unwrap_or_default();
+        let lines = preview
+            .read_value()
+            .diffs
+            .get(shown_file.get())
+            .cloned()
+            .unwrap_or_default();
         lines.into_iter().map(diff_line).collect_view()
     };
 

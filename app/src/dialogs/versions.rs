@@ -17,11 +17,20 @@ pub fn VersionsDialog(
     on_close: Callback<()>,
 ) -> impl IntoView {
     projects.refresh_list();
-    let oldest_first = move || library.summary(&library.open_id()).map(|summary| summary.versions).unwrap_or_default();
+    let oldest_first = move || {
+        library
+            .summary(&library.open_id())
+            .map(|summary| summary.versions)
+            .unwrap_or_default()
+    };
     let row = move |(index, version): (usize, Version)| {
         let time = format_time(version.modified);
         let name = format!("version {}", index + 1);
-        let title = if index == 0 { "the version that came".to_owned() } else { format!("the version of {time}") };
+        let title = if index == 0 {
+            "the version that came".to_owned()
+        } else {
+            format!("the version of {time}")
+        };
         let compare = move || {
             versions.compare_with(version, title.clone());
             on_close.run(());

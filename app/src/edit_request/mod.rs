@@ -6,11 +6,8 @@
 mod placement;
 
 pub use placement::Placement;
-use tela_core::Source;
 use tela_core::diagram::Point;
-use tela_core::Change;
-use tela_core::Edit;
-use tela_core::Reach;
+use tela_core::{Change, Edit, Reach, Source};
 
 #[derive(Clone, Debug)]
 pub struct EditRequest {
@@ -39,13 +36,19 @@ pub struct UnconfirmedEdit {
     pub change: Change<Source>,
 }
 
+/// An edit gets the same follow-up wherever it comes from: an action, a form, or the storage of a closed tab.
 impl From<Edit> for EditRequest {
     fn from(edit: Edit) -> Self {
+        let follow_up = match &edit {
+            Edit::Implement(node) => FollowUp::EnterImplementationOf(node.clone()),
+            Edit::Delete(_) | Edit::Cut(_) => FollowUp::ClearSelection,
+            _ => FollowUp::ShowCreated,
+        };
         Self {
             edit,
             reach: Reach::Ask,
             placement: Placement::InView,
-            follow_up: FollowUp::ShowCreated,
+            follow_up,
         }
     }
 }
@@ -70,10 +73,5 @@ impl EditRequest {
             target_of: None,
         };
         Self::from(edit).with_placement(Placement::at(corner))
-    }
-
-    /// Starts an implementation for a node, and enters it.
-    pub fn implement(node: String) -> Self {
-        Self::from(Edit::Implement(node.clone())).with_follow_up(FollowUp::EnterImplementationOf(node))
     }
 }

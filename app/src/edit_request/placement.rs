@@ -1,9 +1,6 @@
 //! Decides where the nodes that an edit creates go on the canvas.
 
-use tela_core::diagram::Card;
-use tela_core::diagram::Point;
-use tela_core::diagram::Rect;
-use tela_core::diagram::Sketch;
+use tela_core::diagram::{Card, Point, Rect, Sketch};
 
 /// The least distance between a new card and any other.
 const GAP: f64 = 24.0;
@@ -17,7 +14,10 @@ pub enum Placement {
     InView,
     At(Point),
     /// Pasted nodes keep the arrangement of `corners` if it is known, and move as a whole to a free place.
-    Pasted { corners: Vec<Point>, near: Option<Point> },
+    Pasted {
+        corners: Vec<Point>,
+        near: Option<Point>,
+    },
     /// Copies go to the right of the named originals.
     Beside(Vec<String>),
     /// The new node goes where the named nodes stood. Those keep their positions in the file that they move to.
@@ -41,7 +41,11 @@ impl Placement {
             Self::At(corner) => vec![*corner],
             Self::Pasted { near, .. } if count == 1 => Self::at(*near).corners(count, sketch, view),
             Self::Pasted { corners, near } => {
-                let corners = if corners.len() == count { corners.clone() } else { grid(count) };
+                let corners = if corners.len() == count {
+                    corners.clone()
+                } else {
+                    grid(count)
+                };
                 move_to_free_place(corners, *near, view, &occupied)
             }
             Self::Beside(names) => {
@@ -76,13 +80,20 @@ fn offset_to_the_right(originals: &[Rect], occupied: &[Rect]) -> Point {
 /// The corners of `count` cards in rows that form roughly a square.
 fn grid(count: usize) -> Vec<Point> {
     let columns = count.isqrt().max(1);
-    let corner = |index| Point::new((index % columns) as f64 * GRID_CELL.x, (index / columns) as f64 * GRID_CELL.y);
+    let corner = |index| {
+        Point::new(
+            (index % columns) as f64 * GRID_CELL.x,
+            (index / columns) as f64 * GRID_CELL.y,
+        )
+    };
     (0..count).map(corner).collect()
 }
 
 /// Moves some corners together to the free place that is nearest to a point, or else to the middle of the view.
 fn move_to_free_place(corners: Vec<Point>, near: Option<Point>, view: Rect, occupied: &[Rect]) -> Vec<Point> {
-    let cards = corners.iter().map(|&corner| Rect::new(corner, GRID_CELL.x - 60.0, Card::HEIGHT));
+    let cards = corners
+        .iter()
+        .map(|&corner| Rect::new(corner, GRID_CELL.x - 60.0, Card::HEIGHT));
     let bounds = cards.reduce(Rect::union).unwrap_or_default();
     let preferred = bounds.shifted(near.map_or(view.centre() - bounds.centre(), |point| point - bounds.min));
     let offset = preferred.moved_clear_of(occupied, GAP, 2.0 * GAP).min - bounds.min;
@@ -93,7 +104,9 @@ fn move_to_free_place(corners: Vec<Point>, near: Option<Point>, view: Rect, occu
 fn middlemost_corner(cards: &[Rect]) -> Option<Point> {
     let middle = cards.iter().copied().reduce(Rect::union)?.centre();
     let distance = |card: &Rect| (card.centre() - middle).length();
-    let nearest = cards.iter().min_by(|left, right| distance(left).total_cmp(&distance(right)))?;
+    let nearest = cards
+        .iter()
+        .min_by(|left, right| distance(left).total_cmp(&distance(right)))?;
     Some(nearest.min)
 }
 

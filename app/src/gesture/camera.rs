@@ -1,7 +1,6 @@
 //! Which part of the canvas is in view.
 
-use tela_core::diagram::Point;
-use tela_core::diagram::Rect;
+use tela_core::diagram::{Point, Rect};
 
 const MIN_ZOOM: f64 = 0.005;
 /// Below this zoom no name can be read.
@@ -90,9 +89,7 @@ impl Camera {
         let free = self.size - Point::new(0.0, CONTROLS_HEIGHT);
         let room = free - Point::new(MARGIN, MARGIN) * 2.0;
         self.fitted = Some(area);
-        self.zoom = (room.x / area.width())
-            .min(room.y / area.height())
-            .clamp(MIN_ZOOM, 1.0);
+        self.zoom = (room.x / area.width()).min(room.y / area.height()).clamp(MIN_ZOOM, 1.0);
         let offset = free * 0.5 - area.centre() * self.zoom;
         self.offset = Point::new(offset.x.round(), offset.y.round());
     }

@@ -8,12 +8,8 @@ mod camera;
 mod tests;
 
 pub use camera::Camera;
-use tela_core::diagram::Element;
-use tela_core::diagram::Hit;
-use tela_core::diagram::Point;
-use tela_core::diagram::Rect;
-use tela_core::ConnectionStart;
-use tela_core::Subject;
+use tela_core::diagram::{Element, Hit, Point, Rect};
+use tela_core::{ConnectionStart, Subject};
 
 /// How many pixels a press may move and still be a click.
 const CLICK_TOLERANCE: f64 = 4.0;
@@ -97,21 +93,27 @@ impl Gesture {
             (_, PointerInput::Down(pointer, PressKind::Pan)) => (Self::Panning { last: pointer.screen }, None),
             (_, PointerInput::Down(pointer, press)) => (Self::Pressed(pointer, press), None),
 
-            (Self::Pressed(start, press), PointerInput::Move(now)) if (now.screen - start.screen).length() > CLICK_TOLERANCE => {
+            (Self::Pressed(start, press), PointerInput::Move(now))
+                if (now.screen - start.screen).length() > CLICK_TOLERANCE =>
+            {
                 Self::start_drag(start, press, now, selection)
             }
             (
                 Self::Pressed(
                     Pointer {
-                        hit: Hit::FoldButton(host), ..
+                        hit: Hit::FoldButton(host),
+                        ..
                     },
                     _,
                 ),
                 PointerInput::Up(_),
             ) => (Self::Idle, Some(GestureEffect::Fold(host))),
-            (Self::Pressed(start, press), PointerInput::Up(_)) => {
-                (Self::Idle, Some(GestureEffect::Select(selection_after_click(&start.hit, press, selection))))
-            }
+            (Self::Pressed(start, press), PointerInput::Up(_)) => (
+                Self::Idle,
+                Some(GestureEffect::Select(selection_after_click(
+                    &start.hit, press, selection,
+                ))),
+            ),
 
             (Self::Panning { last }, PointerInput::Move(now)) => (
                 Self::Panning { last: now.screen },
@@ -124,7 +126,9 @@ impl Gesture {
                 },
                 None,
             ),
-            (Self::Moving { from, .. }, PointerInput::Up(now)) => (Self::Idle, Some(GestureEffect::MoveSelection(now.world - from))),
+            (Self::Moving { from, .. }, PointerInput::Up(now)) => {
+                (Self::Idle, Some(GestureEffect::MoveSelection(now.world - from)))
+            }
             (Self::Marquee { from, kept, .. }, PointerInput::Move(now)) => (
                 Self::Marquee {
                     from,
@@ -138,7 +142,9 @@ impl Gesture {
                 Some(GestureEffect::SelectArea(Rect::spanning(from, now.world), kept)),
             ),
             (Self::Connecting { origin, .. }, PointerInput::Move(to)) => (Self::Connecting { origin, to }, None),
-            (Self::Connecting { origin, .. }, PointerInput::Up(to)) => (Self::Idle, Some(GestureEffect::EndLine(origin, to))),
+            (Self::Connecting { origin, .. }, PointerInput::Up(to)) => {
+                (Self::Idle, Some(GestureEffect::EndLine(origin, to)))
+            }
 
             (_, PointerInput::Up(_)) => (Self::Idle, None),
             (gesture, PointerInput::Move(_)) => (gesture, None),
@@ -146,7 +152,12 @@ impl Gesture {
     }
 
     /// Decides from what was pressed which kind of drag this is.
-    fn start_drag(start: Pointer, press: PressKind, now: Pointer, selection: &[Subject]) -> (Self, Option<GestureEffect>) {
+    fn start_drag(
+        start: Pointer,
+        press: PressKind,
+        now: Pointer,
+        selection: &[Subject],
+    ) -> (Self, Option<GestureEffect>) {
         if press == PressKind::SelectOrPan {
             return (
                 Self::Panning { last: now.screen },
@@ -198,7 +209,11 @@ pub fn subject_of(hit: &Hit) -> Option<Subject> {
 }
 
 fn selection_after_click(hit: &Hit, press: PressKind, selection: &[Subject]) -> Vec<Subject> {
-    let mut selected = if press == PressKind::Extend { selection.to_vec() } else { Vec::new() };
+    let mut selected = if press == PressKind::Extend {
+        selection.to_vec()
+    } else {
+        Vec::new()
+    };
     match subject_of(hit) {
         Some(clicked) if selected.contains(&clicked) => selected.retain(|subject| *subject != clicked),
         Some(clicked) => selected.push(clicked),

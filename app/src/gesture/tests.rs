@@ -22,7 +22,11 @@ fn node(name: &str) -> Subject {
 fn effects(hit: Hit, press: PressKind, x: f64, last: PointerInput, selection: &[Subject]) -> Vec<GestureEffect> {
     let mut gesture = Gesture::Idle;
     let mut all = Vec::new();
-    for input in [PointerInput::Down(at(0.0, hit), press), PointerInput::Move(at(x, Hit::Nothing)), last] {
+    for input in [
+        PointerInput::Down(at(0.0, hit), press),
+        PointerInput::Move(at(x, Hit::Nothing)),
+        last,
+    ] {
         let (next, effect) = gesture.next(input, selection);
         gesture = next;
         all.extend(effect);
@@ -63,7 +67,10 @@ fn a_drag_moves_the_selection_once_and_not_at_all_if_cancelled() {
         effects(on("a"), PressKind::Plain, 20.0, up(30.0), &[node("a"), node("b")]),
         [moved]
     );
-    assert_eq!(effects(on("a"), PressKind::Plain, 20.0, PointerInput::Cancel, &[node("a")]), []);
+    assert_eq!(
+        effects(on("a"), PressKind::Plain, 20.0, PointerInput::Cancel, &[node("a")]),
+        []
+    );
 }
 
 #[test]

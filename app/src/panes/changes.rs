@@ -1,9 +1,7 @@
 //! Lists what differs between the project and another version.
 
 use leptos::prelude::*;
-use tela_core::diff::Detail;
-use tela_core::diff::DiffItem;
-use tela_core::diff::Difference;
+use tela_core::diff::{Detail, DiffItem, Difference};
 use tela_core::view::Problem;
 
 use crate::actions::{Action, Actions};
@@ -23,7 +21,11 @@ const MAX_DETAILS: usize = 40;
 
 const BASELINE_MENU: &[&[Action]] = &[
     &[Action::CompareWithOpened, Action::Versions],
-    &[Action::CompareWithFiles, Action::CompareWithFolder, Action::CompareWithLink],
+    &[
+        Action::CompareWithFiles,
+        Action::CompareWithFolder,
+        Action::CompareWithLink,
+    ],
 ];
 
 #[component]
@@ -36,7 +38,13 @@ pub fn Changes(
     comparer: &'static Comparer,
     actions: Actions,
 ) -> impl IntoView {
-    let rows = Rows { document, selection, comparison, locator, comparer };
+    let rows = Rows {
+        document,
+        selection,
+        comparison,
+        locator,
+        comparer,
+    };
     let count = Memo::new(move |_| comparison.diff().differences.len());
     let heading = move || match count.get() {
         0 => "No differences".to_owned(),
@@ -126,11 +134,20 @@ impl Rows {
     }
 
     fn row(self, difference: &Difference) -> impl IntoView + use<> {
-        let Difference { item, name, status, details, .. } = difference;
+        let Difference {
+            item,
+            name,
+            status,
+            details,
+            ..
+        } = difference;
         let (title, kind) = title_and_kind(difference);
         let label = format!("{} {} {name}", status.word(), item.noun());
         let stored = StoredValue::new(difference.clone());
-        let show = move |_| self.locator.show_difference(&stored.read_value(), self.comparison.our_side());
+        let show = move |_| {
+            self.locator
+                .show_difference(&stored.read_value(), self.comparison.our_side())
+        };
         let take = move |_| {
             self.comparer.take_difference(stored.get_value());
             // The row is about to go, so the keyboard goes on from the top of the list.
@@ -174,7 +191,11 @@ impl Rows {
     }
 }
 
-fn title_and_kind(Difference { item, name, old_name, .. }: &Difference) -> (String, &'static str) {
+fn title_and_kind(
+    Difference {
+        item, name, old_name, ..
+    }: &Difference,
+) -> (String, &'static str) {
     match (item, old_name) {
         (DiffItem::Header, _) => ("Imports and metadata".to_owned(), ""),
         (_, Some(old_name)) => (format!("{old_name} → {name}"), item.noun()),

@@ -2,9 +2,7 @@
 
 use icondata_lu as lucide;
 use leptos::prelude::*;
-use tela_core::Conflict;
-use tela_core::ConflictResolution;
-use tela_core::ConflictSide;
+use tela_core::{Conflict, ConflictResolution, ConflictSide};
 
 use crate::actions::{Action, Actions};
 use crate::platform::focus;
@@ -31,7 +29,14 @@ pub fn Conflicts(
         false,
     );
     let sections = move || {
-        let section = |file| FileSection { file, resolver, is_embedded }.view();
+        let section = |file| {
+            FileSection {
+                file,
+                resolver,
+                is_embedded,
+            }
+            .view()
+        };
         conflicts.files().iter().take(MAX_FILES).map(section).collect_view()
     };
     view! {
@@ -86,7 +91,14 @@ impl FileSection<'_> {
     }
 
     fn conflict(&self, index: usize, conflict: &Conflict) -> AnyView {
-        let Conflict { line, headings, ours, theirs, base, .. } = conflict;
+        let Conflict {
+            line,
+            headings,
+            ours,
+            theirs,
+            base,
+            ..
+        } = conflict;
         let indent = common_indent([&ours.text, &theirs.text].into_iter().chain(base));
         let button = |label, resolution| self.button(label, Some(index), resolution);
         let base = base.as_ref().map(|base| {
@@ -148,13 +160,18 @@ fn can_keep_both(conflict: &Conflict) -> bool {
 }
 
 fn first_key(text: &str) -> Option<&str> {
-    let first_line = text.lines().map(str::trim).find(|line| !line.is_empty() && !line.starts_with('#'))?;
+    let first_line = text
+        .lines()
+        .map(str::trim)
+        .find(|line| !line.is_empty() && !line.starts_with('#'))?;
     first_line.split(':').next()
 }
 
 /// The number of spaces that all lines of some texts start with.
 fn common_indent<'a>(texts: impl Iterator<Item = &'a String>) -> usize {
-    let lines = texts.flat_map(|text| text.lines()).filter(|line| !line.trim().is_empty());
+    let lines = texts
+        .flat_map(|text| text.lines())
+        .filter(|line| !line.trim().is_empty());
     let indents = lines.map(|line| line.len() - line.trim_start_matches(' ').len());
     indents.min().unwrap_or_default()
 }

@@ -31,7 +31,11 @@ pub fn Palette(
     let query = RwSignal::new(String::new());
     // Until the report comes, the types are those of the previous file.
     let matching = Memo::new(move |_| {
-        if findings.has_report() { best_matches(&findings.node_types(), &query.read()) } else { Vec::new() }
+        if findings.has_report() {
+            best_matches(&findings.node_types(), &query.read())
+        } else {
+            Vec::new()
+        }
     });
 
     let icon_file = move |path: &String| storage.blob(untrack(|| document.design()).contents.binaries.get(path)?);

@@ -2,8 +2,7 @@
 
 use leptos::prelude::*;
 use tela_core::view::TypeEntry;
-use tela_core::Subject;
-use tela_core::TypeKind;
+use tela_core::{Subject, TypeKind};
 use web_sys::KeyboardEvent;
 
 use crate::actions::{Action, Actions};
@@ -52,7 +51,12 @@ pub fn TypeTree(
     let section = move |&kind: &TypeKind| {
         let entries: Memo<Vec<TypeEntry>> = Memo::new(move |_| {
             let listed = listed.read();
-            listed.iter().take(MAX_ROWS).filter(|entry| entry.kind == kind).cloned().collect()
+            listed
+                .iter()
+                .take(MAX_ROWS)
+                .filter(|entry| entry.kind == kind)
+                .cloned()
+                .collect()
         });
         let title = format!("{}s", capitalised(kind.noun()));
         let draw = move |entry| row(document, entry, selected, on_select);

@@ -22,9 +22,15 @@ impl Message {
         let text = match findings.worker_status() {
             WorkerStatus::Slow { is_loading: true } => "Part of Tela is still loading.".to_owned(),
             WorkerStatus::Slow { is_loading: false } => "Tela's analysis is taking long.".to_owned(),
-            _ => format!("{}, so nothing is checked.", capitalised(&findings.failure()?.to_string())),
+            _ => format!(
+                "{}, so nothing is checked.",
+                capitalised(&findings.failure()?.to_string())
+            ),
         };
-        Some(Self { text, is_waiting: findings.is_worker_slow() })
+        Some(Self {
+            text,
+            is_waiting: findings.is_worker_slow(),
+        })
     }
 }
 
@@ -52,5 +58,9 @@ pub fn WorkerBar(findings: &'static FindingStore, actions: Actions, is_embedded:
 
 fn reassurance() -> &'static str {
     let has_unopened_link = !page::fragment_parameters().is_empty();
-    if has_unopened_link { " The link will open once all has loaded." } else { " Your text is safe and can be edited." }
+    if has_unopened_link {
+        " The link will open once all has loaded."
+    } else {
+        " Your text is safe and can be edited."
+    }
 }

@@ -1,16 +1,9 @@
 //! The searchable lists: node types to add, targets to connect, implementations to enter, and places to go to.
 
 use icondata_lu as lucide;
-use tela_core::diagram::Point;
-use tela_core::diagram::Fulfilment;
-use tela_core::view::PaletteEntry;
-use tela_core::view::TypeEntry;
-use tela_core::view::NameOccurrence;
-use tela_core::Cursor;
-use tela_core::Edit;
-use tela_core::ConnectionStart;
-use tela_core::Subject;
-use tela_core::TypeKind;
+use tela_core::diagram::{Fulfilment, Point};
+use tela_core::view::{NameOccurrence, PaletteEntry, TypeEntry};
+use tela_core::{ConnectionStart, Cursor, Edit, Subject, TypeKind};
 
 use super::prompts::Prompts;
 use crate::actions::{Action, Actions};
@@ -71,7 +64,10 @@ impl Pickers {
     pub fn pick_node_type(&'static self, place: Option<NodeDrop>, line: Option<OpenLine>) {
         let mut items = Vec::new();
         for node_type in self.findings.node_types().iter() {
-            if line.as_ref().is_none_or(|line| line.fitting_types.contains(&node_type.name)) {
+            if line
+                .as_ref()
+                .is_none_or(|line| line.fitting_types.contains(&node_type.name))
+            {
                 let edit = Edit::AddNode {
                     node_type: node_type.name.clone(),
                     target_of: line.as_ref().map(|line| line.origin.clone()),
@@ -80,13 +76,20 @@ impl Pickers {
                 items.push(self.node_type_item(node_type, request));
             }
         }
-        let placeholder = if line.is_some() { "Add a node that fits" } else { "Add a node" };
-        self.popups.open_picker(place.map(|place| place.in_window), placeholder, items);
+        let placeholder = if line.is_some() {
+            "Add a node that fits"
+        } else {
+            "Add a node"
+        };
+        self.popups
+            .open_picker(place.map(|place| place.in_window), placeholder, items);
     }
 
     /// Offers other types for the selected node.
     pub fn pick_other_type(&'static self) {
-        let Some(node) = self.selection.single_node() else { return };
+        let Some(node) = self.selection.single_node() else {
+            return;
+        };
         let item = |node_type: &PaletteEntry| {
             let edit = Edit::ChangeType {
                 node: node.clone(),
@@ -95,12 +98,15 @@ impl Pickers {
             self.node_type_item(node_type, edit.into())
         };
         let items = self.findings.node_types().iter().map(item).collect();
-        self.popups.open_picker(None, format!("Change the type of {node}"), items);
+        self.popups
+            .open_picker(None, format!("Change the type of {node}"), items);
     }
 
     fn node_type_item(&'static self, node_type: &PaletteEntry, request: EditRequest) -> MenuItem {
         let (icon, _) = node_type.family.icon_and_class();
-        self.edit_item(&node_type.label, request).icon(icon).detail(&node_type.description)
+        self.edit_item(&node_type.label, request)
+            .icon(icon)
+            .detail(&node_type.description)
     }
 
     fn edit_item(&'static self, label: &str, request: EditRequest) -> MenuItem {
@@ -111,7 +117,9 @@ impl Pickers {
     pub fn enter_implementation(&'static self, node: String, at: Option<Point>, actions: Actions) {
         let graph = self.findings.graph();
         let graph_node = graph.nodes.iter().find(|candidate| candidate.name == node);
-        let paths = graph_node.and_then(|graph_node| graph_node.implementations.as_deref()).unwrap_or_default();
+        let paths = graph_node
+            .and_then(|graph_node| graph_node.implementations.as_deref())
+            .unwrap_or_default();
         if let [only] = paths {
             return self.navigator.enter(node, only.clone());
         }
@@ -123,7 +131,7 @@ impl Pickers {
             items.push(MenuItem::new(path, choose).icon(lucide::LuFileText));
         }
         if !self.document.is_embedded() {
-            let start_new = self.edit_item("New implementation", EditRequest::implement(node.clone()));
+            let start_new = self.edit_item("New implementation", Edit::Implement(node.clone()).into());
             items.push(start_new.icon(lucide::LuFilePlus).detail("with its boundary ready"));
         }
         items.extend(actions.menu_items(&[Action::AddFiles, Action::AddFolder]));
@@ -157,7 +165,11 @@ impl Pickers {
             items.push(go_to(&group.name, Subject::Group).icon(lucide::LuGroup).detail("group"));
         }
         for policy in &graph.policies {
-            items.push(go_to(&policy.name, Subject::Policy).icon(lucide::LuShield).detail("policy"));
+            items.push(
+                go_to(&policy.name, Subject::Policy)
+                    .icon(lucide::LuShield)
+                    .detail("policy"),
+            );
         }
         items.extend(actions.menu_items(Action::ALL));
         for entry in self.findings.types().iter().filter(|entry| entry.is_own) {
@@ -182,11 +194,18 @@ impl Pickers {
                 node: node.name.clone(),
                 name: port.name.clone(),
             };
-            let item = MenuItem::new(&port.name, move || self.analyser.when_settled(self.pick_target(origin.clone())));
-            let detail = if port.fulfilment == Fulfilment::Dangling { "needs a target" } else { "" };
+            let item = MenuItem::new(&port.name, move || {
+                self.analyser.when_settled(self.pick_target(origin.clone()))
+            });
+            let detail = if port.fulfilment == Fulfilment::Dangling {
+                "needs a target"
+            } else {
+                ""
+            };
             items.push(item.icon(lucide::LuSpline).detail(detail));
         }
-        self.popups.open_picker(None, format!("Connect which requirement of {}?", node.name), items);
+        self.popups
+            .open_picker(None, format!("Connect which requirement of {}?", node.name), items);
     }
 
     async fn pick_target(&'static self, origin: ConnectionStart) {
@@ -202,7 +221,11 @@ impl Pickers {
                     port: None,
                 };
                 let (icon, _) = node.family.icon_and_class();
-                items.push(self.edit_item(&node.name, edit.into()).icon(icon).detail(&node.type_label));
+                items.push(
+                    self.edit_item(&node.name, edit.into())
+                        .icon(icon)
+                        .detail(&node.type_label),
+                );
             }
         }
 
@@ -210,35 +233,47 @@ impl Pickers {
             origin,
             fitting_types: targets.node_types,
         };
-        items.push(MenuItem::new("A new node…", move || self.pick_node_type(None, Some(line.clone()))).icon(lucide::LuPlus));
+        items.push(
+            MenuItem::new("A new node…", move || self.pick_node_type(None, Some(line.clone()))).icon(lucide::LuPlus),
+        );
         self.popups.open_picker(None, "Connect to", items);
     }
 
     pub fn pick_alignment(&'static self) {
-        let items = ALIGNMENTS
-            .map(|(alignment, label, icon)| MenuItem::new(label, move || self.mover.align_selection(alignment)).icon(icon));
+        let items = ALIGNMENTS.map(|(alignment, label, icon)| {
+            MenuItem::new(label, move || self.mover.align_selection(alignment)).icon(icon)
+        });
         self.popups.open_picker(None, "Align or distribute", items.into());
     }
 
     /// Asks for the kind of a new type, and then for its name.
     pub fn pick_type_kind(&'static self) {
         let item = |&kind: &TypeKind| {
-            MenuItem::new(capitalised(kind.noun()), move || self.prompts.ask_type_name(kind, None)).icon(type_icon(kind))
+            MenuItem::new(capitalised(kind.noun()), move || self.prompts.ask_type_name(kind, None))
+                .icon(type_icon(kind))
         };
-        self.popups.open_picker(None, "What kind of type?", TypeEntry::KINDS.iter().map(item).collect());
+        self.popups
+            .open_picker(None, "What kind of type?", TypeEntry::KINDS.iter().map(item).collect());
     }
 
     /// Lists the places that have the name at the cursor.
     pub fn pick_usage(&'static self, cursor: Cursor) {
         let item = move |usage: NameOccurrence| {
-            let icon = if usage.is_definition { lucide::LuBookmark } else { lucide::LuCode };
+            let icon = if usage.is_definition {
+                lucide::LuBookmark
+            } else {
+                lucide::LuCode
+            };
             let label = file_and_line(&usage.region);
-            MenuItem::new(label, move || self.locator.show_region(usage.region.clone())).icon(icon).detail(usage.line)
+            MenuItem::new(label, move || self.locator.show_region(usage.region.clone()))
+                .icon(icon)
+                .detail(usage.line)
         };
         self.analyser.when_settled(async move {
             if let Some(usages) = self.assistance.usages(cursor).await {
                 let placeholder = format!("Found in {}", counted(usages.len(), "place"));
-                self.popups.open_picker(None, placeholder, usages.into_iter().map(item).collect());
+                self.popups
+                    .open_picker(None, placeholder, usages.into_iter().map(item).collect());
             }
         });
     }

@@ -2,10 +2,7 @@
 
 use std::sync::Arc;
 
-use tela_core::Cursor;
-use tela_core::Edit;
-use tela_core::Region;
-use tela_core::TypeKind;
+use tela_core::{Cursor, Edit, Region, TypeKind};
 use tela_worker::FileOperation;
 
 use crate::edit_request::{EditRequest, FollowUp, Placement};
@@ -52,7 +49,8 @@ impl Prompts {
         let extract = move |name| {
             let placement = Placement::InPlaceOf(nodes.clone());
             let nodes = nodes.clone();
-            self.editor.edit(EditRequest::from(Edit::Extract { nodes, name }).with_placement(placement));
+            self.editor
+                .edit(EditRequest::from(Edit::Extract { nodes, name }).with_placement(placement));
         };
         self.ask(Prompt {
             title: "Extract as service",
@@ -108,7 +106,8 @@ impl Prompts {
     pub fn ask_link_to_merge(&'static self) {
         self.ask(Prompt {
             title: "Merge a link",
-            text: "What was changed since you shared this project is added to it, and your own changes stay.".to_owned(),
+            text: "What was changed since you shared this project is added to it, and your own changes stay."
+                .to_owned(),
             label: "Link",
             value: EMPTY,
             button: "Merge",
@@ -117,7 +116,10 @@ impl Prompts {
     }
 
     pub fn ask_type_name(&'static self, kind: TypeKind, parent: Option<String>) {
-        let derivation = parent.as_ref().map(|parent| format!(" that derives from `{parent}`")).unwrap_or_default();
+        let derivation = parent
+            .as_ref()
+            .map(|parent| format!(" that derives from `{parent}`"))
+            .unwrap_or_default();
         let add_type = move |name| {
             let parent = parent.clone();
             self.editor.edit(Edit::AddType { kind, name, parent });
@@ -125,7 +127,11 @@ impl Prompts {
         };
         self.ask(Prompt {
             title: "New type",
-            text: format!("This adds a new {}{derivation} to `{}`.", kind.noun(), self.document.entry()),
+            text: format!(
+                "This adds a new {}{derivation} to `{}`.",
+                kind.noun(),
+                self.document.entry()
+            ),
             label: "Name of the type",
             value: EMPTY,
             button: "Create",
@@ -138,10 +144,13 @@ impl Prompts {
         // The user is in the text pane, so renaming a type must not bring up the tree of types.
         let place = cursor.clone();
         let rename = move |new| {
-            self.editor.edit(EditRequest::from(Edit::RenameAt(place.clone(), new)).with_follow_up(FollowUp::SelectCreated));
+            self.editor
+                .edit(EditRequest::from(Edit::RenameAt(place.clone(), new)).with_follow_up(FollowUp::SelectCreated));
         };
         self.analyser.when_settled(async move {
-            let Some(usages) = self.assistance.usages(cursor).await else { return };
+            let Some(usages) = self.assistance.usages(cursor).await else {
+                return;
+            };
             let Some(definition) = usages.iter().find(|usage| usage.is_definition) else {
                 return self.notices.info("That is built into Tela, and cannot be renamed.");
             };
@@ -162,7 +171,12 @@ impl Prompts {
     /// The text of a region, without quotes around it.
     fn name_at(&self, region: &Region) -> Option<String> {
         let design = self.document.design();
-        let text = design.contents.texts.get(&region.file)?.text().get(region.start.offset..region.end.offset)?;
+        let text = design
+            .contents
+            .texts
+            .get(&region.file)?
+            .text()
+            .get(region.start.offset..region.end.offset)?;
         Some(text.trim_matches(['"', '\'']).to_owned())
     }
 }

@@ -1,8 +1,7 @@
 //! Where a tab was in its project. It is kept in `sessionStorage` for as long as a reload takes.
 
 use serde::{Deserialize, Serialize};
-use tela_core::Design;
-use tela_core::SubstitutionStep;
+use tela_core::{Design, SubstitutionStep};
 
 use super::database::ProjectId;
 use super::web_storage::WebStorage;

@@ -5,7 +5,10 @@ use wasm_bindgen_futures::JsFuture;
 
 /// Returns whether the browser allowed it.
 pub async fn write(text: &str) -> bool {
-    window().is_secure_context() && JsFuture::from(window().navigator().clipboard().write_text(text)).await.is_ok()
+    window().is_secure_context()
+        && JsFuture::from(window().navigator().clipboard().write_text(text))
+            .await
+            .is_ok()
 }
 
 /// Returns `None` if the browser does not allow it.
@@ -13,5 +16,8 @@ pub async fn read() -> Option<String> {
     if !window().is_secure_context() {
         return None;
     }
-    JsFuture::from(window().navigator().clipboard().read_text()).await.ok()?.as_string()
+    JsFuture::from(window().navigator().clipboard().read_text())
+        .await
+        .ok()?
+        .as_string()
 }

@@ -41,7 +41,9 @@ pub fn set_unsaved_edits(edits: Vec<RescuedEdit>) {
 
 /// Rescues the unsaved edits, and replaces the page with a list of the project's files.
 pub fn show_crash_screen(cause: &str) {
-    let Some((id, design)) = OPEN_PROJECT.take() else { return };
+    let Some((id, design)) = OPEN_PROJECT.take() else {
+        return;
+    };
     rescue::record_crash(&id);
     for edit in UNSAVED_EDITS.take() {
         edit.store();
@@ -56,14 +58,21 @@ fn build_screen(design: &Design, cause: &str) -> Result<(), JsValue> {
     dialog.set_class_name("sheet crash");
     let sheet = append(&dialog, "div", "")?;
     append(&sheet, "h2", "Tela has stopped")?;
-    append(&sheet, "p", "Your text is safe. Download it here, then reload the page.")?;
+    append(
+        &sheet,
+        "p",
+        "Your text is safe. Download it here, then reload the page.",
+    )?;
 
     let list = append(&sheet, "ul", "")?;
     let open_file = design.contents.texts.get_key_value(&design.entry);
     let other_files = design.contents.texts.iter().filter(|(path, _)| **path != design.entry);
     for (path, source) in open_file.into_iter().chain(other_files).take(MAX_FILES) {
         let link = append(&append(&list, "li", "")?, "a", path)?;
-        link.set_attribute("href", &Url::create_object_url_with_blob(&blob::from_bytes(&source.encode()))?)?;
+        link.set_attribute(
+            "href",
+            &Url::create_object_url_with_blob(&blob::from_bytes(&source.encode()))?,
+        )?;
         link.set_attribute("download", file_name(path))?;
     }
 

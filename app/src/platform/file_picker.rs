@@ -47,9 +47,14 @@ pub fn pick(kind: PickerKind) -> PendingPick {
 /// The files and folders of a drop or a paste. The transfer is read at once, since it is emptied after the event.
 pub fn dropped(transfer: &DataTransfer) -> PendingPick {
     let items = transfer.items();
-    let entries: Vec<FileSystemEntry> =
-        (0..items.length()).filter_map(|index| items.get(index)?.webkit_get_as_entry().ok()?).collect();
-    let mut picked = if entries.is_empty() { from_file_list(transfer.files()) } else { Vec::new() };
+    let entries: Vec<FileSystemEntry> = (0..items.length())
+        .filter_map(|index| items.get(index)?.webkit_get_as_entry().ok()?)
+        .collect();
+    let mut picked = if entries.is_empty() {
+        from_file_list(transfer.files())
+    } else {
+        Vec::new()
+    };
     async move {
         for entry in entries {
             picked.push(Picked::from_entry(entry).await);
@@ -61,11 +66,16 @@ pub fn dropped(transfer: &DataTransfer) -> PendingPick {
 
 fn from_file_list(list: Option<FileList>) -> Vec<Picked> {
     let Some(list) = list else { return Vec::new() };
-    (0..list.length()).filter_map(|index| list.get(index)).map(from_file).collect()
+    (0..list.length())
+        .filter_map(|index| list.get(index))
+        .map(from_file)
+        .collect()
 }
 
 fn from_file(file: File) -> Picked {
-    let path_in_folder = Reflect::get(&file, &"webkitRelativePath".into()).ok().and_then(|path| path.as_string());
+    let path_in_folder = Reflect::get(&file, &"webkitRelativePath".into())
+        .ok()
+        .and_then(|path| path.as_string());
     Picked {
         path: path_in_folder.filter(|path| !path.is_empty()).unwrap_or(file.name()),
         content: PickedContent::File(Ok(file)),

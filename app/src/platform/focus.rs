@@ -37,7 +37,9 @@ fn focused_text_box() -> Option<HtmlTextAreaElement> {
 
 /// Whether the user has typed into a text box since it last committed. Its default value is the committed text.
 pub fn is_uncommitted(text_box: &HtmlTextAreaElement) -> bool {
-    text_box.default_value().is_ok_and(|committed| committed != text_box.value())
+    text_box
+        .default_value()
+        .is_ok_and(|committed| committed != text_box.value())
 }
 
 /// Whether the focused text box holds typing that it has not committed.

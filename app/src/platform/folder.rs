@@ -45,7 +45,9 @@ impl Folder {
     /// The folder of a drop that consists of exactly one folder.
     pub fn dropped(transfer: &DataTransfer) -> impl Future<Output = Option<Self>> + use<> {
         let items = transfer.items();
-        let only_item = items.get(0).filter(|_| items.length() == 1 && window().is_secure_context());
+        let only_item = items
+            .get(0)
+            .filter(|_| items.length() == 1 && window().is_secure_context());
         let promise = only_item.and_then(|item| item.unchecked_into::<DroppedItem>().handle().ok());
         async { await_as(promise?).await.ok().map(Self) }
     }
@@ -57,10 +59,16 @@ impl Folder {
     /// Asks the user for the permission to write, unless they have given it already.
     pub async fn request_write_permission(&self) -> bool {
         let options = JSON::parse(r#"{"mode": "readwrite"}"#).unwrap_or_default();
-        let Ok(promise) = self.0.unchecked_ref::<HandleWithPermissions>().request_permission(&options) else {
+        let Ok(promise) = self
+            .0
+            .unchecked_ref::<HandleWithPermissions>()
+            .request_permission(&options)
+        else {
             return false;
         };
-        JsFuture::from(promise).await.is_ok_and(|permission| permission == "granted")
+        JsFuture::from(promise)
+            .await
+            .is_ok_and(|permission| permission == "granted")
     }
 
     /// The folder as an item that can be read like any other.
@@ -89,7 +97,9 @@ impl Folder {
 
     pub async fn remove(&self, path: &str) -> Result<(), String> {
         let parent = self.create_parent_of(path).await.map_err(error_message)?;
-        JsFuture::from(parent.remove_entry(file_name(path))).await.map_err(error_message)?;
+        JsFuture::from(parent.remove_entry(file_name(path)))
+            .await
+            .map_err(error_message)?;
         Ok(())
     }
 

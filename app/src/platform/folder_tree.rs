@@ -32,7 +32,11 @@ impl FolderTree {
     pub async fn list(&self, folder: &str) -> Result<Vec<FolderEntry>, String> {
         let mut entries = Vec::new();
         for Picked { path: name, content } in self.get(folder)?.children().await? {
-            let path = if folder.is_empty() { name.clone() } else { format!("{folder}/{name}") };
+            let path = if folder.is_empty() {
+                name.clone()
+            } else {
+                format!("{folder}/{name}")
+            };
             entries.push(FolderEntry {
                 name,
                 kind: content.kind(),

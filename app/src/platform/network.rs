@@ -1,8 +1,7 @@
 //! The only request that goes to another origin. It is made when the user clicks **Fetch**.
 
 use gloo_net::http::Request;
-use tela_core::DecodeError;
-use tela_core::Source;
+use tela_core::{DecodeError, Source};
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{AbortSignal, Blob, ReferrerPolicy, RequestCredentials, Response};
 

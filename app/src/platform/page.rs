@@ -23,7 +23,12 @@ pub fn fragment_parameters() -> Vec<(String, String)> {
         let entry = js_sys::Array::from(&entry);
         entry.get(0).as_string().zip(entry.get(1).as_string())
     };
-    parameters.entries().into_iter().flatten().filter_map(key_and_value).collect()
+    parameters
+        .entries()
+        .into_iter()
+        .flatten()
+        .filter_map(key_and_value)
+        .collect()
 }
 
 /// Writes keys and values as [`fragment_parameters`] reads them.
@@ -47,7 +52,9 @@ pub fn clear_fragment() {
 /// Formats milliseconds since 1970 in the user's locale and time zone.
 pub fn format_time(time: f64) -> String {
     let style = js_sys::JSON::parse(r#"{"dateStyle": "medium", "timeStyle": "short"}"#).unwrap_or_default();
-    js_sys::Date::new(&time.into()).to_locale_string("default", &style).into()
+    js_sys::Date::new(&time.into())
+        .to_locale_string("default", &style)
+        .into()
 }
 
 /// The media query that matches while the dark theme is on.
@@ -62,7 +69,11 @@ pub fn is_apple() -> bool {
 
 /// The width of the window in CSS pixels.
 pub fn width() -> f64 {
-    window().inner_width().ok().and_then(|width| width.as_f64()).unwrap_or_default()
+    window()
+        .inner_width()
+        .ok()
+        .and_then(|width| width.as_f64())
+        .unwrap_or_default()
 }
 
 pub fn has_selected_text() -> bool {

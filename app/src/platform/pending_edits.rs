@@ -2,9 +2,7 @@
 //! which writes at once.
 
 use serde::{Deserialize, Serialize};
-use tela_core::Edit;
-use tela_core::Fingerprint;
-use tela_core::Reach;
+use tela_core::{Edit, Fingerprint, Reach};
 
 use super::database::ProjectId;
 use super::web_storage::WebStorage;

@@ -4,11 +4,7 @@ use std::collections::BTreeMap;
 
 use futures::future::join_all;
 use js_sys::{Array, Function, Promise, Reflect};
-use tela_core::DecodeError;
-use tela_core::FolderEntryKind;
-use tela_core::Package;
-use tela_core::PackageError;
-use tela_core::Source;
+use tela_core::{DecodeError, FolderEntryKind, Package, PackageError, Source};
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{
@@ -131,7 +127,10 @@ pub fn group_by_folder(items: Vec<Picked>) -> Vec<Picked> {
         match path.split_once('/') {
             Some((folder, rest)) => {
                 let path = rest.to_owned();
-                folders.entry(folder.to_owned()).or_default().push(Picked { path, content });
+                folders
+                    .entry(folder.to_owned())
+                    .or_default()
+                    .push(Picked { path, content });
             }
             None => children.push(Picked { path, content }),
         }
@@ -169,7 +168,14 @@ async fn children_of_entry(folder: &FileSystemDirectoryEntry) -> Result<Vec<Pick
         if batch.is_empty() {
             return Ok(children);
         }
-        children.extend(join_all(batch.into_iter().map(|entry| Picked::from_entry(entry.unchecked_into()))).await);
+        children.extend(
+            join_all(
+                batch
+                    .into_iter()
+                    .map(|entry| Picked::from_entry(entry.unchecked_into())),
+            )
+            .await,
+        );
     }
 }
 

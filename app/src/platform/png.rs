@@ -26,7 +26,9 @@ async fn render(svg: &str) -> Result<Blob, JsValue> {
 
     let width = f64::from(image.natural_width());
     let height = f64::from(image.natural_height());
-    let scale = (MAX_SIDE / width.max(height)).min((MAX_PIXELS / (width * height)).sqrt()).min(2.0);
+    let scale = (MAX_SIDE / width.max(height))
+        .min((MAX_PIXELS / (width * height)).sqrt())
+        .min(2.0);
 
     let canvas: HtmlCanvasElement = document().create_element("canvas")?.unchecked_into();
     canvas.set_width((width * scale) as u32);

@@ -4,8 +4,7 @@
 
 use futures::channel::mpsc::{self, UnboundedReceiver};
 use js_sys::Uint8Array;
-use tela_worker::Transport;
-use tela_worker::WorkerEvent;
+use tela_worker::{Transport, WorkerEvent};
 use wasm_bindgen::prelude::*;
 use web_sys::{ErrorEvent, Event, MessageEvent, Worker};
 

@@ -3,9 +3,7 @@
 
 use leptos::prelude::*;
 use tela_core::diagram::Graph;
-use tela_worker::Request;
-use tela_worker::WorkerError;
-use tela_worker::request;
+use tela_worker::{Request, WorkerError, request};
 
 use super::auto_layout::AutoLayout;
 use super::form_loader::FormLoader;
@@ -108,7 +106,11 @@ impl Analyser {
     /// analysis has failed is not sent again.
     fn ask_or_record_failure<R: Request>(&'static self, request: R) -> impl Future<Output = Option<R::Reply>> {
         let revision = self.document.revision();
-        let reply = self.findings.failure_of_current_text().is_none().then(|| self.worker.ask(request));
+        let reply = self
+            .findings
+            .failure_of_current_text()
+            .is_none()
+            .then(|| self.worker.ask(request));
         async move {
             match reply?.await {
                 Ok(reply) => Some(reply),
@@ -175,7 +177,11 @@ impl Analyser {
     /// Whether the open file defines types and no service. Such a file opens on the tree of types.
     fn has_only_types(&self, graph: &Graph) -> bool {
         let entry = self.document.entry();
-        let has_types = self.findings.types().iter().any(|entry_of_type| entry_of_type.region.file == entry);
+        let has_types = self
+            .findings
+            .types()
+            .iter()
+            .any(|entry_of_type| entry_of_type.region.file == entry);
         has_types && graph.nodes.is_empty() && graph.boundary.is_none()
     }
 
@@ -200,6 +206,9 @@ impl Analyser {
 
     /// Switches the style rules on or off.
     pub fn toggle_strict(&'static self) {
-        self.jobs.push(async move { self.document.update_view(|design| design.options.is_strict = !design.options.is_strict) });
+        self.jobs.push(async move {
+            self.document
+                .update_view(|design| design.options.is_strict = !design.options.is_strict)
+        });
     }
 }

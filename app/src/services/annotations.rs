@@ -4,20 +4,11 @@ use std::collections::{HashMap, HashSet};
 
 use icondata_core::Icon;
 use icondata_lu as lucide;
-use tela_core::diagram::Element;
 use tela_core::Subject;
-use tela_core::diff::Diff;
-use tela_core::diff::Difference;
-use tela_core::diff::DiffItem;
-use tela_core::diff::ChangeStatus;
-use tela_core::diagram::StatusLabel;
-use tela_core::diagram::Appearance;
-use tela_core::rehearsal::NodeOutcome;
-use tela_core::rehearsal::Outcome;
-use tela_core::rehearsal::Rehearsal;
-use tela_core::rehearsal::Scenario;
+use tela_core::diagram::{Appearance, Element, Graph, StatusLabel};
+use tela_core::diff::{ChangeStatus, Diff, DiffItem, Difference};
+use tela_core::rehearsal::{NodeOutcome, Outcome, Rehearsal, Scenario};
 use tela_core::resolved::DefinitionKind;
-use tela_core::diagram::Graph;
 
 use super::service;
 use crate::icons::{MARK_STYLES, outcome_icon, status_icon};
@@ -168,8 +159,10 @@ impl Annotations {
     fn of_rehearsal(rehearsal: &Rehearsal, view: &RehearsalView, graph: &Graph) -> Self {
         // A part of an abstract node has no card, and shows on that of the outermost node around it.
         let outcomes = &rehearsal.node_outcomes;
-        let wholes: HashMap<&str, &str> =
-            outcomes.iter().filter_map(|outcome| Some((outcome.name.as_str(), outcome.abstract_node.as_deref()?))).collect();
+        let wholes: HashMap<&str, &str> = outcomes
+            .iter()
+            .filter_map(|outcome| Some((outcome.name.as_str(), outcome.abstract_node.as_deref()?)))
+            .collect();
         let card_of = |name: &str| {
             let outwards = std::iter::successors(Some(name), |name| wholes.get(name).copied());
             outwards.last().unwrap_or(name).to_owned()
@@ -180,11 +173,15 @@ impl Annotations {
             ..Self::default()
         };
         for outcome in outcomes.iter().filter(|outcome| outcome.abstract_node.is_none()) {
-            annotations.cards.insert(outcome.name.clone(), CardState::of_outcome(outcome, view));
+            annotations
+                .cards
+                .insert(outcome.name.clone(), CardState::of_outcome(outcome, view));
         }
         for step in rehearsal.steps.iter().filter(|step| Some(step.round) == view.round) {
             let operation = (!view.is_workflow).then(|| step.operation.clone());
-            annotations.cards.insert(card_of(&step.node), CardState::Running(operation));
+            annotations
+                .cards
+                .insert(card_of(&step.node), CardState::Running(operation));
         }
         if let (Some(selected), None) = (&view.selected, view.round) {
             annotations.add_chain_of_causes(&rehearsal.causes(selected), card_of, graph);
@@ -195,14 +192,23 @@ impl Annotations {
     fn add_chain_of_causes(&mut self, chain: &[&NodeOutcome], card_of: impl Fn(&str) -> String, graph: &Graph) {
         let mut links = HashSet::new();
         for outcome in chain {
-            links.extend(outcome.caused_by.iter().map(|cause| [card_of(&outcome.name), card_of(cause)]));
+            links.extend(
+                outcome
+                    .caused_by
+                    .iter()
+                    .map(|cause| [card_of(&outcome.name), card_of(cause)]),
+            );
         }
         if links.is_empty() {
             return;
         }
 
         let has_failure = chain.iter().any(|outcome| outcome.outcome == Outcome::Failed);
-        let state = if has_failure { LineState::CauseOfFailure } else { LineState::CauseOfRefresh };
+        let state = if has_failure {
+            LineState::CauseOfFailure
+        } else {
+            LineState::CauseOfRefresh
+        };
         let is_link = |from: &String, to: &String| links.contains(&[from.clone(), to.clone()]);
         for edge in &graph.edges {
             if is_link(&edge.source, &edge.target) || is_link(&edge.target, &edge.source) {
@@ -213,29 +219,47 @@ impl Annotations {
     }
 
     fn of_diff(diff: &Diff, our_side: OurSide, open_file: &str, graph: &Graph) -> Self {
-        let is_in_open_file = |difference: &&Difference| our_side.file(difference).is_some_and(|path| path == open_file);
+        let is_in_open_file =
+            |difference: &&Difference| our_side.file(difference).is_some_and(|path| path == open_file);
         let differences: Vec<&Difference> = diff.differences.iter().filter(is_in_open_file).collect();
 
         // A difference has the names of the newer version, and the canvas has those of ours.
-        let of_nodes = differences.iter().filter(|difference| difference.item == DiffItem::Definition(DefinitionKind::Node));
-        let our_names: HashMap<&str, &str> =
-            of_nodes.map(|difference| (difference.name.as_str(), our_side.name(difference))).collect();
+        let of_nodes = differences
+            .iter()
+            .filter(|difference| difference.item == DiffItem::Definition(DefinitionKind::Node));
+        let our_names: HashMap<&str, &str> = of_nodes
+            .map(|difference| (difference.name.as_str(), our_side.name(difference)))
+            .collect();
         let card_of = |name: &str| our_names.get(name).copied().unwrap_or(name).to_owned();
 
         let mut annotations = Self::default();
         for node in &diff.affected_nodes {
-            annotations.cards.insert(card_of(node), CardState::Differs(ChangeStatus::Changed));
+            annotations
+                .cards
+                .insert(card_of(node), CardState::Differs(ChangeStatus::Changed));
         }
         let mut relationships = HashMap::new();
         for difference in differences {
             match &difference.item {
                 DiffItem::Definition(DefinitionKind::Node) => {
-                    annotations.cards.insert(card_of(&difference.name), CardState::Differs(difference.status));
+                    annotations
+                        .cards
+                        .insert(card_of(&difference.name), CardState::Differs(difference.status));
                 }
-                DiffItem::Relationship { source, requirement, target } => {
-                    annotations.cards.entry(card_of(source)).or_insert(CardState::Differs(ChangeStatus::Changed));
+                DiffItem::Relationship {
+                    source,
+                    requirement,
+                    target,
+                } => {
+                    annotations
+                        .cards
+                        .entry(card_of(source))
+                        .or_insert(CardState::Differs(ChangeStatus::Changed));
                     if let Some(target) = target {
-                        relationships.insert([card_of(source), requirement.clone(), card_of(target)], difference.status);
+                        relationships.insert(
+                            [card_of(source), requirement.clone(), card_of(target)],
+                            difference.status,
+                        );
                     }
                 }
                 _ => {}
@@ -260,14 +284,19 @@ impl Appearance for Annotations {
     fn classes(&self, element: &Element) -> String {
         let classes = match element {
             Element::Node(name) => self.card_class(name).map(|class| format!("judged {class}")),
-            _ => self.lines.get(&Subject::from(element.clone())).map(|state| state.css_classes().to_owned()),
+            _ => self
+                .lines
+                .get(&Subject::from(element.clone()))
+                .map(|state| state.css_classes().to_owned()),
         };
         classes.unwrap_or_default()
     }
 
     fn status(&self, node: &str) -> Option<StatusLabel> {
         let state = self.cards.get(node)?;
-        let marks = MARK_STYLES.iter().filter(|style| self.scenario.has_mark(node, style.mark));
+        let marks = MARK_STYLES
+            .iter()
+            .filter(|style| self.scenario.has_mark(node, style.mark));
         Some(StatusLabel {
             word: state.label().to_owned(),
             icon: state.icon().data,
@@ -307,13 +336,18 @@ mod tests {
 
     #[test]
     fn a_difference_shows_on_the_card_that_has_our_name() {
-        let newer_text = SERVICE.replace("spare", "extra").replace("- host: vm", "- host: vm\n        - dependency: vm");
+        let newer_text = SERVICE
+            .replace("spare", "extra")
+            .replace("- host: vm", "- host: vm\n        - dependency: vm");
         let [older, newer] = [SERVICE, &newer_text].map(|text| design(&[("main.yaml", text)]));
         let diff = Revision::of_design(&newer).diff(&Revision::of_design(&older));
 
         let on_newer = Annotations::of_diff(&diff, OurSide::Newer, "main.yaml", &graph(&newer_text));
         assert_eq!(on_newer.cards["extra"], CardState::Differs(ChangeStatus::Renamed));
-        assert_eq!(on_newer.lines.values().collect::<Vec<_>>(), [&LineState::Differs(ChangeStatus::Added)]);
+        assert_eq!(
+            on_newer.lines.values().collect::<Vec<_>>(),
+            [&LineState::Differs(ChangeStatus::Added)]
+        );
         let on_older = Annotations::of_diff(&diff, OurSide::Older, "main.yaml", &graph(SERVICE));
         assert_eq!(on_older.cards["spare"], CardState::Differs(ChangeStatus::Renamed));
     }

@@ -1,15 +1,8 @@
 //! Asks the core what helps the user to write: completions, hovers, definitions, usages and the targets of a line.
 
-use tela_core::view::Completion;
-use tela_core::view::Hover;
-use tela_core::view::ReadableValue;
-use tela_core::view::ConnectionTargets;
-use tela_core::view::NameOccurrence;
-use tela_core::Cursor;
-use tela_core::ConnectionStart;
-use tela_core::Slot;
-use tela_worker::WorkerError;
-use tela_worker::request;
+use tela_core::view::{Completion, ConnectionTargets, Hover, NameOccurrence, ReadableValue};
+use tela_core::{ConnectionStart, Cursor, Slot};
+use tela_worker::{WorkerError, request};
 
 use super::jobs::Jobs;
 use super::locator::Locator;
@@ -49,12 +42,15 @@ impl Assistance {
 
     /// What a field could read with a function. Returns `None` after telling the user that the worker has failed.
     pub async fn references(&self, slot: Slot) -> Option<Vec<ReadableValue>> {
-        self.jobs.ok_or_report(self.worker.ask(request::References { slot }).await)
+        self.jobs
+            .ok_or_report(self.worker.ask(request::References { slot }).await)
     }
 
     /// The places that have the name at the cursor. Returns `None` after telling the user why there are none.
     pub async fn usages(&self, cursor: Cursor) -> Option<Vec<NameOccurrence>> {
-        let usages = self.jobs.ok_or_report(self.worker.ask(request::Usages { cursor }).await)?;
+        let usages = self
+            .jobs
+            .ok_or_report(self.worker.ask(request::Usages { cursor }).await)?;
         if usages.is_empty() {
             self.notices.info(NO_KNOWN_NAME);
             return None;

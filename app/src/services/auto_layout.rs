@@ -4,8 +4,7 @@ use std::collections::BTreeSet;
 
 use leptos::prelude::*;
 use tela_core::diagram::Graph;
-use tela_core::Design;
-use tela_core::Positions;
+use tela_core::{Design, Positions};
 use tela_worker::request;
 
 use super::jobs::Jobs;
@@ -32,7 +31,8 @@ impl AutoLayout {
     pub async fn arrange(&self, folded: Option<BTreeSet<String>>, only: Option<Vec<String>>) -> Option<Positions> {
         let size = self.canvas.camera.get().size;
         let aspect = size.x / size.y;
-        self.jobs.ok_or_report(self.worker.ask(request::Arrange { aspect, folded, only }).await)?
+        self.jobs
+            .ok_or_report(self.worker.ask(request::Arrange { aspect, folded, only }).await)?
     }
 
     /// Adds the missing positions. If most nodes lack one, all are laid out afresh.

@@ -101,7 +101,11 @@ impl Autosave {
         let design = self.document.snapshot();
         let change = UnsavedDesign {
             is_edit: kind != SaveKind::View,
-            replaced: if kind == SaveKind::Version { vec![design.clone()] } else { Vec::new() },
+            replaced: if kind == SaveKind::Version {
+                vec![design.clone()]
+            } else {
+                Vec::new()
+            },
             design,
         };
         self.save(self.library.open_id(), change);
@@ -112,7 +116,13 @@ impl Autosave {
         if self.library.is_open(&id) {
             crash::set_open_project(id.clone(), change.design.clone());
         }
-        let bytes: usize = change.design.contents.texts.values().map(|source| source.text().len()).sum();
+        let bytes: usize = change
+            .design
+            .contents
+            .texts
+            .values()
+            .map(|source| source.text().len())
+            .sum();
         let needs_write = self.library.saves_mut().add_change(&id, change);
         crash::set_unsaved_edits(self.library.edits_to_rescue());
         if !needs_write {
@@ -198,7 +208,8 @@ impl Autosave {
         without_versions.replaced.clear();
         let outcome = self.storage.write(id, &without_versions, Versioning::Never).await?;
         if !unsaved.replaced.is_empty() {
-            self.notices.error("This browser has no room for the version that was replaced. Undo brings it back.");
+            self.notices
+                .error("This browser has no room for the version that was replaced. Undo brings it back.");
         }
         Ok(outcome)
     }
@@ -250,7 +261,12 @@ impl Autosave {
     async fn recover(&self, edit: &RescuedEdit) -> StorageResult<()> {
         let design = &edit.unsaved.design;
         // Loading also fetches the binaries, which a copy needs.
-        if self.storage.load(&edit.id).await.is_ok_and(|stored| stored.design == *design) {
+        if self
+            .storage
+            .load(&edit.id)
+            .await
+            .is_ok_and(|stored| stored.design == *design)
+        {
             return Ok(());
         }
 
@@ -271,11 +287,18 @@ impl Autosave {
             self.events.emit(SaveEvent::RecoveredAsCopy { copy, name });
         }
 
-        let lost = design.contents.binaries.iter().filter(|(_, fingerprint)| !blobs.contains_key(fingerprint));
+        let lost = design
+            .contents
+            .binaries
+            .iter()
+            .filter(|(_, fingerprint)| !blobs.contains_key(fingerprint));
         let lost_paths: Vec<&String> = lost.map(|(path, _)| path).collect();
         if !lost_paths.is_empty() {
             let names = list_names(lost_paths);
-            self.notices.error(format!("A tab was closed before it had stored {names} in `{}`.", design.name));
+            self.notices.error(format!(
+                "A tab was closed before it had stored {names} in `{}`.",
+                design.name
+            ));
         }
         Ok(())
     }

@@ -19,7 +19,9 @@ service! {
 impl Bookmarks {
     /// Does nothing until a project has been opened.
     pub fn store(&self) {
-        let Some(opened) = self.comparison.opened_version() else { return };
+        let Some(opened) = self.comparison.opened_version() else {
+            return;
+        };
         let current = self.document.design();
         let baseline = self.comparison.baseline();
         let bookmark = Bookmark {
@@ -46,10 +48,15 @@ impl Bookmarks {
         if let Some((title, version)) = bookmark.baseline
             && let Some(design) = version.restore(&current)
         {
-            let our_side = if bookmark.is_baseline_newer { OurSide::Older } else { OurSide::Newer };
+            let our_side = if bookmark.is_baseline_newer {
+                OurSide::Older
+            } else {
+                OurSide::Newer
+            };
             self.comparison.set_baseline(Some(Baseline { title, design }), our_side);
         } else {
-            self.notices.info("The version that your edits were compared with did not last through the reload.");
+            self.notices
+                .info("The version that your edits were compared with did not last through the reload.");
         }
     }
 }

@@ -2,10 +2,7 @@
 //! of edit that was.
 
 use leptos::prelude::*;
-use tela_core::Source;
-use tela_core::Change;
-use tela_core::Positions;
-use tela_core::Subject;
+use tela_core::{Change, Positions, Source, Subject};
 
 use super::navigator::Navigator;
 use super::service;
@@ -70,7 +67,9 @@ impl ChangeApplier {
         if new_nodes.is_empty() {
             return positions;
         }
-        let mut corners = placement.corners(new_nodes.len(), &self.diagram.sketch(), self.canvas.view()).into_iter();
+        let mut corners = placement
+            .corners(new_nodes.len(), &self.diagram.sketch(), self.canvas.view())
+            .into_iter();
         for &name in new_nodes {
             match corners.next() {
                 Some(corner) => positions.insert(name.clone(), corner.rounded()),

@@ -5,15 +5,13 @@ use std::collections::HashSet;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use tela_core::diagram::Point;
-use tela_core::Edit;
-use tela_core::IncomingReferences;
-use tela_core::Subject;
+use tela_core::{Edit, IncomingReferences, Subject};
 use tela_worker::request;
 
 use super::editor::Editor;
 use super::jobs::{JobResult, Jobs};
 use super::worker::Worker;
-use crate::edit_request::{EditRequest, FollowUp, Placement};
+use crate::edit_request::{EditRequest, Placement};
 use crate::platform::clipboard;
 use crate::platform::pending_edits::ProjectFile;
 use crate::stores::diagram::DiagramStore;
@@ -60,22 +58,26 @@ impl Clipboard {
     pub fn copy_selection(&'static self) {
         let shown_nodes = move |selection: &SelectionStore| -> Vec<String> {
             let nodes = selection.nodes_with_group_members().into_iter();
-            nodes.filter(|name| !self.diagram.is_hidden(&Subject::Node(name.clone()))).collect()
+            nodes
+                .filter(|name| !self.diagram.is_hidden(&Subject::Node(name.clone())))
+                .collect()
         };
-        self.editor.with_selection(shown_nodes, async move |nodes: Vec<String>| {
-            if !nodes.is_empty() {
-                self.jobs.ok_or_report(self.copy(nodes).await);
-            }
-        });
+        self.editor
+            .with_selection(shown_nodes, async move |nodes: Vec<String>| {
+                if !nodes.is_empty() {
+                    self.jobs.ok_or_report(self.copy(nodes).await);
+                }
+            });
     }
 
     /// Deletes only what the clipboard has got, and only once it has.
     pub fn cut_selection(&'static self) {
-        self.editor.with_selection(SelectionStore::nodes, async move |nodes: Vec<String>| {
-            if !nodes.is_empty() && self.jobs.ok_or_report(self.copy(nodes.clone()).await).is_some() {
-                self.editor.apply(EditRequest::from(Edit::Cut(nodes)).with_follow_up(FollowUp::ClearSelection)).await;
-            }
-        });
+        self.editor
+            .with_selection(SelectionStore::nodes, async move |nodes: Vec<String>| {
+                if !nodes.is_empty() && self.jobs.ok_or_report(self.copy(nodes.clone()).await).is_some() {
+                    self.editor.apply(Edit::Cut(nodes).into()).await;
+                }
+            });
     }
 
     async fn copy(&self, nodes: Vec<String>) -> JobResult {
@@ -98,16 +100,25 @@ impl Clipboard {
         let sketch = self.diagram.sketch();
         let names: HashSet<&String> = nodes.iter().collect();
         let in_file_order = sketch.graph().nodes.iter().filter(|node| names.contains(&node.name));
-        in_file_order.filter_map(|node| Some(sketch.block(&node.name)?.rect.min)).collect()
+        in_file_order
+            .filter_map(|node| Some(sketch.block(&node.name)?.rect.min))
+            .collect()
     }
 
     /// Adds the nodes that some YAML defines, near a point on the canvas or else in view.
     pub fn paste(&'static self, yaml: String, near: Option<Point>) {
         if !self.diagram.is_editable() {
-            return self.notices.info("Nodes can be pasted only while the design can be changed.");
+            return self
+                .notices
+                .info("Nodes can be pasted only while the design can be changed.");
         }
         self.jobs.push(async move {
-            let request = paste_request(yaml, near, self.last_copy.read_value().as_ref(), &self.editor.open_file());
+            let request = paste_request(
+                yaml,
+                near,
+                self.last_copy.read_value().as_ref(),
+                &self.editor.open_file(),
+            );
             self.editor.apply(request).await;
         });
     }
@@ -117,7 +128,9 @@ impl Clipboard {
         spawn_local(async move {
             match clipboard::read().await {
                 Some(yaml) => self.paste(yaml, near),
-                None => self.notices.error("The browser did not allow reading the clipboard. Paste with the keyboard instead."),
+                None => self
+                    .notices
+                    .error("The browser did not allow reading the clipboard. Paste with the keyboard instead."),
             }
         });
     }

@@ -3,9 +3,7 @@
 
 use tela_core::Design;
 use tela_core::diff::Difference;
-use tela_worker::UploadContent;
-use tela_worker::UploadPurpose;
-use tela_worker::request;
+use tela_worker::{UploadContent, UploadPurpose, request};
 
 use super::jobs::{JobError, JobResult, Jobs};
 use super::mode_switcher::ModeSwitcher;
@@ -44,8 +42,13 @@ impl Comparer {
             let unpacked = self.reader.unpack(upload, UploadPurpose::NewProject).await?;
             if let UploadContent::NewDesign(files) = unpacked.content {
                 // Loose files are other versions of some of the project's files, and import the rest from the project.
-                let design = if files.contents.has_all_files { *files } else { overlay(self.document.snapshot(), *files) };
-                self.mode_switcher.compare_with(Baseline { title, design }, OurSide::Newer);
+                let design = if files.contents.has_all_files {
+                    *files
+                } else {
+                    overlay(self.document.snapshot(), *files)
+                };
+                self.mode_switcher
+                    .compare_with(Baseline { title, design }, OurSide::Newer);
             }
             Ok(())
         });
@@ -56,7 +59,8 @@ impl Comparer {
         self.jobs.try_push(async move {
             let design = read_link(self.worker, link).await?;
             let title = format!("the link to {}", design.name);
-            self.mode_switcher.compare_with(Baseline { title, design }, OurSide::Older);
+            self.mode_switcher
+                .compare_with(Baseline { title, design }, OurSide::Older);
             Ok(())
         });
     }
@@ -69,9 +73,14 @@ impl Comparer {
     }
 
     async fn compare_with_other_tab(&self, id: ProjectId) -> JobResult {
-        let design = self.storage.read(&id).await.map_err(|cause| JobError::storage("opened", cause))?;
+        let design = self
+            .storage
+            .read(&id)
+            .await
+            .map_err(|cause| JobError::storage("opened", cause))?;
         let title = "the other tab's version".to_owned();
-        self.mode_switcher.compare_with(Baseline { title, design }, OurSide::Newer);
+        self.mode_switcher
+            .compare_with(Baseline { title, design }, OurSide::Newer);
         Ok(())
     }
 
@@ -83,14 +92,20 @@ impl Comparer {
                 return Ok(());
             };
             let difference = Box::new(difference);
-            let after = self.worker.ask(request::TakeDifference { comparison, difference }).await??;
+            let after = self
+                .worker
+                .ask(request::TakeDifference { comparison, difference })
+                .await??;
             if *self.document.design() != before {
                 return Err("the project changed in the meantime, so that difference was not taken".into());
             }
 
             for (path, fingerprint) in &after.contents.binaries {
                 if before.contents.binaries.get(path) != Some(fingerprint) && self.storage.blob(fingerprint).is_none() {
-                    return Err(format!("this browser does not have the content of `{path}`; add that file to the project").into());
+                    return Err(format!(
+                        "this browser does not have the content of `{path}`; add that file to the project"
+                    )
+                    .into());
                 }
             }
             self.document.update(|design| *design = after);
@@ -102,7 +117,8 @@ impl Comparer {
 /// The design in a link.
 pub(super) async fn read_link(worker: &Worker, link: String) -> JobResult<Design> {
     let reply = worker.ask(request::ReadLink { link }).await?;
-    Ok(reply.map_err(|cause| format!("this link cannot be opened: {cause}. Ask for the link again, or for the file"))?)
+    Ok(reply
+        .map_err(|cause| format!("this link cannot be opened: {cause}. Ask for the link again, or for the file"))?)
 }
 
 /// Lets each loose file replace the design's file of the same name. If their service has no such file, it replaces the
@@ -129,7 +145,11 @@ mod tests {
     fn loose_files_replace_those_of_the_same_name_and_their_service_replaces_the_open_file() {
         let project = design(&[("main.yaml", "ours"), ("lib/types.yaml", "ours"), ("notes.txt", "ours")]);
         let loose = design(&[("main (1).yaml", "theirs"), ("types.yaml", "theirs")]);
-        let expected = design(&[("main.yaml", "theirs"), ("lib/types.yaml", "theirs"), ("notes.txt", "ours")]);
+        let expected = design(&[
+            ("main.yaml", "theirs"),
+            ("lib/types.yaml", "theirs"),
+            ("notes.txt", "ours"),
+        ]);
         assert_eq!(overlay(project, loose).contents.texts, expected.contents.texts);
     }
 }

@@ -27,7 +27,9 @@ impl ConflictResolver {
             if self.document.design().contents.texts.get(&file.path) != Some(&file.source) {
                 return Err("the text changed in the meantime, so that conflict was not resolved".into());
             }
-            let resolved = file.source.with_conflicts_resolved(|index| only_index.is_none_or(|only| only == index).then_some(resolution));
+            let resolved = file
+                .source
+                .with_conflicts_resolved(|index| only_index.is_none_or(|only| only == index).then_some(resolution));
 
             // A side that has no text at all has deleted the file.
             let is_deleted = resolved.text().is_empty() && self.document.design().contents.texts.len() > 1;

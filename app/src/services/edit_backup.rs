@@ -1,9 +1,7 @@
 //! Stores the edits that are still in the job queue when the page may be about to end. `edit_recovery` makes them later.
 
 use leptos::prelude::*;
-use tela_core::Edit;
-use tela_core::Fingerprint;
-use tela_core::FormValue;
+use tela_core::{Edit, Fingerprint, FormValue};
 
 use crate::edit_request::EditRequest;
 use crate::platform::pending_edits::{self, PendingEdits, PendingKey, ProjectFile};
@@ -52,7 +50,10 @@ impl EditBackup {
     /// The fingerprint of the open file together with its trial values.
     pub fn open_text_fingerprint(&self) -> Fingerprint {
         let design = self.document.design();
-        let sources = [design.contents.texts.get(&design.entry), design.options.trial_values.get(&design.entry)];
+        let sources = [
+            design.contents.texts.get(&design.entry),
+            design.options.trial_values.get(&design.entry),
+        ];
         let texts = sources.map(|source| source.map_or("", |source| source.text()));
         Fingerprint::of(texts.join("\0").as_bytes())
     }
@@ -90,8 +91,12 @@ impl EditBackup {
         }
         let open_file = self.open_file();
         let text_of = |file: &ProjectFile| (*file == open_file).then(|| self.open_text_fingerprint());
-        let runs = self.queue.read_value().unapplied(self.document.revision(), self.is_page_closing.get_value(), text_of);
-        self.stored_keys.set_value(runs.iter().filter_map(pending_edits::store).collect());
+        let runs =
+            self.queue
+                .read_value()
+                .unapplied(self.document.revision(), self.is_page_closing.get_value(), text_of);
+        self.stored_keys
+            .set_value(runs.iter().filter_map(pending_edits::store).collect());
     }
 
     /// Whether some stored edits are still in this tab's own queue.
@@ -109,8 +114,12 @@ impl EditBackup {
         };
         let (subject, path) = (describe(&edits), &edits.file.path);
         match pending_edits::store(&edits) {
-            Some(_) => self.notices.info(format!("{subject} goes into `{path}` when that is next open.")),
-            None => self.notices.error(format!("{subject} did not reach `{path}`, which is no longer open.")),
+            Some(_) => self
+                .notices
+                .info(format!("{subject} goes into `{path}` when that is next open.")),
+            None => self
+                .notices
+                .error(format!("{subject} did not reach `{path}`, which is no longer open.")),
         }
     }
 }

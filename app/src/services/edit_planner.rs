@@ -1,8 +1,6 @@
 //! Has the core work out what an edit would change, and tells the user if it is refused.
 
-use tela_core::Source;
-use tela_core::Change;
-use tela_core::EditError;
+use tela_core::{Change, EditError, Source};
 use tela_worker::request;
 
 use super::jobs::{JobResult, Jobs};
@@ -30,15 +28,19 @@ impl EditPlanner {
     /// cannot be made.
     pub async fn plan(&self, request: &EditRequest) -> Option<Change<Source>> {
         if self.document.is_embedded() {
-            self.notices.info("This view is read-only. Open it in Tela to change it.");
+            self.notices
+                .info("This view is read-only. Open it in Tela to change it.");
             return None;
         }
         if self.document.is_previewing() {
-            self.notices.info("This is a preview. Go back to the design to change it, or keep the preview as a file.");
+            self.notices
+                .info("This is a preview. Go back to the design to change it, or keep the preview as a file.");
             return None;
         }
         if let Some(error) = self.findings.failure() {
-            self.notices.error(format!("That was not done, since {error}. The YAML can still be edited."));
+            self.notices.error(format!(
+                "That was not done, since {error}. The YAML can still be edited."
+            ));
             return None;
         }
         self.jobs.ok_or_report(self.ask_core(request).await)?
@@ -51,7 +53,9 @@ impl EditPlanner {
         self.require_revision(revision)?;
 
         match result {
-            Ok(change) if change.files.is_empty() && change.trial_values.is_none() && change.choices.is_none() => Ok(None),
+            Ok(change) if change.files.is_empty() && change.trial_values.is_none() && change.choices.is_none() => {
+                Ok(None)
+            }
             Ok(change) => Ok(Some(self.document.with_edits_applied(change))),
             Err(EditError::Shared) => {
                 self.popups.open(Popup::SharedValue(request.clone()));

@@ -44,7 +44,11 @@ impl EditRecovery {
         let open_file = Memo::new(move |_| self.backup.open_file());
         let on_open = move |file: &ProjectFile, previous: Option<&ProjectFile>, _: Option<()>| {
             let is_same_project = previous.is_some_and(|previous| previous.project == file.project);
-            let scope = if is_same_project { Scope::Abandoned } else { Scope::WholeProject };
+            let scope = if is_same_project {
+                Scope::Abandoned
+            } else {
+                Scope::WholeProject
+            };
             self.jobs.push(async move { self.resume(scope) });
         };
         Effect::watch(move || open_file.get(), on_open, true);
@@ -82,16 +86,26 @@ impl EditRecovery {
 
     /// Edits that were meant for another text are made only if the user says so.
     fn enqueue_or_offer(&'static self, stored: PendingEdits) {
-        if stored.text.as_ref().is_none_or(|text| *text == self.backup.open_text_fingerprint()) {
+        if stored
+            .text
+            .as_ref()
+            .is_none_or(|text| *text == self.backup.open_text_fingerprint())
+        {
             return self.enqueue(&stored);
         }
-        let text = format!("{} had not reached `{}`, which has changed since.", describe(&stored), stored.file.path);
-        self.notices.error_with_button(text, MenuItem::new("Put it in", move || self.enqueue(&stored)));
+        let text = format!(
+            "{} had not reached `{}`, which has changed since.",
+            describe(&stored),
+            stored.file.path
+        );
+        self.notices
+            .error_with_button(text, MenuItem::new("Put it in", move || self.enqueue(&stored)));
     }
 
     fn enqueue(&self, stored: &PendingEdits) {
         for (edit, reach) in &stored.edits {
-            self.editor.edit_in(stored.file.clone(), EditRequest::from(edit.clone()).with_reach(*reach));
+            self.editor
+                .edit_in(stored.file.clone(), EditRequest::from(edit.clone()).with_reach(*reach));
         }
     }
 }

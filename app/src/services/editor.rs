@@ -5,12 +5,7 @@
 
 use std::sync::Arc;
 
-use tela_core::Source;
-use tela_core::Change;
-use tela_core::Edit;
-use tela_core::Fix;
-use tela_core::Reach;
-use tela_core::Subject;
+use tela_core::{Change, Edit, Fix, Reach, Source, Subject};
 
 use super::analyser::Analyser;
 use super::change_applier::ChangeApplier;
@@ -68,7 +63,8 @@ impl Editor {
     }
 
     fn enqueue(&'static self, only_in: Option<ProjectFile>, request: EditRequest) {
-        self.backup.track(only_in.clone().unwrap_or_else(|| self.open_file()), &request);
+        self.backup
+            .track(only_in.clone().unwrap_or_else(|| self.open_file()), &request);
         self.jobs.push(async move {
             self.backup.start_next();
             match only_in {
@@ -111,7 +107,12 @@ impl Editor {
         self.analyser.when_settled(async move {
             if self.document.opened_at() == opened_at {
                 let has_user_reselected = self.selection.user_id() != user_selection;
-                job(if has_user_reselected { at_call } else { read(self.selection) }).await;
+                job(if has_user_reselected {
+                    at_call
+                } else {
+                    read(self.selection)
+                })
+                .await;
             }
         });
     }
@@ -125,7 +126,8 @@ impl Editor {
         };
         if !change.meaning_changes.is_empty() {
             let unconfirmed = Arc::new(UnconfirmedEdit { request, change });
-            self.popups.open(Popup::ChangedMeaning(unconfirmed, self.document.revision()));
+            self.popups
+                .open(Popup::ChangedMeaning(unconfirmed, self.document.revision()));
             return Vec::new();
         }
         self.apply_change(&request, change).await

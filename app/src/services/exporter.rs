@@ -3,13 +3,8 @@
 use std::sync::Arc;
 
 use futures::FutureExt;
-use tela_core::Design;
-use tela_core::Edit;
-use tela_core::SharingExtras;
-use tela_core::Reach;
-use tela_worker::Blobs;
-use tela_worker::ExportScope;
-use tela_worker::request;
+use tela_core::{Design, Edit, Reach, SharingExtras};
+use tela_worker::{Blobs, ExportScope, request};
 
 use super::analyser::Analyser;
 use super::jobs::{JobResult, Jobs};
@@ -63,7 +58,11 @@ impl Exporter {
         if let Some(source) = design.contents.texts.get(&path) {
             blob::download_source(&path, source);
         } else {
-            let content = design.contents.binaries.get(&path).and_then(|fingerprint| self.storage.blob(fingerprint));
+            let content = design
+                .contents
+                .binaries
+                .get(&path)
+                .and_then(|fingerprint| self.storage.blob(fingerprint));
             let content = content.ok_or_else(|| format!("this browser no longer has the content of `{path}`"))?;
             blob::download(file_name(&path), content);
         }
@@ -87,20 +86,27 @@ impl Exporter {
     /// Tells the user that the browser cannot keep their work, and offers the way out.
     pub fn offer_download_after(&'static self, cause: StorageError) {
         let text = format!("This browser cannot keep your work: {cause}. It lasts only until you close the tab.");
-        self.notices.error_with_button(text, MenuItem::new("Download it", move || self.download_all()));
+        self.notices
+            .error_with_button(text, MenuItem::new("Download it", move || self.download_all()));
     }
 
     pub fn download_csar(&'static self) {
-        self.jobs.try_push(async move { self.download_archive(self.document.snapshot(), ExportScope::Csar).await });
+        self.jobs
+            .try_push(async move { self.download_archive(self.document.snapshot(), ExportScope::Csar).await });
     }
 
     /// Downloads a CSAR of what a link holds, together with the binaries that a link cannot hold.
     pub fn download_shared(&'static self, snapshot: Arc<ShareSnapshot>, extras: SharingExtras) {
-        self.jobs.try_push(self.download_archive(snapshot.design.clone(), ExportScope::Shared(extras)));
+        self.jobs
+            .try_push(self.download_archive(snapshot.design.clone(), ExportScope::Shared(extras)));
     }
 
     async fn download_archive(&self, design: Design, scope: ExportScope) -> JobResult {
-        let extension = if matches!(scope, ExportScope::Files) { "zip" } else { "csar" };
+        let extension = if matches!(scope, ExportScope::Files) {
+            "zip"
+        } else {
+            "csar"
+        };
         let name = format!("{}.{extension}", design.name);
         // What is shared may be only a part of the work, so it does not count as a backup.
         let backed_up = (!matches!(scope, ExportScope::Shared(_))).then(|| design.clone());
@@ -112,9 +118,14 @@ impl Exporter {
             self.storage.record_export(design, None);
         }
 
-        let notes: String = archive.notes.iter().map(|note| format!(" {}", sentence(note))).collect();
+        let notes: String = archive
+            .notes
+            .iter()
+            .map(|note| format!(" {}", sentence(note)))
+            .collect();
         if !archive.faults.is_empty() {
-            self.notices.error(format!("Exported `{name}`, but {}.{notes}", archive.faults.join("; ")));
+            self.notices
+                .error(format!("Exported `{name}`, but {}.{notes}", archive.faults.join("; ")));
         } else if !notes.is_empty() {
             self.notices.info(format!("Exported `{name}`.{notes}"));
         }
@@ -126,7 +137,9 @@ impl Exporter {
         let mut blobs = Blobs::new();
         for (path, fingerprint) in &design.contents.binaries {
             if let Some(content) = self.storage.blob(fingerprint) {
-                let bytes = blob::read(&content).await.map_err(|cause| format!("`{path}` cannot be read: {cause}"))?;
+                let bytes = blob::read(&content)
+                    .await
+                    .map_err(|cause| format!("`{path}` cannot be read: {cause}"))?;
                 blobs.insert(fingerprint.clone(), bytes.into());
             }
         }
@@ -147,7 +160,10 @@ impl Exporter {
             }
             let mut change = self.document.with_edits_applied(change);
             // The change is empty if the file has these positions already.
-            let (path, source) = change.files.pop().unwrap_or_else(|| (self.document.entry(), self.document.source()));
+            let (path, source) = change
+                .files
+                .pop()
+                .unwrap_or_else(|| (self.document.entry(), self.document.source()));
             blob::download_source(&path, &source);
             Ok(())
         });
@@ -161,7 +177,10 @@ impl Exporter {
                 return Err("this file cannot be read as TOSCA, so there is no service to export".into());
             }
             let json = self.worker.ask(request::Resolve).await?;
-            blob::download(&with_extension(&self.document.entry(), "json"), blob::from_bytes(json.as_bytes()));
+            blob::download(
+                &with_extension(&self.document.entry(), "json"),
+                blob::from_bytes(json.as_bytes()),
+            );
             Ok(())
         };
         self.analyser.when_settled(self.jobs.reporting(download.boxed_local()));
@@ -172,7 +191,8 @@ impl Exporter {
             if clipboard::write(self.document.source().text()).await {
                 self.notices.info("Copied the YAML.");
             } else {
-                self.notices.error("The browser did not allow copying. Download the file instead.");
+                self.notices
+                    .error("The browser did not allow copying. Download the file instead.");
             }
         });
     }

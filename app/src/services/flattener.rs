@@ -1,8 +1,7 @@
 //! Replaces the abstract nodes of the open service by their implementations, as a preview or as a download.
 
 use leptos::prelude::*;
-use tela_core::Flattened;
-use tela_core::Subject;
+use tela_core::{Flattened, Subject};
 use tela_worker::request;
 
 use super::jobs::{JobResult, Jobs};
@@ -85,7 +84,8 @@ impl Flattener {
                 self.notices.info(note);
             }
             if !flattened.notes.is_empty() {
-                self.notices.info("Not all could be carried over as it was. Press Flatten to see what.");
+                self.notices
+                    .info("Not all could be carried over as it was. Press Flatten to see what.");
             }
             Ok(())
         });

@@ -1,18 +1,8 @@
 //! Opens a folder on disk as a project, and saves the project back to it.
 
 use leptos::task::spawn_local;
-use tela_core::Design;
-use tela_core::Fingerprint;
-use tela_core::FolderOptions;
-use tela_core::LeftOutReason;
-use tela_worker::FileWrite;
-use tela_worker::Fingerprints;
-use tela_worker::FolderScan;
-use tela_worker::SyncDecisions;
-use tela_worker::SyncPlan;
-use tela_worker::UploadPurpose;
-use tela_worker::fingerprints;
-use tela_worker::request;
+use tela_core::{Design, Fingerprint, FolderOptions, LeftOutReason};
+use tela_worker::{FileWrite, Fingerprints, FolderScan, SyncDecisions, SyncPlan, UploadPurpose, fingerprints, request};
 
 use super::exporter::Exporter;
 use super::importer::Imported;
@@ -56,7 +46,9 @@ impl FolderSync {
     /// Lets the user pick a folder. In a browser that cannot write to folders, the project is a copy of it.
     pub fn pick_and_open(&'static self) {
         if !Folder::is_supported() {
-            return self.uploads.import(file_picker::pick(PickerKind::Folder), UploadPurpose::NewProject);
+            return self
+                .uploads
+                .import(file_picker::pick(PickerKind::Folder), UploadPurpose::NewProject);
         }
         let picking = Folder::pick();
         spawn_local(async move {
@@ -90,7 +82,8 @@ impl FolderSync {
         let id = self.library.open_id();
         self.folder.set_linked(Some(linked.clone()));
         // If this fails, so has saving the project, and the user has been told of that.
-        self.storage.queue_optional_write(async move { self.storage.database()?.set_linked_folder(&id, &linked).await });
+        self.storage
+            .queue_optional_write(async move { self.storage.database()?.set_linked_folder(&id, &linked).await });
     }
 
     /// Undoing a change that came from disk gives a text that must not overwrite the one on disk unasked. So this drops
@@ -112,10 +105,12 @@ impl FolderSync {
         };
         let project = self.library.open_id();
         self.jobs.try_push(async move {
-            self.save_now(&folder, &project, decisions).await.map_err(|error| match error {
-                JobError::Refused(cause) => format!("saving to `{}` failed: {cause}", folder.name()).into(),
-                JobError::Worker(_) => error,
-            })
+            self.save_now(&folder, &project, decisions)
+                .await
+                .map_err(|error| match error {
+                    JobError::Refused(cause) => format!("saving to `{}` failed: {cause}", folder.name()).into(),
+                    JobError::Worker(_) => error,
+                })
         });
     }
 
@@ -131,7 +126,9 @@ impl FolderSync {
         if !self.library.is_open(project) {
             return Err("another tab has changed the project".into());
         }
-        let Some(linked) = self.folder.linked() else { return Ok(()) };
+        let Some(linked) = self.folder.linked() else {
+            return Ok(());
+        };
 
         let before = self.document.snapshot();
         let scan = self.scan(&linked, &before, decisions.clone()).await?;
@@ -143,10 +140,12 @@ impl FolderSync {
 
         if !plan.conflicts.is_empty() {
             let paths = plan.conflicts;
-            self.popups.open(Popup::FolderConflicts(SyncQuestion { paths, decisions }));
+            self.popups
+                .open(Popup::FolderConflicts(SyncQuestion { paths, decisions }));
         } else if !plan.removals.is_empty() {
             let paths = plan.removals;
-            self.popups.open(Popup::FolderRemovals(SyncQuestion { paths, decisions }));
+            self.popups
+                .open(Popup::FolderRemovals(SyncQuestion { paths, decisions }));
         } else {
             self.carry_out(plan, linked.folder).await?;
             self.report_void_signatures().await?;
@@ -158,14 +157,22 @@ impl FolderSync {
     /// was left out is thus not taken in, unless the project has its path, and it is then a conflict.
     async fn scan(&self, linked: &LinkedFolder, design: &Design, decisions: SyncDecisions) -> JobResult<FolderScan> {
         // Binaries can be large, and one that the project has not changed is not overwritten anyway.
-        let unchanged = design.contents.binaries.iter().filter(|&(path, fingerprint)| linked.base.get(path) == Some(fingerprint));
+        let unchanged = design
+            .contents
+            .binaries
+            .iter()
+            .filter(|&(path, fingerprint)| linked.base.get(path) == Some(fingerprint));
         let options = FolderOptions {
             included: linked.base.keys().chain(design.contents.paths()).cloned().collect(),
             known: unchanged.map(|(path, _)| path.clone()).collect(),
             ..FolderOptions::default()
         };
         let tree = FolderTree::of_folder(linked.folder.as_picked());
-        let contents = self.reader.read_folder(tree, &options).await.map_err(|error| error.to_string())?;
+        let contents = self
+            .reader
+            .read_folder(tree, &options)
+            .await
+            .map_err(|error| error.to_string())?;
 
         // A file of the project that cannot be read may have changed, so it must be neither overwritten nor taken as gone.
         for left_out in &contents.left_out {
@@ -214,7 +221,10 @@ impl FolderSync {
                 }
                 FileWrite::Binary(fingerprint) => {
                     let content = self.storage.blob(fingerprint);
-                    (fingerprint.clone(), content.ok_or_else(|| format!("this browser no longer has `{path}`"))?)
+                    (
+                        fingerprint.clone(),
+                        content.ok_or_else(|| format!("this browser no longer has `{path}`"))?,
+                    )
                 }
                 FileWrite::Remove => {
                     folder.remove(path).await.map_err(with_path)?;
@@ -254,7 +264,10 @@ fn summarise(folder: &str, writes: &[(String, FileWrite)], taken_from_disk: &[St
         sentences.push(format!("Removed {} from `{folder}`.", list(&removed)));
     }
     if !taken_from_disk.is_empty() {
-        sentences.push(format!("Took in what had changed on disk: {}.", list_names(taken_from_disk)));
+        sentences.push(format!(
+            "Took in what had changed on disk: {}.",
+            list_names(taken_from_disk)
+        ));
     }
     sentences.join(" ")
 }

@@ -4,12 +4,8 @@ use std::collections::BTreeMap;
 
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use tela_core::Fingerprint;
-use tela_core::MissingImport;
-use tela_core::Source;
-use tela_worker::Upload;
-use tela_worker::UploadContent;
-use tela_worker::UploadPurpose;
+use tela_core::{Fingerprint, MissingImport, Source};
+use tela_worker::{Upload, UploadContent, UploadPurpose};
 
 use super::auto_layout::AutoLayout;
 use super::jobs::{JobResult, Jobs};
@@ -65,7 +61,9 @@ impl Importer {
                 Imported::AsNewProject
             }
             UploadContent::Files { texts, mut binaries } => {
-                binaries.retain(|path, fingerprint| self.document.design().contents.binaries.get(path) != Some(fingerprint));
+                binaries.retain(|path, fingerprint| {
+                    self.document.design().contents.binaries.get(path) != Some(fingerprint)
+                });
                 let is_empty = texts.is_empty() && binaries.is_empty();
                 match purpose {
                     // The warnings say why there is nothing to add.
@@ -88,15 +86,24 @@ impl Importer {
     }
 
     /// Adds files as one undo step. If they were chosen from more, `chosen_from` says from how many.
-    fn add_files(&self, texts: BTreeMap<String, Source>, binaries: BTreeMap<String, Fingerprint>, chosen_from: Option<usize>) {
+    fn add_files(
+        &self,
+        texts: BTreeMap<String, Source>,
+        binaries: BTreeMap<String, Fingerprint>,
+        chosen_from: Option<usize>,
+    ) {
         let paths = texts.keys().chain(binaries.keys());
-        let (replaced, added): (Vec<&String>, Vec<&String>) = paths.partition(|path| has_path(&self.document.design(), path));
+        let (replaced, added): (Vec<&String>, Vec<&String>) =
+            paths.partition(|path| has_path(&self.document.design(), path));
         let notice = summarise(&replaced, &added, chosen_from);
         let replaces_files = !replaced.is_empty();
 
         let add = |design: &mut tela_core::Design| {
             // A file may turn from text into a binary or back. The open file must stay text.
-            design.contents.texts.retain(|path, _| !binaries.contains_key(path) || *path == design.entry);
+            design
+                .contents
+                .texts
+                .retain(|path, _| !binaries.contains_key(path) || *path == design.entry);
             design.contents.binaries.extend(binaries);
             design.contents.binaries.retain(|path, _| !texts.contains_key(path));
             design.contents.texts.extend(texts);
@@ -139,8 +146,15 @@ pub fn fetch_url(missing: &MissingImport) -> Option<String> {
 }
 
 fn fetched_path(url: &str) -> String {
-    let host_and_path = url.trim_start_matches("https://").split(['?', '#']).next().unwrap_or_default();
-    let names: Vec<&str> = host_and_path.split('/').filter(|name| !matches!(*name, "" | "." | "..")).collect();
+    let host_and_path = url
+        .trim_start_matches("https://")
+        .split(['?', '#'])
+        .next()
+        .unwrap_or_default();
+    let names: Vec<&str> = host_and_path
+        .split('/')
+        .filter(|name| !matches!(*name, "" | "." | ".."))
+        .collect();
     format!("{FETCHED_FOLDER}{}", names.join("/"))
 }
 
@@ -166,7 +180,10 @@ mod tests {
 
     #[test]
     fn a_fetched_file_stays_in_its_folder_and_leads_back_to_its_server() {
-        assert_eq!(fetched_path("https://example.org/../a//b.yaml?raw=1"), "fetched/example.org/a/b.yaml");
+        assert_eq!(
+            fetched_path("https://example.org/../a//b.yaml?raw=1"),
+            "fetched/example.org/a/b.yaml"
+        );
         let sibling = MissingImport::File("fetched/example.org/a/c.yaml".to_owned());
         assert_eq!(fetch_url(&sibling).as_deref(), Some("https://example.org/a/c.yaml"));
         assert_eq!(fetch_url(&MissingImport::File("c.yaml".to_owned())), None);

@@ -3,11 +3,8 @@
 use leptos::prelude::*;
 use tela_core::diff::Difference;
 use tela_core::view::Problem;
-use tela_core::DiagnosticId;
-use tela_core::Region;
-use tela_core::Subject;
-use tela_worker::Location;
-use tela_worker::request;
+use tela_core::{DiagnosticId, Region, Subject};
+use tela_worker::{Location, request};
 
 use super::analyser::Analyser;
 use super::form_loader::FormLoader;
@@ -62,7 +59,13 @@ impl Locator {
         });
     }
 
-    pub fn show_location(&'static self, Location { region, built_in_source }: Location) {
+    pub fn show_location(
+        &'static self,
+        Location {
+            region,
+            built_in_source,
+        }: Location,
+    ) {
         let Some(source) = built_in_source else {
             return self.show_region(region);
         };
@@ -75,7 +78,8 @@ impl Locator {
     /// Opens a file on the canvas, and selects one of its nodes.
     pub fn show_node(&'static self, file: String, node: String) {
         self.navigator.open_file(file);
-        self.analyser.when_settled(async move { self.revealer.reveal(Subject::Node(node)) });
+        self.analyser
+            .when_settled(async move { self.revealer.reveal(Subject::Node(node)) });
     }
 
     /// Shows a difference of a node on the canvas, and any other in its text.

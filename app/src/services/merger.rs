@@ -53,14 +53,20 @@ impl Merger {
         let is_made_here = links.iter().any(|stored| stored.version == version && stored.is_sent);
         links.retain(|stored| stored.version != version);
         if !is_made_here && let Some(origin) = self.other_project_of(&links) {
-            self.offer_merge_into(origin.id, format!("This link continues your project `{}`.", origin.name), link);
+            self.offer_merge_into(
+                origin.id,
+                format!("This link continues your project `{}`.", origin.name),
+                link,
+            );
         }
     }
 
     /// A project besides the open one that some links were made from, or failing that were opened as.
     fn other_project_of(&self, links: &[StoredLink]) -> Option<ProjectSummary> {
         let of_other_projects = || links.iter().filter(|stored| !self.library.is_open(&stored.project));
-        let mut sent_first = of_other_projects().filter(|stored| stored.is_sent).chain(of_other_projects());
+        let mut sent_first = of_other_projects()
+            .filter(|stored| stored.is_sent)
+            .chain(of_other_projects());
         sent_first.find_map(|stored| self.library.undeleted_summary(&stored.project))
     }
 
@@ -73,7 +79,8 @@ impl Merger {
                 Ok(())
             });
         };
-        self.notices.info_with_button(text, MenuItem::new("Merge it into that", open_and_merge));
+        self.notices
+            .info_with_button(text, MenuItem::new("Merge it into that", open_and_merge));
     }
 
     /// Changes all files in one undo step, and leaves markers where there are conflicts.
@@ -109,7 +116,10 @@ impl Merger {
         }
 
         if changes_nothing(&merged, &ours) {
-            self.notices.info(format!("That link has no changes that this project lacks.{}", binaries_note(&merged)));
+            self.notices.info(format!(
+                "That link has no changes that this project lacks.{}",
+                binaries_note(&merged)
+            ));
             return Ok(());
         }
         self.apply(merged);
@@ -120,11 +130,18 @@ impl Merger {
     }
 
     fn apply(&self, merged: MergedDesign) {
-        let mut changed_files = merged.changed_files.iter().filter_map(|path| merged.design.contents.texts.get(path));
+        let mut changed_files = merged
+            .changed_files
+            .iter()
+            .filter_map(|path| merged.design.contents.texts.get(path));
         let has_conflicts = changed_files.any(|source| !source.conflicts().is_empty());
         let notice = format!(
             "Merged the link's changes to {}{}. Undo takes them back.{}",
-            if merged.changed_files.is_empty() { "the layout".to_owned() } else { list_names(&merged.changed_files) },
+            if merged.changed_files.is_empty() {
+                "the layout".to_owned()
+            } else {
+                list_names(&merged.changed_files)
+            },
             if has_conflicts { ", with conflicts" } else { "" },
             binaries_note(&merged),
         );
@@ -142,7 +159,10 @@ impl Merger {
 
     fn explain_missing_base(&'static self, links: &[StoredLink], link: String) {
         if let Some(origin) = self.other_project_of(links) {
-            let text = format!("That link was not merged, since it continues another project, `{}`.", origin.name);
+            let text = format!(
+                "That link was not merged, since it continues another project, `{}`.",
+                origin.name
+            );
             return self.offer_merge_into(origin.id, text, link);
         }
         let text = "That link cannot be merged, since this browser lacks the version that it was made from. \
@@ -153,7 +173,9 @@ impl Merger {
 }
 
 fn changes_nothing(merged: &MergedDesign, ours: &Design) -> bool {
-    merged.changed_files.is_empty() && merged.design.canvas.layout == ours.canvas.layout && merged.design.options.choices == ours.options.choices
+    merged.changed_files.is_empty()
+        && merged.design.canvas.layout == ours.canvas.layout
+        && merged.design.options.choices == ours.options.choices
 }
 
 /// A sentence, with a space before it, about binaries that the sender has changed. It is empty if there are none.
@@ -161,5 +183,8 @@ fn binaries_note(merged: &MergedDesign) -> String {
     if merged.not_received.is_empty() {
         return String::new();
     }
-    format!(" A link cannot hold {}; ask for what is new there.", list_names(&merged.not_received))
+    format!(
+        " A link cannot hold {}; ask for what is new there.",
+        list_names(&merged.not_received)
+    )
 }

@@ -71,7 +71,6 @@ pub mod viewpoints;
 // Starting, and starting again once the worker has recovered.
 pub mod startup;
 
-
 /// Declares a service that has no state of its own. Each field becomes a `&'static` reference to the type that it
 /// names, and `new` takes those references in the same order.
 macro_rules! service {

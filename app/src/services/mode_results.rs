@@ -3,13 +3,11 @@
 use std::sync::Arc;
 
 use tela_core::Positions;
+use tela_core::diagram::{Graph, Sketch};
 use tela_core::diff::Diff;
-use tela_core::diagram::Sketch;
 use tela_core::rehearsal::Rehearsal;
-use tela_core::diagram::Graph;
 use tela_core::view::Problem;
-use tela_worker::WorkerError;
-use tela_worker::request;
+use tela_worker::{WorkerError, request};
 
 use super::auto_layout::AutoLayout;
 use super::jobs::Jobs;
@@ -61,7 +59,11 @@ impl ModeResults {
                 self.show(focused.unwrap_or_default(), &design_graph);
             }
         } else if self.findings.is_usable() {
-            let reply = if mode == Mode::Rehearse { self.rehearse().await.map(Some) } else { self.compare().await };
+            let reply = if mode == Mode::Rehearse {
+                self.rehearse().await.map(Some)
+            } else {
+                self.compare().await
+            };
             let result = self.jobs.ok_or_report(reply).flatten();
             // Without a result the panes say so, since an empty one would read as "No differences".
             self.mode.set_has_result(result.is_some());
@@ -82,7 +84,11 @@ impl ModeResults {
         self.mode.set_focus(Some(focus));
         Some(ModeResult {
             graph: Some(graph.subgraph(&names)),
-            positions: Some(self.auto_layout.arrange(self.document.folded_hosts(), Some(names)).await?),
+            positions: Some(
+                self.auto_layout
+                    .arrange(self.document.folded_hosts(), Some(names))
+                    .await?,
+            ),
             ..ModeResult::default()
         })
     }
@@ -125,7 +131,9 @@ impl ModeResults {
 
         let alternate = result.graph.map(|graph| {
             let graph = Arc::new(graph);
-            let positions = result.positions.unwrap_or_else(|| self.positions_with_removed_nodes(&graph, design_graph));
+            let positions = result
+                .positions
+                .unwrap_or_else(|| self.positions_with_removed_nodes(&graph, design_graph));
             AlternateGraph { graph, positions }
         });
         self.mode.set_alternate_graph(alternate);
@@ -137,13 +145,24 @@ impl ModeResults {
     /// in the baseline, if that place is still free.
     fn positions_with_removed_nodes(&self, graph: &Arc<Graph>, design_graph: &Graph) -> Positions {
         let entry = self.document.entry();
-        let in_baseline = self.comparison.baseline().and_then(|mut baseline| baseline.design.canvas.layout.remove(&entry));
+        let in_baseline = self
+            .comparison
+            .baseline()
+            .and_then(|mut baseline| baseline.design.canvas.layout.remove(&entry));
         let mut positions = in_baseline.unwrap_or_default();
         positions.extend(self.document.positions());
 
         let sketch = Sketch::flat(graph.clone(), &positions);
-        for removed in sketch.blocks().iter().filter(|block| block.node >= design_graph.nodes.len()) {
-            if sketch.blocks().iter().any(|block| block.node != removed.node && block.rect.intersects(removed.rect)) {
+        for removed in sketch
+            .blocks()
+            .iter()
+            .filter(|block| block.node >= design_graph.nodes.len())
+        {
+            if sketch
+                .blocks()
+                .iter()
+                .any(|block| block.node != removed.node && block.rect.intersects(removed.rect))
+            {
                 positions.remove(&sketch.node(removed).name);
             }
         }

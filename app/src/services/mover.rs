@@ -1,14 +1,7 @@
 //! Moves nodes on the canvas. A move into a group or onto a host also changes the text, in the same undo step.
 
-use tela_core::diagram::Alignment;
-use tela_core::diagram::Point;
-use tela_core::diagram::Rect;
-use tela_core::diagram::MembershipChanges;
-use tela_core::diagram::Sketch;
-use tela_core::Edit;
-use tela_core::ConnectionStart;
-use tela_core::Positions;
-use tela_core::Subject;
+use tela_core::diagram::{Alignment, MembershipChanges, Point, Rect, Sketch};
+use tela_core::{ConnectionStart, Edit, Positions, Subject};
 
 use super::analyser::Analyser;
 use super::auto_layout::AutoLayout;
@@ -49,7 +42,10 @@ impl Mover {
     }
 
     fn positions_after_move(&self, offset: Point) -> Positions {
-        let moved = self.diagram.sketch().moved(&self.selection.nodes_with_group_members(), offset);
+        let moved = self
+            .diagram
+            .sketch()
+            .moved(&self.selection.nodes_with_group_members(), offset);
         let mut positions = self.document.positions();
         positions.extend(moved.positions());
         positions
@@ -64,7 +60,8 @@ impl Mover {
 
     fn set_positions(&self, positions: Positions, run: Option<Run>) {
         if positions != self.document.positions() {
-            self.document.update_in_run(run, |design| *design.positions_mut() = positions);
+            self.document
+                .update_in_run(run, |design| *design.positions_mut() = positions);
         }
     }
 
@@ -103,7 +100,8 @@ impl Mover {
     pub fn regroup(&'static self, MembershipChanges { joins, leaves, .. }: MembershipChanges) {
         self.jobs.push(async move {
             if let Some(change) = self.planner.plan(&Edit::Regroup { joins, leaves }.into()).await {
-                self.document.update_without_undo(|design| design.contents.texts.extend(change.files));
+                self.document
+                    .update_without_undo(|design| design.contents.texts.extend(change.files));
                 self.analyser.analyse().await;
             }
         });
@@ -111,7 +109,8 @@ impl Mover {
 
     /// Moves the selected node onto a host, or with `None` off its host. If that is refused, the node does not move.
     pub fn move_to_host(&'static self, node: String, host: Option<String>, offset: Point) {
-        self.jobs.push(self.rehost(node, host, Some(self.positions_after_move(offset))));
+        self.jobs
+            .push(self.rehost(node, host, Some(self.positions_after_move(offset))));
     }
 
     /// Adds a node and puts it on a host, as one undo step.
@@ -142,7 +141,8 @@ impl Mover {
         if let Some(positions) = positions {
             self.document.update(|design| *design.positions_mut() = positions);
         }
-        self.document.update_without_undo(|design| design.contents.texts.extend(change.files));
+        self.document
+            .update_without_undo(|design| design.contents.texts.extend(change.files));
         if let Some(notice) = change.notice {
             self.notices.info(notice);
         }
@@ -168,7 +168,9 @@ fn shift_to_free_place(mut arranged: Positions, sketch: &Sketch) -> Positions {
 
     let bounds = |cards: Vec<Rect>| cards.into_iter().reduce(Rect::union).unwrap_or_default();
     let (old_bounds, new_bounds) = (bounds(old_cards), bounds(new_cards));
-    let free_place = new_bounds.shifted(old_bounds.min - new_bounds.min).moved_clear_of(&occupied, 20.0, 60.0);
+    let free_place = new_bounds
+        .shifted(old_bounds.min - new_bounds.min)
+        .moved_clear_of(&occupied, 20.0, 60.0);
     let offset = free_place.min - new_bounds.min;
     for corner in arranged.values_mut() {
         *corner = (Point::of(*corner) + offset).rounded();

@@ -70,7 +70,12 @@ impl Navigator {
     /// Makes an implementation the chosen one of a node, and enters it.
     pub fn choose_and_enter(&'static self, node: String, implementation: String) {
         self.jobs.push(async move {
-            self.document.update(|design| design.options.choices.set_implementation(&design.entry, &node, &implementation));
+            self.document.update(|design| {
+                design
+                    .options
+                    .choices
+                    .set_implementation(&design.entry, &node, &implementation)
+            });
             self.enter(node, implementation);
         });
     }

@@ -33,7 +33,9 @@ impl Nesting {
             let mut toggled = self.document.snapshot();
             toggle_nested_view(&mut toggled);
             let mut positions = toggled.positions().cloned().unwrap_or_default();
-            self.auto_layout.complete(&self.findings.graph(), &mut positions, toggled.folded().cloned()).await;
+            self.auto_layout
+                .complete(&self.findings.graph(), &mut positions, toggled.folded().cloned())
+                .await;
 
             self.document.update_view(|design| {
                 toggle_nested_view(design);
@@ -62,9 +64,11 @@ impl Nesting {
     pub fn toggle_folding(&self, hosts: Vec<String>) {
         let folded_before = self.document.folded_hosts().unwrap_or_default();
         if hosts.iter().all(|host| folded_before.contains(host)) {
-            self.document.update_view(|design| nesting_mut(design).folded.retain(|host| !hosts.contains(host)));
+            self.document
+                .update_view(|design| nesting_mut(design).folded.retain(|host| !hosts.contains(host)));
         } else {
-            self.document.update_view(|design| nesting_mut(design).folded.extend(hosts));
+            self.document
+                .update_view(|design| nesting_mut(design).folded.extend(hosts));
             self.selection.deselect_hidden();
         }
     }

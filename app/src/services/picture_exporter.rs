@@ -39,7 +39,10 @@ impl PictureExporter {
                 PictureFormat::Svg => ("svg", blob::from_bytes(self.svg().as_bytes())),
                 PictureFormat::Png => {
                     let rendered = png::from_svg(&self.svg()).await;
-                    ("png", rendered.map_err(|cause| format!("the PNG could not be made: {cause}"))?)
+                    (
+                        "png",
+                        rendered.map_err(|cause| format!("the PNG could not be made: {cause}"))?,
+                    )
                 }
                 PictureFormat::Dot => ("dot", blob::from_bytes(sketch.graph().to_dot().as_bytes())),
                 PictureFormat::Mermaid => ("mmd", blob::from_bytes(sketch.graph().to_mermaid().as_bytes())),
@@ -56,6 +59,8 @@ impl PictureExporter {
         let shown_flow = data_flow.as_ref().filter(|_| !self.rehearsal.shows_workflow());
         let flow_picture = shown_flow.map(|flow| FlowPicture::new(flow, &sketch, None));
         let is_dark = page::dark_theme_query().is_some_and(|query| query.matches());
-        sketch.picture(None).to_svg(flow_picture.as_ref(), &self.annotator.annotations(), is_dark)
+        sketch
+            .picture(None)
+            .to_svg(flow_picture.as_ref(), &self.annotator.annotations(), is_dark)
     }
 }

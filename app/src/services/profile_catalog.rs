@@ -1,8 +1,7 @@
 //! Reads the libraries of My profiles from the browser's storage, and finds out which profiles each declares.
 
 use tela_core::Design;
-use tela_worker::WorkerError;
-use tela_worker::request;
+use tela_worker::{WorkerError, request};
 
 use super::project_storage::ProjectStorage;
 use super::service;
@@ -22,7 +21,10 @@ service! {
 
 impl ProfileCatalog {
     pub async fn profiles_of(&self, design: Design) -> Result<DesignProfiles, WorkerError> {
-        let profiles = self.worker.ask(request::DeclaredProfiles { design: design.clone() }).await?;
+        let profiles = self
+            .worker
+            .ask(request::DeclaredProfiles { design: design.clone() })
+            .await?;
         Ok(DesignProfiles { design, profiles })
     }
 
@@ -38,7 +40,9 @@ impl ProfileCatalog {
         let known = self.profiles.libraries();
         let mut libraries = Vec::new();
         for summary in summaries {
-            let unchanged = known.iter().find(|library| library.summary == summary && library.content.is_ok());
+            let unchanged = known
+                .iter()
+                .find(|library| library.summary == summary && library.content.is_ok());
             let content = match unchanged {
                 Some(library) if !self.library.has_unsaved_edit(&summary.id) => library.content.clone(),
                 _ => self.read(&summary.id).await,
@@ -50,6 +54,8 @@ impl ProfileCatalog {
 
     async fn read(&self, id: &ProjectId) -> Result<DesignProfiles, String> {
         let design = self.storage.read(id).await.map_err(|cause| cause.to_string())?;
-        self.profiles_of(design).await.map_err(|_| "Tela failed on it".to_owned())
+        self.profiles_of(design)
+            .await
+            .map_err(|_| "Tela failed on it".to_owned())
     }
 }

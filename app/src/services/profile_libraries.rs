@@ -1,8 +1,7 @@
 //! Adds, replaces and renames the libraries of My profiles.
 
 use tela_core::Design;
-use tela_worker::UploadContent;
-use tela_worker::UploadPurpose;
+use tela_worker::{UploadContent, UploadPurpose};
 
 use super::analyser::Analyser;
 use super::autosave::Autosave;
@@ -88,10 +87,17 @@ impl ProfileLibraries {
                 Some(id) => library.summary.id == *id,
                 None => library.content.as_ref().is_ok_and(|old| new.supersedes(old)),
             };
-            if is_outdated { outdated.push(library.summary) } else { remaining.push(library.summary) }
+            if is_outdated {
+                outdated.push(library.summary)
+            } else {
+                remaining.push(library.summary)
+            }
         }
 
-        let inherited_name = outdated.first().filter(|_| replaced.is_some()).map(|summary| summary.name.as_str());
+        let inherited_name = outdated
+            .first()
+            .filter(|_| replaced.is_some())
+            .map(|summary| summary.name.as_str());
         let name = unused_name(inherited_name.unwrap_or_else(|| default_name(&new)), &remaining);
         let mut design = new.design;
         design.name.clone_from(&name);

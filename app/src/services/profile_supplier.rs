@@ -2,8 +2,7 @@
 
 use icondata_lu as lucide;
 use leptos::prelude::document;
-use tela_core::Design;
-use tela_core::MissingImport;
+use tela_core::{Design, MissingImport};
 use tela_worker::request;
 
 use super::analyser::Analyser;
@@ -71,7 +70,10 @@ impl ProfileSupplier {
 
     async fn plan_for_profile(&self, name: &str) -> JobResult<Option<Supply>> {
         match self.profiles.provider_of(name) {
-            Some((_, library)) => self.plan(library.design, vec![MissingImport::Profile(name.to_owned())]).await,
+            Some((_, library)) => {
+                self.plan(library.design, vec![MissingImport::Profile(name.to_owned())])
+                    .await
+            }
             None => Ok(None),
         }
     }
@@ -93,7 +95,11 @@ impl ProfileSupplier {
 
     /// Copies in the profiles that the open file lacks. This is no undo step, since undoing it would only repeat it.
     pub fn supply_missing_profiles(&'static self) {
-        let lacks_profile = self.findings.missing().iter().any(|missing| matches!(missing, MissingImport::Profile(_)));
+        let lacks_profile = self
+            .findings
+            .missing()
+            .iter()
+            .any(|missing| matches!(missing, MissingImport::Profile(_)));
         // A tab that only follows another must not edit, or the other tab's next keystroke would conflict with that.
         if !lacks_profile || self.document.is_read_only() || !document().has_focus().unwrap_or(true) {
             return;
@@ -119,7 +125,8 @@ impl ProfileSupplier {
         };
         // If the text has changed meanwhile, its analysis leads here again.
         if self.is_current(&supply) && !changed_paths(&supply.before, &supply.after).is_empty() {
-            self.document.update_without_undo(|design| self.take_files(design, supply.after));
+            self.document
+                .update_without_undo(|design| self.take_files(design, supply.after));
             self.notices.info(format!("Copied `{name}` from your profiles."));
         }
         Ok(())
@@ -150,7 +157,12 @@ impl ProfileSupplier {
 
             let mut candidates = Vec::new();
             let mut last_refusal = None;
-            for library in self.profiles.libraries().into_iter().filter_map(|library| library.content.ok()) {
+            for library in self
+                .profiles
+                .libraries()
+                .into_iter()
+                .filter_map(|library| library.content.ok())
+            {
                 match self.plan(library.design, self.findings.missing()).await {
                     Ok(supply) => candidates.extend(supply),
                     Err(JobError::Refused(cause)) => last_refusal = Some(cause),
@@ -189,7 +201,8 @@ impl ProfileSupplier {
         if !self.is_current(&supply) {
             return Err("the project changed in the meantime, so nothing was copied".into());
         }
-        self.document.update_keeping_version(|design| self.take_files(design, supply.after));
+        self.document
+            .update_keeping_version(|design| self.take_files(design, supply.after));
         self.notices.info(notice);
         Ok(())
     }

@@ -1,10 +1,7 @@
 //! Adds, renames, removes and shows the files of the project, and changes its `tela.yaml`.
 
-use tela_core::settings;
-use tela_core::Design;
-use tela_core::Package;
-use tela_worker::FileOperation;
-use tela_worker::request;
+use tela_core::{Design, Package, settings};
+use tela_worker::{FileOperation, request};
 
 use super::exporter::Exporter;
 use super::jobs::{JobResult, Jobs};
@@ -46,7 +43,14 @@ impl ProjectFiles {
     /// A layout file does not follow each move, so it is brought up to date before it is shown.
     async fn show_layout(&self, path: String) -> JobResult {
         let is_its_service = |service: &&String| Package::is_yaml(service) && Design::layout_path(service) == path;
-        let service = self.document.design().contents.texts.keys().find(is_its_service).cloned();
+        let service = self
+            .document
+            .design()
+            .contents
+            .texts
+            .keys()
+            .find(is_its_service)
+            .cloned();
         if let Some(service) = service {
             self.apply_without_undo(FileOperation::WriteLayout(service)).await?;
         }
@@ -93,7 +97,10 @@ impl ProjectFiles {
         self.document.end_preview();
         let before = self.document.snapshot();
         let design = before.clone();
-        let result = self.worker.ask(request::ApplyFileOperation { design, operation }).await?;
+        let result = self
+            .worker
+            .ask(request::ApplyFileOperation { design, operation })
+            .await?;
         if *self.document.design() != before {
             return Err("the project changed in the meantime, so that was not done".into());
         }
@@ -106,12 +113,20 @@ fn confirmation(operation: &FileOperation, design: &Design) -> Option<String> {
     Some(match operation {
         FileOperation::Remove(path) => format!("Removed `{path}`. Undo brings it back."),
         FileOperation::WriteLayout(service) => {
-            format!("`{}` now goes wherever the project's files go.", Design::layout_path(service))
+            format!(
+                "`{}` now goes wherever the project's files go.",
+                Design::layout_path(service)
+            )
         }
         FileOperation::TurnRuleOff(rule) => {
-            format!("Turned `{rule}` off in `{}`. Undo turns it on again.", settings::path_of(design))
+            format!(
+                "Turned `{rule}` off in `{}`. Undo turns it on again.",
+                settings::path_of(design)
+            )
         }
-        FileOperation::ChooseDialect(Some(id)) => format!("`{}` now names the dialect `{id}`.", settings::path_of(design)),
+        FileOperation::ChooseDialect(Some(id)) => {
+            format!("`{}` now names the dialect `{id}`.", settings::path_of(design))
+        }
         _ => return None,
     })
 }

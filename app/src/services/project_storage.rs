@@ -7,9 +7,7 @@ use std::rc::Rc;
 
 use futures::FutureExt;
 use leptos::prelude::*;
-use tela_core::Design;
-use tela_core::Fingerprint;
-use tela_core::VersionId;
+use tela_core::{Design, Fingerprint, VersionId};
 use tela_worker::Blobs;
 use web_sys::Blob;
 
@@ -118,12 +116,17 @@ impl ProjectStorage {
             return Ok(design);
         }
         let loaded = self.load(id).await?;
-        self.library.saves_mut().record_loaded(id, &loaded.design, &loaded.summary);
+        self.library
+            .saves_mut()
+            .record_loaded(id, &loaded.design, &loaded.summary);
         Ok(loaded.design)
     }
 
     fn unsaved_design(&self, id: &ProjectId) -> Option<Design> {
-        self.library.saves().unsaved_edit(id).map(|unsaved| unsaved.design.clone())
+        self.library
+            .saves()
+            .unsaved_edit(id)
+            .map(|unsaved| unsaved.design.clone())
     }
 
     pub(super) async fn write(
@@ -165,7 +168,9 @@ impl ProjectStorage {
     pub(super) fn blobs_of(&self, unsaved: &UnsavedDesign) -> HashMap<Fingerprint, Blob> {
         let designs = unsaved.replaced.iter().chain([&unsaved.design]);
         let fingerprints = designs.flat_map(|design| design.contents.binaries.values());
-        fingerprints.filter_map(|fingerprint| Some((fingerprint.clone(), self.blob(fingerprint)?))).collect()
+        fingerprints
+            .filter_map(|fingerprint| Some((fingerprint.clone(), self.blob(fingerprint)?)))
+            .collect()
     }
 
     /// Records that one file of the open project, or with `None` every file, has left the browser as it is in `design`.
@@ -173,7 +178,11 @@ impl ProjectStorage {
         let id = self.library.open_id();
         // If this fails, the next visit warns of files that need no warning.
         self.queue_optional_write(async move {
-            if !self.library.saves_mut().record_export(&id, &design, only_path.as_deref()) {
+            if !self
+                .library
+                .saves_mut()
+                .record_export(&id, &design, only_path.as_deref())
+            {
                 return Ok(());
             }
             let saves = self.library.saves().known_saves(&id);
@@ -210,7 +219,9 @@ impl ProjectStorage {
 
     /// The links that this browser has of the ancestors of a design, the latest first.
     pub(super) async fn ancestor_links(&self, design: &Design) -> Vec<StoredLink> {
-        let Ok(database) = self.database() else { return Vec::new() };
+        let Ok(database) = self.database() else {
+            return Vec::new();
+        };
         let versions: Vec<VersionId> = design.ancestors().cloned().collect();
         database.find_links(&versions).await.unwrap_or_default()
     }

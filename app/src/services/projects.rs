@@ -92,12 +92,14 @@ impl Projects {
     /// Tells the user of the copy that was made of a closed tab's changes.
     pub fn offer_recovered_copy(&'static self, copy: ProjectId, name: &str) {
         let text = format!("A tab that was closed had other changes. They are kept as `{name}`.");
-        self.notices.info_with_button(text, MenuItem::new("Open it", move || self.open(copy.clone())));
+        self.notices
+            .info_with_button(text, MenuItem::new("Open it", move || self.open(copy.clone())));
     }
 
     pub fn rename_open_project(&self, name: &str) {
         self.document.end_preview();
-        self.document.update_without_undo(|design| name.clone_into(&mut design.name));
+        self.document
+            .update_without_undo(|design| name.clone_into(&mut design.name));
     }
 
     /// Stores the open project again after another tab has deleted it.
@@ -108,7 +110,11 @@ impl Projects {
 
     pub fn duplicate(&'static self, id: ProjectId) {
         self.storage.when_written(async move {
-            let mut design = self.storage.read(&id).await.map_err(|cause| JobError::storage("duplicated", cause))?;
+            let mut design = self
+                .storage
+                .read(&id)
+                .await
+                .map_err(|cause| JobError::storage("duplicated", cause))?;
             design.name += COPY_SUFFIX;
             self.add(ProjectId::random(), design);
             Ok(())
@@ -119,7 +125,11 @@ impl Projects {
     pub fn delete(&'static self, id: ProjectId) {
         self.storage.when_written(async move {
             _ = self.storage.refresh_list().await;
-            let name = self.library.summary(&id).map(|summary| summary.name).unwrap_or_default();
+            let name = self
+                .library
+                .summary(&id)
+                .map(|summary| summary.name)
+                .unwrap_or_default();
             let noun = if id.is_profile_library() { "library" } else { "project" };
             let unsaved = self.close_and_delete(&id).await;
 
@@ -129,7 +139,8 @@ impl Projects {
                 }
                 self.restore(id.clone());
             };
-            self.notices.info_with_button(format!("Deleted the {noun} `{name}`."), MenuItem::new("Undo", undo));
+            self.notices
+                .info_with_button(format!("Deleted the {noun} `{name}`."), MenuItem::new("Undo", undo));
             Ok(())
         });
     }
@@ -137,7 +148,11 @@ impl Projects {
     /// Moves a project into the bin. If it is open, another is opened first. Returns what the storage had no room for.
     pub(super) async fn close_and_delete(&'static self, id: &ProjectId) -> Option<UnsavedDesign> {
         if self.library.is_open(id) {
-            let next = self.library.ordinary_projects().into_iter().find(|project| project.id != *id);
+            let next = self
+                .library
+                .ordinary_projects()
+                .into_iter()
+                .find(|project| project.id != *id);
             let has_opened_next = match next {
                 Some(next) => self.jobs.ok_or_report(self.load(next.id).await).is_some(),
                 None => false,

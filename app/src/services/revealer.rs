@@ -1,9 +1,7 @@
 //! Selects a subject of the open file, and does what it takes to bring it into sight.
 
 use tela_core::Subject;
-use tela_core::diagram::Block;
-use tela_core::diagram::Point;
-use tela_core::diagram::Sketch;
+use tela_core::diagram::{Block, Point, Sketch};
 
 use super::jobs::Jobs;
 use super::mode_results::ModeResults;
@@ -43,7 +41,8 @@ impl Revealer {
         }
         self.select_and_scroll(subject);
         if self.selection.has_hidden() {
-            self.jobs.push(self.uncover_selection(self.selection.single_node().map(Focus::on)));
+            self.jobs
+                .push(self.uncover_selection(self.selection.single_node().map(Focus::on)));
         }
     }
 
@@ -105,7 +104,9 @@ fn next_block<'a>(sketch: &'a Sketch, from: &Block, direction: Point) -> Option<
 
 fn cheapest_block(sketch: &Sketch, cost: impl Fn(&Block) -> Option<f64>) -> Option<&Block> {
     let candidates = sketch.blocks().iter().filter_map(|block| Some((cost(block)?, block)));
-    candidates.min_by(|(left, _), (right, _)| left.total_cmp(right)).map(|(_, block)| block)
+    candidates
+        .min_by(|(left, _), (right, _)| left.total_cmp(right))
+        .map(|(_, block)| block)
 }
 
 fn top_middle(block: &Block) -> Point {

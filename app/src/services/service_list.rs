@@ -2,8 +2,7 @@
 
 use leptos::task::spawn_local;
 use tela_core::Design;
-use tela_worker::WorkerError;
-use tela_worker::request;
+use tela_worker::{WorkerError, request};
 
 use super::jobs::Jobs;
 use super::service;
@@ -33,7 +32,11 @@ impl ServiceList {
 
     async fn refresh(&self) -> Result<(), WorkerError> {
         let design = self.document.snapshot();
-        let inventory = self.worker.ask(request::Inventory).await.inspect_err(|_| self.inventory.record_failure())?;
+        let inventory = self
+            .worker
+            .ask(request::Inventory)
+            .await
+            .inspect_err(|_| self.inventory.record_failure())?;
         self.inventory.set_inventory(inventory, design);
         Ok(())
     }

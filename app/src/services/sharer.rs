@@ -2,9 +2,7 @@
 
 use std::sync::Arc;
 
-use tela_core::Design;
-use tela_core::SharingExtras;
-use tela_core::SharedLink;
+use tela_core::{Design, SharedLink, SharingExtras};
 use tela_worker::request;
 
 use super::analyser::Analyser;
@@ -52,7 +50,11 @@ impl Sharer {
             && self.findings.is_readable()
         {
             let graph = self.findings.graph();
-            *positions = graph.nodes.iter().filter_map(|node| positions.remove_entry(&node.name)).collect();
+            *positions = graph
+                .nodes
+                .iter()
+                .filter_map(|node| positions.remove_entry(&node.name))
+                .collect();
         }
         design
     }
@@ -67,8 +69,10 @@ impl Sharer {
         let mut shared = self.jobs.ok_or_report(self.worker.ask(request).await)?;
 
         if !self.document.is_read_only() {
-            self.storage.record_sent_link(shared.version.clone(), shared.link.clone());
-            self.document.update_view(|design| design.record_link_sent(shared.version.clone()));
+            self.storage
+                .record_sent_link(shared.version.clone(), shared.link.clone());
+            self.document
+                .update_view(|design| design.record_link_sent(shared.version.clone()));
         }
         // The view comes before the design, so that a link which is cut off anywhere is refused.
         if !snapshot.view_parameters.is_empty() {

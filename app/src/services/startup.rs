@@ -54,7 +54,9 @@ impl Startup {
 
         self.open_first_project().await;
         if let Err(cause) = listed {
-            self.notices.error(format!("Your projects cannot be listed: {cause}. Reload the page to try again."));
+            self.notices.error(format!(
+                "Your projects cannot be listed: {cause}. Reload the page to try again."
+            ));
         }
         self.profile_catalog.refresh().await;
     }
@@ -73,8 +75,14 @@ impl Startup {
         if crashed.as_ref() == Some(&last.id) {
             // Opening it could crash the page again, and the user could then never get out.
             self.open_example();
-            let text = format!("Tela stopped last time with `{}` open, so it has not opened that again.", last.name);
-            self.notices.error_with_button(text, MenuItem::new("Open it", move || self.projects.open(last.id.clone())));
+            let text = format!(
+                "Tela stopped last time with `{}` open, so it has not opened that again.",
+                last.name
+            );
+            self.notices.error_with_button(
+                text,
+                MenuItem::new("Open it", move || self.projects.open(last.id.clone())),
+            );
         } else if self.jobs.ok_or_report(self.projects.load(last.id).await).is_none() {
             self.open_example();
         } else if let Some(bookmark) = bookmark {

@@ -84,13 +84,19 @@ impl TabSync {
         if has_edited() {
             return Ok(());
         }
-        self.library.is_deleted_elsewhere.set(self.library.undeleted_summary(&id).is_none());
+        self.library
+            .is_deleted_elsewhere
+            .set(self.library.undeleted_summary(&id).is_none());
         let Some(summary) = self.library.summary(&id).filter(|_| !self.document.is_previewing()) else {
             return Ok(());
         };
 
         let linked_folder = self.storage.database()?.linked_folder(&id).await?;
-        let newer = if summary.saves == known_saves { None } else { Some(self.storage.load(&id).await?) };
+        let newer = if summary.saves == known_saves {
+            None
+        } else {
+            Some(self.storage.load(&id).await?)
+        };
         if has_edited() {
             return Ok(());
         }
@@ -99,7 +105,9 @@ impl TabSync {
             self.folder.set_linked(linked_folder);
         }
         if let Some(newer) = newer {
-            self.library.saves_mut().record_loaded(&id, &newer.design, &newer.summary);
+            self.library
+                .saves_mut()
+                .record_loaded(&id, &newer.design, &newer.summary);
             self.show_newer(id, newer.design);
         }
         Ok(())

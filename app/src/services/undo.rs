@@ -48,7 +48,11 @@ impl UndoRedo {
 /// The path of a script that both designs have, with different texts.
 fn changed_script(current: &Design, restored: &Design) -> Option<String> {
     let (path, _) = restored.contents.texts.iter().find(|&(path, source)| {
-        let has_changed = current.contents.texts.get(path).is_some_and(|current_source| current_source != source);
+        let has_changed = current
+            .contents
+            .texts
+            .get(path)
+            .is_some_and(|current_source| current_source != source);
         has_changed && FileKind::of(current, path) == FileKind::Script
     })?;
     Some(path.clone())

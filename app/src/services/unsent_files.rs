@@ -34,7 +34,8 @@ impl UnsentFiles {
         if self.document.is_embedded() {
             self.notices.info(text);
         } else {
-            self.notices.info_with_button(text, MenuItem::new("Show", move || self.show()));
+            self.notices
+                .info_with_button(text, MenuItem::new("Show", move || self.show()));
         }
     }
 
@@ -49,6 +50,7 @@ impl UnsentFiles {
 
     /// Clears the list. An artifact whose file was on it then counts as missing.
     pub fn forget(&'static self) {
-        self.jobs.push(async move { self.document.update(|design| design.contents.left_out.clear()) });
+        self.jobs
+            .push(async move { self.document.update(|design| design.contents.left_out.clear()) });
     }
 }

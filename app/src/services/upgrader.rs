@@ -2,10 +2,8 @@
 
 use std::sync::Arc;
 
-use tela_core::Design;
-use tela_core::Package;
-use tela_worker::UpgradePreview;
-use tela_worker::request;
+use tela_core::{Design, Package};
+use tela_worker::{UpgradePreview, request};
 
 use super::jobs::Jobs;
 use super::service;
@@ -34,7 +32,9 @@ impl Upgrader {
             let preview = self.worker.ask(request::Upgrade { paths }).await?;
             if let Some(file) = preview.upgrade.unreadable.first() {
                 let (path, cause) = (&file.path, &file.cause);
-                return Err(format!("`{path}` cannot be read ({cause}), and would be left as 1.x. Fix it first").into());
+                return Err(
+                    format!("`{path}` cannot be read ({cause}), and would be left as 1.x. Fix it first").into(),
+                );
             }
             self.popups.open(Popup::Upgrade(Arc::new(preview), revision));
             Ok(())
@@ -47,7 +47,8 @@ impl Upgrader {
             if proposed_at != self.document.revision() {
                 return Err("the project changed in the meantime, so it was not upgraded".into());
             }
-            self.document.update(|design| design.contents.texts.extend(preview.upgrade.files.clone()));
+            self.document
+                .update(|design| design.contents.texts.extend(preview.upgrade.files.clone()));
             self.notices.info("Upgraded to TOSCA 2.0. Undo takes it back.");
             Ok(())
         });
@@ -57,7 +58,21 @@ impl Upgrader {
 /// The open file, and then all TOSCA files. YAML files that are not text count too, so that the upgrade reports them.
 fn tosca_paths(design: &Design) -> Vec<String> {
     let mut paths = vec![design.entry.clone()];
-    paths.extend(design.contents.texts.keys().filter(|path| FileKind::of(design, path) == FileKind::Tosca).cloned());
-    paths.extend(design.contents.binaries.keys().filter(|path| Package::is_yaml(path)).cloned());
+    paths.extend(
+        design
+            .contents
+            .texts
+            .keys()
+            .filter(|path| FileKind::of(design, path) == FileKind::Tosca)
+            .cloned(),
+    );
+    paths.extend(
+        design
+            .contents
+            .binaries
+            .keys()
+            .filter(|path| Package::is_yaml(path))
+            .cloned(),
+    );
     paths
 }

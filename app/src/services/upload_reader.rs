@@ -3,19 +3,11 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use leptos::task::spawn_local;
-use tela_core::FolderAccess;
-use tela_core::FolderContents;
-use tela_core::FolderEntry;
-use tela_core::FolderOptions;
-use tela_core::LeftOut;
-use tela_core::LeftOutReason;
-use tela_core::PackageError;
-use tela_core::CandidatePaths;
-use tela_core::Source;
-use tela_worker::UnpackedUpload;
-use tela_worker::Upload;
-use tela_worker::UploadPurpose;
-use tela_worker::request;
+use tela_core::{
+    CandidatePaths, FolderAccess, FolderContents, FolderEntry, FolderOptions, LeftOut, LeftOutReason, PackageError,
+    Source,
+};
+use tela_worker::{UnpackedUpload, Upload, UploadPurpose, request};
 
 use super::jobs::{JobResult, Jobs};
 use super::project_storage::ProjectStorage;
@@ -48,7 +40,11 @@ service! {
 
 impl UploadReader {
     /// Pushes a job once the user has picked something. The queue is not held up while they choose.
-    pub(super) fn when_picked(&'static self, pick: PendingPick, job: impl AsyncFnOnce(Vec<Picked>) -> JobResult + 'static) {
+    pub(super) fn when_picked(
+        &'static self,
+        pick: PendingPick,
+        job: impl AsyncFnOnce(Vec<Picked>) -> JobResult + 'static,
+    ) {
         spawn_local(async move {
             if let Some(picked) = pick.await {
                 self.jobs.try_push(async move { job(picked).await });
@@ -77,7 +73,9 @@ impl UploadReader {
         }
         let folder = items.remove(0);
         let name = folder.path.clone();
-        let (mut files, left_out) = self.read_tree(&name, FolderTree::of_folder(folder), BTreeSet::new()).await?;
+        let (mut files, left_out) = self
+            .read_tree(&name, FolderTree::of_folder(folder), BTreeSet::new())
+            .await?;
         for (path, _) in &mut files {
             *path = format!("{name}/{path}");
         }
@@ -96,7 +94,12 @@ impl UploadReader {
         self.read_tree(&name, FolderTree::of_items(items), included).await
     }
 
-    async fn read_tree(&self, name: &str, tree: FolderTree, included: BTreeSet<String>) -> JobResult<(FileBytes, Vec<LeftOut>)> {
+    async fn read_tree(
+        &self,
+        name: &str,
+        tree: FolderTree,
+        included: BTreeSet<String>,
+    ) -> JobResult<(FileBytes, Vec<LeftOut>)> {
         let options = FolderOptions {
             included,
             ..FolderOptions::default()
@@ -106,7 +109,11 @@ impl UploadReader {
         Ok((contents.files.into_iter().collect(), contents.left_out))
     }
 
-    pub(super) async fn read_folder(&self, tree: FolderTree, options: &FolderOptions) -> Result<FolderContents, PackageError> {
+    pub(super) async fn read_folder(
+        &self,
+        tree: FolderTree,
+        options: &FolderOptions,
+    ) -> Result<FolderContents, PackageError> {
         FolderContents::read(&BrowserFolder { reader: self, tree }, options).await
     }
 
@@ -130,7 +137,9 @@ impl UploadReader {
         }
         left_out.sort_by(|left, right| left.reason.cmp(&right.reason));
         let text = format!("Left out {}.", list_names(left_out.iter().map(|file| &file.path)));
-        let has_unreadable = left_out.iter().any(|file| matches!(file.reason, LeftOutReason::Unreadable(_)));
+        let has_unreadable = left_out
+            .iter()
+            .any(|file| matches!(file.reason, LeftOutReason::Unreadable(_)));
 
         let show_why = MenuItem::new("Show why", move || self.popups.open(Popup::LeftOut(left_out.clone())));
         if has_unreadable {
@@ -159,6 +168,9 @@ impl FolderAccess for BrowserFolder<'_> {
     async fn named_paths(&self, files: FileBytes) -> Result<Vec<CandidatePaths>, String> {
         let files = files.into_iter().collect();
         let reply = self.reader.worker.ask(request::NamedPaths { files }).await;
-        self.reader.jobs.ok_or_report(reply).ok_or("its TOSCA files could not be analysed".to_owned())
+        self.reader
+            .jobs
+            .ok_or_report(reply)
+            .ok_or("its TOSCA files could not be analysed".to_owned())
     }
 }

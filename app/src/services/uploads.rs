@@ -3,12 +3,8 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use tela_core::Design;
-use tela_core::MissingImport;
-use tela_core::PossibleDestinations;
-use tela_core::Package;
-use tela_worker::FileOperation;
-use tela_worker::UploadPurpose;
+use tela_core::{Design, MissingImport, Package, PossibleDestinations};
+use tela_worker::{FileOperation, UploadPurpose};
 
 use super::importer::{Imported, Importer};
 use super::jobs::{JobResult, Jobs};
@@ -49,19 +45,20 @@ impl Uploads {
         let is_loose_file = |item: &Picked| !item.is_folder() && !item.is_inside_folder() && !item.is_archive();
         let are_loose_files = picked.iter().all(is_loose_file);
 
-        let (result, left_out) = if purpose == UploadPurpose::Add || (purpose == UploadPurpose::SupplyOrOpen && are_loose_files) {
-            // An archive that is added is an artifact, and is not unpacked.
-            let (files, left_out) = self.reader.read_files(picked).await?;
-            (self.add_or_replace(files, purpose).await, left_out)
-        } else if purpose == UploadPurpose::SupplyMissing && picked.iter().any(Picked::is_inside_folder) {
-            // Only what the service imports is taken, so that may come from anywhere in the folder.
-            picked.retain(|item| Package::is_yaml(&item.path));
-            let (files, left_out) = self.reader.read_every_item(picked).await?;
-            (self.importer.import(upload_of(files), purpose).await, left_out)
-        } else {
-            let (upload, left_out) = self.reader.read_upload(picked).await?;
-            (self.importer.import(upload, purpose).await, left_out)
-        };
+        let (result, left_out) =
+            if purpose == UploadPurpose::Add || (purpose == UploadPurpose::SupplyOrOpen && are_loose_files) {
+                // An archive that is added is an artifact, and is not unpacked.
+                let (files, left_out) = self.reader.read_files(picked).await?;
+                (self.add_or_replace(files, purpose).await, left_out)
+            } else if purpose == UploadPurpose::SupplyMissing && picked.iter().any(Picked::is_inside_folder) {
+                // Only what the service imports is taken, so that may come from anywhere in the folder.
+                picked.retain(|item| Package::is_yaml(&item.path));
+                let (files, left_out) = self.reader.read_every_item(picked).await?;
+                (self.importer.import(upload_of(files), purpose).await, left_out)
+            } else {
+                let (upload, left_out) = self.reader.read_upload(picked).await?;
+                (self.importer.import(upload, purpose).await, left_out)
+            };
         // This is reported after a failure too, since it may be the reason why there was nothing to open.
         self.reader.report_left_out(left_out);
         result
@@ -88,7 +85,8 @@ impl Uploads {
         // Many services are called `main.yaml`, and many come with a `types.yaml`.
         let may_be_project = purpose == UploadPurpose::SupplyOrOpen
             && (name_matches.len() < files.len() || places().any(|place| self.is_service(place)));
-        let is_unambiguous = |name_match: &PossibleDestinations| name_match.places.len() == 1 && !name_match.added.ends_with('/');
+        let is_unambiguous =
+            |name_match: &PossibleDestinations| name_match.places.len() == 1 && !name_match.added.ends_with('/');
         if may_be_project || !name_matches.iter().all(is_unambiguous) {
             let upload = AmbiguousUpload {
                 files,
@@ -106,12 +104,16 @@ impl Uploads {
     fn is_service(&self, path: &str) -> bool {
         let inventory = self.inventory.inventory();
         path == self.document.design().main_service()
-            || inventory.entries.iter().any(|entry| entry.path == path && entry.role.is_service())
+            || inventory
+                .entries
+                .iter()
+                .any(|entry| entry.path == path && entry.role.is_service())
     }
 
     /// Adds an ambiguous upload to the project. `places` has the chosen place for each of its name matches.
     pub fn add_at_places(&'static self, upload: &AmbiguousUpload, places: &[String]) {
-        self.jobs.try_push(self.add(move_to_places(upload.files.clone(), &upload.name_matches, places)));
+        self.jobs
+            .try_push(self.add(move_to_places(upload.files.clone(), &upload.name_matches, places)));
     }
 
     async fn add(&self, files: FileBytes) -> JobResult {
@@ -120,16 +122,28 @@ impl Uploads {
 
         // An added layout file is read, or the next export would overwrite it with the old layout.
         let has_added_layout = |service: &&String| paths.contains(&Design::layout_path(service));
-        let services: Vec<String> = self.document.design().contents.texts.keys().filter(has_added_layout).cloned().collect();
+        let services: Vec<String> = self
+            .document
+            .design()
+            .contents
+            .texts
+            .keys()
+            .filter(has_added_layout)
+            .cloned()
+            .collect();
         for service in services {
-            self.project_files.apply_without_undo(FileOperation::ReadLayout(service)).await?;
+            self.project_files
+                .apply_without_undo(FileOperation::ReadLayout(service))
+                .await?;
         }
         Ok(())
     }
 
     pub fn open_as_project(&'static self, files: Vec<(String, Vec<u8>)>) {
         self.jobs.try_push(async move {
-            self.importer.import(upload_of(files), UploadPurpose::NewProject).await?;
+            self.importer
+                .import(upload_of(files), UploadPurpose::NewProject)
+                .await?;
             Ok(())
         });
     }

@@ -39,7 +39,8 @@ impl Versions {
         let id = self.library.open_id();
         self.jobs.try_push(async move {
             if let Some(design) = self.load(&id, version).await? {
-                self.mode_switcher.compare_with(Baseline { title, design }, OurSide::Newer);
+                self.mode_switcher
+                    .compare_with(Baseline { title, design }, OurSide::Newer);
             }
             Ok(())
         });
@@ -57,12 +58,18 @@ impl Versions {
             self.document.clear_substitution_path();
 
             let removed = removed_paths(&self.document.design(), &restored);
-            let lacking = if removed.is_empty() { String::new() } else { format!(", which lacks {}", list_names(removed)) };
+            let lacking = if removed.is_empty() {
+                String::new()
+            } else {
+                format!(", which lacks {}", list_names(removed))
+            };
             self.document.update_keeping_version(|design| {
                 restored.name.clone_from(&design.name);
                 *design = restored;
             });
-            self.notices.info(format!("Restored that version{lacking}. The one that it replaced is among the earlier versions."));
+            self.notices.info(format!(
+                "Restored that version{lacking}. The one that it replaced is among the earlier versions."
+            ));
             Ok(())
         });
     }

@@ -1,8 +1,7 @@
 //! Captures how the design is being looked at, for a link, and restores that when a link is opened.
 
 use leptos::prelude::*;
-use tela_core::rehearsal::Mark;
-use tela_core::rehearsal::Scenario;
+use tela_core::rehearsal::{Mark, Scenario};
 
 use super::analyser::Analyser;
 use super::mode_switcher::ModeSwitcher;

@@ -4,11 +4,7 @@ use futures::StreamExt;
 use futures::channel::mpsc::UnboundedReceiver;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use tela_worker::Client;
-use tela_worker::ReplyFuture;
-use tela_worker::Request;
-use tela_worker::Transport;
-use tela_worker::WorkerEvent;
+use tela_worker::{Client, ReplyFuture, Request, Transport, WorkerEvent};
 
 use crate::stores::document::DocumentStore;
 use crate::stores::findings::FindingStore;

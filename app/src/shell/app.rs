@@ -1,8 +1,7 @@
 //! Constructs every store and service once, each from those that it depends on.
 
 use futures::channel::mpsc::UnboundedReceiver;
-use tela_worker::Transport;
-use tela_worker::WorkerEvent;
+use tela_worker::{Transport, WorkerEvent};
 
 use crate::pickers::{Pickers, Prompts};
 use crate::services::analyser::Analyser;
@@ -176,23 +175,94 @@ impl App {
         let auto_layout = AutoLayout::new(document, findings, canvas, worker, jobs);
         let rename_follower = RenameFollower::new(document, findings, selection, mode, rehearsal);
         let form_loader = FormLoader::new(findings, selection, form, worker);
-        let mode_results = ModeResults::new(document, findings, mode, rehearsal, comparison, canvas, worker, jobs, auto_layout);
+        let mode_results = ModeResults::new(
+            document,
+            findings,
+            mode,
+            rehearsal,
+            comparison,
+            canvas,
+            worker,
+            jobs,
+            auto_layout,
+        );
         let service_list = ServiceList::new(document, inventory, popups, worker, jobs);
-        let analyser = Analyser::new(document, findings, canvas, panes, worker, jobs, auto_layout, rename_follower, mode_results, form_loader, service_list);
+        let analyser = Analyser::new(
+            document,
+            findings,
+            canvas,
+            panes,
+            worker,
+            jobs,
+            auto_layout,
+            rename_follower,
+            mode_results,
+            form_loader,
+            service_list,
+        );
         let annotator = Annotator::new(document, mode, rehearsal, comparison, diagram, selection);
         let empty_states = EmptyStates::new(findings, conflicts, jobs);
 
         let mode_switcher = ModeSwitcher::new(mode, rehearsal, comparison, selection, panes, jobs, mode_results);
-        let nesting = Nesting::new(document, findings, diagram, selection, canvas, jobs, auto_layout, mode_results);
-        let revealer = Revealer::new(findings, diagram, selection, mode, canvas, jobs, mode_results, mode_switcher, nesting);
+        let nesting = Nesting::new(
+            document,
+            findings,
+            diagram,
+            selection,
+            canvas,
+            jobs,
+            auto_layout,
+            mode_results,
+        );
+        let revealer = Revealer::new(
+            findings,
+            diagram,
+            selection,
+            mode,
+            canvas,
+            jobs,
+            mode_results,
+            mode_switcher,
+            nesting,
+        );
         let navigator = Navigator::new(document, selection, panes, jobs, analyser);
 
         let storage = ProjectStorage::new(library, jobs);
         let autosave = Autosave::new(document, library, folder, notices, storage);
         let profile_catalog = ProfileCatalog::new(library, profiles, worker, storage);
-        let profile_supplier = ProfileSupplier::new(document, findings, profiles, notices, popups, worker, jobs, auto_layout, analyser, profile_catalog);
-        let projects = Projects::new(document, library, folder, notices, jobs, storage, autosave, profile_catalog, profile_supplier);
-        let tab_sync = TabSync::new(document, library, folder, notices, storage, autosave, profile_catalog, profile_supplier);
+        let profile_supplier = ProfileSupplier::new(
+            document,
+            findings,
+            profiles,
+            notices,
+            popups,
+            worker,
+            jobs,
+            auto_layout,
+            analyser,
+            profile_catalog,
+        );
+        let projects = Projects::new(
+            document,
+            library,
+            folder,
+            notices,
+            jobs,
+            storage,
+            autosave,
+            profile_catalog,
+            profile_supplier,
+        );
+        let tab_sync = TabSync::new(
+            document,
+            library,
+            folder,
+            notices,
+            storage,
+            autosave,
+            profile_catalog,
+            profile_supplier,
+        );
         let versions = Versions::new(document, library, notices, jobs, storage, mode_switcher, tab_sync);
         let bookmarks = Bookmarks::new(document, library, comparison, notices);
 
@@ -200,37 +270,259 @@ impl App {
         let picture_exporter = PictureExporter::new(document, findings, diagram, rehearsal, jobs, annotator);
         let flattener = Flattener::new(document, panes, notices, worker, jobs, revealer);
         let project_files = ProjectFiles::new(document, notices, worker, jobs, navigator, exporter);
-        let locator = Locator::new(document, panes, form, worker, jobs, form_loader, analyser, mode_switcher, revealer, navigator, project_files);
+        let locator = Locator::new(
+            document,
+            panes,
+            form,
+            worker,
+            jobs,
+            form_loader,
+            analyser,
+            mode_switcher,
+            revealer,
+            navigator,
+            project_files,
+        );
         let assistance = Assistance::new(notices, worker, jobs, locator);
 
         let edit_planner = EditPlanner::new(document, findings, notices, popups, worker, jobs);
         let change_applier = ChangeApplier::new(document, diagram, selection, canvas, panes, notices, navigator);
         let edit_backup = EditBackup::new(document, library, notices);
-        let editor = Editor::new(document, selection, panes, form, popups, jobs, analyser, revealer, edit_planner, change_applier, edit_backup);
-        let edit_recovery = EditRecovery::new(document, notices, jobs, storage, navigator, edit_backup, editor, tab_sync);
-        let mover = Mover::new(document, diagram, selection, canvas, notices, jobs, auto_layout, analyser, edit_planner, editor);
+        let editor = Editor::new(
+            document,
+            selection,
+            panes,
+            form,
+            popups,
+            jobs,
+            analyser,
+            revealer,
+            edit_planner,
+            change_applier,
+            edit_backup,
+        );
+        let edit_recovery = EditRecovery::new(
+            document,
+            notices,
+            jobs,
+            storage,
+            navigator,
+            edit_backup,
+            editor,
+            tab_sync,
+        );
+        let mover = Mover::new(
+            document,
+            diagram,
+            selection,
+            canvas,
+            notices,
+            jobs,
+            auto_layout,
+            analyser,
+            edit_planner,
+            editor,
+        );
         let clipboard = Clipboard::new(diagram, notices, worker, jobs, editor);
         let conflict_resolver = ConflictResolver::new(document, conflicts, canvas, jobs, project_files);
         let upgrader = Upgrader::new(document, notices, popups, worker, jobs);
 
         let upload_reader = UploadReader::new(notices, popups, worker, jobs, storage);
         let unsent_files = UnsentFiles::new(document, panes, notices, jobs);
-        let importer = Importer::new(document, library, panes, notices, jobs, auto_layout, service_list, projects, unsent_files, upload_reader);
-        let uploads = Uploads::new(document, findings, inventory, selection, popups, jobs, project_files, upload_reader, importer);
-        let folder_sync = FolderSync::new(document, library, folder, notices, popups, worker, jobs, storage, tab_sync, upload_reader, uploads, exporter);
+        let importer = Importer::new(
+            document,
+            library,
+            panes,
+            notices,
+            jobs,
+            auto_layout,
+            service_list,
+            projects,
+            unsent_files,
+            upload_reader,
+        );
+        let uploads = Uploads::new(
+            document,
+            findings,
+            inventory,
+            selection,
+            popups,
+            jobs,
+            project_files,
+            upload_reader,
+            importer,
+        );
+        let folder_sync = FolderSync::new(
+            document,
+            library,
+            folder,
+            notices,
+            popups,
+            worker,
+            jobs,
+            storage,
+            tab_sync,
+            upload_reader,
+            uploads,
+            exporter,
+        );
         let undo_redo = UndoRedo::new(document, notices, jobs, analyser, navigator, folder_sync);
-        let profile_libraries = ProfileLibraries::new(document, library, profiles, form, notices, jobs, analyser, storage, autosave, profile_catalog, profile_supplier, projects, upload_reader);
+        let profile_libraries = ProfileLibraries::new(
+            document,
+            library,
+            profiles,
+            form,
+            notices,
+            jobs,
+            analyser,
+            storage,
+            autosave,
+            profile_catalog,
+            profile_supplier,
+            projects,
+            upload_reader,
+        );
 
-        let comparer = Comparer::new(document, comparison, notices, worker, jobs, mode_switcher, storage, upload_reader);
-        let merger = Merger::new(document, library, conflicts, canvas, panes, notices, worker, mode_switcher, storage, projects, comparer);
-        let viewpoints = Viewpoints::new(document, findings, diagram, selection, mode, rehearsal, canvas, panes, analyser, mode_switcher);
+        let comparer = Comparer::new(
+            document,
+            comparison,
+            notices,
+            worker,
+            jobs,
+            mode_switcher,
+            storage,
+            upload_reader,
+        );
+        let merger = Merger::new(
+            document,
+            library,
+            conflicts,
+            canvas,
+            panes,
+            notices,
+            worker,
+            mode_switcher,
+            storage,
+            projects,
+            comparer,
+        );
+        let viewpoints = Viewpoints::new(
+            document,
+            findings,
+            diagram,
+            selection,
+            mode,
+            rehearsal,
+            canvas,
+            panes,
+            analyser,
+            mode_switcher,
+        );
         let sharer = Sharer::new(document, findings, popups, worker, jobs, analyser, storage, viewpoints);
-        let link_opener = LinkOpener::new(document, findings, notices, worker, jobs, projects, unsent_files, viewpoints, merger);
-        let startup = Startup::new(document, library, panes, notices, jobs, analyser, storage, autosave, profile_catalog, projects, bookmarks, link_opener);
+        let link_opener = LinkOpener::new(
+            document,
+            findings,
+            notices,
+            worker,
+            jobs,
+            projects,
+            unsent_files,
+            viewpoints,
+            merger,
+        );
+        let startup = Startup::new(
+            document,
+            library,
+            panes,
+            notices,
+            jobs,
+            analyser,
+            storage,
+            autosave,
+            profile_catalog,
+            projects,
+            bookmarks,
+            link_opener,
+        );
 
-        let prompts = Prompts::new(document, panes, notices, popups, analyser, assistance, editor, project_files, comparer, merger);
-        let pickers = Pickers::new(document, findings, selection, popups, analyser, revealer, navigator, locator, assistance, editor, mover, prompts);
+        let prompts = Prompts::new(
+            document,
+            panes,
+            notices,
+            popups,
+            analyser,
+            assistance,
+            editor,
+            project_files,
+            comparer,
+            merger,
+        );
+        let pickers = Pickers::new(
+            document, findings, selection, popups, analyser, revealer, navigator, locator, assistance, editor, mover,
+            prompts,
+        );
 
-        Box::leak(Box::new(Self { document, findings, mode, panes, diagram, selection, rehearsal, comparison, canvas, form, conflicts, inventory, library, folder, profiles, notices, popups, worker, jobs, form_loader, service_list, analyser, annotator, empty_states, mode_switcher, nesting, revealer, navigator, storage, autosave, profile_supplier, projects, tab_sync, versions, bookmarks, exporter, picture_exporter, flattener, project_files, locator, assistance, edit_backup, editor, edit_recovery, mover, clipboard, conflict_resolver, upgrader, unsent_files, importer, uploads, folder_sync, undo_redo, profile_libraries, comparer, sharer, link_opener, startup, prompts, pickers }))
+        Box::leak(Box::new(Self {
+            document,
+            findings,
+            mode,
+            panes,
+            diagram,
+            selection,
+            rehearsal,
+            comparison,
+            canvas,
+            form,
+            conflicts,
+            inventory,
+            library,
+            folder,
+            profiles,
+            notices,
+            popups,
+            worker,
+            jobs,
+            form_loader,
+            service_list,
+            analyser,
+            annotator,
+            empty_states,
+            mode_switcher,
+            nesting,
+            revealer,
+            navigator,
+            storage,
+            autosave,
+            profile_supplier,
+            projects,
+            tab_sync,
+            versions,
+            bookmarks,
+            exporter,
+            picture_exporter,
+            flattener,
+            project_files,
+            locator,
+            assistance,
+            edit_backup,
+            editor,
+            edit_recovery,
+            mover,
+            clipboard,
+            conflict_resolver,
+            upgrader,
+            unsent_files,
+            importer,
+            uploads,
+            folder_sync,
+            undo_redo,
+            profile_libraries,
+            comparer,
+            sharer,
+            link_opener,
+            startup,
+            prompts,
+            pickers,
+        }))
     }
 }

@@ -2,14 +2,12 @@
 
 use leptos::prelude::{Get, Set, Update, Write, request_animation_frame};
 use tela_core::Edit;
-use tela_core::rehearsal::ScenarioKind;
-use tela_core::rehearsal::Mark;
-use tela_worker::SyncDecisions;
-use tela_worker::UploadPurpose;
+use tela_core::rehearsal::{Mark, ScenarioKind};
+use tela_worker::{SyncDecisions, UploadPurpose};
 
 use super::app::App;
 use crate::actions::{Action, ActionHandler, Actions};
-use crate::edit_request::{EditRequest, FollowUp, Placement};
+use crate::edit_request::{EditRequest, Placement};
 use crate::platform::file_picker::{PickerKind, pick};
 use crate::platform::focus;
 use crate::platform::folder::Folder;
@@ -46,7 +44,11 @@ impl ActionHandler for App {
     }
 
     fn is_on(&self, action: Action) -> Option<bool> {
-        let has_mark = |mark| self.selection.single_node().is_some_and(|node| self.rehearsal.scenario().has_mark(&node, mark));
+        let has_mark = |mark| {
+            self.selection
+                .single_node()
+                .is_some_and(|node| self.rehearsal.scenario().has_mark(&node, mark))
+        };
         Some(match action {
             Action::DesignMode => self.mode.is(Mode::Design) && shows_canvas(self),
             Action::TypesMode => self.mode.is(Mode::Design) && !shows_canvas(self),
@@ -74,31 +76,54 @@ fn command(action: Action) -> Command {
         Action::Rename => when(can_rename, rename),
         Action::Group => when(
             |app| is_editable(app) && !app.selection.nodes_and_groups().is_empty(),
-            |app| app.editor.edit_selection(|selection| Edit::Group(selection.nodes_and_groups()).into()),
+            |app| {
+                app.editor
+                    .edit_selection(|selection| Edit::Group(selection.nodes_and_groups()).into())
+            },
         ),
         Action::Duplicate => when(can_edit_nodes, |app| app.editor.edit_selection(duplication)),
         Action::Connect => when(can_edit_one_node, |app| app.pickers.pick_requirement()),
-        Action::Copy => {
-            when(|app| !app.selection.nodes_with_group_members().is_empty(), |app| app.clipboard.copy_selection())
-        }
+        Action::Copy => when(
+            |app| !app.selection.nodes_with_group_members().is_empty(),
+            |app| app.clipboard.copy_selection(),
+        ),
         Action::Cut => when(can_edit_nodes, |app| app.clipboard.cut_selection()),
         Action::Paste => when(is_editable, |app| app.clipboard.read_and_paste(None)),
-        Action::Delete => when(|app| is_editable(app) && has_selection(app), |app| app.editor.edit_selection(deletion)),
+        Action::Delete => when(
+            |app| is_editable(app) && has_selection(app),
+            |app| app.editor.edit_selection(deletion),
+        ),
         Action::NewType => when(is_editable, |app| app.pickers.pick_type_kind()),
-        Action::DeriveType => when(|app| is_editable(app) && app.selection.single_type().is_some(), derive_type),
+        Action::DeriveType => when(
+            |app| is_editable(app) && app.selection.single_type().is_some(),
+            derive_type,
+        ),
         Action::ChangeType => when(can_edit_one_node, |app| app.pickers.pick_other_type()),
-        Action::Upgrade => when(|app| is_editable(app) && app.findings.can_upgrade(), |app| app.upgrader.propose()),
-        Action::Undo => when(|app| app.document.can_step(Direction::Undo), |app| app.undo_redo.step(Direction::Undo)),
-        Action::Redo => when(|app| app.document.can_step(Direction::Redo), |app| app.undo_redo.step(Direction::Redo)),
+        Action::Upgrade => when(
+            |app| is_editable(app) && app.findings.can_upgrade(),
+            |app| app.upgrader.propose(),
+        ),
+        Action::Undo => when(
+            |app| app.document.can_step(Direction::Undo),
+            |app| app.undo_redo.step(Direction::Undo),
+        ),
+        Action::Redo => when(
+            |app| app.document.can_step(Direction::Redo),
+            |app| app.undo_redo.step(Direction::Redo),
+        ),
 
         // Abstract nodes.
         Action::EnterImplementation => when(|app| app.selection.abstract_node().is_some(), enter_implementation),
         Action::LeaveImplementation => when(
             |app| !app.document.substitution_path().is_empty(),
-            |app| app.navigator.leave_to(app.document.substitution_path().len().saturating_sub(1)),
+            |app| {
+                app.navigator
+                    .leave_to(app.document.substitution_path().len().saturating_sub(1))
+            },
         ),
         Action::NewImplementation => when(can_edit_one_node, |app| {
-            app.editor.edit_selection(|selection| EditRequest::implement(selection.nodes().pop().unwrap_or_default()));
+            app.editor
+                .edit_selection(|selection| Edit::Implement(selection.nodes().pop().unwrap_or_default()).into());
         }),
         Action::Extract => when(can_edit_nodes, |app| app.prompts.ask_to_extract(app.selection.nodes())),
         Action::Flatten => when(can_flatten, |app| app.flattener.start_preview()),
@@ -122,7 +147,9 @@ fn command(action: Action) -> Command {
         Action::RehearseEdits => always(|app| app.mode_switcher.rehearse(ScenarioChoice::MyEdits)),
         Action::MarkChanged => when(can_mark_for_update, |app| app.mode_switcher.toggle_mark(Mark::Changed)),
         Action::MarkFailing => when(can_mark, |app| app.mode_switcher.toggle_mark(Mark::Failing)),
-        Action::MarkFailingRefresh => when(can_mark_for_update, |app| app.mode_switcher.toggle_mark(Mark::FailingRefresh)),
+        Action::MarkFailingRefresh => when(can_mark_for_update, |app| {
+            app.mode_switcher.toggle_mark(Mark::FailingRefresh)
+        }),
         Action::MarkUnscheduled => when(
             |app| can_mark(app) && !app.rehearsal.shows_workflow(),
             |app| app.mode_switcher.toggle_mark(Mark::Unscheduled),
@@ -135,7 +162,13 @@ fn command(action: Action) -> Command {
         Action::StepBack => when(is_rehearsing, |app| app.rehearsal.step(-1)),
         Action::StepOn => when(is_rehearsing, |app| app.rehearsal.step(1)),
         Action::WritePlan => when(
-            |app| is_rehearsing(app) && matches!(app.rehearsal.scenario_kind(), ScenarioKind::Deployment | ScenarioKind::Removal),
+            |app| {
+                is_rehearsing(app)
+                    && matches!(
+                        app.rehearsal.scenario_kind(),
+                        ScenarioKind::Deployment | ScenarioKind::Removal
+                    )
+            },
             write_plan,
         ),
 
@@ -144,7 +177,10 @@ fn command(action: Action) -> Command {
         Action::CompareWithFiles => always(|app| app.comparer.compare_with_files(pick(PickerKind::Files))),
         Action::CompareWithFolder => always(|app| app.comparer.compare_with_files(pick(PickerKind::Folder))),
         Action::CompareWithLink => always(|app| app.prompts.ask_link_to_compare()),
-        Action::SwapCompared => when(|app| app.mode.is(Mode::Compare), |app| app.mode_switcher.swap_compared_sides()),
+        Action::SwapCompared => when(
+            |app| app.mode.is(Mode::Compare),
+            |app| app.mode_switcher.swap_compared_sides(),
+        ),
         Action::MergeLink => always(|app| app.prompts.ask_link_to_merge()),
         Action::ResolveConflicts => when(|app| app.conflicts.count() > 0, |app| app.conflicts.show_list()),
 
@@ -154,7 +190,10 @@ fn command(action: Action) -> Command {
             |app| app.selection.select_all_shown(),
         ),
         Action::Deselect => when(|app| has_selection(app) || has_focus(app), deselect),
-        Action::Arrange => when(|app| app.diagram.can_move() && has_nodes(app), |app| app.mover.arrange()),
+        Action::Arrange => when(
+            |app| app.diagram.can_move() && has_nodes(app),
+            |app| app.mover.arrange(),
+        ),
         Action::ArrangeSelection => when(can_align, |app| app.mover.arrange()),
         Action::Align => when(can_align, |app| app.pickers.pick_alignment()),
 
@@ -165,7 +204,10 @@ fn command(action: Action) -> Command {
             |app| shows_canvas(app) && app.document.is_nested() && !app.nesting.foldable_hosts().is_empty(),
             |app| app.nesting.toggle_folding(app.nesting.foldable_hosts()),
         ),
-        Action::Focus => when(|app| app.mode.is(Mode::Design) && app.selection.single_node().is_some(), focus_on_selection),
+        Action::Focus => when(
+            |app| app.mode.is(Mode::Design) && app.selection.single_node().is_some(),
+            focus_on_selection,
+        ),
         Action::EndFocus => when(has_focus, |app| app.mode_switcher.set_focus(None)),
         Action::Fit => always(|app| app.canvas.fit_all()),
         Action::FitSelection => when(has_selection, |app| app.canvas.aim_at(CameraTarget::FitSelection)),
@@ -174,7 +216,9 @@ fn command(action: Action) -> Command {
         Action::ActualSize => always(|app| app.canvas.camera.update(|camera| camera.zoom_by(camera.zoom.recip()))),
         Action::ShowYaml => always(|app| app.panes.show_right(RightTab::Yaml)),
         Action::ToggleLeftPane => always(|app| app.panes.left.update(|tab| *tab = tab.xor(Some(LeftTab::Types)))),
-        Action::ToggleRightPane => always(|app| app.panes.right.update(|tab| *tab = tab.xor(Some(RightTab::Inspector)))),
+        Action::ToggleRightPane => {
+            always(|app| app.panes.right.update(|tab| *tab = tab.xor(Some(RightTab::Inspector))))
+        }
 
         // Projects and their files.
         Action::NewProject => always(|app| app.projects.open_starter(&BLANKS[0])),
@@ -182,7 +226,10 @@ fn command(action: Action) -> Command {
         Action::Versions => always(|app| app.popups.open(Popup::Versions)),
         Action::Profiles => always(|app| app.popups.open(Popup::Profiles)),
         Action::Services => always(|app| app.service_list.show()),
-        Action::EditSettings => when(|app| !app.document.is_read_only(), |app| app.project_files.show_settings()),
+        Action::EditSettings => when(
+            |app| !app.document.is_read_only(),
+            |app| app.project_files.show_settings(),
+        ),
         Action::ToggleStrict => always(|app| app.analyser.toggle_strict()),
         Action::OpenFiles => always(|app| app.uploads.import(pick(PickerKind::Files), UploadPurpose::NewProject)),
         Action::OpenFolder => always(|app| app.folder_sync.pick_and_open()),
@@ -193,16 +240,21 @@ fn command(action: Action) -> Command {
         Action::NewFile => always(|app| app.prompts.ask_to_add_file(String::new())),
         Action::AddFiles => always(|app| app.uploads.import(pick(PickerKind::Files), UploadPurpose::Add)),
         Action::AddFolder => always(|app| app.uploads.import(pick(PickerKind::Folder), UploadPurpose::Add)),
-        Action::FindInFiles => {
-            when(lacks_imports, |app| app.uploads.import(pick(PickerKind::Files), UploadPurpose::SupplyMissing))
-        }
-        Action::FindInFolder => {
-            when(lacks_imports, |app| app.uploads.import(pick(PickerKind::Folder), UploadPurpose::SupplyMissing))
-        }
-        Action::FindInProfiles => {
-            when(|app| lacks_imports(app) && !app.profiles.is_empty(), |app| app.profile_supplier.supply_missing_files())
-        }
-        Action::LoadTrialValues => when(is_editable, |app| app.uploads.load_trial_values(pick(PickerKind::Files))),
+        Action::FindInFiles => when(lacks_imports, |app| {
+            app.uploads
+                .import(pick(PickerKind::Files), UploadPurpose::SupplyMissing)
+        }),
+        Action::FindInFolder => when(lacks_imports, |app| {
+            app.uploads
+                .import(pick(PickerKind::Folder), UploadPurpose::SupplyMissing)
+        }),
+        Action::FindInProfiles => when(
+            |app| lacks_imports(app) && !app.profiles.is_empty(),
+            |app| app.profile_supplier.supply_missing_files(),
+        ),
+        Action::LoadTrialValues => when(is_editable, |app| {
+            app.uploads.load_trial_values(pick(PickerKind::Files))
+        }),
 
         // Exporting.
         Action::Save => always(|app| app.folder_sync.save(SyncDecisions::default())),
@@ -239,12 +291,21 @@ fn can_edit_one_node(app: &App) -> bool {
 }
 
 fn can_rename(app: &App) -> bool {
-    let has_name = app.selection.inspected().is_some_and(|subject| subject.kind_and_name().is_some());
+    let has_name = app
+        .selection
+        .inspected()
+        .is_some_and(|subject| subject.kind_and_name().is_some());
     is_editable(app) && (has_name || app.selection.single_type().is_some_and(|entry| entry.is_editable))
 }
 
 fn can_flatten(app: &App) -> bool {
-    is_editable(app) && app.findings.graph().nodes.iter().any(|node| node.implementations.is_some())
+    is_editable(app)
+        && app
+            .findings
+            .graph()
+            .nodes
+            .iter()
+            .any(|node| node.implementations.is_some())
 }
 
 fn can_align(app: &App) -> bool {
@@ -264,7 +325,11 @@ fn can_mark(app: &App) -> bool {
 }
 
 fn can_mark_for_update(app: &App) -> bool {
-    can_mark(app) && matches!(app.rehearsal.scenario_kind(), ScenarioKind::Deployment | ScenarioKind::Update)
+    can_mark(app)
+        && matches!(
+            app.rehearsal.scenario_kind(),
+            ScenarioKind::Deployment | ScenarioKind::Update
+        )
 }
 
 fn shows_canvas(app: &App) -> bool {
@@ -293,7 +358,7 @@ fn duplication(selection: &SelectionStore) -> EditRequest {
 }
 
 fn deletion(selection: &SelectionStore) -> EditRequest {
-    EditRequest::from(Edit::Delete(selection.subjects())).with_follow_up(FollowUp::ClearSelection)
+    Edit::Delete(selection.subjects()).into()
 }
 
 /// A card or a group is renamed on the canvas, and anything else in the inspector.
@@ -303,7 +368,8 @@ fn rename(app: &'static App) {
         app.canvas.renaming.set(app.selection.inspected());
     } else {
         app.panes.show_right(RightTab::Inspector);
-        app.analyser.when_settled(async { request_animation_frame(|| focus::select_text_in(".inspector .name")) });
+        app.analyser
+            .when_settled(async { request_animation_frame(|| focus::select_text_in(".inspector .name")) });
     }
 }
 
@@ -321,7 +387,10 @@ fn enter_implementation(app: &'static App) {
 
 fn write_plan(app: &'static App) {
     let scenario = app.rehearsal.scenario();
-    let unscheduled = scenario.marks.into_iter().filter(|(_, mark)| *mark == Mark::Unscheduled);
+    let unscheduled = scenario
+        .marks
+        .into_iter()
+        .filter(|(_, mark)| *mark == Mark::Unscheduled);
     app.editor.edit(Edit::WritePlan {
         is_removal: scenario.kind == ScenarioKind::Removal,
         unscheduled: unscheduled.map(|(node, _)| node).collect(),

@@ -48,7 +48,11 @@ impl Keyboard {
         let is_in_text_field = page::closest(event, TEXT_FIELDS).is_some();
         let is_on_canvas = page::closest(event, ".pane:not(.toolbar)").is_none();
         let is_pressed = |chord: &Chord| chord.matches(event) && chord.counts_at(is_in_text_field, is_on_canvas);
-        let available = if self.app.document.is_embedded() { Action::IN_READ_ONLY_VIEW } else { Action::ALL };
+        let available = if self.app.document.is_embedded() {
+            Action::IN_READ_ONLY_VIEW
+        } else {
+            Action::ALL
+        };
 
         if let Some(&action) = available.iter().find(|action| action.chords().iter().any(is_pressed)) {
             // A field with uncommitted text undoes its own typing.
@@ -58,7 +62,14 @@ impl Keyboard {
             }
             event.prevent_default();
             let shows_its_subject = is_in_text_field || page::closest(event, ".inspector").is_some();
-            self.press(action, if shows_its_subject { KeyTarget::WholeSelection } else { KeyTarget::ShownSelection });
+            self.press(
+                action,
+                if shows_its_subject {
+                    KeyTarget::WholeSelection
+                } else {
+                    KeyTarget::ShownSelection
+                },
+            );
         } else if let Some(direction) = arrow_direction(event).filter(|_| is_on_canvas && !is_in_text_field) {
             event.prevent_default();
             self.on_arrow(direction, event);
@@ -73,7 +84,14 @@ impl Keyboard {
         } else if app.selection.nodes_with_group_members().is_empty() || !app.diagram.can_move() {
             app.canvas.camera.write().pan(direction * -PAN_STEP);
         } else {
-            app.mover.nudge_selection(direction * if event.shift_key() { LARGE_NUDGE_STEP } else { NUDGE_STEP });
+            app.mover.nudge_selection(
+                direction
+                    * if event.shift_key() {
+                        LARGE_NUDGE_STEP
+                    } else {
+                        NUDGE_STEP
+                    },
+            );
         }
     }
 

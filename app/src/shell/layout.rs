@@ -25,9 +25,23 @@ use crate::stores::panes::{LeftTab, RightTab};
 use crate::widgets::{Edge, Splitter};
 
 pub(super) fn page(app: &'static App, is_dragging_files: RwSignal<bool>) -> impl IntoView {
-    let &App { document, findings, selection, rehearsal, notices, jobs, revealer, .. } = app;
+    let &App {
+        document,
+        findings,
+        selection,
+        rehearsal,
+        notices,
+        jobs,
+        revealer,
+        ..
+    } = app;
     let actions = Actions::new(app);
-    let fatal_error = move || notices.fatal_error.get().map(|text| view! { <p class="failure" role="alert">{text}</p> });
+    let fatal_error = move || {
+        notices
+            .fatal_error
+            .get()
+            .map(|text| view! { <p class="failure" role="alert">{text}</p> })
+    };
     view! {
         <div class="shell" class:embedded=document.is_embedded() aria-busy=move || jobs.is_busy().to_string()>
             {toolbar(app)}
@@ -49,7 +63,16 @@ pub(super) fn page(app: &'static App, is_dragging_files: RwSignal<bool>) -> impl
 }
 
 fn toolbar(app: &'static App) -> AnyView {
-    let &App { document, folder, panes, popups, navigator, autosave, projects, .. } = app;
+    let &App {
+        document,
+        folder,
+        panes,
+        popups,
+        navigator,
+        autosave,
+        projects,
+        ..
+    } = app;
     let actions = Actions::new(app);
     if document.is_embedded() {
         return view! {
@@ -121,7 +144,18 @@ fn left_pane(app: &'static App) -> impl IntoView {
 
 /// The canvas, and the panes that can lie over it.
 fn middle(app: &'static App) -> impl IntoView {
-    let &App { document, findings, selection, mode, canvas, panes, conflicts, empty_states, mode_switcher, .. } = app;
+    let &App {
+        document,
+        findings,
+        selection,
+        mode,
+        canvas,
+        panes,
+        conflicts,
+        empty_states,
+        mode_switcher,
+        ..
+    } = app;
     let actions = Actions::new(app);
     view! {
         <div class="middle">
@@ -162,7 +196,17 @@ fn middle(app: &'static App) -> impl IntoView {
 }
 
 fn right_pane(app: &'static App) -> impl IntoView {
-    let &App { document, findings, selection, mode, comparison, popups, revealer, locator, .. } = app;
+    let &App {
+        document,
+        findings,
+        selection,
+        mode,
+        comparison,
+        popups,
+        revealer,
+        locator,
+        ..
+    } = app;
     let actions = Actions::new(app);
     let tab = app.panes.right;
     let inspector_width = RwSignal::new(340.0);
@@ -174,7 +218,11 @@ fn right_pane(app: &'static App) -> impl IntoView {
     });
 
     let outcomes = move || {
-        let &App { rehearsal, mode_switcher, .. } = app;
+        let &App {
+            rehearsal,
+            mode_switcher,
+            ..
+        } = app;
         view! { <Outcomes findings selection rehearsal comparison mode_switcher revealer actions /> }.into_any()
     };
     let changes = move || {
@@ -232,7 +280,15 @@ fn right_pane(app: &'static App) -> impl IntoView {
 }
 
 fn problems_pane(app: &'static App) -> impl IntoView {
-    let &App { document, findings, locator, editor, project_files, importer, .. } = app;
+    let &App {
+        document,
+        findings,
+        locator,
+        editor,
+        project_files,
+        importer,
+        ..
+    } = app;
     let actions = Actions::new(app);
     let is_expanded = app.panes.shows_problems;
     let height = RwSignal::new(150.0);
@@ -257,7 +313,11 @@ fn problems_pane(app: &'static App) -> impl IntoView {
 
 /// Shows a pane of the rehearsal or the comparison only once there is a result, since an empty pane would read as one.
 /// `content` names what the pane shows, such as "the plan".
-fn with_mode_result(app: &'static App, content: &'static str, pane: impl Fn() -> AnyView + Send + Sync + 'static) -> AnyView {
+fn with_mode_result(
+    app: &'static App,
+    content: &'static str,
+    pane: impl Fn() -> AnyView + Send + Sync + 'static,
+) -> AnyView {
     let explanation = move || view! { <p class="empty">{move || app.empty_states.explain(content)}</p> };
     view! {
         <Show when=move || app.mode.has_result() && app.findings.has_verdict() fallback=explanation>
@@ -290,7 +350,11 @@ fn tab_list<T: Copy + PartialEq + Send + Sync + 'static>(
     let on_key = move |event: KeyboardEvent| {
         if matches!(event.key().as_str(), "ArrowLeft" | "ArrowRight") {
             let [(first, _), (second, _)] = tabs;
-            current.set(Some(if current.get_untracked() == Some(first) { second } else { first }));
+            current.set(Some(if current.get_untracked() == Some(first) {
+                second
+            } else {
+                first
+            }));
             request_animation_frame(|| focus::move_to("[role=tablist]:focus-within [aria-selected=true]"));
         }
     };

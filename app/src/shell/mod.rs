@@ -29,7 +29,9 @@ const NARROW_WIDTH: f64 = 760.0;
 pub fn Shell() -> impl IntoView {
     let (transport, worker_events) = WebWorker::connect();
     let app = App::new(Environment {
-        is_embedded: page::fragment_parameters().iter().any(|(key, _)| key == EMBED_PARAMETER),
+        is_embedded: page::fragment_parameters()
+            .iter()
+            .any(|(key, _)| key == EMBED_PARAMETER),
         is_narrow: page::width() < NARROW_WIDTH,
         tab_id: random_id(),
         transport: Box::new(transport),

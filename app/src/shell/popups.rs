@@ -24,7 +24,14 @@ pub(super) fn popup_layer(app: &'static App) -> impl IntoView {
 }
 
 fn popup_view(app: &'static App, popup: Popup, on_close: Callback<()>) -> AnyView {
-    let &App { document, library, editor, projects, folder_sync, .. } = app;
+    let &App {
+        document,
+        library,
+        editor,
+        projects,
+        folder_sync,
+        ..
+    } = app;
     let refusals = app.form.refusals();
     match popup {
         Popup::Menu { at, groups } => view! { <Menu at groups on_close /> }.into_any(),
@@ -34,7 +41,9 @@ fn popup_view(app: &'static App, popup: Popup, on_close: Callback<()>) -> AnyVie
         Popup::ChangedMeaning(edit, planned_at) => {
             view! { <ChangedMeaningDialog edit planned_at editor on_close /> }.into_any()
         }
-        Popup::FolderConflicts(question) => view! { <FolderConflictsDialog question folder_sync on_close /> }.into_any(),
+        Popup::FolderConflicts(question) => {
+            view! { <FolderConflictsDialog question folder_sync on_close /> }.into_any()
+        }
         Popup::FolderRemovals(question) => view! { <FolderRemovalsDialog question folder_sync on_close /> }.into_any(),
         Popup::LeftOut(files) => view! { <LeftOutDialog files on_close /> }.into_any(),
         Popup::Upgrade(preview, proposed_at) => {

@@ -3,17 +3,12 @@
 use std::cell::Cell;
 use std::rc::Rc;
 
+use any_spawner::Executor;
 use futures::channel::mpsc::{self, UnboundedSender};
 use leptos::prelude::*;
-use any_spawner::Executor;
 use tela_core::diagram::Point;
-use tela_core::Cursor;
-use tela_core::Edit;
-use tela_core::NameKind;
-use tela_worker::Server;
-use tela_worker::Transport;
-use tela_worker::WorkerError;
-use tela_worker::WorkerEvent;
+use tela_core::{Cursor, Edit, NameKind};
+use tela_worker::{Server, Transport, WorkerError, WorkerEvent};
 
 use super::app::{App, Environment};
 use super::wiring;
@@ -127,7 +122,10 @@ impl Page {
 fn an_opened_file_gets_a_verdict_a_position_for_each_node_and_a_form() {
     let page = Page::new();
     assert!(page.app.findings.has_verdict() && page.app.findings.problems().is_empty());
-    assert_eq!(page.app.document.positions().keys().collect::<Vec<_>>(), ["spare", "vm", "web"]);
+    assert_eq!(
+        page.app.document.positions().keys().collect::<Vec<_>>(),
+        ["spare", "vm", "web"]
+    );
     page.select("web");
     assert_eq!(page.app.form.form().as_ref().unwrap().subject, node("web"));
 }
@@ -135,7 +133,9 @@ fn an_opened_file_gets_a_verdict_a_position_for_each_node_and_a_form() {
 #[test]
 fn after_a_keystroke_the_problems_come_at_once_and_the_graph_after_a_pause() {
     let page = Page::new();
-    page.app.editor.type_text(&format!("{SERVICE}    typed: {{ type: Unknown }}\n"));
+    page.app
+        .editor
+        .type_text(&format!("{SERVICE}    typed: {{ type: Unknown }}\n"));
     Executor::poll_local();
     assert_eq!(page.app.findings.problems().len(), 1);
     assert_eq!(page.nodes(), "vm web spare");
@@ -157,9 +157,17 @@ fn a_name_that_is_retyped_keeps_its_position_and_its_selection() {
 #[test]
 fn a_half_typed_line_hides_only_its_own_entry() {
     let page = Page::new();
-    page.app.editor.type_text(&format!("{SERVICE}    broken: {{ type: [\n    typed: {{ type: Unknown }}\n"));
+    page.app.editor.type_text(&format!(
+        "{SERVICE}    broken: {{ type: [\n    typed: {{ type: Unknown }}\n"
+    ));
     page.settle();
-    let rules: Vec<String> = page.app.findings.problems().iter().map(|problem| problem.rule.clone()).collect();
+    let rules: Vec<String> = page
+        .app
+        .findings
+        .problems()
+        .iter()
+        .map(|problem| problem.rule.clone())
+        .collect();
     assert_eq!(rules, ["yaml-syntax", "unknown-type"]);
     assert_eq!(page.nodes(), "vm web spare typed");
     assert!(!Actions::new(page.app).is_enabled(Action::AddNode));
@@ -181,7 +189,10 @@ fn a_node_that_a_syntax_error_hides_is_not_taken_as_renamed() {
 #[test]
 fn a_new_node_is_placed_and_selected_in_one_undo_step() {
     let page = Page::new();
-    page.app.editor.edit(EditRequest::add_node("tosca.nodes.Compute".to_owned(), Some(Point::new(900.0, 40.0))));
+    page.app.editor.edit(EditRequest::add_node(
+        "tosca.nodes.Compute".to_owned(),
+        Some(Point::new(900.0, 40.0)),
+    ));
     page.settle();
     let added = page.app.selection.single_node().unwrap();
     assert_eq!(page.app.document.positions()[&added], (900, 40));
@@ -254,7 +265,10 @@ fn a_crash_takes_the_verdict_away_until_the_analysis_works_again() {
     page.app.editor.type_text(&format!("{SERVICE}# A comment\n"));
     page.settle();
     assert!(!page.app.findings.has_verdict());
-    assert_eq!(page.app.findings.failure(), Some(WorkerError::Crashed("out of memory".to_owned())));
+    assert_eq!(
+        page.app.findings.failure(),
+        Some(WorkerError::Crashed("out of memory".to_owned()))
+    );
 
     page.is_worker_broken.set(false);
     page.run(Action::TryAgain);

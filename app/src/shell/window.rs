@@ -66,7 +66,10 @@ fn is_for_design(app: &App, event: &ClipboardEvent) -> bool {
 
 /// Pasted files are treated like dropped ones. A whole TOSCA file becomes a project, and other YAML is added as nodes.
 fn on_paste(app: &'static App, event: &ClipboardEvent) {
-    let Some(transfer) = event.clipboard_data().filter(|_| !event.default_prevented() && is_for_design(app, event)) else {
+    let Some(transfer) = event
+        .clipboard_data()
+        .filter(|_| !event.default_prevented() && is_for_design(app, event))
+    else {
         return;
     };
     if has_files(&transfer) {
@@ -74,7 +77,8 @@ fn on_paste(app: &'static App, event: &ClipboardEvent) {
     }
     let text = transfer.get_data("text/plain").unwrap_or_default();
     if Package::is_tosca(&text) {
-        app.uploads.open_as_project(vec![("pasted.yaml".to_owned(), text.into_bytes())]);
+        app.uploads
+            .open_as_project(vec![("pasted.yaml".to_owned(), text.into_bytes())]);
     } else {
         app.clipboard.paste(text, None);
     }

@@ -59,7 +59,8 @@ pub(super) fn connect_storage(app: &'static App) {
         SaveEvent::ContinuedAsCopy { original, name } => app.comparer.offer_comparison_with_other_tab(original, &name),
         SaveEvent::RecoveredAsCopy { copy, name } => app.projects.offer_recovered_copy(copy, &name),
     });
-    app.findings.subscribe(move |_| app.profile_supplier.supply_missing_profiles());
+    app.findings
+        .subscribe(move |_| app.profile_supplier.supply_missing_profiles());
 
     let is_worker_unavailable = Memo::new(move |_| app.findings.is_worker_unavailable());
     let resume = move |&is_unavailable: &bool, _: Option<&bool>, _: Option<()>| {

@@ -3,13 +3,10 @@
 use std::sync::Arc;
 
 use leptos::prelude::*;
-use tela_core::diff::Diff;
-use tela_core::diff::Difference;
-use tela_core::diff::DiffItem;
+use tela_core::diff::{Diff, DiffItem, Difference};
 use tela_core::resolved::DefinitionKind;
 use tela_core::view::Problem;
-use tela_core::Design;
-use tela_core::Region;
+use tela_core::{Design, Region};
 use tela_worker::Comparison;
 
 use super::leak;

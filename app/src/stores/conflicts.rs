@@ -5,9 +5,7 @@ use std::ops::Deref;
 use std::sync::Arc;
 
 use leptos::prelude::*;
-use tela_core::Conflict;
-use tela_core::Design;
-use tela_core::Source;
+use tela_core::{Conflict, Design, Source};
 
 use super::document::DocumentStore;
 use super::leak;
@@ -31,7 +29,11 @@ impl ConflictStore {
         let searched_files = StoredValue::new(BTreeMap::new());
         let files = Memo::new(move |previous: Option<&Vec<ConflictedFile>>| {
             let design = document.design();
-            let found = find_conflicts(&design, &searched_files.read_value(), previous.map_or(&[], Vec::as_slice));
+            let found = find_conflicts(
+                &design,
+                &searched_files.read_value(),
+                previous.map_or(&[], Vec::as_slice),
+            );
             searched_files.set_value(design.contents.texts.clone());
             found
         });
@@ -52,7 +54,9 @@ impl ConflictStore {
     }
 
     pub fn is_open_file_conflicted(&self) -> bool {
-        self.files().first().is_some_and(|file| file.path == self.document.entry())
+        self.files()
+            .first()
+            .is_some_and(|file| file.path == self.document.entry())
     }
 
     /// Whether the list of conflicts takes the place of the canvas.
@@ -114,6 +118,9 @@ mod tests {
 
         let mut after = before.clone();
         after.contents.texts.insert("open.yaml".to_owned(), "a: 1".into());
-        assert_eq!(paths(&find_conflicts(&after, &before.contents.texts, &found)), ["a.yaml"]);
+        assert_eq!(
+            paths(&find_conflicts(&after, &before.contents.texts, &found)),
+            ["a.yaml"]
+        );
     }
 }

@@ -3,14 +3,8 @@
 use std::sync::Arc;
 
 use leptos::prelude::*;
-use tela_core::diagram::Sketch;
-use tela_core::diagram::GraphEdge;
-use tela_core::diagram::Graph;
-use tela_core::diagram::GraphGrouping;
-use tela_core::diagram::EdgeKind;
-use tela_core::ConnectionStart;
-use tela_core::Positions;
-use tela_core::Subject;
+use tela_core::diagram::{EdgeKind, Graph, GraphEdge, GraphGrouping, Sketch};
+use tela_core::{ConnectionStart, Positions, Subject};
 
 use super::document::DocumentStore;
 use super::findings::FindingStore;
@@ -66,7 +60,9 @@ impl DiagramStore {
 
     /// The graph that is drawn, which in some modes is not that of the design.
     pub fn graph(&self) -> Arc<Graph> {
-        self.mode.alternate_graph().map_or_else(|| self.findings.graph(), |alternate| alternate.graph)
+        self.mode
+            .alternate_graph()
+            .map_or_else(|| self.findings.graph(), |alternate| alternate.graph)
     }
 
     /// Whether the open file can be changed on the canvas.
@@ -96,7 +92,11 @@ impl DiagramStore {
     /// What leads from a node to its host: the relationship if it has one, and otherwise the requirement for one.
     pub fn hosting_origin(&self, name: &str) -> Option<ConnectionStart> {
         let graph = untrack(|| self.findings.graph());
-        if let Some(edge) = graph.edges.iter().find(|edge| edge.source == name && edge.kind == EdgeKind::Hosting) {
+        if let Some(edge) = graph
+            .edges
+            .iter()
+            .find(|edge| edge.source == name && edge.kind == EdgeKind::Hosting)
+        {
             return Some(ConnectionStart::Relationship {
                 source: edge.source.clone(),
                 position: edge.position,
@@ -104,14 +104,22 @@ impl DiagramStore {
         }
         Some(ConnectionStart::Requirement {
             node: name.to_owned(),
-            name: graph.nodes.iter().find(|node| node.name == name)?.host_requirement.clone()?,
+            name: graph
+                .nodes
+                .iter()
+                .find(|node| node.name == name)?
+                .host_requirement
+                .clone()?,
         })
     }
 }
 
 /// The edge of a node's requirement assignment at a position.
 pub fn find_edge<'a>(graph: &'a Graph, source: &str, position: usize) -> Option<&'a GraphEdge> {
-    graph.edges.iter().find(|edge| edge.source == source && edge.position == position)
+    graph
+        .edges
+        .iter()
+        .find(|edge| edge.source == source && edge.position == position)
 }
 
 pub fn edge_subject(edge: &GraphEdge) -> Subject {
@@ -138,9 +146,12 @@ fn is_missing_from_sketch(subject: &Subject, graph: &Graph, sketch: &Sketch) -> 
     // For a node inside a folded host, `Sketch::block` gives the block of that host.
     let has_card = |name: &str| sketch.block(name).is_some_and(|block| sketch.node(block).name == name);
     let has_no_cards = |groupings: &[GraphGrouping], name: &str| {
-        groupings.iter().find(|grouping| grouping.name == name).is_some_and(|grouping| {
-            !grouping.nodes.is_empty() && grouping.nodes.iter().all(|node| sketch.block(node).is_none())
-        })
+        groupings
+            .iter()
+            .find(|grouping| grouping.name == name)
+            .is_some_and(|grouping| {
+                !grouping.nodes.is_empty() && grouping.nodes.iter().all(|node| sketch.block(node).is_none())
+            })
     };
     match subject {
         Subject::Node(name) => !has_card(name) && graph.nodes.iter().any(|node| node.name == *name),
@@ -162,7 +173,13 @@ mod tests {
     use crate::testing::{SERVICE, graph, node, relationship};
 
     fn hidden(graph: &Graph, sketch: &Sketch) -> Vec<Subject> {
-        let mut subjects = vec![node("vm"), node("web"), node("spare"), node("absent"), relationship("web")];
+        let mut subjects = vec![
+            node("vm"),
+            node("web"),
+            node("spare"),
+            node("absent"),
+            relationship("web"),
+        ];
         subjects.retain(|subject| is_missing_from_sketch(subject, graph, sketch));
         subjects
     }
@@ -180,6 +197,9 @@ mod tests {
         let graph = graph(SERVICE);
         let part = graph.subgraph(&["web".to_owned(), "vm".to_owned()]);
         let positions = part.arrange(1.0, None);
-        assert_eq!(hidden(&graph, &Sketch::flat(Arc::new(part), &positions)), [node("spare")]);
+        assert_eq!(
+            hidden(&graph, &Sketch::flat(Arc::new(part), &positions)),
+            [node("spare")]
+        );
     }
 }

@@ -2,9 +2,7 @@
 
 use std::collections::VecDeque;
 
-use tela_core::Edit;
-use tela_core::Fingerprint;
-use tela_core::Reach;
+use tela_core::{Edit, Fingerprint, Reach};
 
 use super::document::Revision;
 use crate::platform::pending_edits::{PendingEdits, ProjectFile};
@@ -79,12 +77,19 @@ mod tests {
     }
 
     fn run_lengths(queue: &EditQueue, revision: Revision) -> Vec<usize> {
-        queue.unapplied(revision, true, |_| None).iter().map(|run| run.edits.len()).collect()
+        queue
+            .unapplied(revision, true, |_| None)
+            .iter()
+            .map(|run| run.edits.len())
+            .collect()
     }
 
     #[test]
     fn edits_are_stored_in_runs_of_one_file() {
-        assert_eq!(run_lengths(&queue_for(&["a", "a", "b", "a"]), Revision::default()), [2, 1, 1]);
+        assert_eq!(
+            run_lengths(&queue_for(&["a", "a", "b", "a"]), Revision::default()),
+            [2, 1, 1]
+        );
     }
 
     #[test]

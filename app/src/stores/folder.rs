@@ -1,8 +1,7 @@
 //! The folder on disk that the open project is saved to, if it came from one.
 
 use leptos::prelude::*;
-use tela_core::Design;
-use tela_core::Fingerprint;
+use tela_core::{Design, Fingerprint};
 
 use super::leak;
 use crate::changed_paths::{changed_paths, has_path};
@@ -14,13 +13,16 @@ struct DiskChanges(Vec<(String, Option<Fingerprint>)>);
 
 impl DiskChanges {
     fn record(&mut self, paths: &[String], design: &Design) {
-        self.0.extend(paths.iter().map(|path| (path.clone(), fingerprint(design, path))));
+        self.0
+            .extend(paths.iter().map(|path| (path.clone(), fingerprint(design, path))));
     }
 
     fn reverted_by(&self, undone: &Design, restored: &Design) -> Vec<String> {
         let came_from_disk = |path: &String| self.0.contains(&(path.clone(), fingerprint(undone, path)));
         let changed = changed_paths(undone, restored).into_iter();
-        changed.filter(|path| has_path(restored, path) && came_from_disk(path)).collect()
+        changed
+            .filter(|path| has_path(restored, path) && came_from_disk(path))
+            .collect()
     }
 }
 

@@ -3,8 +3,8 @@
 use std::ops::Deref;
 
 use leptos::prelude::*;
-use tela_core::view::Form;
 use tela_core::DiagnosticId;
+use tela_core::view::Form;
 
 use super::leak;
 use super::selection::SelectionId;
@@ -37,7 +37,10 @@ impl FormStore {
     }
 
     pub fn shows(&self, problem: &DiagnosticId) -> bool {
-        self.form().iter().flat_map(|form| &form.sections).any(|section| section.shows_diagnostic(problem))
+        self.form()
+            .iter()
+            .flat_map(|form| &form.sections)
+            .any(|section| section.shows_diagnostic(problem))
     }
 
     /// A signal that fires after each refused edit. Text boxes and other controls then go back to their values.

@@ -4,9 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Deref;
 
 use leptos::prelude::*;
-use tela_core::Design;
-use tela_core::Inventory;
-use tela_core::ProblemCounts;
+use tela_core::{Design, Inventory, ProblemCounts};
 use tela_worker::WorkerError;
 
 use super::leak;
@@ -54,7 +52,10 @@ impl InventoryStore {
 
     /// Whether the inventory still holds. Editing the open file seldom changes it, so such edits do not count.
     pub fn is_current_for(&self, design: &Design) -> bool {
-        self.listed_design.read_value().as_ref().is_some_and(|listed| differ_only_in_open_file(listed, design))
+        self.listed_design
+            .read_value()
+            .as_ref()
+            .is_some_and(|listed| differ_only_in_open_file(listed, design))
     }
 
     pub fn set_inventory(&self, inventory: Inventory, design: Design) {
@@ -72,7 +73,11 @@ impl InventoryStore {
 
     /// Starts a pass over the files of a design. Earlier results stay if the design cannot have other problems.
     pub fn start_run(&self, design: &Design) -> CheckRun {
-        let is_same = self.checked_design.read_value().as_ref().is_some_and(|old| have_same_problems(old, design));
+        let is_same = self
+            .checked_design
+            .read_value()
+            .as_ref()
+            .is_some_and(|old| have_same_problems(old, design));
         if !is_same {
             self.results.set(CheckResults::new());
         }
@@ -129,8 +134,17 @@ mod tests {
     #[test]
     fn only_a_change_outside_the_open_file_needs_a_new_inventory() {
         let old = design(&[("open", "1"), ("other", "1")]);
-        assert!(differ_only_in_open_file(&old, &design(&[("open", "2"), ("other", "1")])));
-        assert!(!differ_only_in_open_file(&old, &design(&[("open", "1"), ("other", "2")])));
-        assert!(!differ_only_in_open_file(&old, &design(&[("open", "1"), ("renamed", "1")])));
+        assert!(differ_only_in_open_file(
+            &old,
+            &design(&[("open", "2"), ("other", "1")])
+        ));
+        assert!(!differ_only_in_open_file(
+            &old,
+            &design(&[("open", "1"), ("other", "2")])
+        ));
+        assert!(!differ_only_in_open_file(
+            &old,
+            &design(&[("open", "1"), ("renamed", "1")])
+        ));
     }
 }

@@ -29,7 +29,11 @@ pub struct Notice {
 
 impl Notice {
     fn lifetime_in_milliseconds(&self) -> i32 {
-        if self.kind == NoticeKind::Error || self.button.is_some() { 15_000 } else { 6_000 }
+        if self.kind == NoticeKind::Error || self.button.is_some() {
+            15_000
+        } else {
+            6_000
+        }
     }
 }
 
@@ -43,7 +47,8 @@ struct NoticeList {
 impl NoticeList {
     fn add(&mut self, kind: NoticeKind, text: String, button: Option<MenuItem>) -> Notice {
         // Two notices that open with the same sentence would look like a stutter, so the newer replaces the older.
-        self.shown.retain(|notice| first_sentence(&notice.text) != first_sentence(&text));
+        self.shown
+            .retain(|notice| first_sentence(&notice.text) != first_sentence(&text));
         if self.shown.len() == MAX_SHOWN {
             self.shown.remove(0);
         }
@@ -155,7 +160,11 @@ mod tests {
     #[test]
     fn a_notice_with_a_button_outlasts_a_further_change() {
         let mut list = list_of(&["Renamed."]);
-        list.add(NoticeKind::Info, "Deleted.".to_owned(), Some(MenuItem::new("Undo", || {})));
+        list.add(
+            NoticeKind::Info,
+            "Deleted.".to_owned(),
+            Some(MenuItem::new("Undo", || {})),
+        );
         list.dismiss_transient();
         assert_eq!(texts(&list), ["Deleted."]);
     }

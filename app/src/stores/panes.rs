@@ -1,8 +1,7 @@
 //! Which panes are open, and which file the text pane shows.
 
 use leptos::prelude::*;
-use tela_core::Region;
-use tela_core::Source;
+use tela_core::{Region, Source};
 
 use super::document::DocumentStore;
 use super::leak;

@@ -4,12 +4,8 @@ use std::sync::Arc;
 
 use leptos::prelude::*;
 use tela_core::diagram::Point;
-use tela_core::Design;
-use tela_core::LeftOut;
-use tela_core::PossibleDestinations;
-use tela_core::SharedLink;
-use tela_worker::SyncDecisions;
-use tela_worker::UpgradePreview;
+use tela_core::{Design, LeftOut, PossibleDestinations, SharedLink};
+use tela_worker::{SyncDecisions, UpgradePreview};
 
 use super::document::Revision;
 use super::leak;

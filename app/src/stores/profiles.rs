@@ -1,8 +1,7 @@
 //! My profiles: the user's libraries of types. Each library is stored as a project of its own.
 
 use leptos::prelude::*;
-use tela_core::Design;
-use tela_core::Profiles;
+use tela_core::{Design, Profiles};
 
 use super::leak;
 use crate::platform::database::{ProjectId, ProjectSummary};
@@ -61,14 +60,20 @@ impl ProfileStore {
     pub fn provider_of(&self, name: &str) -> Option<(ProjectId, DesignProfiles)> {
         self.libraries.read().iter().find_map(|library| {
             let content = library.content.as_ref().ok()?;
-            content.profiles.contains_key(name).then(|| (library.summary.id.clone(), content.clone()))
+            content
+                .profiles
+                .contains_key(name)
+                .then(|| (library.summary.id.clone(), content.clone()))
         })
     }
 
     /// Does nothing if the list looks the same, since drawing it again would drop a name that is being typed.
     pub fn set_libraries(&self, libraries: Vec<ProfileLibrary>) {
         let appearance = |library: &ProfileLibrary| (library.summary.clone(), library.content.is_ok());
-        let is_same = libraries.iter().map(appearance).eq(self.libraries.read_untracked().iter().map(appearance));
+        let is_same = libraries
+            .iter()
+            .map(appearance)
+            .eq(self.libraries.read_untracked().iter().map(appearance));
         if !is_same {
             self.libraries.set(libraries);
         }

@@ -3,11 +3,8 @@
 use std::sync::Arc;
 
 use leptos::prelude::*;
-use tela_core::rehearsal::ScenarioKind;
-use tela_core::rehearsal::Mark;
-use tela_core::rehearsal::Rehearsal;
-use tela_core::rehearsal::Scenario;
 use tela_core::diagram::Graph;
+use tela_core::rehearsal::{Mark, Rehearsal, Scenario, ScenarioKind};
 
 use super::mode::{Mode, ModeStore};
 use super::{leak, part_of};
@@ -40,7 +37,11 @@ impl Playback {
     fn step(&mut self, offset: isize, rounds: usize) {
         self.is_playing = false;
         let is_restart = offset > 0 && self.round.is_none();
-        let position = if is_restart { 1 } else { self.position(rounds).saturating_add_signed(offset) };
+        let position = if is_restart {
+            1
+        } else {
+            self.position(rounds).saturating_add_signed(offset)
+        };
         self.seek(position, rounds);
     }
 }
@@ -84,7 +85,11 @@ impl RehearsalStore {
     }
 
     pub fn choice(&self) -> ScenarioChoice {
-        if self.uses_baseline.get() { ScenarioChoice::MyEdits } else { ScenarioChoice::Kind(self.scenario_kind()) }
+        if self.uses_baseline.get() {
+            ScenarioChoice::MyEdits
+        } else {
+            ScenarioChoice::Kind(self.scenario_kind())
+        }
     }
 
     /// Whether the canvas shows the steps of a workflow.
@@ -103,7 +108,8 @@ impl RehearsalStore {
 
     /// Like [`Self::round`], but the end is one past the last round.
     pub fn position(&self) -> usize {
-        self.round().unwrap_or_else(|| self.playback.get().position(self.result().rounds()))
+        self.round()
+            .unwrap_or_else(|| self.playback.get().position(self.result().rounds()))
     }
 
     pub fn is_playing(&self) -> bool {

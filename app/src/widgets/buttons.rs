@@ -44,5 +44,6 @@ pub fn FetchButton(url: String, on_fetch: impl Fn(String) + 'static) -> impl Int
 /// The point under the button that was pressed, in the window's coordinates.
 pub fn point_below_button(event: &MouseEvent) -> Point {
     let rect = page::closest(event, "button").map(|button| button.get_bounding_client_rect());
-    rect.map(|rect| Point::new(rect.left(), rect.bottom() + 4.0)).unwrap_or_default()
+    rect.map(|rect| Point::new(rect.left(), rect.bottom() + 4.0))
+        .unwrap_or_default()
 }

@@ -52,7 +52,10 @@ pub fn Dialog(
 fn position_style(dialog: &HtmlDialogElement, at: Point) -> String {
     let width = f64::from(dialog.offset_width()) + MARGIN;
     let height = f64::from(dialog.offset_height()) + MARGIN;
-    format!("margin: 0; left: min({}px, 100vw - {width}px); top: min({}px, 100vh - {height}px)", at.x, at.y)
+    format!(
+        "margin: 0; left: min({}px, 100vw - {width}px); top: min({}px, 100vh - {height}px)",
+        at.x, at.y
+    )
 }
 
 /// Call this before a dialog is taken out of the page. Only closing it gives the focus back.

@@ -14,12 +14,20 @@ pub fn Glyph(icon: Icon) -> impl IntoView {
 }
 
 pub fn severity_icon(severity: Severity) -> Icon {
-    if severity == Severity::Error { lucide::LuCircleAlert } else { lucide::LuTriangleAlert }
+    if severity == Severity::Error {
+        lucide::LuCircleAlert
+    } else {
+        lucide::LuTriangleAlert
+    }
 }
 
 /// The noun for a severity, which is also its CSS class.
 pub fn severity_name(severity: Severity) -> &'static str {
-    if severity == Severity::Error { "error" } else { "warning" }
+    if severity == Severity::Error {
+        "error"
+    } else {
+        "warning"
+    }
 }
 
 /// The icon of a severity, in its colour.

@@ -16,8 +16,10 @@ where
     K: Clone + Eq + Hash + Send + Sync + 'static,
 {
     // Two maps are equal whatever their order, but the order matters here. So every new map counts as changed.
-    let by_key: Memo<IndexMap<K, T>> =
-        Memo::new_with_compare(move |_| items().into_iter().map(|item| (key(&item), item)).collect(), |_, _| true);
+    let by_key: Memo<IndexMap<K, T>> = Memo::new_with_compare(
+        move |_| items().into_iter().map(|item| (key(&item), item)).collect(),
+        |_, _| true,
+    );
 
     let row_for_key = move |row_key: K| {
         let first = by_key.read_untracked().get(&row_key).cloned()?;

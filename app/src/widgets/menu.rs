@@ -45,7 +45,12 @@ pub fn Menu(at: Point, groups: Vec<Vec<MenuItem>>, on_close: Callback<()>) -> im
             </button>
         }
     };
-    let rows = groups.into_iter().flat_map(|group| group.into_iter().enumerate()).enumerate().map(row).collect_view();
+    let rows = groups
+        .into_iter()
+        .flat_map(|group| group.into_iter().enumerate())
+        .enumerate()
+        .map(row)
+        .collect_view();
     view! {
         <Dialog label="Menu" class="menu" at=Some(at) on_close>
             <div role="menu" on:keydown=on_key>

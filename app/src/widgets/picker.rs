@@ -89,7 +89,8 @@ pub fn Picker(at: Option<Point>, placeholder: String, items: Vec<MenuItem>, on_c
 
 /// The indexes of the items that match a query, the best first.
 fn best_matches(query: &str, items: &[MenuItem]) -> Vec<usize> {
-    let rank_and_index = |(index, item): (usize, &MenuItem)| Some((match_rank(query, &item.label, &[&item.detail])?, index));
+    let rank_and_index =
+        |(index, item): (usize, &MenuItem)| Some((match_rank(query, &item.label, &[&item.detail])?, index));
     let mut ranked: Vec<(u8, usize)> = items.iter().enumerate().filter_map(rank_and_index).collect();
     ranked.sort_unstable();
     ranked.into_iter().take(MAX_ROWS).map(|(_, index)| index).collect()

@@ -9,7 +9,11 @@ use super::glyph::Glyph;
 pub fn Prose(text: String) -> impl IntoView {
     let part = |(index, part): (usize, &str)| {
         let is_name = index % 2 == 1;
-        if is_name { view! { <code>{part.to_owned()}</code> }.into_any() } else { part.to_owned().into_any() }
+        if is_name {
+            view! { <code>{part.to_owned()}</code> }.into_any()
+        } else {
+            part.to_owned().into_any()
+        }
     };
     text.split('`').enumerate().map(part).collect_view()
 }

@@ -9,7 +9,9 @@ use crate::arguments::{Export, ExportForm};
 use crate::input::{Input, Options};
 
 pub(super) fn run(arguments: &Export, options: Options) -> Result<Outcome> {
-    let analysis = Input::open(&arguments.path, options)?.load_main_service(options.inputs)?.analysis;
+    let analysis = Input::open(&arguments.path, options)?
+        .load_main_service(options.inputs)?
+        .analysis;
     // A file that cannot be parsed would resolve to an empty service, so nothing is printed for it.
     if analysis.is_readable() {
         let text = match arguments.to {

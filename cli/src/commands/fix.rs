@@ -6,11 +6,10 @@ use anyhow::{Result, bail};
 use tela_core::{Edit, EditError, EntryRole, Fix, Reach, Region, Severity};
 
 use super::outcome::{Outcome, print_errors};
-use crate::arguments;
 use crate::bad_input::BadInput;
 use crate::input::{Input, Options, Service};
-use crate::messages;
 use crate::paths::display;
+use crate::{arguments, messages};
 
 /// The most fixes for one service. A data type that requires itself could otherwise be filled in for ever.
 const MAX_FIXES: usize = 1000;
@@ -21,7 +20,9 @@ pub(super) fn run(arguments: &arguments::Fix, options: Options) -> Result<Outcom
     input.require_writable()?;
     let main_entry = input.entry()?;
     let entries: Vec<(String, EntryRole)> = match input.inventory() {
-        Some(inventory) => (inventory.entries.into_iter()).map(|entry| (entry.path, entry.role)).collect(),
+        Some(inventory) => (inventory.entries.into_iter())
+            .map(|entry| (entry.path, entry.role))
+            .collect(),
         None => vec![(main_entry.clone(), EntryRole::Service)],
     };
     if entries.is_empty() && input.package_errors().is_empty() {
@@ -93,7 +94,8 @@ impl Fixer {
                 result => {
                     if let Err(EditError::ChangesMeaning { file, line, reason }) = result {
                         let file = display(&file);
-                        self.refused.insert(format!("{place}: not fixed, since at {file}:{line} {reason}"));
+                        self.refused
+                            .insert(format!("{place}: not fixed, since at {file}:{line} {reason}"));
                     }
                     failed.insert(fix);
                 }
@@ -104,9 +106,12 @@ impl Fixer {
 
     /// The first fix that is allowed and has not failed, with the place of its problem.
     fn next_fix(&self, input: &Input, service: &Service, failed: &HashSet<Fix>) -> Option<(Fix, Region)> {
-        let is_fixable = |path: &str| service.analysis.files().any(|file| file == path) && input.may_change(service, path);
+        let is_fixable =
+            |path: &str| service.analysis.files().any(|file| file == path) && input.may_change(service, path);
         (service.analysis.problems_in_full().into_iter())
             .filter_map(|problem| Some((problem.fix?, problem.region)))
-            .find(|(fix, region)| (fix.is_safe || self.allows_unsafe) && !failed.contains(fix) && is_fixable(&region.file))
+            .find(|(fix, region)| {
+                (fix.is_safe || self.allows_unsafe) && !failed.contains(fix) && is_fixable(&region.file)
+            })
     }
 }

@@ -81,5 +81,7 @@ fn report_errors_of_sources_or_result(input: &mut Input, service: &Service, flat
     // The service's snapshot of the project has its trial values, which apply to the result too.
     let mut project = Project::from(service.analysis.project().clone());
     project.insert(&flat.path, flat.source);
-    project.analyse(&flat.path).map_or(Outcome::Success, |result| report_errors(&result))
+    project
+        .analyse(&flat.path)
+        .map_or(Outcome::Success, |result| report_errors(&result))
 }

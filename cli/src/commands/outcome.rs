@@ -14,7 +14,11 @@ pub enum Outcome {
 
 impl Outcome {
     pub(super) fn errors_if(has_errors: bool) -> Self {
-        if has_errors { Self::InputHasErrors } else { Self::Success }
+        if has_errors {
+            Self::InputHasErrors
+        } else {
+            Self::Success
+        }
     }
 }
 

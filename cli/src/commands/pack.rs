@@ -22,7 +22,10 @@ pub(super) fn run(arguments: &Pack, options: Options) -> Result<Outcome> {
     let root = project_path(&arguments.folder)?;
     let output = project_path(&arguments.output)?;
     let Some(format) = ArchiveFormat::of_name(&output) else {
-        bail!("{} is no name for an archive; end it with .csar, .zip, .tar, .tar.gz or .tgz", display(&output));
+        bail!(
+            "{} is no name for an archive; end it with .csar, .zip, .tar, .tar.gz or .tgz",
+            display(&output)
+        );
     };
 
     let mut package = read_package(&root, &output, relative_paths(&root, &arguments.include)?)?;
@@ -35,7 +38,10 @@ pub(super) fn run(arguments: &Pack, options: Options) -> Result<Outcome> {
     for note in package.renew_checksums() {
         messages::note(format_args!("in the archive, {note}"));
     }
-    let archive = package.with_csar_metadata(&entry).into_archive(format).context("cannot make the archive")?;
+    let archive = package
+        .with_csar_metadata(&entry)
+        .into_archive(format)
+        .context("cannot make the archive")?;
 
     // A pipe or a device, such as /dev/stdout, can be neither replaced nor read back.
     let is_stream = fs::metadata(&output).is_ok_and(|existing| !existing.is_file());
@@ -46,7 +52,11 @@ pub(super) fn run(arguments: &Pack, options: Options) -> Result<Outcome> {
     }
 
     // An import that leaves the folder works there and fails in the archive, so the archive is what gets checked.
-    let to_check = if Package::is_archive(&output) && !is_stream { &arguments.output } else { &arguments.folder };
+    let to_check = if Package::is_archive(&output) && !is_stream {
+        &arguments.output
+    } else {
+        &arguments.folder
+    };
     let service = Input::open(to_check, options)?.load_main_service(options.inputs)?;
     Ok(report_errors(&service.analysis))
 }
@@ -70,7 +80,10 @@ fn read_package(root: &str, output: &str, included: BTreeSet<String>) -> Result<
     let contents = folder.contents(included)?;
     for left_out in &contents.left_out {
         let slash = if left_out.path.ends_with('/') { "/" } else { "" };
-        let path = display(&paths::join(root, &left_out.path)).trim_end_matches('/').to_owned() + slash;
+        let path = display(&paths::join(root, &left_out.path))
+            .trim_end_matches('/')
+            .to_owned()
+            + slash;
         match &left_out.reason {
             LeftOutReason::Unreadable(cause) => bail!("cannot read {path} ({cause})"),
             reason if left_out.is_partial => messages::note(format_args!("left out the rest of {path} ({reason})")),
@@ -96,7 +109,10 @@ fn require_replaceable(output: &str, root: &str, package: &Package) -> Result<()
     };
     let is_output = |path: &String| fs::canonicalize(Path::new(root).join(path)).is_ok_and(|real| real == existing);
     if package.named_paths().iter().flatten().any(is_output) {
-        bail!("{} is a file that the service names; write the archive elsewhere", display(output));
+        bail!(
+            "{} is a file that the service names; write the archive elsewhere",
+            display(output)
+        );
     }
 
     let name = existing.to_string_lossy();
@@ -108,7 +124,10 @@ fn require_replaceable(output: &str, root: &str, package: &Package) -> Result<()
     };
     let is_csar = || disk::read_archive(&name).is_ok_and(|archive| archive.entry().is_ok());
     if !(is_named_like_result || fs::metadata(&existing)?.len() == 0 || is_csar()) {
-        bail!("{} is there already, and is no CSAR; remove it, or write the archive elsewhere", display(output));
+        bail!(
+            "{} is there already, and is no CSAR; remove it, or write the archive elsewhere",
+            display(output)
+        );
     }
     Ok(())
 }

@@ -79,7 +79,10 @@ fn to_scenario(arguments: &Rehearse, graph: &Graph) -> Result<Scenario> {
 fn require_marked_names(scenario: &Scenario, rehearsal: &Rehearsal, graph: &Graph) -> Result<()> {
     let rehearsed = rehearsal.node_outcomes.iter().map(|node| &node.name);
     let known: HashSet<&String> = rehearsed.chain(graph.nodes.iter().map(|node| &node.name)).collect();
-    match (scenario.marks.iter().find(|(name, _)| !known.contains(name)), &scenario.kind) {
+    match (
+        scenario.marks.iter().find(|(name, _)| !known.contains(name)),
+        &scenario.kind,
+    ) {
         (Some((name, _)), ScenarioKind::Workflow(_)) => bail!("there is no step or node `{name}`"),
         (Some((name, _)), _) => bail!("there is no node `{name}`"),
         (None, _) => Ok(()),

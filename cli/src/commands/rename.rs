@@ -87,14 +87,25 @@ fn to_edit(Rename { kind, old, new, .. }: &Rename) -> Result<Edit> {
 }
 
 /// The layout file stores positions, choices and trial values under the names of nodes, requirements and inputs.
-fn update_layout_file(input: &mut Input, service: &Service, edit: &Edit, change: &Change, options: Options) -> Result<()> {
+fn update_layout_file(
+    input: &mut Input,
+    service: &Service,
+    edit: &Edit,
+    change: &Change,
+    options: Options,
+) -> Result<()> {
     let entry = &service.entry;
     let mut layout = service.layout.clone();
     layout.entry.clone_from(entry);
     if let Some(choices) = &change.choices {
         layout.options.choices = choices.clone();
     }
-    if let Edit::Rename { kind: NameKind::Node, old, new } = edit {
+    if let Edit::Rename {
+        kind: NameKind::Node,
+        old,
+        new,
+    } = edit
+    {
         layout.follow_rename(old, new);
     }
     match (&change.trial_values, options.inputs) {

@@ -71,11 +71,19 @@ pub(super) fn run(arguments: &arguments::Upgrade, options: Options) -> Result<Ou
 fn upgrade_all_files(project: &Project, input: &Input, service: &Service) -> Result<Upgrade> {
     let all_paths = input.all_paths();
     let mut paths = vec![service.entry.as_str()];
-    paths.extend(all_paths.iter().map(String::as_str).filter(|path| !input.is_library(path)));
+    paths.extend(
+        all_paths
+            .iter()
+            .map(String::as_str)
+            .filter(|path| !input.is_library(path)),
+    );
 
     let upgrade = project.upgrade_where(&paths, &|path| input.may_change(service, path));
     if let Some(UnreadableFile { path, cause, .. }) = upgrade.unreadable.first() {
-        bail!("{} cannot be read ({cause}), and would be left as 1.x; fix it first", display(path));
+        bail!(
+            "{} cannot be read ({cause}), and would be left as 1.x; fix it first",
+            display(path)
+        );
     }
     Ok(upgrade)
 }
@@ -85,7 +93,11 @@ fn print_remarks(upgrade: &Upgrade, arguments: &arguments::Upgrade) {
         messages::note(with_place(remark));
     }
     for path in &upgrade.skipped_imports {
-        let hint = if arguments.write { "" } else { "; `--write` upgrades imports too" };
+        let hint = if arguments.write {
+            ""
+        } else {
+            "; `--write` upgrades imports too"
+        };
         messages::note(format_args!("{} is still 1.x{hint}", display(path)));
     }
     for change in &upgrade.meaning_changes {

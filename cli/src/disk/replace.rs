@@ -33,7 +33,11 @@ struct Staged<'a> {
 
 /// Creates or overwrites one file. If that fails, the file stays as it was.
 pub fn write_file(path: &str, content: Vec<u8>) -> Result<()> {
-    replace_all(&[Replacement { path: path.to_owned(), old: None, new: content }])
+    replace_all(&[Replacement {
+        path: path.to_owned(),
+        old: None,
+        new: content,
+    }])
 }
 
 pub fn replace_all(replacements: &[Replacement]) -> Result<()> {

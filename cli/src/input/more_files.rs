@@ -82,7 +82,8 @@ impl Input {
                 self.workspace.set_file(&paths::join(&self.root, path), source.clone());
             }
             for entry in self.workspace.inventory(&self.root).entries {
-                self.workspace.change_project(|project| disk::add_imports(project, &entry.path))?;
+                self.workspace
+                    .change_project(|project| disk::add_imports(project, &entry.path))?;
             }
         }
 
@@ -113,12 +114,15 @@ impl Input {
         let Some(folder) = Path::new(&self.root).parent().filter(|_| self.package.is_none()) else {
             return Ok(());
         };
-        self.workspace.change_project(|project| disk::add_imports(project, &self.root))?;
+        self.workspace
+            .change_project(|project| disk::add_imports(project, &self.root))?;
         let mut definitions = files_of_service(self.workspace.project(), &self.root);
         definitions.retain(|path| self.workspace.project().source(path).is_some() && !self.is_library(path));
 
         for entry in fs::read_dir(folder)? {
-            let Ok(path) = project_path(&entry?.path()) else { continue };
+            let Ok(path) = project_path(&entry?.path()) else {
+                continue;
+            };
             if let Some(extended) = with_neighbour(self.workspace.project(), &path)
                 && !files_of_service(&extended, &path).is_disjoint(&definitions)
             {
@@ -147,5 +151,7 @@ fn with_neighbour(project: &Project, path: &str) -> Option<Project> {
 /// The paths of an entry file and of all that it imports.
 fn files_of_service(project: &Project, entry: &str) -> BTreeSet<String> {
     let analysis = project.analyse(entry);
-    analysis.map_or(BTreeSet::new(), |analysis| analysis.files().map(str::to_owned).collect())
+    analysis.map_or(BTreeSet::new(), |analysis| {
+        analysis.files().map(str::to_owned).collect()
+    })
 }

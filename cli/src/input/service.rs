@@ -87,7 +87,8 @@ impl Input {
 
     /// Tells the project which files exist besides its texts.
     pub(super) fn set_binaries(&mut self, binaries: Binaries) {
-        self.workspace.change_project(|project| project.set_binaries(Some(binaries)));
+        self.workspace
+            .change_project(|project| project.set_binaries(Some(binaries)));
     }
 
     /// The fingerprints of a package's files that are not text, by their project paths.
@@ -121,7 +122,11 @@ impl Input {
         let project = self.workspace.project();
         for (path, error) in self.package.iter().flat_map(Package::undecodable_yaml_files) {
             let path = paths::join(&self.root, path);
-            if path == entry || project.missing_imports(entry).contains(&MissingImport::File(path.clone())) {
+            if path == entry
+                || project
+                    .missing_imports(entry)
+                    .contains(&MissingImport::File(path.clone()))
+            {
                 bail!(BadInput::text(&path, &error));
             }
         }

@@ -83,7 +83,11 @@ pub fn summary(rows: &[Row]) -> String {
         return "No problems.".to_owned();
     }
     let errors = rows.iter().filter(|row| row.severity == Severity::Error).count();
-    format!("{}, {}.", counted(errors, "error"), counted(rows.len() - errors, "warning"))
+    format!(
+        "{}, {}.",
+        counted(errors, "error"),
+        counted(rows.len() - errors, "warning")
+    )
 }
 
 /// A number with its noun: "1 file", "2 files".

@@ -6,9 +6,7 @@ mod summary;
 use icondata_lu as lucide;
 use leptos::prelude::*;
 use rows::{Row, rows_of};
-use tela_core::EntryRole;
-use tela_core::ProblemCounts;
-use tela_core::Severity;
+use tela_core::{EntryRole, ProblemCounts, Severity};
 use tela_worker::WorkerError;
 use web_sys::KeyboardEvent;
 
@@ -38,7 +36,11 @@ pub fn ServicesDialog(
         listed.retain(|row| match_rank(&query.read(), &row.name, &[&row.entry.path]).is_some());
         if only_with_problems.get() {
             let results = inventory.results();
-            listed.retain(|row| results.get(&row.entry.path).is_some_and(|result| *result != Ok(ProblemCounts::default())));
+            listed.retain(|row| {
+                results
+                    .get(&row.entry.path)
+                    .is_some_and(|result| *result != Ok(ProblemCounts::default()))
+            });
         }
         listed
     });
@@ -143,8 +145,18 @@ fn position_after_key(key: &str, position: usize, row_count: usize) -> Option<us
     }
 }
 
-fn option(row: Row, inventory: &'static InventoryStore, current: Memo<Option<Row>>, on_open: impl Fn(Row) + 'static) -> impl IntoView {
-    let Row { index, name, location, entry } = row.clone();
+fn option(
+    row: Row,
+    inventory: &'static InventoryStore,
+    current: Memo<Option<Row>>,
+    on_open: impl Fn(Row) + 'static,
+) -> impl IntoView {
+    let Row {
+        index,
+        name,
+        location,
+        entry,
+    } = row.clone();
     let (icon, tag) = match entry.role {
         EntryRole::Service => (lucide::LuWorkflow, None),
         EntryRole::Implementation => (lucide::LuPackage, Some("implementation")),
@@ -184,8 +196,11 @@ fn verdict(result: Option<Result<ProblemCounts, WorkerError>>) -> AnyView {
             </span>
         }
         .into_any(),
-        Some(Ok(ProblemCounts { errors, warnings })) => {
-            (severity_count(Severity::Error, errors), " ", severity_count(Severity::Warning, warnings)).into_any()
-        }
+        Some(Ok(ProblemCounts { errors, warnings })) => (
+            severity_count(Severity::Error, errors),
+            " ",
+            severity_count(Severity::Warning, warnings),
+        )
+            .into_any(),
     }
 }

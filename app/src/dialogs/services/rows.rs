@@ -2,8 +2,7 @@
 
 use std::collections::HashMap;
 
-use tela_core::EntryFile;
-use tela_core::Inventory;
+use tela_core::{EntryFile, Inventory};
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub(super) struct Row {
@@ -41,7 +40,12 @@ pub(super) fn rows_of(inventory: &Inventory) -> Vec<Row> {
         } else {
             (outer_folder, format!("{folder_name}/{file}"))
         };
-        Row { index, name, location: location.to_owned(), entry: entry.clone() }
+        Row {
+            index,
+            name,
+            location: location.to_owned(),
+            entry: entry.clone(),
+        }
     };
     inventory.entries.iter().enumerate().map(row).collect()
 }

@@ -13,7 +13,11 @@ pub(super) fn progress(store: &'static InventoryStore) -> impl IntoView {
     let is_done = Memo::new(move |_| checked() == total());
     let sentence = Memo::new(move |_| {
         let files = describe_files(&store.inventory());
-        if is_done.get() { result_sentence(&files, &store.results()) } else { format!("Checking {files}…") }
+        if is_done.get() {
+            result_sentence(&files, &store.results())
+        } else {
+            format!("Checking {files}…")
+        }
     });
     view! {
         <div class="service-progress">
@@ -45,7 +49,11 @@ fn result_sentence(files: &str, results: &CheckResults) -> String {
     }
 
     let mut parts = Vec::new();
-    for (count, words) in [(with_errors, "with errors"), (with_warnings, "with only warnings"), (failed, "that Tela failed on")] {
+    for (count, words) in [
+        (with_errors, "with errors"),
+        (with_warnings, "with only warnings"),
+        (failed, "that Tela failed on"),
+    ] {
         if count > 0 {
             parts.push(format!("{count} {words}"));
         }

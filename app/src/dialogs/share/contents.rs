@@ -1,9 +1,7 @@
 //! Lists what a link holds, what can be added to it, and what in it looks like a secret.
 
 use leptos::prelude::*;
-use tela_core::PossibleSecret;
-use tela_core::SharedLink;
-use tela_core::SharingExtras;
+use tela_core::{PossibleSecret, SharedLink, SharingExtras};
 
 use crate::dialogs::sheet::path_item;
 use crate::widgets::{More, Prose, Warning};
@@ -25,7 +23,11 @@ pub(super) fn needed_files(paths: &[String]) -> impl IntoView + use<> {
 }
 
 /// A checkbox for each thing that the user may add. `on_change` is called after `extras` has changed.
-pub(super) fn optional_extras<F: Fn() + Copy + 'static>(link: &SharedLink, extras: RwSignal<SharingExtras>, on_change: F) -> Option<AnyView> {
+pub(super) fn optional_extras<F: Fn() + Copy + 'static>(
+    link: &SharedLink,
+    extras: RwSignal<SharingExtras>,
+    on_change: F,
+) -> Option<AnyView> {
     if !link.has_trial_values && link.optional.is_empty() {
         return None;
     }
@@ -90,7 +92,11 @@ pub(super) fn possible_secrets(secrets: &[PossibleSecret]) -> Option<AnyView> {
 
 fn secret_item(secret: &PossibleSecret) -> impl IntoView + use<> {
     let PossibleSecret { file, line, kind, .. } = secret;
-    let text = if secret.is_trial_value { format!("Trial values of `{file}`, {kind}") } else { format!("`{file}:{line}`, {kind}") };
+    let text = if secret.is_trial_value {
+        format!("Trial values of `{file}`, {kind}")
+    } else {
+        format!("`{file}:{line}`, {kind}")
+    };
     view! {
         <li>
             <Prose text />

@@ -7,8 +7,7 @@ use std::sync::Arc;
 use icondata_lu as lucide;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use tela_core::SharedLink;
-use tela_core::SharingExtras;
+use tela_core::{SharedLink, SharingExtras};
 use web_sys::{FocusEvent, HtmlInputElement};
 
 use super::sheet::Sheet;
@@ -57,7 +56,8 @@ pub fn ShareDialog(
     let length = Memo::new(move |_| shared.read().link.len());
     let is_usable = move || length.get() <= MAX_LENGTH;
     let warnings = Memo::new(move |_| reasons_to_send_a_file(&shared.read()));
-    let names_note = (!first_link.optional.is_empty()).then_some(" Of the files that are left out, it holds the names.");
+    let names_note =
+        (!first_link.optional.is_empty()).then_some(" Of the files that are left out, it holds the names.");
     view! {
         <Sheet title="Share a link" on_close>
             <p>
@@ -112,7 +112,9 @@ fn reasons_to_send_a_file(shared: &SharedLink) -> Vec<String> {
         reasons.push("It is over the limit of 2 MB that browsers have for a link. Send a file.".to_owned());
     } else if shared.link.len() > MAX_SAFE_LENGTH {
         let advice = "Send it by mail or in a document, or send a file.";
-        reasons.push(format!("Chat programs may cut a link of over 2,000 characters. {advice}"));
+        reasons.push(format!(
+            "Chat programs may cut a link of over 2,000 characters. {advice}"
+        ));
     }
     reasons
 }

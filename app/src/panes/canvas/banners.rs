@@ -20,7 +20,11 @@ use crate::wording::counted;
 
 /// Says that the canvas shows a flattened service.
 #[component]
-pub fn PreviewBanner(document: &'static DocumentStore, findings: &'static FindingStore, actions: Actions) -> impl IntoView {
+pub fn PreviewBanner(
+    document: &'static DocumentStore,
+    findings: &'static FindingStore,
+    actions: Actions,
+) -> impl IntoView {
     let banner = move |preview: Preview| {
         let title = format!("{} replaced", counted(preview.substituted, "abstract node"));
         let node_count = move || counted(findings.graph().nodes.len(), "node");
@@ -60,12 +64,23 @@ fn flattening_notes(notes: Vec<String>) -> impl IntoView {
 pub fn FocusBanner(mode: &'static ModeStore, mode_switcher: &'static ModeSwitcher, actions: Actions) -> impl IntoView {
     let is_complete = |count: ShownCount| count.shown == count.total;
     let describe = move |count: ShownCount| {
-        if is_complete(count) { count.total.to_string() } else { format!("{} of {}", count.shown, count.total) }
+        if is_complete(count) {
+            count.total.to_string()
+        } else {
+            format!("{} of {}", count.shown, count.total)
+        }
     };
     let banner = move |focus: Focus| {
-        let counts = format!(" needs {}, and is needed by {}", describe(focus.needs), describe(focus.needed_by));
+        let counts = format!(
+            " needs {}, and is needed by {}",
+            describe(focus.needs),
+            describe(focus.needed_by)
+        );
         let shows_all = is_complete(focus.needs) && is_complete(focus.needed_by);
-        let wider = Focus { steps: focus.steps.map(|steps| steps + 1), ..focus.clone() };
+        let wider = Focus {
+            steps: focus.steps.map(|steps| steps + 1),
+            ..focus.clone()
+        };
         view! {
             <section class="preview" aria-label="Focus">
                 <h2 class="label">{focus.node} <span class="detail">{counts}</span></h2>
@@ -92,9 +107,11 @@ pub fn Hints(
     actions: Actions,
 ) -> impl IntoView {
     let has_boundary = move || findings.graph().boundary.is_some();
-    let has_no_nodes = Memo::new(move |_| findings.graph().nodes.is_empty() && findings.is_readable() && form.form().is_some());
-    let has_empty_data_flow =
-        move || findings.data_flow().as_ref() == Some(&DataFlow::default()) && !has_boundary() && findings.is_readable();
+    let has_no_nodes =
+        Memo::new(move |_| findings.graph().nodes.is_empty() && findings.is_readable() && form.form().is_some());
+    let has_empty_data_flow = move || {
+        findings.data_flow().as_ref() == Some(&DataFlow::default()) && !has_boundary() && findings.is_readable()
+    };
     view! {
         <Show when=move || !findings.has_report()>
             <p class="blank waiting">{move || empty_states.explain("the design")}</p>

@@ -1,10 +1,7 @@
 //! Moves the camera to what other parts of the page have asked to show, as soon as that is drawn.
 
 use leptos::prelude::*;
-use tela_core::diagram::Card;
-use tela_core::diagram::FlowPicture;
-use tela_core::diagram::Point;
-use tela_core::diagram::Rect;
+use tela_core::diagram::{Card, FlowPicture, Point, Rect};
 
 use super::scene::Scene;
 use crate::stores::canvas::{CameraTarget, CanvasStore};
@@ -38,7 +35,10 @@ pub(super) fn aim(scene: &Scene, canvas: &CanvasStore, findings: &FindingStore, 
 /// The rectangle around the nodes and the data flow. An empty canvas has room for one card.
 fn bounds_of_all(findings: &FindingStore, diagram: &DiagramStore) -> Rect {
     let sketch = diagram.sketch();
-    let flow_bounds = findings.data_flow().as_ref().and_then(|flow| FlowPicture::new(flow, &sketch, None).bounds());
+    let flow_bounds = findings
+        .data_flow()
+        .as_ref()
+        .and_then(|flow| FlowPicture::new(flow, &sketch, None).bounds());
     let bounds = sketch.bounds().into_iter().chain(flow_bounds).reduce(Rect::union);
     bounds.unwrap_or(Rect::new(Point::default(), Card::MIN_WIDTH, Card::HEIGHT))
 }

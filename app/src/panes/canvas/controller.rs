@@ -3,16 +3,8 @@
 use leptos::html;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use tela_core::diagram::Block;
-use tela_core::diagram::Card;
-use tela_core::diagram::Hit;
-use tela_core::diagram::Point;
-use tela_core::diagram::Rect;
-use tela_core::diagram::MembershipChanges;
-use tela_core::Edit;
-use tela_core::ConnectionStart;
-use tela_core::PortSide;
-use tela_core::Subject;
+use tela_core::diagram::{Block, Card, Hit, MembershipChanges, Point, Rect};
+use tela_core::{ConnectionStart, Edit, PortSide, Subject};
 use web_sys::MouseEvent;
 
 use super::drag::HostChange;
@@ -79,14 +71,21 @@ struct DragResult {
 impl Controller {
     /// The top left corner of the canvas in the window.
     pub fn corner(&self) -> Point {
-        let rect = self.element.get_untracked().map(|element| element.get_bounding_client_rect());
+        let rect = self
+            .element
+            .get_untracked()
+            .map(|element| element.get_bounding_client_rect());
         rect.map(|rect| Point::new(rect.left(), rect.top())).unwrap_or_default()
     }
 
     pub fn pointer(&self, event: &MouseEvent) -> Pointer {
         let screen = Point::new(event.client_x().into(), event.client_y().into()) - self.corner();
         let world = self.canvas.camera.get_untracked().to_world(screen);
-        Pointer { screen, world, hit: self.scene.hit(world) }
+        Pointer {
+            screen,
+            world,
+            hit: self.scene.hit(world),
+        }
     }
 
     /// The place of a new card that is centred on the pointer.
@@ -139,10 +138,18 @@ impl Controller {
     fn select_area(&self, area: Rect, mut subjects: Vec<Subject>) {
         // An unfolded host counts only if it lies wholly inside, or its guests could not be selected without it.
         let is_inside = |block: &&Block| {
-            if block.nested_count > 0 && !block.is_folded { area.union(block.rect) == area } else { area.intersects(block.rect) }
+            if block.nested_count > 0 && !block.is_folded {
+                area.union(block.rect) == area
+            } else {
+                area.intersects(block.rect)
+            }
         };
         let sketch = self.diagram.sketch();
-        let inside = sketch.blocks().iter().filter(is_inside).map(|block| Subject::Node(sketch.node(block).name.clone()));
+        let inside = sketch
+            .blocks()
+            .iter()
+            .filter(is_inside)
+            .map(|block| Subject::Node(sketch.node(block).name.clone()));
         let added: Vec<Subject> = inside.filter(|subject| !subjects.contains(subject)).collect();
         subjects.extend(added);
         self.selection.select(subjects);
@@ -184,7 +191,10 @@ impl Controller {
         let (node, port) = match (&end.hit, &origin) {
             (Hit::Port(port), _) if *port == origin => return,
             // A line from a node's requirement to one of the boundary is a mapping, which starts at the boundary.
-            (Hit::Port(outer @ ConnectionStart::Boundary(PortSide::Requirement, _)), ConnectionStart::Requirement { node, name }) => {
+            (
+                Hit::Port(outer @ ConnectionStart::Boundary(PortSide::Requirement, _)),
+                ConnectionStart::Requirement { node, name },
+            ) => {
                 return self.editor.edit(Edit::Connect {
                     origin: outer.clone(),
                     node: node.clone(),
@@ -192,11 +202,17 @@ impl Controller {
                 });
             }
             (Hit::Node(node, port), _) => (node, port.as_ref()),
-            (Hit::Port(ConnectionStart::Requirement { node, name }), ConnectionStart::Boundary(PortSide::Requirement, _)) => (node, Some(name)),
+            (
+                Hit::Port(ConnectionStart::Requirement { node, name }),
+                ConnectionStart::Boundary(PortSide::Requirement, _),
+            ) => (node, Some(name)),
             (Hit::Port(ConnectionStart::Requirement { node, .. }), _) => (node, None),
             (Hit::Port(_), _) => return,
             _ => {
-                let line = OpenLine { origin, fitting_types: targets.node_types };
+                let line = OpenLine {
+                    origin,
+                    fitting_types: targets.node_types,
+                };
                 return self.pickers.pick_node_type(Some(self.node_drop(&end)), Some(line));
             }
         };

@@ -4,11 +4,7 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use leptos::prelude::*;
-use tela_core::diagram::SnapGuide;
-use tela_core::diagram::Picture;
-use tela_core::diagram::Point;
-use tela_core::diagram::MembershipChanges;
-use tela_core::diagram::Sketch;
+use tela_core::diagram::{MembershipChanges, Picture, Point, Sketch, SnapGuide};
 
 use crate::gesture::{Camera, Gesture};
 use crate::stores::diagram::DiagramStore;
@@ -62,7 +58,11 @@ impl Drag {
             };
             let camera = camera.get_untracked();
             // Nothing is within a negative distance.
-            let distance = if is_move_only.get() { -1.0 } else { SNAP_DISTANCE / camera.zoom };
+            let distance = if is_move_only.get() {
+                -1.0
+            } else {
+                SNAP_DISTANCE / camera.zoom
+            };
             let (offset, guides) = diagram.sketch().snap(&nodes.read(), offset, distance, camera.view());
             Some(SnappedMove { offset, guides })
         });
@@ -83,13 +83,23 @@ impl Drag {
             if new_host == old_host || diagram.hosting_origin(&name).is_none() {
                 return None;
             }
-            Some(new_host.map_or(HostChange::OffItsHost, |host| HostChange::Onto(sketch.node(host).name.clone())))
+            Some(new_host.map_or(HostChange::OffItsHost, |host| {
+                HostChange::Onto(sketch.node(host).name.clone())
+            }))
         });
         let membership_changes = Memo::new(move |_| match editing_offset() {
-            Some(offset) if host_change.read().is_none() => resting_picture.read().membership_changes(&nodes.read(), offset),
+            Some(offset) if host_change.read().is_none() => {
+                resting_picture.read().membership_changes(&nodes.read(), offset)
+            }
             _ => MembershipChanges::default(),
         });
-        Self { is_move_only, nodes, snapped, host_change, membership_changes }
+        Self {
+            is_move_only,
+            nodes,
+            snapped,
+            host_change,
+            membership_changes,
+        }
     }
 
     pub fn offset(self) -> Option<Point> {

@@ -52,7 +52,9 @@ pub(super) fn reveal_focused_card(controller: &Controller, event: &Event) {
 pub(super) fn release_focus_of_unselected_card(scene: &'static Scene) {
     Effect::new(move || {
         let selected = scene.selected.read();
-        let focused = document().active_element().and_then(|element| element.get_attribute("data-node"));
+        let focused = document()
+            .active_element()
+            .and_then(|element| element.get_attribute("data-node"));
         if focused.is_some_and(|name| !selected.is_empty() && !selected.contains(&Subject::Node(name))) {
             focus::move_to(".surface");
         }

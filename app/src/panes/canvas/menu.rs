@@ -4,12 +4,8 @@ use std::time::Duration;
 
 use icondata_lu as lucide;
 use leptos::prelude::*;
-use tela_core::diagram::Hit;
-use tela_core::diagram::Point;
-use tela_core::Edit;
-use tela_core::ConnectionStart;
-use tela_core::NodePart;
-use tela_core::PortSide;
+use tela_core::diagram::{Hit, Point};
+use tela_core::{ConnectionStart, Edit, NodePart, PortSide};
 use web_sys::{MouseEvent, PointerEvent};
 
 use super::controller::Controller;
@@ -32,7 +28,12 @@ const SUBJECT_ACTIONS: &[&[Action]] = &[
         Action::Duplicate,
         Action::Delete,
     ],
-    &[Action::Group, Action::EnterImplementation, Action::NewImplementation, Action::Extract],
+    &[
+        Action::Group,
+        Action::EnterImplementation,
+        Action::NewImplementation,
+        Action::Extract,
+    ],
     &[Action::Align, Action::ArrangeSelection, Action::Fold],
     &[Action::Focus, Action::ShowYaml, Action::FitSelection],
 ];
@@ -40,7 +41,14 @@ const SUBJECT_ACTIONS: &[&[Action]] = &[
 const BACKGROUND_ACTIONS: &[&[Action]] = &[
     &[Action::SelectAll, Action::ClearMarks],
     &[Action::LeaveImplementation, Action::Flatten, Action::EndPreview],
-    &[Action::Arrange, Action::Fit, Action::Nest, Action::Fold, Action::DataFlow, Action::EndFocus],
+    &[
+        Action::Arrange,
+        Action::Fit,
+        Action::Nest,
+        Action::Fold,
+        Action::DataFlow,
+        Action::EndFocus,
+    ],
 ];
 
 /// Not every browser turns a long press into a `contextmenu` event.
@@ -68,8 +76,14 @@ pub(super) fn on_request(controller: &'static Controller, event: &MouseEvent) {
 fn open_at_pointer(controller: &'static Controller, event: &MouseEvent) {
     let pointer = controller.pointer(event);
     let subject = subject_of(&pointer.hit);
-    let actions = if subject.is_some() { SUBJECT_ACTIONS } else { BACKGROUND_ACTIONS };
-    let is_selected = subject.as_ref().is_some_and(|subject| controller.scene.selected.read_untracked().contains(subject));
+    let actions = if subject.is_some() {
+        SUBJECT_ACTIONS
+    } else {
+        BACKGROUND_ACTIONS
+    };
+    let is_selected = subject
+        .as_ref()
+        .is_some_and(|subject| controller.scene.selected.read_untracked().contains(subject));
     if !is_selected {
         controller.selection.select(subject.into_iter().collect());
     }
@@ -92,7 +106,9 @@ pub(super) fn open_for_selection(controller: &'static Controller) {
     }
 
     let camera = scene.camera.get_untracked();
-    let visible_centre = bounds.map(|bounds| bounds.centre()).filter(|&centre| camera.view().contains(centre));
+    let visible_centre = bounds
+        .map(|bounds| bounds.centre())
+        .filter(|&centre| camera.view().contains(centre));
     let at = camera.to_screen(visible_centre.unwrap_or(camera.view().centre())) + controller.corner();
     let has_subject = !scene.selected.read_untracked().is_empty();
     if has_subject {
@@ -135,7 +151,10 @@ fn expose_item(controller: &Controller, hit: Hit) -> Option<MenuItem> {
     }
 
     let label = format!("Expose {name}");
-    let edit = Edit::Expose { node, part: NodePart::Port(side, name) };
+    let edit = Edit::Expose {
+        node,
+        part: NodePart::Port(side, name),
+    };
     let editor = controller.editor;
     Some(MenuItem::new(label, move || editor.edit(edit.clone())).icon(lucide::LuSquareArrowOutUpRight))
 }

@@ -81,7 +81,16 @@ pub fn Canvas(
 ) -> impl IntoView {
     let camera = canvas.camera;
     let element = NodeRef::<html::Div>::new();
-    let sources = Sources { document, findings, diagram, selection, mode, rehearsal, canvas, annotator };
+    let sources = Sources {
+        document,
+        findings,
+        diagram,
+        selection,
+        mode,
+        rehearsal,
+        canvas,
+        annotator,
+    };
     let scene = Scene::new(sources);
     let controller: &'static Controller = Box::leak(Box::new(Controller {
         scene,
@@ -175,7 +184,11 @@ fn paper(scene: &'static Scene) -> impl IntoView {
     let style = move || {
         let Paper { corner, size, .. } = paper.get();
         let (x, y) = (corner + scene.camera.read().offset).rounded();
-        format!("translate: {x}px {y}px; width: {}px; height: {}px", size.x.ceil(), size.y.ceil())
+        format!(
+            "translate: {x}px {y}px; width: {}px; height: {}px",
+            size.x.ceil(),
+            size.y.ceil()
+        )
     };
     let transform = move || {
         let Paper { corner, zoom, .. } = paper.get();

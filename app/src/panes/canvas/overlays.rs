@@ -2,17 +2,9 @@
 
 use indexmap::IndexSet;
 use leptos::prelude::*;
-use tela_core::diagram::Card;
-use tela_core::diagram::Curve;
-use tela_core::diagram::Hit;
-use tela_core::diagram::Picture;
-use tela_core::diagram::Point;
-use tela_core::diagram::Rect;
+use tela_core::diagram::{Card, Curve, Hit, Picture, Point, Rect};
 use tela_core::view::ConnectionTargets;
-use tela_core::Edit;
-use tela_core::NameKind;
-use tela_core::ConnectionStart;
-use tela_core::PortSide;
+use tela_core::{ConnectionStart, Edit, NameKind, PortSide};
 
 use super::drag::HostChange;
 use super::scene::Scene;
@@ -33,20 +25,27 @@ pub(super) fn gesture_preview(scene: &Scene) -> Option<AnyView> {
     match &*scene.gesture.read() {
         Gesture::Marquee { from, to, .. } => {
             let area = Rect::spanning(*from, *to);
-            let marquee = view! { <rect class="marquee" x=area.min.x y=area.min.y width=area.width() height=area.height() /> };
+            let marquee =
+                view! { <rect class="marquee" x=area.min.x y=area.min.y width=area.width() height=area.height() /> };
             Some(marquee.into_any())
         }
         Gesture::Connecting { origin, to } => {
             let port = scene.picture.read().start_point(origin)?;
             // The arrow of a requirement's mapping points at the boundary, from which it is drawn.
             let is_reversed = matches!(origin, ConnectionStart::Boundary(PortSide::Requirement, _));
-            let (start, arrow_tip) = if is_reversed { (to.world, port) } else { (port, to.world) };
+            let (start, arrow_tip) = if is_reversed {
+                (to.world, port)
+            } else {
+                (port, to.world)
+            };
             let end = arrow_tip - Point::new(0.0, Picture::ARROWHEAD_LENGTH);
             Some(view! { <g class="line selected" inner_html=Curve::between(start, end).markup()></g> }.into_any())
         }
         Gesture::Moving { .. } => {
             let guides = scene.drag.snapped.get()?.guides.into_iter();
-            let path: String = guides.map(|(from, to)| format!("M {} {} L {} {}", from.x, from.y, to.x, to.y)).collect();
+            let path: String = guides
+                .map(|(from, to)| format!("M {} {} L {} {}", from.x, from.y, to.x, to.y))
+                .collect();
             Some(view! { <path class="guides" d=path /> }.into_any())
         }
         _ => None,
@@ -65,10 +64,14 @@ pub(super) fn line_tip(scene: &Scene) -> Option<impl IntoView + use<>> {
 fn describe_line_end(origin: &ConnectionStart, end: &Hit, targets: &ConnectionTargets) -> Option<Tip> {
     let (node, aimed_port) = match end {
         Hit::Port(port) if port == origin => return None,
-        Hit::Port(ConnectionStart::Boundary(PortSide::Requirement, name)) if targets.outer_requirements.contains(name) => {
+        Hit::Port(ConnectionStart::Boundary(PortSide::Requirement, name))
+            if targets.outer_requirements.contains(name) =>
+        {
             return Some(Ok(format!("Map to `{name}`")));
         }
-        Hit::Port(ConnectionStart::Boundary(_, name)) => return Some(Err(format!("`{name}` cannot be mapped to this"))),
+        Hit::Port(ConnectionStart::Boundary(_, name)) => {
+            return Some(Err(format!("`{name}` cannot be mapped to this")));
+        }
         Hit::Node(node, port) => (node, port.as_ref()),
         Hit::Port(ConnectionStart::Requirement { node, name }) => (node, Some(name)),
         _ => return Some(Ok("Release to add a node that fits".to_owned())),
@@ -87,7 +90,8 @@ pub(super) fn move_tip(scene: &Scene) -> Option<impl IntoView + use<>> {
         return None;
     };
     let membership_changes = scene.drag.membership_changes.get();
-    let group_changes = describe_groups("Leaves", &membership_changes.leaves) + &describe_groups("Joins", &membership_changes.joins);
+    let group_changes =
+        describe_groups("Leaves", &membership_changes.leaves) + &describe_groups("Joins", &membership_changes.joins);
     let tip: Tip = match scene.drag.host_change.get() {
         None if group_changes.is_empty() => return None,
         None => Ok(group_changes),
@@ -97,7 +101,10 @@ pub(super) fn move_tip(scene: &Scene) -> Option<impl IntoView + use<>> {
             ports.map(|_| format!("Host it on `{host}`. "))
         }
     };
-    let at = scene.camera.read_untracked().to_screen(from + offset + Point::new(0.0, Card::HEIGHT / 2.0));
+    let at = scene
+        .camera
+        .read_untracked()
+        .to_screen(from + offset + Point::new(0.0, Card::HEIGHT / 2.0));
     Some(tip_at(scene, at, tip.map(|text| text + "Hold Alt to only move.")))
 }
 
@@ -105,7 +112,11 @@ pub(super) fn move_tip(scene: &Scene) -> Option<impl IntoView + use<>> {
 fn describe_groups(verb: &str, memberships: &[(String, String)]) -> String {
     let groups: IndexSet<String> = memberships.iter().map(|(group, _)| format!("`{group}`")).collect();
     let groups: Vec<String> = groups.into_iter().collect();
-    if groups.is_empty() { String::new() } else { format!("{verb} {}. ", groups.join(", ")) }
+    if groups.is_empty() {
+        String::new()
+    } else {
+        format!("{verb} {}. ", groups.join(", "))
+    }
 }
 
 fn tip_at(scene: &Scene, at: Point, tip: Tip) -> impl IntoView + use<> {
@@ -139,7 +150,11 @@ pub(super) fn rename_box(
         format!("left: {}px; top: {}px; width: {width}px", corner.x, corner.y)
     };
     let on_commit = move |text: String| {
-        editor.edit(Edit::Rename { kind, old: old_name.get_value(), new: text.trim().to_owned() });
+        editor.edit(Edit::Rename {
+            kind,
+            old: old_name.get_value(),
+            new: text.trim().to_owned(),
+        });
     };
     let on_done = move |()| {
         if canvas.renaming.write().take().is_some() && document().has_focus().unwrap_or_default() {

@@ -4,12 +4,8 @@ use std::collections::HashMap;
 
 use leptos::html;
 use leptos::prelude::*;
-use tela_core::diagram::Block;
-use tela_core::diagram::Point;
-use tela_core::diagram::Rect;
-use tela_core::diagram::Sketch;
-use tela_core::Severity;
-use tela_core::Subject;
+use tela_core::diagram::{Block, Point, Rect, Sketch};
+use tela_core::{Severity, Subject};
 use wasm_bindgen::prelude::*;
 use web_sys::{CanvasRenderingContext2d, HtmlCanvasElement, PointerEvent};
 
@@ -51,13 +47,18 @@ impl Painter<'_> {
     /// Only the style sheets know the colours, so this gives the element some classes and reads its colour back.
     fn colour(&self, classes: &str) -> Option<String> {
         self.element.set_class_name(classes);
-        window().get_computed_style(self.element).ok()??.get_property_value("color").ok()
+        window()
+            .get_computed_style(self.element)
+            .ok()??
+            .get_property_value("color")
+            .ok()
     }
 
     fn fill_boxes(&self, blocks: &BlocksByColour, alpha: f64) {
         self.context.set_global_alpha(alpha);
         for (classes, blocks) in blocks {
-            self.context.set_fill_style_str(&self.colour(classes).unwrap_or_default());
+            self.context
+                .set_fill_style_str(&self.colour(classes).unwrap_or_default());
             for block in blocks {
                 let corner = self.to_pixels(block.rect.min);
                 let width = (block.rect.width() * self.scale).max(1.0);
@@ -88,22 +89,42 @@ impl Painter<'_> {
     fn write_name(&self, block: &Block) {
         let at = self.to_pixels(block.rect.min + Point::new(10.0, 42.0));
         let max_width = (block.rect.width() - 20.0) * self.scale;
-        _ = self.context.fill_text_with_max_width(&self.sketch.node(block).name, at.x, at.y, max_width);
+        _ = self
+            .context
+            .fill_text_with_max_width(&self.sketch.node(block).name, at.x, at.y, max_width);
     }
 }
 
-fn paint(scene: &Scene, element: &HtmlCanvasElement, sketch: &Sketch, Projection { area, zoom }: Projection) -> Option<()> {
+fn paint(
+    scene: &Scene,
+    element: &HtmlCanvasElement,
+    sketch: &Sketch,
+    Projection { area, zoom }: Projection,
+) -> Option<()> {
     let scale = zoom * window().device_pixel_ratio();
     element.set_width((area.width() * scale).ceil() as u32);
     element.set_height((area.height() * scale).ceil() as u32);
     let context = element.get_context("2d").ok()??.unchecked_into();
-    let painter = Painter { element, context, sketch, area, scale };
+    let painter = Painter {
+        element,
+        context,
+        sketch,
+        area,
+        scale,
+    };
 
     let mut hosts = BlocksByColour::new();
     let mut cards = BlocksByColour::new();
     for block in sketch.blocks().iter().filter(|block| block.rect.intersects(area)) {
-        let layer = if block.nested_count > 0 && !block.is_folded { &mut hosts } else { &mut cards };
-        layer.entry(colour_classes(scene, sketch, block)).or_default().push(block);
+        let layer = if block.nested_count > 0 && !block.is_folded {
+            &mut hosts
+        } else {
+            &mut cards
+        };
+        layer
+            .entry(colour_classes(scene, sketch, block))
+            .or_default()
+            .push(block);
     }
 
     painter.fill_boxes(&hosts, 0.16);
@@ -131,7 +152,11 @@ fn colour_classes(scene: &Scene, sketch: &Sketch, block: &Block) -> String {
     let selected = scene.selected.read();
     let is_selected = !selected.is_empty() && selected.contains(&Subject::Node(node.name.clone()));
     let annotation = scene.annotations.read().card_class(&node.name);
-    let problem = node.problems.iter().max().map(|&worst| if worst == Severity::Error { "error" } else { "warning" });
+    let problem = node
+        .problems
+        .iter()
+        .max()
+        .map(|&worst| if worst == Severity::Error { "error" } else { "warning" });
     match is_selected.then_some("chosen").or(annotation).or(problem) {
         Some(class) => class.to_owned(),
         None => format!("family {}", node.family.icon_and_class().1),
@@ -156,7 +181,10 @@ pub(super) fn overview(scene: &'static Scene) -> impl IntoView {
     Effect::new(move || {
         theme_changes.track();
         if let Some(element) = element.get().filter(|_| scene.is_overview.get()) {
-            let projection = Projection { area: scene.drawn_area.get(), zoom: zoom.get() };
+            let projection = Projection {
+                area: scene.drawn_area.get(),
+                zoom: zoom.get(),
+            };
             paint(scene, &element, &scene.sketch.read(), projection);
         }
     });
@@ -166,7 +194,10 @@ pub(super) fn overview(scene: &'static Scene) -> impl IntoView {
         let area = scene.drawn_area.get();
         let corner = camera.to_screen(area.min);
         let size = (area.max - area.min) * camera.zoom;
-        Some(box_style(Point::new(corner.x.round(), corner.y.round()), Point::new(size.x.ceil(), size.y.ceil())))
+        Some(box_style(
+            Point::new(corner.x.round(), corner.y.round()),
+            Point::new(size.x.ceil(), size.y.ceil()),
+        ))
     };
     view! { <canvas node_ref=element hidden=move || !scene.is_overview.get() style=style aria-hidden="true"></canvas> }
 }
@@ -195,7 +226,10 @@ pub(super) fn minimap(scene: &'static Scene, diagram: &'static DiagramStore) -> 
         let Projection { area, zoom } = projection.get();
         let view = camera.get().view();
         let size = (view.max - view.min) * zoom;
-        box_style((view.min - area.min) * zoom, Point::new(size.x.max(4.0), size.y.max(4.0)))
+        box_style(
+            (view.min - area.min) * zoom,
+            Point::new(size.x.max(4.0), size.y.max(4.0)),
+        )
     };
     let centre_on_pointer = move |event: PointerEvent| {
         let Some(element) = element.get_untracked().filter(|_| event.buttons() == 1) else {
@@ -203,7 +237,10 @@ pub(super) fn minimap(scene: &'static Scene, diagram: &'static DiagramStore) -> 
         };
         _ = element.set_pointer_capture(event.pointer_id());
         let rect = element.get_bounding_client_rect();
-        let in_map = Point::new(f64::from(event.client_x()) - rect.left(), f64::from(event.client_y()) - rect.top());
+        let in_map = Point::new(
+            f64::from(event.client_x()) - rect.left(),
+            f64::from(event.client_y()) - rect.top(),
+        );
         let Projection { area, zoom } = projection.get_untracked();
         let point = area.min + in_map * zoom.recip();
         camera.update(|camera| camera.pan(camera.size * 0.5 - camera.to_screen(point)));
@@ -225,11 +262,20 @@ pub(super) fn minimap(scene: &'static Scene, diagram: &'static DiagramStore) -> 
 
 /// Centres the whole graph in the minimap, with a margin.
 fn minimap_projection(bounds: Rect) -> Projection {
-    let zoom = (MINIMAP_SIZE.x / bounds.width()).min(MINIMAP_SIZE.y / bounds.height()).min(0.2) * 0.9;
+    let zoom = (MINIMAP_SIZE.x / bounds.width())
+        .min(MINIMAP_SIZE.y / bounds.height())
+        .min(0.2)
+        * 0.9;
     let corner = bounds.centre() - MINIMAP_SIZE * (0.5 / zoom);
-    Projection { area: Rect::new(corner, MINIMAP_SIZE.x / zoom, MINIMAP_SIZE.y / zoom), zoom }
+    Projection {
+        area: Rect::new(corner, MINIMAP_SIZE.x / zoom, MINIMAP_SIZE.y / zoom),
+        zoom,
+    }
 }
 
 fn box_style(corner: Point, size: Point) -> String {
-    format!("translate: {}px {}px; width: {}px; height: {}px", corner.x, corner.y, size.x, size.y)
+    format!(
+        "translate: {}px {}px; width: {}px; height: {}px",
+        corner.x, corner.y, size.x, size.y
+    )
 }

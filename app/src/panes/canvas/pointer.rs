@@ -2,9 +2,7 @@
 
 use leptos::ev;
 use leptos::prelude::*;
-use tela_core::diagram::Element;
-use tela_core::diagram::Hit;
-use tela_core::diagram::Point;
+use tela_core::diagram::{Element, Hit, Point};
 use web_sys::{DragEvent, MouseEvent, PointerEvent, WheelEvent};
 
 use super::controller::{Controller, Touch};
@@ -25,7 +23,10 @@ pub(super) fn on_down(controller: &'static Controller, event: &PointerEvent) {
     controller.was_pointer_used_last.set_value(true);
     let is_touch = event.pointer_type() == "touch";
     if is_touch {
-        let touch = Touch { pointer_id: event.pointer_id(), at: pointer.screen };
+        let touch = Touch {
+            pointer_id: event.pointer_id(),
+            at: pointer.screen,
+        };
         controller.touches.write_value().push(touch);
         if controller.touches.read_value().len() > 1 {
             return controller.feed(PointerInput::Cancel);
@@ -81,12 +82,19 @@ fn follow_pinch(controller: &Controller, pointer_id: i32, at: Point) -> bool {
     let ([first_before, second_before], [first, second]) = (before.as_slice(), touches.as_slice()) else {
         return false;
     };
-    controller.canvas.camera.write().pinch([first_before.at, second_before.at], [first.at, second.at]);
+    controller
+        .canvas
+        .camera
+        .write()
+        .pinch([first_before.at, second_before.at], [first.at, second.at]);
     true
 }
 
 pub(super) fn on_up(controller: &'static Controller, event: &PointerEvent) {
-    controller.touches.write_value().retain(|touch| touch.pointer_id != event.pointer_id());
+    controller
+        .touches
+        .write_value()
+        .retain(|touch| touch.pointer_id != event.pointer_id());
     controller.feed(PointerInput::Up(controller.pointer(event)));
 }
 
@@ -99,7 +107,11 @@ pub(super) fn on_wheel(controller: &Controller, event: &WheelEvent) {
     }
     event.prevent_default();
 
-    let unit = if event.delta_mode() == WheelEvent::DOM_DELTA_PIXEL { 1.0 } else { PIXELS_PER_WHEEL_LINE };
+    let unit = if event.delta_mode() == WheelEvent::DOM_DELTA_PIXEL {
+        1.0
+    } else {
+        PIXELS_PER_WHEEL_LINE
+    };
     let delta = Point::new(event.delta_x(), event.delta_y()) * unit;
     let at = controller.pointer(event).screen;
     let mut camera = controller.canvas.camera.write();
@@ -113,12 +125,24 @@ pub(super) fn on_wheel(controller: &Controller, event: &WheelEvent) {
 }
 
 pub(super) fn on_double_click(controller: &Controller, event: &MouseEvent) {
-    let &Controller { scene, document, diagram, mode, canvas, mode_switcher, pickers, actions, .. } = controller;
+    let &Controller {
+        scene,
+        document,
+        diagram,
+        mode,
+        canvas,
+        mode_switcher,
+        pickers,
+        actions,
+        ..
+    } = controller;
     let pointer = controller.pointer(event);
     let place = controller.node_drop(&pointer);
     let is_abstract = |name: &str| {
         let sketch = diagram.sketch();
-        sketch.block(name).is_some_and(|block| sketch.node(block).implementations.is_some())
+        sketch
+            .block(name)
+            .is_some_and(|block| sketch.node(block).implementations.is_some())
     };
     let enter = |name: &str| pickers.enter_implementation(name.to_owned(), Some(place.in_window), actions);
 
@@ -143,7 +167,9 @@ pub(super) fn take_focus(event: &MouseEvent) {
 
 /// Adds a node of the type that was dragged from the palette.
 pub(super) fn on_drop(controller: &Controller, event: &DragEvent) {
-    let node_type = event.data_transfer().and_then(|transfer| transfer.get_data(NODE_TYPE_MEDIA_TYPE).ok());
+    let node_type = event
+        .data_transfer()
+        .and_then(|transfer| transfer.get_data(NODE_TYPE_MEDIA_TYPE).ok());
     let Some(node_type) = node_type.filter(|name| !name.is_empty()) else {
         return;
     };

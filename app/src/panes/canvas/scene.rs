@@ -4,18 +4,9 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use leptos::prelude::*;
-use tela_core::diagram::Element;
-use tela_core::diagram::Card;
-use tela_core::diagram::FlowPicture;
-use tela_core::diagram::Hit;
-use tela_core::diagram::Picture;
-use tela_core::diagram::Point;
-use tela_core::diagram::Rect;
-use tela_core::diagram::Sketch;
-use tela_core::diagram::Graph;
+use tela_core::diagram::{Card, Element, FlowPicture, Graph, Hit, Picture, Point, Rect, Sketch};
 use tela_core::view::ConnectionTargets;
-use tela_core::ConnectionStart;
-use tela_core::Subject;
+use tela_core::{ConnectionStart, Subject};
 
 use super::drag::{Drag, SNAP_DISTANCE};
 use crate::gesture::{Camera, Gesture};
@@ -76,19 +67,35 @@ pub(super) struct Scene {
 impl Scene {
     /// The canvas is never removed from the page, so its scene is leaked, like a store.
     pub fn new(sources: Sources) -> &'static Self {
-        let Sources { document, findings, diagram, selection, mode, rehearsal, canvas, annotator } = sources;
+        let Sources {
+            document,
+            findings,
+            diagram,
+            selection,
+            mode,
+            rehearsal,
+            canvas,
+            annotator,
+        } = sources;
         let camera = canvas.camera;
         let gesture = RwSignal::new(Gesture::Idle);
         let annotations = Memo::new(move |_| annotator.annotations());
         let selected = Memo::new(move |_| {
             let subjects = match mode.get() {
                 Mode::Design => selection.subjects(),
-                _ => annotations.read().selected_card.iter().cloned().map(Subject::Node).collect(),
+                _ => annotations
+                    .read()
+                    .selected_card
+                    .iter()
+                    .cloned()
+                    .map(Subject::Node)
+                    .collect(),
             };
             subjects.into_iter().collect::<HashSet<Subject>>()
         });
 
-        let is_overview = Memo::new(move |previous: Option<&bool>| is_overview(canvas, diagram, previous == Some(&true)));
+        let is_overview =
+            Memo::new(move |previous: Option<&bool>| is_overview(canvas, diagram, previous == Some(&true)));
         let drawn_area = Memo::new(move |previous: Option<&Rect>| drawn_area(camera.get().view(), previous.copied()));
         let pictured_area = move || {
             let nowhere = Rect::new(Point::new(f64::MAX, 0.0), 0.0, 0.0);
@@ -145,19 +152,27 @@ impl Scene {
             return block.map_or(Hit::Nothing, |block| Hit::Node(sketch.node(block).name.clone(), None));
         }
         let tolerance = SNAP_DISTANCE / self.camera.read_untracked().zoom;
-        self.picture.read_untracked().hit(point, tolerance, self.expanded_node.read_untracked().as_deref())
+        self.picture
+            .read_untracked()
+            .hit(point, tolerance, self.expanded_node.read_untracked().as_deref())
     }
 
     /// Whether a selected policy applies to a node or a group. It is `None` if no policy is selected.
     pub fn is_policy_target(&self, name: &str) -> Option<bool> {
-        self.policy_targets.read().as_ref().map(|targets| targets.contains(name))
+        self.policy_targets
+            .read()
+            .as_ref()
+            .map(|targets| targets.contains(name))
     }
 
     /// The rectangle around all that is selected.
     pub fn selection_bounds(&self) -> Option<Rect> {
         let (sketch, graph) = (self.diagram.sketch(), self.findings.graph());
         let selected = self.selected.read();
-        selected.iter().filter_map(|subject| self.bounds(subject, &sketch, &graph)).reduce(Rect::union)
+        selected
+            .iter()
+            .filter_map(|subject| self.bounds(subject, &sketch, &graph))
+            .reduce(Rect::union)
     }
 
     fn bounds(&self, subject: &Subject, sketch: &Sketch, graph: &Graph) -> Option<Rect> {
@@ -181,7 +196,10 @@ impl Scene {
 }
 
 fn bounds_of_nodes<'a>(sketch: &Sketch, names: impl IntoIterator<Item = &'a String>) -> Option<Rect> {
-    names.into_iter().filter_map(|name| Some(sketch.block(name)?.rect)).reduce(Rect::union)
+    names
+        .into_iter()
+        .filter_map(|name| Some(sketch.block(name)?.rect))
+        .reduce(Rect::union)
 }
 
 /// The overview ends at a lower count than it starts at, so that the canvas does not flicker between the two.
@@ -191,7 +209,10 @@ fn is_overview(canvas: &CanvasStore, diagram: &DiagramStore, was_overview: bool)
     // If the camera is about to fit all nodes, all count as in view.
     let will_fit_all = canvas.camera_target.get() == Some(CameraTarget::FitAll);
     let sketch = diagram.sketch();
-    let mut in_view = sketch.blocks().iter().filter(|block| will_fit_all || block.rect.intersects(view));
+    let mut in_view = sketch
+        .blocks()
+        .iter()
+        .filter(|block| will_fit_all || block.rect.intersects(view));
     in_view.nth(max_cards).is_some()
 }
 
@@ -206,7 +227,10 @@ fn drawn_area(view: Rect, previous: Option<Rect>) -> Rect {
 }
 
 /// The picture without any drag. When only the area has changed, the work for the previous picture is reused.
-fn resting_picture(diagram: &'static DiagramStore, area: impl Fn() -> Rect + Send + Sync + 'static) -> Memo<Arc<Picture>> {
+fn resting_picture(
+    diagram: &'static DiagramStore,
+    area: impl Fn() -> Rect + Send + Sync + 'static,
+) -> Memo<Arc<Picture>> {
     let previous_sketch: StoredValue<Arc<Sketch>> = StoredValue::default();
     let make_picture = move |previous: Option<&Arc<Picture>>| {
         let sketch = diagram.sketch();
@@ -224,7 +248,9 @@ fn policy_targets(graph: &Graph, selected: &HashSet<Subject>) -> Option<HashSet<
     let mut targets: Option<HashSet<String>> = None;
     for policy in &graph.policies {
         if selected.contains(&Subject::Policy(policy.name.clone())) {
-            targets.get_or_insert_default().extend(policy.nodes.iter().chain(&policy.groups).cloned());
+            targets
+                .get_or_insert_default()
+                .extend(policy.nodes.iter().chain(&policy.groups).cloned());
         }
     }
     targets

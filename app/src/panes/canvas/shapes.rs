@@ -1,13 +1,8 @@
 //! Shows the core's shapes, with the CSS classes that the selection and the gesture add to them.
 
 use leptos::prelude::*;
-use tela_core::Subject;
-use tela_core::diagram::StatusLabel;
-use tela_core::diagram::Appearance;
-use tela_core::diagram::SvgShape;
-use tela_core::ConnectionStart;
-use tela_core::PortSide;
-use tela_core::diagram::Element;
+use tela_core::diagram::{Appearance, Element, StatusLabel, SvgShape};
+use tela_core::{ConnectionStart, PortSide, Subject};
 
 use super::drag::HostChange;
 use super::scene::Scene;
@@ -17,9 +12,15 @@ type Class = (&'static str, bool);
 
 fn node_classes(scene: &Scene, name: &String) -> [Class; 3] {
     // Each of these is `None` while it says nothing about any node.
-    let is_target = scene.targets.read().as_ref().map(|targets| matches!(targets.nodes.get(name), Some(Ok(_))));
+    let is_target = scene
+        .targets
+        .read()
+        .as_ref()
+        .map(|targets| matches!(targets.nodes.get(name), Some(Ok(_))));
     let is_policy_target = scene.is_policy_target(name);
-    let is_cause = scene.annotations.with(|all| (!all.causes.is_empty()).then(|| all.causes.contains(name)));
+    let is_cause = scene
+        .annotations
+        .with(|all| (!all.causes.is_empty()).then(|| all.causes.contains(name)));
 
     let is_connecting = scene.line_origin.read().is_some();
     let is_new_host = || matches!(&*scene.drag.host_change.read(), Some(HostChange::Onto(host)) if host == name);

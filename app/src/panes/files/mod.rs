@@ -53,9 +53,26 @@ pub fn Files(
     let rows = Memo::new(move |_| {
         let (paths, toggled_folders, open_file) = (paths.read(), toggled_folders.read(), open_file.read());
         let starts_unfolded = |folder: &str| paths.len() <= MAX_UNFOLDED_FILES || tree::is_within(&open_file, folder);
-        tree::rows(&paths, &|folder| toggled_folders.get(folder).copied().unwrap_or_else(|| starts_unfolded(folder)))
+        tree::rows(&paths, &|folder| {
+            toggled_folders
+                .get(folder)
+                .copied()
+                .unwrap_or_else(|| starts_unfolded(folder))
+        })
     });
-    let file_rows = FileRows { document, findings, panes, popups, project_files, uploads, exporter, prompts, rows, toggled_folders, main_service };
+    let file_rows = FileRows {
+        document,
+        findings,
+        panes,
+        popups,
+        project_files,
+        uploads,
+        exporter,
+        prompts,
+        rows,
+        toggled_folders,
+        main_service,
+    };
     view! {
         <div class="files scroll">
             <ul aria-label="Files of the project">
@@ -92,7 +109,10 @@ fn missing_imports(findings: &'static FindingStore, importer: &'static Importer,
     let row = move |missing: MissingImport| {
         let on_fetch = move |url| importer.fetch(url);
         let fetch_button = fetch_url(&missing).map(|url| view! { <FetchButton url on_fetch /> });
-        let (MissingImport::File(name) | MissingImport::Profile(name) | MissingImport::Url(name) | MissingImport::Archive(name)) = missing;
+        let (MissingImport::File(name)
+        | MissingImport::Profile(name)
+        | MissingImport::Url(name)
+        | MissingImport::Archive(name)) = missing;
         view! { <li>{name} {fetch_button}</li> }
     };
     view! {

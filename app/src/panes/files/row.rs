@@ -6,8 +6,7 @@ use icondata_core::Icon;
 use icondata_lu as lucide;
 use leptos::prelude::*;
 use tela_core::diagram::Point;
-use tela_core::Design;
-use tela_core::Severity;
+use tela_core::{Design, Severity};
 use tela_worker::FileOperation;
 use web_sys::{KeyboardEvent, MouseEvent};
 
@@ -43,7 +42,15 @@ pub(super) struct FileRows {
 }
 
 impl FileRows {
-    pub fn row(self, Row { path, label, depth, is_unfolded }: Row) -> impl IntoView {
+    pub fn row(
+        self,
+        Row {
+            path,
+            label,
+            depth,
+            is_unfolded,
+        }: Row,
+    ) -> impl IntoView {
         let path = StoredValue::new(path);
         let is_folder = is_unfolded.is_some();
         let is_unfolded = Memo::new(move |_| is_folder && self.is_unfolded(&path.read_value()));
@@ -105,13 +112,18 @@ impl FileRows {
     }
 
     fn is_unfolded(self, folder: &str) -> bool {
-        self.rows.read().iter().any(|row| row.is_unfolded == Some(true) && row.path == folder)
+        self.rows
+            .read()
+            .iter()
+            .any(|row| row.is_unfolded == Some(true) && row.path == folder)
     }
 
     /// The severity of the worst problem in a file, or in any file of a folder.
     fn worst_severity(self, path: &str) -> Option<Severity> {
         let problems = self.findings.problems();
-        let within = problems.iter().filter(|problem| tree::is_within(&problem.region.file, path));
+        let within = problems
+            .iter()
+            .filter(|problem| tree::is_within(&problem.region.file, path));
         within.map(|problem| problem.severity).max()
     }
 
@@ -133,7 +145,11 @@ impl FileRows {
                 items.push(item("Make it the entry file", lucide::LuFlag, Self::make_main_service));
             }
             if !self.document.has_text_file(&Design::layout_path(path)) {
-                items.push(item("Keep its layout in a file", lucide::LuLayoutDashboard, Self::write_layout_file));
+                items.push(item(
+                    "Keep its layout in a file",
+                    lucide::LuLayoutDashboard,
+                    Self::write_layout_file,
+                ));
             }
         }
         let rename = item("Rename or move…", lucide::LuPencil, Self::rename).detail("F2");

@@ -24,11 +24,18 @@ pub(super) fn rows(paths: &[String], is_unfolded: &impl Fn(&str) -> bool) -> Vec
 
 /// Whether a path is that of a file or folder itself, or of something in that folder.
 pub(super) fn is_within(path: &str, file_or_folder: &str) -> bool {
-    path.strip_prefix(file_or_folder).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
+    path.strip_prefix(file_or_folder)
+        .is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
 }
 
 /// Adds the rows of one folder. Its path and the slash after it are the first `start` bytes of each of the `paths`.
-fn add_rows(rows: &mut Vec<Row>, mut paths: Vec<&str>, start: usize, depth: usize, is_unfolded: &impl Fn(&str) -> bool) {
+fn add_rows(
+    rows: &mut Vec<Row>,
+    mut paths: Vec<&str>,
+    start: usize,
+    depth: usize,
+    is_unfolded: &impl Fn(&str) -> bool,
+) {
     paths.sort_by_cached_key(|path| path[start..].to_lowercase());
     let mut folders: BTreeMap<(String, &str), Vec<&str>> = BTreeMap::new();
     for path in paths {

@@ -2,12 +2,8 @@
 
 use icondata_lu as lucide;
 use leptos::prelude::*;
-use tela_core::view::CandidateRow;
-use tela_core::view::Control;
-use tela_core::view::Field;
-use tela_core::view::MatchLevel;
-use tela_core::Edit;
-use tela_core::FormValue;
+use tela_core::view::{CandidateRow, Control, Field, MatchLevel};
+use tela_core::{Edit, FormValue};
 
 use super::context::FormContext;
 use crate::widgets::{Glyph, Prose, keyed};
@@ -20,7 +16,11 @@ pub(super) fn candidates(context: FormContext, field: Memo<Field>) -> AnyView {
     };
     let has_several_matches = Memo::new(move |_| all().into_iter().filter(may_match).count() > 1);
     let note = move || {
-        let Field { placeholder, description, .. } = field.get();
+        let Field {
+            placeholder,
+            description,
+            ..
+        } = field.get();
         let text = if all().is_empty() { placeholder } else { description };
         (!text.is_empty()).then(|| view! { <p>{text}</p> })
     };
@@ -42,7 +42,12 @@ fn may_match(candidate: &CandidateRow) -> bool {
     candidate.fit <= MatchLevel::Undecided
 }
 
-fn row(context: FormContext, field: Memo<Field>, candidate: Memo<CandidateRow>, has_several_matches: Memo<bool>) -> AnyView {
+fn row(
+    context: FormContext,
+    field: Memo<Field>,
+    candidate: Memo<CandidateRow>,
+    has_several_matches: Memo<bool>,
+) -> AnyView {
     let CandidateRow { file, node, .. } = candidate.get_untracked();
     // A node of another file is told apart by that file, and an implementation by its folder.
     let (name, location) = match node {
@@ -60,8 +65,14 @@ fn row(context: FormContext, field: Memo<Field>, candidate: Memo<CandidateRow>, 
     });
     let toggle_choice = move |_| {
         let slot = field.get_untracked().slot;
-        let CandidateRow { file, node, is_chosen, .. } = candidate.get_untracked();
-        context.editor.edit(if is_chosen { Edit::Unset(slot) } else { Edit::Set(slot, FormValue::Candidate { file, node }) });
+        let CandidateRow {
+            file, node, is_chosen, ..
+        } = candidate.get_untracked();
+        context.editor.edit(if is_chosen {
+            Edit::Unset(slot)
+        } else {
+            Edit::Set(slot, FormValue::Candidate { file, node })
+        });
     };
     view! {
         <div

@@ -1,8 +1,7 @@
 //! What all the rows of one form share: the stores and services that they use, and the file that the form is for.
 
 use leptos::prelude::*;
-use tela_core::Edit;
-use tela_core::Slot;
+use tela_core::{Edit, Slot};
 
 use crate::platform::pending_edits::ProjectFile;
 use crate::services::analyser::Analyser;

@@ -4,21 +4,30 @@ use std::mem::discriminant;
 
 use icondata_lu as lucide;
 use leptos::prelude::*;
-use tela_core::view::Control;
-use tela_core::view::Field;
-use tela_core::Edit;
-use tela_core::FormValue;
+use tela_core::view::{Control, Field};
+use tela_core::{Edit, FormValue};
 
 use super::context::FormContext;
 use super::functions::offer_functions;
 use crate::widgets::{Glyph, Options, TextBox, select};
 
 /// `name` is the field's name for a screen reader. With `as_yaml`, any value is edited as YAML.
-pub(super) fn control(context: FormContext, field: Memo<Field>, as_yaml: RwSignal<bool>, name: Signal<String>) -> impl IntoView {
+pub(super) fn control(
+    context: FormContext,
+    field: Memo<Field>,
+    as_yaml: RwSignal<bool>,
+    name: Signal<String>,
+) -> impl IntoView {
     let binding = Binding { context, field, name };
     let function_label = Memo::new(move |_| label_of_function(&field.read()));
     // The widget is built again only if one of these changes.
-    let kind = Memo::new(move |_| (discriminant(&field.read().control), as_yaml.get(), function_label.read().is_some()));
+    let kind = Memo::new(move |_| {
+        (
+            discriminant(&field.read().control),
+            as_yaml.get(),
+            function_label.read().is_some(),
+        )
+    });
     move || {
         let (_, is_yaml, has_function_label) = kind.get();
         match field.get_untracked().control {
@@ -39,7 +48,11 @@ pub(super) fn control(context: FormContext, field: Memo<Field>, as_yaml: RwSigna
 /// If the value is one of the functions that the field offers, this is the label of that function.
 fn label_of_function(field: &Field) -> Option<String> {
     let value = FormValue::Yaml(field.yaml.clone()?);
-    let function = field.functions.as_ref()?.iter().find(|function| function.form_value == value)?;
+    let function = field
+        .functions
+        .as_ref()?
+        .iter()
+        .find(|function| function.form_value == value)?;
     Some(function.label.clone())
 }
 
@@ -66,7 +79,11 @@ impl Quantity {
             return None;
         }
         let has_unit = amount.ends_with(char::is_alphabetic);
-        Some(FormValue::Text(if has_unit { amount } else { format!("{amount} {unit}") }))
+        Some(FormValue::Text(if has_unit {
+            amount
+        } else {
+            format!("{amount} {unit}")
+        }))
     }
 }
 
@@ -166,7 +183,9 @@ impl Binding {
             }
         };
         let label = move || {
-            let Field { placeholder, type_name, .. } = self.field.get();
+            let Field {
+                placeholder, type_name, ..
+            } = self.field.get();
             if placeholder.is_empty() { type_name } else { placeholder }
         };
         view! {
@@ -208,8 +227,18 @@ impl Binding {
             let mut labels: Vec<String> = options.into_iter().map(|option| option.label).collect();
             let placeholder = self.placeholder().get();
             let is_default = labels.contains(&placeholder);
-            labels.insert(0, if is_default { format!("{placeholder} (default)") } else { placeholder });
-            Options { labels, chosen: chosen.map_or(0, |index| index + 1) }
+            labels.insert(
+                0,
+                if is_default {
+                    format!("{placeholder} (default)")
+                } else {
+                    placeholder
+                },
+            );
+            Options {
+                labels,
+                chosen: chosen.map_or(0, |index| index + 1),
+            }
         };
         let on_choose = move |index: usize| {
             if let Control::Choice { options, .. } = self.field.get_untracked().control {
@@ -256,7 +285,10 @@ impl Binding {
         };
         let options = move || {
             let labels = units();
-            let chosen = labels.iter().position(|unit| *unit == entered.read().unit).unwrap_or_default();
+            let chosen = labels
+                .iter()
+                .position(|unit| *unit == entered.read().unit)
+                .unwrap_or_default();
             Options { labels, chosen }
         };
         let unit_name = Signal::derive(move || format!("{} unit", self.name.get()));

@@ -2,10 +2,8 @@
 
 use icondata_lu as lucide;
 use leptos::prelude::*;
-use tela_core::view::Field;
-use tela_core::view::FieldProblem;
-use tela_core::Edit;
-use tela_core::Subject;
+use tela_core::view::{Field, FieldProblem};
+use tela_core::{Edit, Subject};
 
 use super::context::FormContext;
 use super::functions::offer_functions;
@@ -19,7 +17,12 @@ pub(super) fn computed_value(field: Memo<Field>) -> impl IntoView {
 
 pub(super) fn problems(field: Memo<Field>) -> impl IntoView {
     let problems = Memo::new(move |_| field.read().problems.clone());
-    let paragraph = |FieldProblem { severity, message, help, .. }| {
+    let paragraph = |FieldProblem {
+                         severity,
+                         message,
+                         help,
+                         ..
+                     }| {
         let text = match help {
             Some(help) => format!("{message}; {help}"),
             None => message,
@@ -38,7 +41,12 @@ pub(super) fn problems(field: Memo<Field>) -> impl IntoView {
 
 /// The buttons that expose a value, that switch it to a function, and that remove it. One that does not apply has the
 /// class `absent`, and keeps its space so that the buttons of all rows line up.
-pub(super) fn buttons(context: FormContext, field: Memo<Field>, as_yaml: RwSignal<bool>, name: Signal<String>) -> impl IntoView {
+pub(super) fn buttons(
+    context: FormContext,
+    field: Memo<Field>,
+    as_yaml: RwSignal<bool>,
+    name: Signal<String>,
+) -> impl IntoView {
     let takes_functions = Memo::new(move |_| field.read().functions.is_some());
     // Without the list of functions, this switch is the only way to give a number or a map where any value will do.
     let has_yaml_switch = Memo::new(move |_| field.read().is_untyped && !takes_functions.get());
@@ -71,7 +79,11 @@ pub(super) fn buttons(context: FormContext, field: Memo<Field>, as_yaml: RwSigna
 
 /// Whether the form is that of a node in a service that has substitution mappings.
 fn is_in_implementation_node(context: FormContext) -> bool {
-    let is_node = context.form_store.form().as_ref().is_some_and(|form| matches!(form.subject, Subject::Node(_)));
+    let is_node = context
+        .form_store
+        .form()
+        .as_ref()
+        .is_some_and(|form| matches!(form.subject, Subject::Node(_)));
     is_node && context.findings.graph().boundary.is_some()
 }
 
@@ -94,7 +106,12 @@ fn expose_button(context: FormContext, field: Memo<Field>, name: Signal<String>)
     }
 }
 
-fn remove_button(context: FormContext, field: Memo<Field>, as_yaml: RwSignal<bool>, name: Signal<String>) -> impl IntoView {
+fn remove_button(
+    context: FormContext,
+    field: Memo<Field>,
+    as_yaml: RwSignal<bool>,
+    name: Signal<String>,
+) -> impl IntoView {
     let applies = Memo::new(move |_| field.with(|field| field.is_removable || field.yaml.is_some()));
     let label = Memo::new(move |_| {
         let verb = if field.read().is_removable { "Remove" } else { "Clear" };

@@ -13,7 +13,10 @@ use crate::stores::form::FormStore;
 pub(super) fn focus_on_request(element: NodeRef<html::Div>, field: Memo<Field>, form_store: &'static FormStore) {
     let request = form_store.problem_to_focus;
     Effect::new(move || {
-        let is_requested = request.read().as_ref().is_some_and(|problem| field.read().has_diagnostic(problem));
+        let is_requested = request
+            .read()
+            .as_ref()
+            .is_some_and(|problem| field.read().has_diagnostic(problem));
         if let Some(element) = element.get().filter(|_| is_requested) {
             // This row may belong to a form that is about to be replaced, so the request stands for one more frame.
             request_animation_frame(move || {
@@ -63,5 +66,8 @@ fn controls_in(parent: &HtmlElement) -> Vec<HtmlElement> {
     let Ok(list) = parent.query_selector_all("textarea, select, input, button") else {
         return Vec::new();
     };
-    (0..list.length()).filter_map(|index| list.get(index)).map(JsCast::unchecked_into).collect()
+    (0..list.length())
+        .filter_map(|index| list.get(index))
+        .map(JsCast::unchecked_into)
+        .collect()
 }

@@ -2,11 +2,8 @@
 
 use icondata_lu as lucide;
 use leptos::prelude::*;
-use tela_core::view::Control;
-use tela_core::view::Field;
-use tela_core::view::ReadableValue;
-use tela_core::Edit;
-use tela_core::FormValue;
+use tela_core::view::{Control, Field, ReadableValue};
+use tela_core::{Edit, FormValue};
 use web_sys::MouseEvent;
 
 use super::context::FormContext;
@@ -20,7 +17,9 @@ pub(super) fn offer_functions(context: FormContext, field: Memo<Field>, as_yaml:
         let Some(field) = field.try_get_untracked() else { return };
         if let Some(readable) = context.assistance.references(field.slot.clone()).await {
             let placeholder = format!("The value of {}", field.label);
-            context.popups.open_picker(Some(at), placeholder, items(context, field, readable, as_yaml));
+            context
+                .popups
+                .open_picker(Some(at), placeholder, items(context, field, readable, as_yaml));
         }
     });
 }

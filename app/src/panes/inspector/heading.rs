@@ -2,8 +2,7 @@
 
 use leptos::prelude::*;
 use tela_core::view::Form;
-use tela_core::Edit;
-use tela_core::Subject;
+use tela_core::{Edit, Subject};
 
 use super::context::FormContext;
 use crate::actions::{Action, Actions};
@@ -47,7 +46,10 @@ fn title(context: FormContext, form: Memo<Form>, can_rename: bool) -> AnyView {
         return view! { <h2>{value}</h2> }.into_any();
     }
     let on_commit = move |new: String| {
-        if let Some(edit) = form.try_get_untracked().and_then(|form| rename_edit(form.subject, new.trim().to_owned())) {
+        if let Some(edit) = form
+            .try_get_untracked()
+            .and_then(|form| rename_edit(form.subject, new.trim().to_owned()))
+        {
             context.edit(edit);
         }
     };
@@ -56,10 +58,18 @@ fn title(context: FormContext, form: Memo<Form>, can_rename: bool) -> AnyView {
 
 fn rename_edit(subject: Subject, new: String) -> Option<Edit> {
     if let Subject::Type(kind, old) = subject {
-        return Some(Edit::RenameType { kind: Some(kind), old, new });
+        return Some(Edit::RenameType {
+            kind: Some(kind),
+            old,
+            new,
+        });
     }
     let (kind, old) = subject.kind_and_name()?;
-    Some(Edit::Rename { kind, old: old.to_owned(), new })
+    Some(Edit::Rename {
+        kind,
+        old: old.to_owned(),
+        new,
+    })
 }
 
 /// The name is a link if the type has a form of its own.

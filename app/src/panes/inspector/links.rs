@@ -2,10 +2,8 @@
 
 use icondata_lu as lucide;
 use leptos::prelude::*;
-use tela_core::view::Control;
-use tela_core::view::Field;
-use tela_core::Edit;
-use tela_core::Subject;
+use tela_core::view::{Control, Field};
+use tela_core::{Edit, Subject};
 
 use super::context::FormContext;
 use super::field_parts::problems;

@@ -42,7 +42,13 @@ use crate::stores::selection::SelectionStore;
 use crate::widgets::Glyph;
 use crate::wording::counted;
 
-const ACTIONS_FOR_SEVERAL: [Action; 5] = [Action::ArrangeSelection, Action::Group, Action::Extract, Action::Duplicate, Action::Delete];
+const ACTIONS_FOR_SEVERAL: [Action; 5] = [
+    Action::ArrangeSelection,
+    Action::Group,
+    Action::Extract,
+    Action::Duplicate,
+    Action::Delete,
+];
 
 #[component]
 pub fn Inspector(
@@ -71,7 +77,16 @@ pub fn Inspector(
     Effect::watch(move || subject_kind.get(), move |_, _, _| scroll_to_top(), false);
 
     let new_context = move || FormContext {
-        findings, selection, form_store, popups, analyser, revealer, navigator, locator, assistance, editor,
+        findings,
+        selection,
+        form_store,
+        popups,
+        analyser,
+        revealer,
+        navigator,
+        locator,
+        assistance,
+        editor,
         file: StoredValue::new(editor.open_file()),
         last_cleared: StoredValue::default(),
     };
@@ -103,7 +118,9 @@ fn form_view(context: FormContext, first: Form, actions: Actions) -> AnyView {
     let form = Memo::new(move |last: Option<&Form>| {
         let is_same_selection = store.selection_id() == selection_id;
         match &*store.form() {
-            Some(form) if is_same_selection && discriminant(&form.subject) == discriminant(&first.subject) => form.clone(),
+            Some(form) if is_same_selection && discriminant(&form.subject) == discriminant(&first.subject) => {
+                form.clone()
+            }
             _ => last.unwrap_or(&first).clone(),
         }
     });

@@ -4,8 +4,7 @@
 use std::collections::HashMap;
 
 use tela_core::Slot;
-use tela_core::view::Control;
-use tela_core::view::Field;
+use tela_core::view::{Control, Field};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(super) struct RowId(u64);
@@ -102,7 +101,11 @@ fn predecessors(old: &[String], new: &[String]) -> Vec<Option<usize>> {
     // The empty row at the end of a list becomes the item that was typed into it.
     let is_filled_in = new.len() > old.len() && old_rest.iter().all(String::is_empty);
     let from_the_end = old_rest.iter().rev().zip(new_rest.iter().rev());
-    let suffix = if is_filled_in { 0 } else { from_the_end.take_while(|(old, new)| old == new).count() };
+    let suffix = if is_filled_in {
+        0
+    } else {
+        from_the_end.take_while(|(old, new)| old == new).count()
+    };
 
     // The rows of the common suffix are matched from the end, and all others from the start.
     let predecessor = |position: usize| {

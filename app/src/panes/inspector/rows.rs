@@ -3,8 +3,7 @@
 use icondata_lu as lucide;
 use leptos::html;
 use leptos::prelude::*;
-use tela_core::view::Control;
-use tela_core::view::Field;
+use tela_core::view::{Control, Field};
 use web_sys::KeyboardEvent;
 
 use super::candidates::candidates;
@@ -34,7 +33,11 @@ pub(super) struct Nesting {
 
 impl Nesting {
     pub fn outermost() -> Self {
-        Self { depth: 0, path: Signal::default(), is_in_map: false }
+        Self {
+            depth: 0,
+            path: Signal::default(),
+            is_in_map: false,
+        }
     }
 
     fn is_section(self) -> bool {
@@ -50,16 +53,25 @@ impl Nesting {
     /// The nesting of the fields inside a group that has this nesting and this name.
     fn inside(self, name: Signal<String>, is_in_map: bool) -> Self {
         let path = if self.is_section() { self.path } else { name };
-        Self { depth: self.depth + 1, path, is_in_map }
+        Self {
+            depth: self.depth + 1,
+            path,
+            is_in_map,
+        }
     }
 }
 
 /// Draws some fields. A row stays in the page for as long as its field is in the form.
-pub(super) fn rows(context: FormContext, fields: impl Fn() -> Vec<Field> + Send + Sync + 'static, nesting: Nesting) -> AnyView {
+pub(super) fn rows(
+    context: FormContext,
+    fields: impl Fn() -> Vec<Field> + Send + Sync + 'static,
+    nesting: Nesting,
+) -> AnyView {
     let ids = StoredValue::new(RowIds::default());
     let fields_with_ids = move || {
         let last_cleared = context.last_cleared.get_value();
-        ids.write_value().assign(fields(), nesting.is_in_map, last_cleared.as_ref())
+        ids.write_value()
+            .assign(fields(), nesting.is_in_map, last_cleared.as_ref())
     };
     let draw = move |field_with_id: Memo<(RowId, Field)>| {
         let field = Memo::new(move |_| field_with_id.get().1);
@@ -83,7 +95,12 @@ fn value_row(context: FormContext, field: Memo<Field>, as_yaml: RwSignal<bool>, 
     let element = NodeRef::<html::Div>::new();
     focus_on_request(element, field, context.form_store);
     let tooltip = move || {
-        let Field { label, type_name, description, .. } = &*field.read();
+        let Field {
+            label,
+            type_name,
+            description,
+            ..
+        } = &*field.read();
         format!("{label}\n{type_name}\n{description}").trim().to_owned()
     };
     view! {
@@ -122,7 +139,9 @@ fn group(context: FormContext, field: Memo<Field>, as_yaml: RwSignal<bool>, nest
     Effect::new(move || {
         // When the user goes to one problem, the groups of other problems stay as they are.
         let request = context.form_store.problem_to_focus.read();
-        let is_relevant = request.as_ref().is_none_or(|problem| field.read_untracked().shows_diagnostic(problem));
+        let is_relevant = request
+            .as_ref()
+            .is_none_or(|problem| field.read_untracked().shows_diagnostic(problem));
         if has_problems.get() && is_relevant {
             unfold();
         }
@@ -182,8 +201,25 @@ fn group_content(
 ) -> impl IntoView {
     let is_map = Memo::new(move |_| matches!(field.read().control, Control::Map(_)));
     let is_shown = move |inner: &Field| shows_all.get() || inner.is_required || has_content(inner);
-    let shown = move || field.read().control.fields().iter().filter(|inner| is_shown(inner)).cloned().collect();
-    let hidden_count = Memo::new(move |_| field.read().control.fields().iter().filter(|inner| !is_shown(inner)).count());
+    let shown = move || {
+        field
+            .read()
+            .control
+            .fields()
+            .iter()
+            .filter(|inner| is_shown(inner))
+            .cloned()
+            .collect()
+    };
+    let hidden_count = Memo::new(move |_| {
+        field
+            .read()
+            .control
+            .fields()
+            .iter()
+            .filter(|inner| !is_shown(inner))
+            .count()
+    });
     let content = move || {
         view! {
             <div class="members">
@@ -221,14 +257,22 @@ fn is_long_record(field: &Field) -> bool {
 
 fn has_long_text(field: &Field) -> bool {
     let is_text = matches!(field.control, Control::Text(_) | Control::Yaml | Control::Function);
-    is_text && field.yaml.as_ref().is_some_and(|yaml| yaml.chars().count() > MAX_NARROW_VALUE)
+    is_text
+        && field
+            .yaml
+            .as_ref()
+            .is_some_and(|yaml| yaml.chars().count() > MAX_NARROW_VALUE)
 }
 
 /// Whether a field, or one inside it, has a value or a problem to show.
 fn has_content(field: &Field) -> bool {
     let is_set = matches!(
         field.control,
-        Control::Choice { chosen: Some(_), .. } | Control::Candidates(_) | Control::Fixed(_) | Control::Link(..) | Control::TextLink(..)
+        Control::Choice { chosen: Some(_), .. }
+            | Control::Candidates(_)
+            | Control::Fixed(_)
+            | Control::Link(..)
+            | Control::TextLink(..)
     );
     is_set || field.yaml.is_some() || !field.problems.is_empty() || field.control.fields().iter().any(has_content)
 }

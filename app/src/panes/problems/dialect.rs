@@ -2,8 +2,7 @@
 
 use icondata_lu as lucide;
 use leptos::prelude::*;
-use tela_core::view::DialectName;
-use tela_core::view::Dialects;
+use tela_core::view::{DialectName, Dialects};
 use tela_worker::FileOperation;
 
 use crate::menu_item::MenuItem;
@@ -23,7 +22,11 @@ pub(super) fn DialectButton(
     let dialects = Memo::new(move |_| findings.dialects());
     let button = move |dialects: Dialects| {
         let label = format!("Read as {}", dialects.current.label);
-        let title = if dialects.is_chosen { "tela.yaml names this dialect" } else { "The dialect is told from the file" };
+        let title = if dialects.is_chosen {
+            "tela.yaml names this dialect"
+        } else {
+            "The dialect is told from the file"
+        };
         view! {
             <button
                 class="button"
@@ -44,9 +47,14 @@ fn menu(dialects: &Dialects, project_files: &'static ProjectFiles) -> Vec<Vec<Me
     let chosen_id = dialects.is_chosen.then(|| dialects.current.id.clone());
     let item = |label: &str, id: Option<String>| {
         let is_chosen = id == chosen_id;
-        let item = MenuItem::new(label, move || project_files.apply(FileOperation::ChooseDialect(id.clone())));
+        let item = MenuItem::new(label, move || {
+            project_files.apply(FileOperation::ChooseDialect(id.clone()))
+        });
         if is_chosen { item.icon(lucide::LuCheck) } else { item }
     };
     let named = |dialect: &DialectName| item(&dialect.label, Some(dialect.id.clone()));
-    vec![vec![item("Tell it from each file", None)], dialects.all.iter().map(named).collect()]
+    vec![
+        vec![item("Tell it from each file", None)],
+        dialects.all.iter().map(named).collect(),
+    ]
 }

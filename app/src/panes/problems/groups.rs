@@ -31,7 +31,10 @@ impl Group {
         if self.problems.len() <= MAX_UNFOLDED_ROWS {
             return self.problems.len();
         }
-        match self.problems.partition_point(|problem| problem.severity == Severity::Error) {
+        match self
+            .problems
+            .partition_point(|problem| problem.severity == Severity::Error)
+        {
             error_count @ MIN_FOLDED_ROWS..=MAX_UNFOLDED_ROWS => error_count,
             _ => MIN_FOLDED_ROWS,
         }

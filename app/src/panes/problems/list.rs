@@ -31,10 +31,24 @@ pub fn ProblemList(
     actions: Actions,
     is_expanded: RwSignal<bool>,
 ) -> impl IntoView {
-    let rows = Rows { document, locator, editor, project_files, importer, actions };
+    let rows = Rows {
+        document,
+        locator,
+        editor,
+        project_files,
+        importer,
+        actions,
+    };
     let groups = Memo::new(move |_| groups::of(&findings.problems()));
     let shown = move || groups.read().iter().take(MAX_GROUPS).cloned().collect();
-    let omitted_count = move || groups.read().iter().skip(MAX_GROUPS).map(|group| group.problems.len()).sum();
+    let omitted_count = move || {
+        groups
+            .read()
+            .iter()
+            .skip(MAX_GROUPS)
+            .map(|group| group.problems.len())
+            .sum()
+    };
     view! {
         <ul class="scroll" hidden=move || groups.read().is_empty() || !is_expanded.get()>
             {keyed(shown, |group| group.key.clone(), move |group| group_view(rows, group))}
@@ -56,12 +70,26 @@ fn group_view(rows: Rows, group: Memo<Group>) -> AnyView {
     let is_unfolded = RwSignal::new(false);
 
     let shown = move || {
-        let limit = if is_unfolded.get() { MAX_ROWS_IN_GROUP } else { folded_count.get() };
-        group.read().problems.iter().take(limit).cloned().collect::<Vec<Problem>>()
+        let limit = if is_unfolded.get() {
+            MAX_ROWS_IN_GROUP
+        } else {
+            folded_count.get()
+        };
+        group
+            .read()
+            .problems
+            .iter()
+            .take(limit)
+            .cloned()
+            .collect::<Vec<Problem>>()
     };
     let can_unfold = move || folded_count.get() < count.get();
     let toggle_label = move || {
-        if is_unfolded.get() { "Show fewer".to_owned() } else { format!("Show {} more", count.get() - folded_count.get()) }
+        if is_unfolded.get() {
+            "Show fewer".to_owned()
+        } else {
+            format!("Show {} more", count.get() - folded_count.get())
+        }
     };
     view! {
         <li class="problem-group" class:headed=move || !is_alone.get()>

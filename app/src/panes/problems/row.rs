@@ -3,11 +3,7 @@
 use icondata_lu as lucide;
 use leptos::prelude::*;
 use tela_core::view::Problem;
-use tela_core::Fix;
-use tela_core::MissingImport;
-use tela_core::Region;
-use tela_core::Subject;
-use tela_core::Topic;
+use tela_core::{Fix, MissingImport, Region, Subject, Topic};
 use tela_worker::FileOperation;
 
 use crate::actions::{Action, Actions, ButtonKind};
@@ -37,7 +33,20 @@ pub(super) struct Rows {
 impl Rows {
     /// A row that `is_alone` in its group also has the button that a group has in its heading.
     pub fn row(self, problem: Problem, is_alone: Memo<bool>) -> impl IntoView {
-        let Problem { rule, severity, region, message, help, fix, subject, topic, mut related, repeats, can_turn_off, .. } = problem.clone();
+        let Problem {
+            rule,
+            severity,
+            region,
+            message,
+            help,
+            fix,
+            subject,
+            topic,
+            mut related,
+            repeats,
+            can_turn_off,
+            ..
+        } = problem.clone();
         related.extend(repeats.into_iter().map(|region| (region, "Also at".to_owned())));
         let (can_edit, open_file) = untrack(|| (!self.document.is_read_only(), self.document.entry()));
 

@@ -38,7 +38,10 @@ pub fn ProblemSummary(
         count => format!("All {count} services"),
     };
     let rules_menu = move || {
-        let turn_on = findings.rules_off().into_iter().map(|rule| turn_on_item(rule, project_files));
+        let turn_on = findings
+            .rules_off()
+            .into_iter()
+            .map(|rule| turn_on_item(rule, project_files));
         vec![turn_on.collect(), actions.menu_items(&[Action::EditSettings])]
     };
     view! {
@@ -78,12 +81,20 @@ pub fn ProblemSummary(
 }
 
 /// The counts of errors and warnings, or why there are none. A click folds or unfolds the list.
-fn verdict(findings: &'static FindingStore, has_unchecked_files: Memo<bool>, is_expanded: RwSignal<bool>) -> impl IntoView {
+fn verdict(
+    findings: &'static FindingStore,
+    has_unchecked_files: Memo<bool>,
+    is_expanded: RwSignal<bool>,
+) -> impl IntoView {
     let has_verdict = Memo::new(move |_| findings.has_verdict());
     let has_failed = Memo::new(move |_| findings.failure().is_some());
     let has_no_problems = move || findings.problems().is_empty();
     let count_of = move |severity: Severity| {
-        let count = findings.problems().iter().filter(|problem| problem.severity == severity).count();
+        let count = findings
+            .problems()
+            .iter()
+            .filter(|problem| problem.severity == severity)
+            .count();
         severity_count(severity, count)
     };
     view! {
@@ -125,7 +136,10 @@ fn verdict(findings: &'static FindingStore, has_unchecked_files: Memo<bool>, is_
 
 fn turn_on_item(rule: String, project_files: &'static ProjectFiles) -> MenuItem {
     let label = format!("Turn {rule} on again");
-    MenuItem::new(label, move || project_files.apply(FileOperation::TurnRuleOn(rule.clone()))).icon(lucide::LuEye)
+    MenuItem::new(label, move || {
+        project_files.apply(FileOperation::TurnRuleOn(rule.clone()))
+    })
+    .icon(lucide::LuEye)
 }
 
 /// Says that the sender of the project's link kept some files back, which therefore were not checked.

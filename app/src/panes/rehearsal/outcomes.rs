@@ -2,9 +2,7 @@
 
 use leptos::prelude::*;
 use tela_core::Subject;
-use tela_core::rehearsal::NodeOutcome;
-use tela_core::rehearsal::Outcome;
-use tela_core::rehearsal::Rehearsal;
+use tela_core::rehearsal::{NodeOutcome, Outcome, Rehearsal};
 
 use super::scenario::{advice, scenario_select};
 use crate::actions::{Action, Actions, ButtonKind, MarkButtons};
@@ -22,8 +20,14 @@ const MAX_CAUSES: usize = 30;
 const MAX_CYCLES: usize = 5;
 const MAX_NOTES: usize = 3;
 
-const OUTCOMES_WORST_FIRST: [Outcome; 6] =
-    [Outcome::Failed, Outcome::Skipped, Outcome::Removed, Outcome::Applied, Outcome::Refreshed, Outcome::Unchanged];
+const OUTCOMES_WORST_FIRST: [Outcome; 6] = [
+    Outcome::Failed,
+    Outcome::Skipped,
+    Outcome::Removed,
+    Outcome::Applied,
+    Outcome::Refreshed,
+    Outcome::Unchanged,
+];
 
 #[component]
 pub fn Outcomes(
@@ -35,7 +39,11 @@ pub fn Outcomes(
     revealer: &'static Revealer,
     actions: Actions,
 ) -> impl IntoView {
-    let warnings = move || warnings(&rehearsal.result()).map(|text| view! { <Warning text /> }).collect_view();
+    let warnings = move || {
+        warnings(&rehearsal.result())
+            .map(|text| view! { <Warning text /> })
+            .collect_view()
+    };
     let rows = keyed(
         move || listed_outcomes(&rehearsal.result()),
         |node| node.name.clone(),
@@ -63,7 +71,11 @@ pub fn Outcomes(
 
 /// A step of a workflow is "done", whereas a node is "applied".
 fn outcome_word(rehearsal: &RehearsalStore, outcome: Outcome) -> &'static str {
-    if outcome == Outcome::Applied && rehearsal.shows_workflow() { "done" } else { outcome.word() }
+    if outcome == Outcome::Applied && rehearsal.shows_workflow() {
+        "done"
+    } else {
+        outcome.word()
+    }
 }
 
 fn outcome_glyph(outcome: Outcome) -> impl IntoView {
@@ -76,7 +88,12 @@ fn outcome_glyph(outcome: Outcome) -> impl IntoView {
 
 /// "3 failed" with its icon, or nothing if no node has that outcome.
 fn outcome_count(rehearsal: &'static RehearsalStore, outcome: Outcome) -> Option<impl IntoView> {
-    let count = rehearsal.result().node_outcomes.iter().filter(|node| node.outcome == outcome).count();
+    let count = rehearsal
+        .result()
+        .node_outcomes
+        .iter()
+        .filter(|node| node.outcome == outcome)
+        .count();
     (count > 0).then(|| {
         view! {
             <span class=outcome.word()>
@@ -107,12 +124,18 @@ fn listed_outcomes(result: &Rehearsal) -> Vec<NodeOutcome> {
 }
 
 /// The marks of the selected node, and the chain of causes of its outcome.
-fn causes_of_selection(rehearsal: &'static RehearsalStore, selection: &'static SelectionStore, actions: Actions) -> impl IntoView {
+fn causes_of_selection(
+    rehearsal: &'static RehearsalStore,
+    selection: &'static SelectionStore,
+    actions: Actions,
+) -> impl IntoView {
     let causes: Memo<Vec<NodeOutcome>> = Memo::new(move |_| match selection.single_node() {
         Some(name) => rehearsal.result().causes(&name).into_iter().cloned().collect(),
         None => Vec::new(),
     });
-    let cause_row = move |NodeOutcome { name, outcome, reason, .. }: NodeOutcome| {
+    let cause_row = move |NodeOutcome {
+                              name, outcome, reason, ..
+                          }: NodeOutcome| {
         let verb = match outcome {
             Outcome::Failed => "fails".to_owned(),
             _ => format!("is {}", outcome_word(rehearsal, outcome)),

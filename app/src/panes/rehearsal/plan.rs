@@ -2,8 +2,7 @@
 
 use leptos::prelude::*;
 use tela_core::Subject;
-use tela_core::rehearsal::PlanStep;
-use tela_core::rehearsal::Rehearsal;
+use tela_core::rehearsal::{PlanStep, Rehearsal};
 
 use crate::actions::{Action, Actions};
 use crate::services::revealer::Revealer;
@@ -21,7 +20,9 @@ pub fn Plan(rehearsal: &'static RehearsalStore, revealer: &'static Revealer, act
         let result = rehearsal.result();
         let shown = &result.steps[..result.steps.len().min(MAX_STEPS)];
         let by_round = shown.chunk_by(|left, right| left.round == right.round);
-        by_round.map(|steps| round_view(steps, rehearsal, revealer)).collect_view()
+        by_round
+            .map(|steps| round_view(steps, rehearsal, revealer))
+            .collect_view()
     };
     view! {
         <div class="plan scroll">
@@ -49,7 +50,11 @@ fn summary(result: &Rehearsal) -> AnyView {
     .into_any()
 }
 
-fn round_view(steps: &[PlanStep], rehearsal: &'static RehearsalStore, revealer: &'static Revealer) -> impl IntoView + use<> {
+fn round_view(
+    steps: &[PlanStep],
+    rehearsal: &'static RehearsalStore,
+    revealer: &'static Revealer,
+) -> impl IntoView + use<> {
     let round = steps.first().map_or(0, |step| step.round);
     let step_view = move |step: &PlanStep| {
         let subject = Subject::Node(step.node.clone());

@@ -41,7 +41,13 @@ pub fn Timeline(
         None => "End".to_owned(),
     };
     let play_label = move || if is_playing.get() { "Pause" } else { "Play" };
-    let play_icon = move || if is_playing.get() { lucide::LuPause } else { lucide::LuPlay };
+    let play_icon = move || {
+        if is_playing.get() {
+            lucide::LuPause
+        } else {
+            lucide::LuPlay
+        }
+    };
     // The browser clamps the value to `max`, so the value is set again whenever `max` changes.
     let slider_value = move || {
         round_count.track();

@@ -2,8 +2,7 @@
 
 use js_sys::Promise;
 use leptos::prelude::*;
-use tela_core::Cursor;
-use tela_core::Source;
+use tela_core::{Cursor, Source};
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::future_to_promise;
 use web_sys::HtmlElement;
@@ -37,7 +36,13 @@ impl EditorEvents {
         let on_ask = Closure::<dyn Fn(String, usize, usize) -> Promise>::new(move |question: String, line, utf16| {
             future_to_promise(async move { Ok(self.answer(&question, line, utf16).await.into()) })
         });
-        CodeEditor::new(parent, on_type.into_js_value(), on_cursor.into_js_value(), on_fix.into_js_value(), on_ask.into_js_value())
+        CodeEditor::new(
+            parent,
+            on_type.into_js_value(),
+            on_cursor.into_js_value(),
+            on_fix.into_js_value(),
+            on_ask.into_js_value(),
+        )
     }
 
     fn on_type(self, text: &str) {

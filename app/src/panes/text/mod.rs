@@ -37,14 +37,33 @@ pub fn TextPane(
 ) -> impl IntoView {
     let side_path = Memo::new(move |_| panes.side_file().map(|file| file.path));
     let last_typed = StoredValue::new(None);
-    let events = EditorEvents { document, panes, revealer, assistance, editor, pickers, prompts, last_typed };
+    let events = EditorEvents {
+        document,
+        panes,
+        revealer,
+        assistance,
+        editor,
+        pickers,
+        prompts,
+        last_typed,
+    };
 
     let element = NodeRef::<html::Div>::new();
     let owner = Owner::current().unwrap_or_default();
     element.on_load(move |parent| {
         owner.with(|| {
             let code_editor = StoredValue::new_local(events.create_editor(&parent));
-            EditorUpdates { document, findings, selection, panes, library, code_editor, side_path, last_typed }.start();
+            EditorUpdates {
+                document,
+                findings,
+                selection,
+                panes,
+                library,
+                code_editor,
+                side_path,
+                last_typed,
+            }
+            .start();
         });
     });
     view! {

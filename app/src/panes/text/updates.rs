@@ -2,8 +2,7 @@
 
 use leptos::prelude::*;
 use tela_core::view::Problem;
-use tela_core::Package;
-use tela_core::Source;
+use tela_core::{Package, Source};
 
 use crate::file_kind::FileKind;
 use crate::platform::code_editor::{CodeEditor, to_json};
@@ -101,7 +100,9 @@ impl EditorUpdates {
 
     fn select_requested_region(self) {
         if let Some(region) = self.panes.region_to_select.get() {
-            self.panes.region_to_select.update_untracked(|requested| *requested = None);
+            self.panes
+                .region_to_select
+                .update_untracked(|requested| *requested = None);
             // The pane may have been hidden until now, and a hidden element cannot take the focus.
             request_animation_frame(move || self.code_editor.read_value().select(&to_json(&region)));
         }
@@ -114,7 +115,10 @@ fn problems_in(problems: &[Problem], path: &str) -> Vec<Problem> {
     for mut problem in problems.iter().cloned() {
         let regions = std::iter::once(problem.region.clone()).chain(std::mem::take(&mut problem.repeats));
         for region in regions.filter(|region| region.file == path) {
-            underlined.push(Problem { region, ..problem.clone() });
+            underlined.push(Problem {
+                region,
+                ..problem.clone()
+            });
         }
     }
     underlined

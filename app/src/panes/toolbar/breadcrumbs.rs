@@ -17,7 +17,11 @@ struct Breadcrumb {
 }
 
 #[component]
-pub fn Breadcrumbs(document: &'static DocumentStore, panes: &'static PaneStore, navigator: &'static Navigator) -> impl IntoView {
+pub fn Breadcrumbs(
+    document: &'static DocumentStore,
+    panes: &'static PaneStore,
+    navigator: &'static Navigator,
+) -> impl IntoView {
     let breadcrumbs = Memo::new(move |_| breadcrumbs_of(document));
     let button = move |(depth, Breadcrumb { label, path }): (usize, Breadcrumb)| {
         let is_open_file = depth + 1 == breadcrumbs.read().len();
@@ -49,9 +53,15 @@ pub fn Breadcrumbs(document: &'static DocumentStore, panes: &'static PaneStore, 
 fn breadcrumbs_of(document: &DocumentStore) -> Vec<Breadcrumb> {
     let steps = document.substitution_path();
     let outermost = steps.first().map_or_else(|| document.entry(), |step| step.file.clone());
-    let mut breadcrumbs = vec![Breadcrumb { label: file_name(&outermost).to_owned(), path: outermost }];
+    let mut breadcrumbs = vec![Breadcrumb {
+        label: file_name(&outermost).to_owned(),
+        path: outermost,
+    }];
     for step in steps {
-        breadcrumbs.push(Breadcrumb { label: step.node, path: step.implementation });
+        breadcrumbs.push(Breadcrumb {
+            label: step.node,
+            path: step.implementation,
+        });
     }
     breadcrumbs
 }

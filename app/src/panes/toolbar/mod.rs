@@ -20,7 +20,12 @@ use crate::stores::popups::PopupStore;
 use crate::viewpoint::designer_link;
 use crate::widgets::{Glyph, MenuButton};
 
-const MODES: [Action; 4] = [Action::DesignMode, Action::TypesMode, Action::RehearseMode, Action::CompareMode];
+const MODES: [Action; 4] = [
+    Action::DesignMode,
+    Action::TypesMode,
+    Action::RehearseMode,
+    Action::CompareMode,
+];
 
 const OPEN_MENU: &[&[Action]] = &[
     &[Action::OpenFiles, Action::OpenFolder, Action::OpenFolderCopy],
@@ -31,8 +36,17 @@ const OPEN_MENU: &[&[Action]] = &[
 const EXPORT_MENU: &[&[Action]] = &[
     &[Action::Download, Action::CopyYaml],
     &[Action::DownloadCsar, Action::DownloadAll],
-    &[Action::DownloadSvg, Action::DownloadPng, Action::DownloadDot, Action::DownloadMermaid],
-    &[Action::DownloadFlattened, Action::DownloadResolved, Action::DownloadForWinery],
+    &[
+        Action::DownloadSvg,
+        Action::DownloadPng,
+        Action::DownloadDot,
+        Action::DownloadMermaid,
+    ],
+    &[
+        Action::DownloadFlattened,
+        Action::DownloadResolved,
+        Action::DownloadForWinery,
+    ],
 ];
 
 /// `children` follow the name of the project.
@@ -86,7 +100,8 @@ pub fn Toolbar(
 }
 
 fn starter_items(projects: &'static Projects, starters: &'static [Starter], icon: Icon) -> Vec<MenuItem> {
-    let item = |starter: &'static Starter| MenuItem::new(starter.title, move || projects.open_starter(starter)).icon(icon);
+    let item =
+        |starter: &'static Starter| MenuItem::new(starter.title, move || projects.open_starter(starter)).icon(icon);
     starters.iter().map(item).collect()
 }
 

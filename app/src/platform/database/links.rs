@@ -42,7 +42,10 @@ impl Database {
             };
 
             let mut earlier_links = Vec::new();
-            for (earlier_key, value) in store.scan(stored.project.part_keys(KEY_PREFIX)?, None, None, None).await? {
+            for (earlier_key, value) in store
+                .scan(stored.project.part_keys(KEY_PREFIX)?, None, None, None)
+                .await?
+            {
                 let Some((earlier, _)) = decode_pair::<Record, JsString>(&value) else {
                     continue;
                 };
@@ -57,7 +60,9 @@ impl Database {
                 store.delete(old_key).await?;
             }
 
-            store.put(&encode_pair(&record, &stored.link.as_str().into()), Some(&key)).await?;
+            store
+                .put(&encode_pair(&record, &stored.link.as_str().into()), Some(&key))
+                .await?;
             Ok(())
         })
         .await
@@ -67,7 +72,12 @@ impl Database {
     pub async fn find_links(&self, versions: &[VersionId]) -> StorageResult<Vec<StoredLink>> {
         self.read(async |transaction: &Transaction| {
             let store = transaction.store(VERSIONS)?;
-            let keys: Vec<String> = store.get_all_keys(None, None).await?.iter().filter_map(JsValue::as_string).collect();
+            let keys: Vec<String> = store
+                .get_all_keys(None, None)
+                .await?
+                .iter()
+                .filter_map(JsValue::as_string)
+                .collect();
 
             let mut found = Vec::new();
             for version in versions {

@@ -18,9 +18,7 @@ pub use saving::{SaveOutcome, SaveRequest, UnsavedDesign};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 pub use summary::{ProjectSummary, SaveStamp, Version};
-use tela_core::Design;
-use tela_core::Fingerprint;
-use tela_core::RestoreError;
+use tela_core::{Design, Fingerprint, RestoreError};
 use tela_worker::Fingerprints;
 use wasm_bindgen::{JsCast, JsValue};
 use web_sys::Blob;
@@ -99,7 +97,9 @@ impl Database {
 
     /// All projects, the most recently changed first.
     pub async fn list(&self) -> StorageResult<Vec<ProjectSummary>> {
-        let values = self.read(async |transaction| transaction.store(SUMMARIES)?.get_all(None, None).await).await?;
+        let values = self
+            .read(async |transaction| transaction.store(SUMMARIES)?.get_all(None, None).await)
+            .await?;
         let mut summaries: Vec<ProjectSummary> = values.into_iter().filter_map(parse_summary).collect();
         summaries.sort_by(|left, right| right.modified.total_cmp(&left.modified));
         Ok(summaries)
@@ -121,7 +121,10 @@ impl Database {
 
     pub async fn load_version(&self, id: &ProjectId, version: Version) -> StorageResult<Design> {
         let key = id.part_key(version.number);
-        parse_design(self.read(async |transaction| transaction.store(VERSIONS)?.get(key).await).await?)
+        parse_design(
+            self.read(async |transaction| transaction.store(VERSIONS)?.get(key).await)
+                .await?,
+        )
     }
 
     /// Changes the summary of a project, if the project is stored.
@@ -137,11 +140,16 @@ impl Database {
     }
 
     pub async fn linked_folder(&self, id: &ProjectId) -> StorageResult<Option<LinkedFolder>> {
-        let stored = self.read(async |transaction| transaction.store(FOLDERS)?.get(id.key()).await).await?;
-        Ok(stored.as_ref().and_then(decode_pair).map(|(base, handle)| LinkedFolder {
-            folder: Folder(handle),
-            base,
-        }))
+        let stored = self
+            .read(async |transaction| transaction.store(FOLDERS)?.get(id.key()).await)
+            .await?;
+        Ok(stored
+            .as_ref()
+            .and_then(decode_pair)
+            .map(|(base, handle)| LinkedFolder {
+                folder: Folder(handle),
+                base,
+            }))
     }
 
     pub async fn set_linked_folder(&self, id: &ProjectId, linked: &LinkedFolder) -> StorageResult<()> {
@@ -174,11 +182,18 @@ impl Database {
 }
 
 async fn get_summary(transaction: &Transaction, id: &ProjectId) -> rexie::Result<Option<ProjectSummary>> {
-    Ok(transaction.store(SUMMARIES)?.get(id.key()).await?.and_then(parse_summary))
+    Ok(transaction
+        .store(SUMMARIES)?
+        .get(id.key())
+        .await?
+        .and_then(parse_summary))
 }
 
 async fn put_summary(transaction: &Transaction, id: &ProjectId, summary: &ProjectSummary) -> rexie::Result<()> {
-    transaction.store(SUMMARIES)?.put(&to_json(summary), Some(&id.key())).await?;
+    transaction
+        .store(SUMMARIES)?
+        .put(&to_json(summary), Some(&id.key()))
+        .await?;
     Ok(())
 }
 

@@ -34,7 +34,11 @@ impl ProjectId {
 
     /// An id for a library of My profiles. These ids sort in the order in which they were made.
     pub fn for_profile_library() -> Self {
-        Self(format!("{PROFILE_LIBRARY_PREFIX}-{:015}-{}", clock::now() as u64, random_id()))
+        Self(format!(
+            "{PROFILE_LIBRARY_PREFIX}-{:015}-{}",
+            clock::now() as u64,
+            random_id()
+        ))
     }
 
     pub fn is_profile_library(&self) -> bool {

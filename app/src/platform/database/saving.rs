@@ -4,8 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 
 use js_sys::JsString;
 use rexie::Transaction;
-use tela_core::Design;
-use tela_core::Fingerprint;
+use tela_core::{Design, Fingerprint};
 use wasm_bindgen::{JsCast, JsValue};
 use web_sys::Blob;
 
@@ -62,7 +61,11 @@ impl Database {
             let mut summary = match get_summary(transaction, id).await? {
                 Some(summary) if summary.is_ahead_of(&request.stamp) => {
                     let is_same = designs.get(id.key()).await? == Some(text) && request.unsaved.replaced.is_empty();
-                    return Ok(if is_same { SaveOutcome::Written(summary.saves) } else { SaveOutcome::Conflict });
+                    return Ok(if is_same {
+                        SaveOutcome::Written(summary.saves)
+                    } else {
+                        SaveOutcome::Conflict
+                    });
                 }
                 Some(summary) => summary,
                 None if request.unsaved.is_edit => first_summary(&request.stamp),
@@ -120,7 +123,13 @@ async fn put_versions(
     if request.keeps_stored_version {
         texts.extend(transaction.store(DESIGNS)?.get(id.key()).await?);
     }
-    texts.extend(request.unsaved.replaced.iter().map(|design| JsValue::from(design.store())));
+    texts.extend(
+        request
+            .unsaved
+            .replaced
+            .iter()
+            .map(|design| JsValue::from(design.store())),
+    );
 
     let versions = transaction.store(VERSIONS)?;
     for text in texts {

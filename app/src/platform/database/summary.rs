@@ -106,7 +106,11 @@ mod tests {
         }
         assert_eq!(summary.remove_excess_versions().len(), 1);
         assert_eq!(
-            summary.versions.iter().map(|version| version.number).collect::<Vec<_>>(),
+            summary
+                .versions
+                .iter()
+                .map(|version| version.number)
+                .collect::<Vec<_>>(),
             [0, 2, 3]
         );
     }

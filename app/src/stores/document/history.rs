@@ -53,7 +53,8 @@ impl<T: Clone> History<T> {
 
     /// Whether the last change was of this kind, and only a moment ago.
     pub fn is_in_run(&self, run: Run, now: f64) -> bool {
-        self.run.is_some_and(|(last_run, time)| last_run == run && now - time < RUN_PAUSE)
+        self.run
+            .is_some_and(|(last_run, time)| last_run == run && now - time < RUN_PAUSE)
     }
 
     /// Makes the next change a step of its own.
@@ -118,6 +119,9 @@ mod tests {
         for state in 0..MAX_STEPS + 2 {
             history.record(&state, None, 0.0);
         }
-        assert_eq!(std::iter::from_fn(|| history.step(Direction::Undo, |_| 0)).last(), Some(2));
+        assert_eq!(
+            std::iter::from_fn(|| history.step(Direction::Undo, |_| 0)).last(),
+            Some(2)
+        );
     }
 }

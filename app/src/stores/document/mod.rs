@@ -15,11 +15,7 @@ use leptos::prelude::*;
 use leptos::reactive::signal::guards::Mapped;
 use state::{Document, Invalidated};
 pub use state::{Preview, Revision};
-use tela_core::{Change, FileEdit, TextEdit};
-use tela_core::Design;
-use tela_core::Positions;
-use tela_core::Source;
-use tela_core::SubstitutionStep;
+use tela_core::{Change, Design, FileEdit, Positions, Source, SubstitutionStep, TextEdit};
 
 use super::{leak, part_of};
 use crate::event::Emitter;
@@ -91,7 +87,12 @@ impl DocumentStore {
     /// The content of the open file.
     pub fn source(&self) -> Source {
         let design = self.design();
-        design.contents.texts.get(&design.entry).cloned().unwrap_or_else(|| "".into())
+        design
+            .contents
+            .texts
+            .get(&design.entry)
+            .cloned()
+            .unwrap_or_else(|| "".into())
     }
 
     /// Turns the text edits of a change into whole files, without storing them. The edits must be for the texts as they
@@ -149,12 +150,20 @@ impl DocumentStore {
         if !self.is_previewing() {
             return None;
         }
-        self.document.read_untracked().preview.as_ref().map(|(preview, _)| preview.clone())
+        self.document
+            .read_untracked()
+            .preview
+            .as_ref()
+            .map(|(preview, _)| preview.clone())
     }
 
     /// The abstract nodes through which the open file was entered, the outermost first. A preview has none.
     pub fn substitution_path(&self) -> Vec<SubstitutionStep> {
-        if self.is_previewing() { Vec::new() } else { self.substitution_path_of_design() }
+        if self.is_previewing() {
+            Vec::new()
+        } else {
+            self.substitution_path_of_design()
+        }
     }
 
     /// The substitution path that holds when no preview is showing.
@@ -165,7 +174,11 @@ impl DocumentStore {
     /// The file at the start of the substitution path, which has the trial values.
     pub fn outermost_file(&self) -> String {
         let document = self.document.read();
-        document.substitution_path.first().map_or(&document.design.entry, |step| &step.file).clone()
+        document
+            .substitution_path
+            .first()
+            .map_or(&document.design.entry, |step| &step.file)
+            .clone()
     }
 
     pub fn can_step(&self, direction: Direction) -> bool {
@@ -224,7 +237,11 @@ impl DocumentStore {
             Invalidated::Nothing => {}
             Invalidated::OpenFile => self.events.emit(DocumentEvent::FileOpened),
             Invalidated::Analysis => {
-                let is_typing = self.document.read_untracked().history.is_in_run(Run::Typing, clock::now());
+                let is_typing = self
+                    .document
+                    .read_untracked()
+                    .history
+                    .is_in_run(Run::Typing, clock::now());
                 self.events.emit(DocumentEvent::TextChanged { is_typing });
             }
         }

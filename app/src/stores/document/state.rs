@@ -1,9 +1,7 @@
 //! The logic of the document store, without signals.
 
 use tela_core::resolved::MeaningChange;
-use tela_core::Design;
-use tela_core::Source;
-use tela_core::SubstitutionStep;
+use tela_core::{Design, Source, SubstitutionStep};
 
 use super::history::{Direction, History, Run};
 
@@ -127,7 +125,10 @@ impl Document {
 
     /// Takes a substitution path from a link or a bookmark, unless it names a file that the design lacks.
     pub fn restore_substitution_path(&mut self, substitution_path: Vec<SubstitutionStep>) {
-        if substitution_path.iter().all(|step| self.design.contents.texts.contains_key(&step.file)) {
+        if substitution_path
+            .iter()
+            .all(|step| self.design.contents.texts.contains_key(&step.file))
+        {
             self.substitution_path = substitution_path;
             self.shorten_substitution_path();
         }
@@ -135,7 +136,10 @@ impl Document {
 
     /// Keeps as much of the substitution path as leads to the open file.
     fn shorten_substitution_path(&mut self) {
-        let last_step = self.substitution_path.iter().rposition(|step| step.implementation == self.design.entry);
+        let last_step = self
+            .substitution_path
+            .iter()
+            .rposition(|step| step.implementation == self.design.entry);
         self.substitution_path.truncate(last_step.map_or(0, |index| index + 1));
     }
 
@@ -154,7 +158,11 @@ impl Document {
         target.name.clone_from(&current.name);
         target.options.is_strict = current.options.is_strict;
         for (path, shown) in &current.canvas.nesting {
-            let nesting = target.canvas.nesting.entry(path.clone()).or_insert_with(|| shown.clone());
+            let nesting = target
+                .canvas
+                .nesting
+                .entry(path.clone())
+                .or_insert_with(|| shown.clone());
             nesting.is_on = shown.is_on;
             nesting.folded.clone_from(&shown.folded);
         }
@@ -213,7 +221,11 @@ mod tests {
     }
 
     fn entered_nodes(document: &Document) -> Vec<&str> {
-        document.substitution_path.iter().map(|step| step.node.as_str()).collect()
+        document
+            .substitution_path
+            .iter()
+            .map(|step| step.node.as_str())
+            .collect()
     }
 
     #[test]
@@ -236,9 +248,15 @@ mod tests {
         document.open_file("b.yaml".to_owned());
 
         let undone = document.step_history(Direction::Undo).unwrap();
-        assert_eq!((undone.entry.as_str(), undone.contents.texts["a.yaml"].text()), ("a.yaml", "a"));
+        assert_eq!(
+            (undone.entry.as_str(), undone.contents.texts["a.yaml"].text()),
+            ("a.yaml", "a")
+        );
         let redone = document.step_history(Direction::Redo).unwrap();
-        assert_eq!((redone.entry.as_str(), redone.contents.texts["a.yaml"].text()), ("a.yaml", "new"));
+        assert_eq!(
+            (redone.entry.as_str(), redone.contents.texts["a.yaml"].text()),
+            ("a.yaml", "new")
+        );
     }
 
     #[test]
@@ -263,7 +281,10 @@ mod tests {
         assert_eq!(entered_nodes(&document), ["outer", "inner"]);
 
         assert_eq!(document.leave_to(1).as_deref(), Some("inner"));
-        assert_eq!((document.design.entry.as_str(), entered_nodes(&document)), ("b.yaml", vec!["outer"]));
+        assert_eq!(
+            (document.design.entry.as_str(), entered_nodes(&document)),
+            ("b.yaml", vec!["outer"])
+        );
         assert_eq!(document.leave_to(1), None);
     }
 

@@ -1,7 +1,6 @@
 //! How far the analysis has come. This decides which replies are stale, and whether the page may give a verdict.
 
-use tela_worker::WorkerError;
-use tela_worker::WorkerStatus;
+use tela_worker::{WorkerError, WorkerStatus};
 
 use crate::stores::document::Revision;
 

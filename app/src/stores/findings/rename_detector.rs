@@ -58,7 +58,11 @@ mod tests {
     use super::*;
 
     fn rename(old: &str, new: &str, was_missing: bool) -> Option<NodeRename> {
-        Some(NodeRename { old: old.to_owned(), new: new.to_owned(), was_missing })
+        Some(NodeRename {
+            old: old.to_owned(),
+            new: new.to_owned(),
+            was_missing,
+        })
     }
 
     #[test]

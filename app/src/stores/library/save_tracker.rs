@@ -69,7 +69,10 @@ impl SaveTracker {
 
     /// The paths whose latest change has no copy outside the browser.
     pub fn unexported(&self, id: &ProjectId) -> BTreeSet<String> {
-        self.stored.get(id).map(|stored| stored.unexported.clone()).unwrap_or_default()
+        self.stored
+            .get(id)
+            .map(|stored| stored.unexported.clone())
+            .unwrap_or_default()
     }
 
     pub fn all_unsaved(&self) -> impl Iterator<Item = (&ProjectId, &UnsavedDesign)> {
@@ -163,7 +166,9 @@ impl SaveTracker {
         };
         let changed_since = changed_paths(exported, &stored.design);
         let was_left_out = |path: &String| only_path.is_some_and(|only_path| only_path != path);
-        stored.unexported.retain(|path| changed_since.contains(path) || was_left_out(path));
+        stored
+            .unexported
+            .retain(|path| changed_since.contains(path) || was_left_out(path));
         true
     }
 }

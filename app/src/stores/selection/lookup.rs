@@ -2,12 +2,9 @@
 
 use std::collections::HashMap;
 
-use tela_core::diagram::GraphEdge;
-use tela_core::diagram::Graph;
-use tela_core::diagram::GraphGrouping;
+use tela_core::diagram::{Graph, GraphEdge, GraphGrouping};
 use tela_core::view::TypeEntry;
-use tela_core::Region;
-use tela_core::Subject;
+use tela_core::{Region, Subject};
 
 use crate::stores::diagram::{edge_subject, find_edge};
 
@@ -35,7 +32,12 @@ fn locate<'a>(subject: &Subject, graph: &'a Graph, types: &'a [TypeEntry]) -> Op
         Subject::Group(name) => &graph.groups.iter().find(|group| group.name == *name)?.region,
         Subject::Policy(name) => &graph.policies.iter().find(|policy| policy.name == *name)?.region,
         Subject::Boundary | Subject::Mapping(_) => &graph.boundary.as_ref()?.region,
-        Subject::Type(kind, name) => &types.iter().find(|entry| entry.kind == *kind && entry.name == *name)?.region,
+        Subject::Type(kind, name) => {
+            &types
+                .iter()
+                .find(|entry| entry.kind == *kind && entry.name == *name)?
+                .region
+        }
         _ => return None,
     })
 }
@@ -46,8 +48,13 @@ pub fn subject_at_line(file: &str, line: usize, graph: &Graph, types: &[TypeEntr
 
     if let Some(node) = graph.nodes.iter().find(|node| covers(&node.region)) {
         // The first line of a node is the node's, even if a requirement is written on it too.
-        let is_here = |edge: &&GraphEdge| edge.source == node.name && covers(&edge.region) && node.region.start.line < line;
-        return graph.edges.iter().find(is_here).map_or_else(|| Subject::Node(node.name.clone()), edge_subject);
+        let is_here =
+            |edge: &&GraphEdge| edge.source == node.name && covers(&edge.region) && node.region.start.line < line;
+        return graph
+            .edges
+            .iter()
+            .find(is_here)
+            .map_or_else(|| Subject::Node(node.name.clone()), edge_subject);
     }
     let is_here = |grouping: &&GraphGrouping| covers(&grouping.region);
     if let Some(group) = graph.groups.iter().find(is_here) {
@@ -72,7 +79,10 @@ mod tests {
     fn a_line_belongs_to_the_innermost_subject() {
         let graph = graph(SERVICE);
         let subjects = [2, 4, 7, 9].map(|line| subject_at_line("main.yaml", line, &graph, &[]));
-        assert_eq!(subjects, [Subject::Service, node("vm"), node("web"), relationship("web")]);
+        assert_eq!(
+            subjects,
+            [Subject::Service, node("vm"), node("web"), relationship("web")]
+        );
         assert_eq!(subject_at_line("other.yaml", 4, &graph, &[]), Subject::Service);
     }
 
@@ -82,7 +92,9 @@ mod tests {
         for absent_count in [1, MAX_LINEAR_SEARCHES] {
             let mut subjects = vec![node("absent"); absent_count];
             subjects.extend([node("web"), relationship("web"), relationship("vm")]);
-            let lines: Vec<usize> = locate_all(&subjects, &graph, &[]).map(|(_, region)| region.start.line).collect();
+            let lines: Vec<usize> = locate_all(&subjects, &graph, &[])
+                .map(|(_, region)| region.start.line)
+                .collect();
             assert_eq!(lines, [6, 9]);
         }
     }

@@ -11,8 +11,7 @@ pub use lookup::subject_at_line;
 pub use state::SelectionId;
 use state::{SelectedBy, Selection};
 use tela_core::view::TypeEntry;
-use tela_core::Region;
-use tela_core::Subject;
+use tela_core::{Region, Subject};
 
 use super::diagram::DiagramStore;
 use super::findings::FindingStore;
@@ -51,7 +50,9 @@ impl SelectionStore {
     /// The selected subjects that exist.
     pub fn subjects(&self) -> Vec<Subject> {
         let (selection, graph, types) = (self.selection.read(), self.findings.graph(), self.findings.types());
-        locate_all(&selection.subjects, &graph, &types).map(|(subject, _)| subject.clone()).collect()
+        locate_all(&selection.subjects, &graph, &types)
+            .map(|(subject, _)| subject.clone())
+            .collect()
     }
 
     /// The regions of the selected subjects that are written in a file.
@@ -104,7 +105,11 @@ impl SelectionStore {
     pub fn abstract_node(&self) -> Option<String> {
         let [name] = <[String; 1]>::try_from(self.nodes()).ok()?;
         let graph = self.findings.graph();
-        graph.nodes.iter().any(|node| node.name == name && node.implementations.is_some()).then_some(name)
+        graph
+            .nodes
+            .iter()
+            .any(|node| node.name == name && node.implementations.is_some())
+            .then_some(name)
     }
 
     /// The type, if exactly one is selected.
@@ -112,7 +117,11 @@ impl SelectionStore {
         let Subject::Type(kind, name) = self.inspected()? else {
             return None;
         };
-        self.findings.types().iter().find(|entry| entry.kind == kind && entry.name == name).cloned()
+        self.findings
+            .types()
+            .iter()
+            .find(|entry| entry.kind == kind && entry.name == name)
+            .cloned()
     }
 
     /// What the inspector is about: the only selected subject, or the service if nothing is selected.
@@ -130,12 +139,19 @@ impl SelectionStore {
 
     /// Whether something is selected that neither the canvas nor the tree of types shows. This is not tracked.
     pub fn has_hidden(&self) -> bool {
-        untrack(|| self.selection.read().subjects.iter().any(|subject| self.diagram.is_hidden(subject)))
+        untrack(|| {
+            self.selection
+                .read()
+                .subjects
+                .iter()
+                .any(|subject| self.diagram.is_hidden(subject))
+        })
     }
 
     /// Selects on behalf of the user.
     pub fn select(&self, subjects: Vec<Subject>) {
-        self.selection.maybe_update(|selection| selection.set(subjects, SelectedBy::User));
+        self.selection
+            .maybe_update(|selection| selection.set(subjects, SelectedBy::User));
     }
 
     pub fn clear(&self) {
@@ -144,7 +160,8 @@ impl SelectionStore {
 
     /// Selects what an edit has created.
     pub fn select_edit_result(&self, subjects: Vec<Subject>) {
-        self.selection.maybe_update(|selection| selection.set(subjects, SelectedBy::Edit));
+        self.selection
+            .maybe_update(|selection| selection.set(subjects, SelectedBy::Edit));
     }
 
     /// Selects every node that has a card.

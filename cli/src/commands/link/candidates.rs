@@ -93,7 +93,12 @@ impl CandidateFiles {
         }
         // A single file may lie one folder deep in its package, as in `Definitions/main.yaml`.
         let mut outer_folders = input_folder.ancestors().skip(usize::from(is_single_file));
-        let holds_all = |folder: &&Path| self.package.texts().keys().all(|path| Path::new(path).starts_with(folder));
+        let holds_all = |folder: &&Path| {
+            self.package
+                .texts()
+                .keys()
+                .all(|path| Path::new(path).starts_with(folder))
+        };
         let boundary = fs::canonicalize(outer_folders.find(holds_all).unwrap_or(input_folder))?;
         let real_input_folder = fs::canonicalize(input_folder)?;
 
@@ -108,7 +113,9 @@ impl CandidateFiles {
             let may_read = if is_in_input_folder {
                 real_path.starts_with(&real_input_folder)
             } else {
-                real_path.strip_prefix(&boundary).is_ok_and(|relative| !relative.ancestors().any(is_hidden))
+                real_path
+                    .strip_prefix(&boundary)
+                    .is_ok_and(|relative| !relative.ancestors().any(is_hidden))
             };
             if may_read {
                 self.add_path(&path)?;
@@ -140,5 +147,8 @@ impl CandidateFiles {
 }
 
 fn with_relative_keys<T>(folder: &str, entries: impl IntoIterator<Item = (String, T)>) -> BTreeMap<String, T> {
-    entries.into_iter().map(|(path, value)| (relative_to(folder, &path), value)).collect()
+    entries
+        .into_iter()
+        .map(|(path, value)| (relative_to(folder, &path), value))
+        .collect()
 }

@@ -40,7 +40,9 @@ pub(super) fn run(arguments: &Link, options: Options) -> Result<Outcome> {
         ..SharingExtras::default()
     };
     for path in &included {
-        let relative = relative_to(design_folder, &format!("{path}/")).trim_end_matches('/').to_owned();
+        let relative = relative_to(design_folder, &format!("{path}/"))
+            .trim_end_matches('/')
+            .to_owned();
         let mut known_paths = design.contents.paths().chain(design.contents.left_out.keys());
         if !known_paths.any(|known| Path::new(known).starts_with(&relative)) {
             bail!("there is no file at {}", display(path));
@@ -85,6 +87,8 @@ fn print_notes(shared: &SharedLink, extras: &SharingExtras, design_folder: &str)
             format!("{}:{}", shown(&secret.file), secret.line)
         };
         let kind = &secret.kind;
-        messages::note(format_args!("{place}: the link holds {kind}, which looks like a secret"));
+        messages::note(format_args!(
+            "{place}: the link holds {kind}, which looks like a secret"
+        ));
     }
 }

@@ -99,11 +99,7 @@ impl Design {
         } else {
             package.into_zip()
         };
-        ExportedArchive {
-            bytes,
-            notes,
-            problems,
-        }
+        ExportedArchive { bytes, notes, problems }
     }
 
     /// The files that a service names, and that the sender of a link left out.

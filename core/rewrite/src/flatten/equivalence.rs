@@ -12,7 +12,9 @@ use super::Flattener;
 impl<'t> Flattener<'t> {
     /// The places where the result means something other than the original.
     pub(super) fn meaning_changes(&self, result: SemanticModel) -> Vec<MeaningChange> {
-        let before = self.resolve_instance(ROOT_INSTANCE, result).substitute(&self.decisions());
+        let before = self
+            .resolve_instance(ROOT_INSTANCE, result)
+            .substitute(&self.decisions());
         let options = ResolveOptions {
             role: SubstitutionRole::Outer,
             ..ResolveOptions::default()

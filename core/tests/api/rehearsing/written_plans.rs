@@ -58,7 +58,9 @@ fn write_plan(scenario_kind: &ScenarioKind, unscheduled: &[&str]) -> (TestProjec
 /// The outcome of each node, or in a workflow of each step, if the node `failing` fails.
 fn outcomes(project: &TestProject, scenario_kind: ScenarioKind, failing: Option<&str>) -> Vec<(String, Outcome)> {
     let mark = failing.map(|name| (name, Mark::Failing));
-    let rehearsal = project.analyse().rehearse(&scenario(scenario_kind, mark.as_slice()), None);
+    let rehearsal = project
+        .analyse()
+        .rehearse(&scenario(scenario_kind, mark.as_slice()), None);
     rehearsal
         .node_outcomes
         .into_iter()

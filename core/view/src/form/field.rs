@@ -205,7 +205,9 @@ impl Control {
         let Some(current) = current else {
             return Self::Choice { options, chosen: None };
         };
-        let position = options.iter().position(|option| option.form_value == current.form_value);
+        let position = options
+            .iter()
+            .position(|option| option.form_value == current.form_value);
         if position.is_none() {
             options.insert(0, current);
         }
@@ -344,7 +346,9 @@ impl Field {
 
     /// Whether this field itself shows a diagnostic.
     pub fn has_diagnostic(&self, id: &DiagnosticId) -> bool {
-        self.problems.iter().any(|problem| problem.diagnostic.as_ref() == Some(id))
+        self.problems
+            .iter()
+            .any(|problem| problem.diagnostic.as_ref() == Some(id))
     }
 
     /// Whether this field, or one inside it, shows a diagnostic.

@@ -62,7 +62,10 @@ impl<'a> FormBuilder<'a> {
         {
             section.problems.push(FieldProblem {
                 severity: Severity::Warning,
-                message: format!("this service does not match `{}`: {}", implemented_node.node, result.reason),
+                message: format!(
+                    "this service does not match `{}`: {}",
+                    implemented_node.node, result.reason
+                ),
                 help: None,
                 diagnostic: None,
             });

@@ -34,7 +34,9 @@ fn reads_between_nodes(model: SemanticModel) -> Vec<DataRead> {
     for function_use in &model.function_uses() {
         if function_use.call.function() != FunctionKind::GetInput
             && let PathResolution::Value { end: Some(end), .. } =
-                model.topology.resolve_call(model.types, &function_use.call, function_use.owner)
+                model
+                    .topology
+                    .resolve_call(model.types, &function_use.call, function_use.owner)
             && let Some(reader) = model.owning_node(function_use.owner)
             && reader != end.node
         {

@@ -123,7 +123,11 @@ fn draw_requirements(markup: &mut Markup, card: &Card, appearance: &dyn Appearan
         }
     } else if !card.hidden_requirements.is_empty() {
         let bottom_right = card.rect.size() - Point::new(8.0, 13.0);
-        markup.text("hidden-count", bottom_right, &format!("+{}", card.hidden_requirements.len()));
+        markup.text(
+            "hidden-count",
+            bottom_right,
+            &format!("+{}", card.hidden_requirements.len()),
+        );
     }
 }
 
@@ -141,7 +145,10 @@ fn draw_requirement(markup: &mut Markup, node: &str, label: &RequirementLabel, a
         "fits",
     );
     let name = Escaped(&label.name);
-    write!(markup, r#"<g class="requirement-port {class} {fits}" data-requirement="{name}">"#);
+    write!(
+        markup,
+        r#"<g class="requirement-port {class} {fits}" data-requirement="{name}">"#
+    );
     write!(markup, "<title>Requirement: {name}. {hint}</title>");
     markup.label(label.rect, &label.text);
     write!(markup, "</g>");

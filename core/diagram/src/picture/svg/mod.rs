@@ -224,9 +224,13 @@ fn frame_ports_shape(frame: &Frame, appearance: &dyn Appearance) -> SvgShape {
             PortSide::Capability => format!("Outer capability {}", port.name),
             PortSide::Requirement => format!("Outer requirement {}", port.name),
         };
-        markup.described_group(&format!("requirement-port outer {fulfilled} {fits}"), &description, |markup| {
-            markup.label(port.rect, &port.label);
-        });
+        markup.described_group(
+            &format!("requirement-port outer {fulfilled} {fits}"),
+            &description,
+            |markup| {
+                markup.label(port.rect, &port.label);
+            },
+        );
     }
     SvgShape::new("ports", "", markup)
 }

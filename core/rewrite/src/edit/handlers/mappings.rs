@@ -63,7 +63,8 @@ fn last_mapping_of<'a>(editor: &Editor<'a>, feature: Feature, outer: &MemberPath
         .iter()
         .rfind(|mapping_entry| match feature {
             Feature::Property | Feature::Attribute => {
-                mapping_entry.feature == feature && MemberPath::from_mapping_key(&mapping_entry.key).as_ref() == Some(outer)
+                mapping_entry.feature == feature
+                    && MemberPath::from_mapping_key(&mapping_entry.key).as_ref() == Some(outer)
             }
             _ => mapping_entry.maps(feature, &outer.name),
         })
@@ -164,7 +165,9 @@ pub(super) fn set_mapping_count(editor: &mut Editor, position: usize, count: Opt
         None => name,
     };
 
-    let item = editor.mappings_path(&["requirements"]).join(mapping_entry.mapping_index);
+    let item = editor
+        .mappings_path(&["requirements"])
+        .join(mapping_entry.mapping_index);
     editor.draft.revise(|file| {
         if let Some(Value::Map { entries, .. }) = file.at_mut(&item)
             && let Some((key, _)) = entries.first_mut()

@@ -124,9 +124,11 @@ impl<'a> SlotObserver<'a> {
             | FieldPlace::RelationshipType { source, position } => {
                 self.walk_to_relationship(source, position, visit)?;
             }
-            FieldPlace::Mapping { mapping_entry: Some(index), .. } | FieldPlace::MappingCount(index) => {
-                self.walk_to_mapping(index, visit)?
+            FieldPlace::Mapping {
+                mapping_entry: Some(index),
+                ..
             }
+            | FieldPlace::MappingCount(index) => self.walk_to_mapping(index, visit)?,
             _ => {}
         }
         Ok(())
@@ -226,7 +228,11 @@ impl<'a> SlotObserver<'a> {
     fn walk_to_mapping(&mut self, index: &mut usize, visit: Visitor) -> EditResult {
         let digests = self.model.topology.mapping_entries().iter().map(|mapping_entry| {
             let outer: Vec<&str> = mapping_entry.key.iter().map(Name::as_str).collect();
-            hash((mapping_entry.feature.keyname(), outer, digest(&mapping_entry.destination_yaml)))
+            hash((
+                mapping_entry.feature.keyname(),
+                outer,
+                digest(&mapping_entry.destination_yaml),
+            ))
         });
         let list = self.cached_list(ListId::Mappings, digests);
         visit(PathStep::Item { list: &list, index })

@@ -58,7 +58,8 @@ impl Flattener<'_> {
     fn note_dropped_target_constraints(&mut self, abstract_node: NodeInstance, implementation: InstanceId) {
         let tree = self.tree;
         let name = tree.flat_node_name(abstract_node);
-        let maps_to_whole_node = |mapping_entry: &MappingEntry| matches!(mapping_entry.node_and_member(), Some((_, None)));
+        let maps_to_whole_node =
+            |mapping_entry: &MappingEntry| matches!(mapping_entry.node_and_member(), Some((_, None)));
         for (mapping_entry, relationship) in tree.mapped_relationships(implementation, maps_to_whole_node) {
             if relationship.target.is_none()
                 && let Some((node, _)) = mapping_entry.node_and_member()

@@ -67,7 +67,13 @@ impl<'t> Flattener<'t> {
 }
 
 /// Replaces the target of a mapping, which is at `path`, by any number of targets. With none, the mapping is removed.
-fn replace_target(mappings: &mut Value, section: &Node, mapping_entry: &MappingEntry, path: &Path, mut targets: Vec<Value>) {
+fn replace_target(
+    mappings: &mut Value,
+    section: &Node,
+    mapping_entry: &MappingEntry,
+    path: &Path,
+    mut targets: Vec<Value>,
+) {
     if let Some(&Step::Index(position)) = path.0.last()
         && let Some(Value::List { items, .. }) = mappings.at_mut(&path.prefix(path.len() - 1))
     {

@@ -100,7 +100,8 @@ impl GrammarContext {
     /// Whether the contents are combined if both sides add this element. Any other two additions must be equal.
     pub fn combines_when_both_add(self) -> bool {
         self.is_container()
-            || [KeynameContent::Fields(&FILE), KeynameContent::Fields(&SERVICE_TEMPLATE)].contains(&self.keyname_content)
+            || [KeynameContent::Fields(&FILE), KeynameContent::Fields(&SERVICE_TEMPLATE)]
+                .contains(&self.keyname_content)
     }
 
     /// Whether the element has to be written even if it is empty.

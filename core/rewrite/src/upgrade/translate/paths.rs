@@ -27,7 +27,10 @@ impl<'a> Translator<'a> {
         let mut paths_in_templates = Vec::new();
         for user in self.inheriting_owners(start.span(), owner) {
             let traced_steps = self.model.trace_path(function, steps, user);
-            if traced_steps.iter().any(|traced_step| matches!(traced_step, TracedStep::Value(..))) {
+            if traced_steps
+                .iter()
+                .any(|traced_step| matches!(traced_step, TracedStep::Value(..)))
+            {
                 paths_in_templates.push(self.write_path(&traced_steps, function, steps, user));
             }
         }
@@ -141,7 +144,13 @@ impl<'a> Translator<'a> {
     }
 
     /// Writes the 2.0 path for the 1.x path `steps`, which is not empty and resolves to `traced_steps`.
-    fn write_path(&mut self, traced_steps: &[TracedStep], function: FunctionKind, steps: &[Node], owner: Owner) -> Vec<Value> {
+    fn write_path(
+        &mut self,
+        traced_steps: &[TracedStep],
+        function: FunctionKind,
+        steps: &[Node],
+        owner: Owner,
+    ) -> Vec<Value> {
         let start = &steps[0];
         let mut rest = &steps[1..];
         let mut path = match start.text() {
@@ -157,7 +166,9 @@ impl<'a> Translator<'a> {
         }
 
         rest = self.write_hops(traced_steps, rest, &mut path);
-        let stops_at_node = !traced_steps.iter().any(|traced_step| matches!(traced_step, TracedStep::Value(..)))
+        let stops_at_node = !traced_steps
+            .iter()
+            .any(|traced_step| matches!(traced_step, TracedStep::Value(..)))
             && traced_steps
                 .last()
                 .is_none_or(|traced_step| matches!(traced_step, TracedStep::RelationshipEnd("SOURCE" | "TARGET")));
@@ -168,7 +179,11 @@ impl<'a> Translator<'a> {
         // In 2.0 the index of a node's instance follows the name of the node.
         if let Some(index) = self.trailing_instance_index(traced_steps, function, rest) {
             rest = &rest[..1];
-            if starts_at_named_node && !traced_steps.iter().any(|traced_step| matches!(traced_step, TracedStep::Requirement(..))) {
+            if starts_at_named_node
+                && !traced_steps
+                    .iter()
+                    .any(|traced_step| matches!(traced_step, TracedStep::Requirement(..)))
+            {
                 path.insert(1, Value::of(index));
             } else if index.integer() != Some(0) {
                 let message = "2.0 picks an instance only of a node that is named, so this index is left out";

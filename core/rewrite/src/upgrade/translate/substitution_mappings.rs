@@ -34,15 +34,13 @@ impl Translator<'_> {
 
         let mut conditions = Vec::new();
         if let Some(filter) = &mappings.filter {
-            let node_type = model
-                .topology
-                .mapping_table
-                .as_ref()
-                .and_then(|table| table.node_type);
+            let node_type = model.topology.mapping_table.as_ref().and_then(|table| table.node_type);
             conditions = self.translate_filter(filter, FilterContext::of_node(node_type, Owner::Service));
         }
         for mapping_entry in model.topology.mapping_entries() {
-            let Some(name) = mapping_entry.key.first() else { continue };
+            let Some(name) = mapping_entry.key.first() else {
+                continue;
+            };
             if let Some(target) = self.translate_mapping_target(name, mapping_entry) {
                 new_mappings.set_at_keys(&[mapping_entry.feature.keyname(), name], target);
             } else if let Some(condition) = self.constant_mapping_as_condition(name, mapping_entry) {
@@ -111,7 +109,9 @@ impl Translator<'_> {
 
     /// Turns a property that is mapped to a constant into a condition. Such mappings served as filters before 1.3.
     fn constant_mapping_as_condition(&mut self, name: &str, mapping_entry: &MappingEntry) -> Option<Value> {
-        if mapping_entry.feature != Feature::Property || !matches!(mapping_entry.destination, MappingDestination::Constant) {
+        if mapping_entry.feature != Feature::Property
+            || !matches!(mapping_entry.destination, MappingDestination::Constant)
+        {
             return None;
         }
         let member = MemberPath::new(None, name);

@@ -122,7 +122,8 @@ impl MappingsBuilder<'_, '_> {
             feature => {
                 let key: Vec<Node> = first.key.iter().map(|word| word.node().clone()).collect();
                 for mapping_entry in mapping_entries {
-                    if feature == Feature::Property && matches!(mapping_entry.destination, MappingDestination::Constant) {
+                    if feature == Feature::Property && matches!(mapping_entry.destination, MappingDestination::Constant)
+                    {
                         self.require_constant(&key, &mapping_entry.destination_yaml)?;
                     } else {
                         self.add_value_mapping(feature, &key, self.mapped_value(mapping_entry)?)?;
@@ -253,13 +254,17 @@ impl MappingsBuilder<'_, '_> {
             (&topology.outputs, ReadKind::Attribute)
         };
         match &mapping_entry.destination {
-            MappingDestination::Parameter(name) => Some(self.mapped_parameter(mapping_entry.feature, parameters.get(name)?)),
+            MappingDestination::Parameter(name) => {
+                Some(self.mapped_parameter(mapping_entry.feature, parameters.get(name)?))
+            }
             MappingDestination::Node(Some(_), _) => Some(
                 self.resolver
                     .read(kind, mapping_entry.destination_yaml.items(), &context)?
                     .expression,
             ),
-            MappingDestination::Constant => Some(self.resolver.untyped_value(&mapping_entry.destination_yaml, &context)),
+            MappingDestination::Constant => {
+                Some(self.resolver.untyped_value(&mapping_entry.destination_yaml, &context))
+            }
             _ => None,
         }
     }

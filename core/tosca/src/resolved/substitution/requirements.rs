@@ -31,7 +31,11 @@ impl Substitution<'_, '_> {
         // If several requirements are mapped to the same inner one, its relationships are in the order of the mappings.
         let mapping_entries = implementation.topology.mapping_entries();
         let mut requirements: Vec<_> = abstract_node.mappings.requirements.iter().collect();
-        requirements.sort_by_key(|(name, _)| mapping_entries.iter().position(|mapping_entry| mapping_entry.maps(Feature::Requirement, name)));
+        requirements.sort_by_key(|(name, _)| {
+            mapping_entries
+                .iter()
+                .position(|mapping_entry| mapping_entry.maps(Feature::Requirement, name))
+        });
 
         // All the shares are worked out before any inner requirement changes.
         let mut shares = Vec::new();

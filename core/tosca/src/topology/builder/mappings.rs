@@ -27,10 +27,7 @@ impl Builder<'_> {
             self.record_reference(workflow, (SymbolKind::Workflow, None), Some(workflow.span()));
         }
         let node_type = self.resolve_type_name(mappings.node_type.as_ref(), TypeKind::Node);
-        self.topology.mapping_table = Some(MappingTable {
-            node_type,
-            entries,
-        });
+        self.topology.mapping_table = Some(MappingTable { node_type, entries });
     }
 
     /// Makes one entry for each destination of a mapping.

@@ -44,7 +44,8 @@ impl<'a> Extraction<'a> {
     fn reroute_existing_mappings(&mut self, exposed: &mut ExposedCapabilities<'a>) -> EditResult {
         let model = self.model;
         for mapping_entry in model.topology.mapping_entries() {
-            let Some((node, Some(port))) = mapping_entry.node_and_member().filter(|&(node, _)| self.is_inner(node)) else {
+            let Some((node, Some(port))) = mapping_entry.node_and_member().filter(|&(node, _)| self.is_inner(node))
+            else {
                 continue;
             };
             let requirement = model

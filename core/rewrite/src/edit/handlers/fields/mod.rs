@@ -44,12 +44,18 @@ pub(crate) fn set(editor: &mut Editor, place: &FieldPlace, form_value: &FormValu
                 ..
             },
         ) => inputs::replace_with_new_input(editor, holder, path, definition.as_deref()),
-        (FormValue::NewInput, FieldPlace::Mapping { outer, mapping_entry, .. }) => {
-            mappings::map_to_new_input(editor, outer, *mapping_entry)
-        }
-        (FormValue::NewOutput(yaml), FieldPlace::Mapping { outer, mapping_entry, .. }) => {
-            mappings::map_to_new_output(editor, outer, *mapping_entry, editor.parse_value(yaml)?)
-        }
+        (
+            FormValue::NewInput,
+            FieldPlace::Mapping {
+                outer, mapping_entry, ..
+            },
+        ) => mappings::map_to_new_input(editor, outer, *mapping_entry),
+        (
+            FormValue::NewOutput(yaml),
+            FieldPlace::Mapping {
+                outer, mapping_entry, ..
+            },
+        ) => mappings::map_to_new_output(editor, outer, *mapping_entry, editor.parse_value(yaml)?),
         (FormValue::NewOfType(type_name), FieldPlace::NewGrouping(kind, member)) => {
             groupings::add_grouping(editor, *kind, type_name, member.as_slice())
         }
@@ -109,9 +115,14 @@ fn write(editor: &mut Editor, place: &FieldPlace, value: Value) -> EditResult {
         }
 
         (FieldPlace::SubstitutedType, type_name) => mappings::set_substituted_type(editor, type_name),
-        (FieldPlace::Mapping { feature, outer, mapping_entry }, target) => {
-            mappings::set_mapping(editor, *feature, outer, *mapping_entry, target)
-        }
+        (
+            FieldPlace::Mapping {
+                feature,
+                outer,
+                mapping_entry,
+            },
+            target,
+        ) => mappings::set_mapping(editor, *feature, outer, *mapping_entry, target),
         (FieldPlace::NextMapping(requirement), target) => mappings::add_next_mapping(editor, requirement, target),
         (FieldPlace::MappingCount(position), count) => mappings::set_mapping_count(editor, *position, Some(count)),
         (FieldPlace::Workflow { interface, operation }, Value::Text(workflow)) => {
@@ -152,7 +163,8 @@ pub(crate) fn unset(editor: &mut Editor, place: &FieldPlace) -> EditResult {
 
         FieldPlace::SubstitutedType => delete::delete_keeping_steps(editor, &[Subject::Boundary]),
         FieldPlace::Mapping {
-            mapping_entry: Some(position), ..
+            mapping_entry: Some(position),
+            ..
         } => delete::delete_keeping_steps(editor, &[Subject::Mapping(*position)]),
         FieldPlace::MappingCount(position) => mappings::set_mapping_count(editor, *position, None),
         FieldPlace::Workflow { interface, operation } => mappings::unmap_operation(editor, interface, operation),

@@ -8,9 +8,9 @@
 //! - `single` applies one fix, whether it is safe or a guess.
 //! - `batch` applies all the fixes of a rule or of a cause, in rounds.
 
+mod actions;
 mod batch;
 mod move_to_service;
-mod actions;
 mod safe;
 mod single;
 mod through_property;

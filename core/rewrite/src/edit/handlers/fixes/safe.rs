@@ -114,8 +114,12 @@ fn fix_after_writing_out(
 
 /// Whether two diagnostics offer the user the same fix. Their actions cannot be compared, since those contain spans.
 fn offer_same_fix(first: &Diagnostic, second: &Diagnostic) -> bool {
-    let [first_offer, second_offer] =
-        [first, second].map(|diagnostic| diagnostic.fix.as_ref().map(|suggested_fix| (&suggested_fix.title, suggested_fix.is_safe)));
+    let [first_offer, second_offer] = [first, second].map(|diagnostic| {
+        diagnostic
+            .fix
+            .as_ref()
+            .map(|suggested_fix| (&suggested_fix.title, suggested_fix.is_safe))
+    });
     first.rule == second.rule && first_offer == second_offer
 }
 

@@ -154,7 +154,9 @@ fn mapped_attribute(
         MemberLocation::Capability(name) if mapping_entry.maps(Feature::Capability, name) => {
             MemberPath::new(Some(path.first()?.as_str()), &attribute.name)
         }
-        _ if mapping_entry.feature == Feature::Attribute && MemberPath::from_mapping_key(&mapping_entry.key)? == *attribute => {
+        _ if mapping_entry.feature == Feature::Attribute
+            && MemberPath::from_mapping_key(&mapping_entry.key)? == *attribute =>
+        {
             MemberPath::from_mapping_destination(path)?
         }
         _ => return None,
