@@ -54,6 +54,8 @@ test("a quick fix is offered in the text, by mouse and by key", async ({ tela, p
   await page.locator(".cm-lintRange-error", { hasText: "derived_form" }).hover();
   await expect(page.locator(".cm-tooltip code").first()).toHaveText("derived_form");
   await page.locator(".cm-tooltip").getByRole("button", { name: "Change to derived_from" }).click();
+  // The fix moves the cursor to what it has changed.
+  await tela.settle();
   await page.locator(".cm-line", { hasText: "strng" }).click();
   await tela.settle();
   await tela.press("Control+.");
