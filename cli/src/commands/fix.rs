@@ -3,6 +3,7 @@
 use std::collections::{BTreeSet, HashSet};
 
 use anyhow::{Result, bail};
+use tela_core::view::Problem;
 use tela_core::{Edit, EditError, EntryRole, Fix, Reach, Region, Severity};
 
 use super::outcome::{Outcome, print_errors};
@@ -11,8 +12,9 @@ use crate::input::{Input, Options, Service};
 use crate::paths::display;
 use crate::{arguments, messages};
 
-/// The most fixes for one service. A data type that requires itself could otherwise be filled in for ever.
-const MAX_FIXES: usize = 1000;
+/// How many more passes a service gets than it has problems. A fix may bring a new problem, and a data type that requires
+/// itself could be filled in for ever.
+const MAX_EXTRA_PASSES: usize = 1000;
 
 /// In a folder, it fixes every file that `tela check` covers.
 pub(super) fn run(arguments: &arguments::Fix, options: Options) -> Result<Outcome> {
@@ -70,48 +72,98 @@ struct Fixer {
     allows_unsafe: bool,
     /// A line for each fix that was applied.
     applied: Vec<String>,
-    /// A line for each fix that would have changed the meaning of a service.
+    /// A line for each fix that was not made, with the reason.
     refused: BTreeSet<String>,
 }
 
 impl Fixer {
-    /// Applies one fix at a time and checks again, since a fix may change or remove other problems.
+    /// Works in passes and checks again after each, since a fix may change or remove other problems.
     fn fix_service(&mut self, input: &mut Input, service: &mut Service) -> Result<()> {
         let mut failed = HashSet::new();
-        for _ in 0..MAX_FIXES {
-            let Some((fix, region)) = self.next_fix(input, service, &failed) else {
-                break;
-            };
-            let place = format!("{}:{}", display(&region.file), region.start.line);
-            match service.analysis.edit(&Edit::Fix(fix.clone()), Reach::All) {
-                Ok(change) if !change.files.is_empty() => {
-                    for (path, file_edit) in change.files {
-                        input.change(&path, file_edit.into());
-                    }
-                    input.refresh(service)?;
-                    self.applied.push(format!("{place}: {}", fix.title));
-                }
-                result => {
-                    if let Err(EditError::ChangesMeaning { file, line, reason }) = result {
-                        let file = display(&file);
-                        self.refused
-                            .insert(format!("{place}: not fixed, since at {file}:{line} {reason}"));
-                    }
-                    failed.insert(fix);
-                }
+        // The rules whose fixes could not be made together, and so are tried one by one.
+        let mut separate_rules = HashSet::new();
+        let mut offers = self.offers(input, service);
+        for _ in 0..offers.len() + MAX_EXTRA_PASSES {
+            offers.retain(|offer| !failed.contains(&offer.fix));
+            let Some(first) = offers.first() else { return Ok(()) };
+            let goes_with_first = |offer: &&Offer| offer.rule == first.rule && offer.fix.goes_with(&first.fix);
+            let mut pass = vec![first];
+            if !separate_rules.contains(&first.rule) {
+                pass.extend(offers[1..].iter().filter(goes_with_first));
             }
+
+            if self.apply(&pass, input, service)? {
+                offers = self.offers(input, service);
+            } else if pass.len() > 1 {
+                separate_rules.insert(first.rule.clone());
+            } else {
+                failed.insert(first.fix.clone());
+            }
+        }
+        if offers.iter().any(|offer| !failed.contains(&offer.fix)) {
+            let entry = display(&service.entry);
+            self.refused
+                .insert(format!("{entry}: stopped fixing, since each fix brings a new problem"));
         }
         Ok(())
     }
 
-    /// The first fix that is allowed and has not failed, with the place of its problem.
-    fn next_fix(&self, input: &Input, service: &Service, failed: &HashSet<Fix>) -> Option<(Fix, Region)> {
-        let is_fixable =
-            |path: &str| service.analysis.files().any(|file| file == path) && input.may_change(service, path);
-        (service.analysis.problems_in_full().into_iter())
-            .filter_map(|problem| Some((problem.fix?, problem.region)))
-            .find(|(fix, region)| {
-                (fix.is_safe || self.allows_unsafe) && !failed.contains(fix) && is_fixable(&region.file)
-            })
+    /// Makes the fixes of one pass. Returns whether that has changed anything.
+    fn apply(&mut self, pass: &[&Offer], input: &mut Input, service: &mut Service) -> Result<bool> {
+        let edit = match pass {
+            [only] => Edit::Fix(only.fix.clone()),
+            _ => Edit::FixTogether(pass.iter().map(|offer| offer.fix.clone()).collect()),
+        };
+        match (service.analysis.edit(&edit, Reach::All), pass) {
+            (Ok(change), _) if !change.files.is_empty() => {
+                for (path, file_edit) in change.files {
+                    input.change(&path, file_edit.into());
+                }
+                input.refresh(service)?;
+                for offer in pass {
+                    self.applied.push(format!("{}: {}", offer.place(), offer.fix.title));
+                }
+                return Ok(true);
+            }
+            (Err(EditError::ChangesMeaning { file, line, reason }), [only]) => {
+                let (place, file) = (only.place(), display(&file));
+                self.refused
+                    .insert(format!("{place}: not fixed, since at {file}:{line} {reason}"));
+            }
+            _ => {}
+        }
+        Ok(false)
+    }
+
+    /// The fixes that the flags allow, in the files that may be changed.
+    fn offers(&self, input: &Input, service: &Service) -> Vec<Offer> {
+        let files: HashSet<&str> = service
+            .analysis
+            .files()
+            .filter(|path| input.may_change(service, path))
+            .collect();
+        let mut offers = Vec::new();
+        for Problem { fix, rule, region, .. } in service.analysis.problems_in_full() {
+            if let Some(fix) = fix
+                && (fix.is_safe || self.allows_unsafe)
+                && files.contains(region.file.as_str())
+            {
+                offers.push(Offer { fix, rule, region });
+            }
+        }
+        offers
+    }
+}
+
+/// A fix, with the rule and the region of its problem.
+struct Offer {
+    fix: Fix,
+    rule: String,
+    region: Region,
+}
+
+impl Offer {
+    fn place(&self) -> String {
+        format!("{}:{}", display(&self.region.file), self.region.start.line)
     }
 }

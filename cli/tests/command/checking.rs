@@ -244,3 +244,15 @@ fn a_related_place_in_another_file_is_shown() {
         &["--> main.yaml:4", "::: types.yaml:5", "the condition is here"],
     );
 }
+
+#[test]
+fn a_problem_far_into_a_long_line_has_its_true_column() {
+    let start = format!(
+        "{{ tosca_definitions_version: tosca_2_0, description: {}, node_types: {{ A: {{ derived_from: ",
+        "é".repeat(2000)
+    );
+    let folder = ScratchFolder::new(&[("main.yaml", &format!("{start}Missing }} }} }}"))]);
+    let printed = folder.tela("check main.yaml").exits_with(InputHasErrors);
+    let place = format!("main.yaml:1:{}", start.chars().count() + 1);
+    assert_contains(&printed, &[&place, "derived_from: Missing", "^^^^^^^"]);
+}

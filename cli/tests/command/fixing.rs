@@ -36,3 +36,15 @@ fn every_service_of_a_folder_is_fixed() {
         assert_eq!(folder.read(path), service_with_node("{ type: Compute }"));
     }
 }
+
+#[test]
+fn a_mistake_in_over_a_thousand_places_is_fixed_in_all() {
+    let nodes: String = (0..1200)
+        .map(|number| format!("    n{number}: {{ type: Compuet }}\n"))
+        .collect();
+    let misspelt = format!("{}{nodes}", service_with_node("{ type: Compute }"));
+    let folder = ScratchFolder::new(&[("main.yaml", &misspelt)]);
+    let printed = folder.tela("fix main.yaml --unsafe").succeeds();
+    assert_eq!(printed.lines().count(), 1200);
+    assert_eq!(folder.read("main.yaml"), misspelt.replace("Compuet", "Compute"));
+}

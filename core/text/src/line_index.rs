@@ -1,5 +1,7 @@
 //! Converts between byte offsets, which the core uses, and lines and columns, which users and editors use.
 
+use std::sync::OnceLock;
+
 use serde::{Deserialize, Serialize};
 
 use crate::{Span, line_end};
@@ -56,6 +58,31 @@ pub struct Region {
 #[derive(Debug)]
 pub struct LineIndex {
     starts: Vec<u32>,
+    /// The length of the text before each multiple of [`BLOCK_BYTES`]. It is worked out only for a long line, in which
+    /// counting from the start of the line for each position would take quadratic time.
+    block_lengths: OnceLock<Vec<Length>>,
+}
+
+const BLOCK_BYTES: usize = 512;
+
+/// The length of some text, in the units of columns.
+#[derive(Clone, Copy, Debug, Default)]
+struct Length {
+    characters: usize,
+    utf16: usize,
+}
+
+impl Length {
+    /// Adds the characters that start in some UTF-8 bytes, which may begin and end inside a character.
+    fn plus(self, bytes: &[u8]) -> Self {
+        let characters = bytes.iter().filter(|&&byte| byte & 0b1100_0000 != 0b1000_0000).count();
+        // A character of four bytes takes two UTF-16 units.
+        let surrogate_pairs = bytes.iter().filter(|&&byte| byte >= 0b1111_0000).count();
+        Self {
+            characters: self.characters + characters,
+            utf16: self.utf16 + characters + surrogate_pairs,
+        }
+    }
 }
 
 impl LineIndex {
@@ -68,7 +95,10 @@ impl LineIndex {
                 starts.push(offset as u32 + 1);
             }
         }
-        Self { starts }
+        Self {
+            starts,
+            block_lengths: OnceLock::new(),
+        }
     }
 
     /// The number of lines. A text that ends with a line break has an empty last line.
@@ -111,18 +141,33 @@ impl LineIndex {
     fn position(&self, text: &str, offset: usize) -> Position {
         let offset = text.floor_char_boundary(offset);
         let line = self.starts.partition_point(|&start| start as usize <= offset);
-        let before = &text[self.starts[line - 1] as usize..offset];
-        let characters = before.chars().count();
-        let is_ascii = characters == before.len();
+        let length = self.length_between(text.as_bytes(), self.starts[line - 1] as usize, offset);
         Position {
             offset,
             line,
-            column: characters + 1,
-            utf16: if is_ascii {
-                characters
-            } else {
-                before.encode_utf16().count()
-            },
+            column: length.characters + 1,
+            utf16: length.utf16,
+        }
+    }
+
+    fn length_between(&self, text: &[u8], start: usize, end: usize) -> Length {
+        if end - start <= BLOCK_BYTES {
+            return Length::default().plus(&text[start..end]);
+        }
+        let block_lengths = self.block_lengths.get_or_init(|| {
+            let mut lengths = vec![Length::default()];
+            for (index, block) in text.chunks_exact(BLOCK_BYTES).enumerate() {
+                lengths.push(lengths[index].plus(block));
+            }
+            lengths
+        });
+        let [to_start, to_end] = [start, end].map(|offset| {
+            let block = offset / BLOCK_BYTES;
+            block_lengths[block].plus(&text[block * BLOCK_BYTES..offset])
+        });
+        Length {
+            characters: to_end.characters - to_start.characters,
+            utf16: to_end.utf16 - to_start.utf16,
         }
     }
 }
@@ -139,6 +184,18 @@ mod tests {
         assert_eq!((position.line, position.column, position.utf16), (4, 3, 3));
         let position = LineIndex::new(TEXT).position(TEXT, TEXT.len());
         assert_eq!((position.column, position.utf16), (4, 4));
+    }
+
+    #[test]
+    fn counts_every_column_of_a_long_line() {
+        let line = "aé😀".repeat(500);
+        let text = format!("é\n{line}");
+        let index = LineIndex::new(&text);
+        for (offset, _) in line.char_indices() {
+            let position = index.position(&text, "é\n".len() + offset);
+            assert_eq!(position.column, line[..offset].chars().count() + 1);
+            assert_eq!(position.utf16, line[..offset].encode_utf16().count());
+        }
     }
 
     #[test]

@@ -15,7 +15,7 @@ mod properties;
 
 pub(crate) use properties::{PropertyOwner, check_assigned_properties, missing_property};
 use tela_text::{Severity, Span};
-use tela_tosca::ast::Call;
+use tela_tosca::ast::{AssignedValues, Call};
 use tela_tosca::dialect::Quirk;
 use tela_tosca::topology::{Evaluator, Owner, SemanticModel};
 use tela_tosca::types::{Members, Primitive, Schema, ValueShape};
@@ -134,6 +134,7 @@ impl<'a> ValueChecker<'a> {
             .iter()
             .filter_map(|entry| Some((entry.key.name()?, entry.value.clone())))
             .collect();
+        let assigned = AssignedValues::from(assigned);
 
         if members.is_complete {
             // A default in a type may leave out required properties, which the templates then supply.

@@ -3,6 +3,7 @@
 //! This serves both a template and a value of a data type. The values of the properties are not checked here.
 
 use tela_text::Span;
+use tela_tosca::ast::AssignedValues;
 use tela_tosca::diagnostic::{Diagnostic, Rule, SuggestedFix, Topic, closest};
 use tela_tosca::dialect::Quirk;
 use tela_tosca::topology::{Feature, SemanticModel};
@@ -69,12 +70,12 @@ impl<'a> PropertyOwner<'a> {
 pub(crate) fn check_assigned_properties(
     model: SemanticModel,
     members: &Members,
-    assigned: &[(Name, Node)],
+    assigned: &AssignedValues,
     owner: Option<PropertyOwner>,
     report: &mut Report,
 ) {
     let types = model.types;
-    let is_assigned = |name: &Name| assigned.iter().any(|(assigned_name, _)| assigned_name == name);
+    let is_assigned = |name: &Name| assigned.value_of(name).is_some();
     let unassigned = members.properties.keys().filter(|name| !is_assigned(name));
 
     // A property that is assigned under a misspelt name is not reported as missing too.

@@ -107,7 +107,9 @@ impl<'a> Clustering<'a> {
     /// Whatever is hosted on one member and hosts another has to come along, or a host would end up above its guest.
     fn merge_group(&mut self, group: &GraphGrouping, aspect: f64) {
         let blocks = group.nodes.iter().filter_map(|name| self.sketch.block_index(name));
-        let members: Vec<usize> = blocks.map(|block| self.cluster_around(block)).collect();
+        let mut members: Vec<usize> = blocks.map(|block| self.cluster_around(block)).collect();
+        // Groups that share a member would otherwise grow one cluster, and each would have to go through all of it.
+        members.retain(|&cluster| self.clusters[cluster].blocks.len() <= group.nodes.len() + MAX_SMALL_GRAPH);
 
         let above_a_member: HashSet<usize> = self.follow_hosting(&members, Towards::Guests).into_iter().collect();
         let mut between_members = self.follow_hosting(&members, Towards::Hosts);

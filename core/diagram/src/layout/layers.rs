@@ -1,7 +1,8 @@
 //! Arranges boxes in rows, with the target of each edge below its source.
 //!
-//! rust-sugiyama assigns the boxes to layers and orders each layer. Its coordinates are used for nothing else, since
-//! they make a graph much wider than a window.
+//! For a small graph, rust-sugiyama assigns the boxes to layers and orders each layer. Its coordinates are used for
+//! nothing else, since they make a graph much wider than a window. Its time grows with the number of layers that the
+//! edges cross, so a large graph is left to [`quick_layers`].
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -10,6 +11,7 @@ use petgraph::graph::{DiGraph, NodeIndex};
 use rust_sugiyama::configure::{Config, RankingType};
 
 use super::arrangement::Arrangement;
+use super::quick_layers::{Layers, quick_layers};
 use super::spacing::RowSpacer;
 use super::{BoxEdge, GAP, MAX_SMALL_GRAPH, READABLE_WIDTH};
 use crate::Point;
@@ -22,7 +24,6 @@ const MIN_BOXES_PER_ROW: usize = 4;
 pub(super) fn arrange(sizes: &[Point], edges: &[BoxEdge], aspect: f64) -> Arrangement {
     let mut spacer = RowSpacer::new(sizes, edges);
 
-    // The library's time grows with the square of the number of components, so it is not given the boxes without edges.
     let (connected, isolated): (Vec<usize>, Vec<usize>) = (0..sizes.len()).partition(|&index| spacer.has_edges(index));
     let on_its_own = |index: usize| Arrangement {
         corners: vec![(index, Point::default())],
@@ -30,32 +31,37 @@ pub(super) fn arrange(sizes: &[Point], edges: &[BoxEdge], aspect: f64) -> Arrang
     };
     let mut parts: Vec<Arrangement> = isolated.into_iter().map(on_its_own).collect();
 
-    let vertices: Vec<_> = connected.iter().map(|&index| (index as u32, (1.0, 1.0))).collect();
     let acyclic_edges = without_cycles(sizes.len(), edges);
-    let config = config_for(sizes.len(), edges.len());
-    for (component, ..) in rust_sugiyama::from_vertices_and_edges(&vertices, &acyclic_edges, &config) {
-        let positions = component
-            .into_iter()
-            .map(|(vertex, (x, y))| (connected[vertex], Point::new(x, y)));
-        let rows = divide_into_rows(positions.collect(), sizes, aspect);
-        parts.push(spacer.arrange(&rows, aspect));
+    let components = if sizes.len() <= MAX_SMALL_GRAPH && edges.len() <= 3 * MAX_SMALL_GRAPH {
+        careful_layers(&connected, &acyclic_edges)
+    } else {
+        quick_layers(sizes.len(), &acyclic_edges)
+    };
+    for layers in components {
+        parts.push(spacer.arrange(&divide_into_rows(layers, sizes, aspect), aspect));
     }
     Arrangement::packed(parts, aspect)
 }
 
-/// The slow options, which give shorter edges and fewer crossings, are only for a small graph.
-fn config_for(box_count: usize, edge_count: usize) -> Config {
-    let is_small = box_count <= MAX_SMALL_GRAPH && edge_count <= 3 * MAX_SMALL_GRAPH;
-    Config {
-        ranking_type: if is_small {
-            RankingType::MinimizeEdgeLength
-        } else {
-            RankingType::Down
-        },
-        transpose: is_small,
-        dummy_vertices: is_small,
+/// The layers of each connected component, with short edges and few crossings. `connected` are the boxes that have edges.
+fn careful_layers(connected: &[usize], edges: &[(u32, u32)]) -> Vec<Layers> {
+    let config = Config {
+        ranking_type: RankingType::MinimizeEdgeLength,
+        transpose: true,
+        dummy_vertices: true,
         ..Config::default()
+    };
+    let vertices: Vec<_> = connected.iter().map(|&index| (index as u32, (1.0, 1.0))).collect();
+    let mut components = Vec::new();
+    for (mut positions, ..) in rust_sugiyama::from_vertices_and_edges(&vertices, edges, &config) {
+        sort_by_number(&mut positions, |&(_, (x, _))| x);
+        let mut layers: BTreeMap<i64, Vec<usize>> = BTreeMap::new();
+        for (vertex, (_, y)) in positions {
+            layers.entry(y.round() as i64).or_default().push(connected[vertex]);
+        }
+        components.push(layers.into_values().collect());
     }
+    components
 }
 
 /// The edges without duplicates, and with some reversed so that there is no cycle. A hosting edge is reversed only if the
@@ -98,25 +104,17 @@ fn component_numbers<'a>(box_count: usize, edges: impl Iterator<Item = &'a BoxEd
     numbers
 }
 
-/// Turns the library's positions into rows of boxes, each from left to right.
+/// Turns layers into rows of boxes.
 ///
 /// A layer that is too wide for the window is wrapped into several rows. Its boxes go to those rows in turn, so that
 /// each stays near its neighbours in the layers above and below.
-fn divide_into_rows(mut positions: Vec<(usize, Point)>, sizes: &[Point], aspect: f64) -> Vec<Vec<usize>> {
-    sort_by_number(&mut positions, |(_, position)| position.x);
-    let area: f64 = positions
-        .iter()
-        .map(|&(index, _)| (sizes[index].x + GAP.x) * (sizes[index].y + GAP.y))
-        .sum();
+fn divide_into_rows(layers: Layers, sizes: &[Point], aspect: f64) -> Vec<Vec<usize>> {
+    let area_of = |&index: &usize| (sizes[index].x + GAP.x) * (sizes[index].y + GAP.y);
+    let area: f64 = layers.iter().flatten().map(area_of).sum();
     let max_width = (area * aspect * 2.0).sqrt().max(READABLE_WIDTH);
 
-    let mut layers: BTreeMap<i64, Vec<usize>> = BTreeMap::new();
-    for (index, position) in positions {
-        layers.entry(position.y.round() as i64).or_default().push(index);
-    }
-
     let mut rows = Vec::new();
-    for layer in layers.into_values() {
+    for layer in layers {
         let width: f64 = layer.iter().map(|&index| sizes[index].x + GAP.x).sum();
         let row_count = ((width / max_width).ceil() as usize).clamp(1, layer.len().div_ceil(MIN_BOXES_PER_ROW));
         for row in 0..row_count {

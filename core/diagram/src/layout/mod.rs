@@ -7,6 +7,7 @@
 mod arrangement;
 mod clusters;
 mod layers;
+mod quick_layers;
 mod spacing;
 
 use std::collections::BTreeSet;

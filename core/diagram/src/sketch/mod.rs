@@ -50,6 +50,8 @@ pub struct Sketch {
     blocks: Vec<Block>,
     /// The indices of the blocks, sorted by their top edges.
     top_to_bottom: Vec<usize>,
+    /// The height of the tallest block, which bounds how far above an area a block that reaches into it can start.
+    max_block_height: f64,
     structure: Arc<Structure>,
 }
 
@@ -102,6 +104,7 @@ impl Sketch {
         let mut sketch = Self {
             graph,
             top_to_bottom: (0..blocks.len()).collect(),
+            max_block_height: blocks.iter().map(|block| block.rect.height()).fold(0.0, f64::max),
             blocks,
             structure: Arc::new(Structure {
                 block_by_name,
@@ -129,9 +132,15 @@ impl Sketch {
         &self.blocks
     }
 
-    /// The indices of the blocks, sorted by their top edges.
-    pub(crate) fn top_to_bottom(&self) -> &[usize] {
-        &self.top_to_bottom
+    /// The blocks that are at least partly in an area, from top to bottom, each with its index.
+    pub(crate) fn blocks_in(&self, area: Rect) -> impl Iterator<Item = (usize, &Block)> {
+        let is_above = |&index: &usize| self.blocks[index].rect.min.y + self.max_block_height < area.min.y;
+        let first = self.top_to_bottom.partition_point(is_above);
+        self.top_to_bottom[first..]
+            .iter()
+            .map(|&index| (index, &self.blocks[index]))
+            .take_while(move |(_, block)| block.rect.min.y <= area.max.y)
+            .filter(move |(_, block)| block.rect.intersects(area))
     }
 
     /// The edges that are drawn as lines.

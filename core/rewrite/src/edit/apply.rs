@@ -21,6 +21,7 @@ pub fn apply(model: SemanticModel, diagnostics: &[Diagnostic], edit: &Edit, reac
     let edit = with_relocated_slot(model, edit)?;
     let change = match &edit {
         Edit::Fix(fix) => fixes::apply_fix(model, diagnostics, fix, reach)?,
+        Edit::FixTogether(fixes) => fixes::fix_together(model, diagnostics, fixes)?,
         Edit::FixAll { rule, file } => fixes::fix_all(model, diagnostics, rule, file)?,
         _ => apply_with_editor(model, diagnostics, &edit, reach)?,
     };
@@ -113,6 +114,6 @@ fn run_handler(editor: &mut Editor, diagnostics: &[Diagnostic], edit: &Edit) -> 
         } => plan::write_plan(editor, *is_removal, unscheduled),
 
         // `apply` handles these itself, since a fix may need several editors, one after the other.
-        Edit::Fix(_) | Edit::FixAll { .. } => Ok(()),
+        Edit::Fix(_) | Edit::FixTogether(_) | Edit::FixAll { .. } => Ok(()),
     }
 }

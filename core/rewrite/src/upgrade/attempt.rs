@@ -14,7 +14,7 @@ use super::equivalence::{self, IntendedChange};
 use super::service_pair::ServicePair;
 use super::text::{edit_file, share_copied_types, write_translated_file};
 use super::tosca_meta::upgrade_meta_files;
-use super::translate::{Finding, FindingKind, TranslatedFile, translate_file};
+use super::translate::{Finding, FindingKind, ServiceNames, TranslatedFile, translate_file};
 use super::types_to_copy::{CopyStrategy, TypesToCopy};
 use super::{Remark, Upgrade};
 
@@ -96,10 +96,11 @@ impl<'a> Attempt<'a> {
         let mut seen = HashSet::new();
         for model in self.request.services.iter().map(LoadedService::model) {
             let types_to_copy = TypesToCopy::new(model, strategy, self.request.may_change);
+            let service_names = ServiceNames::of(model);
             for file in model.types.scope.files() {
                 let is_other_service = file.id != model.entry().id && file.document().service.is_some();
                 if !is_other_service && seen.insert(file.id) {
-                    translated_files.extend(self.translate_if_allowed(model, file, &types_to_copy));
+                    translated_files.extend(self.translate_if_allowed(model, file, &types_to_copy, &service_names));
                 }
             }
         }
@@ -111,6 +112,7 @@ impl<'a> Attempt<'a> {
         model: SemanticModel,
         file: &File,
         types_to_copy: &TypesToCopy,
+        service_names: &ServiceNames,
     ) -> Option<TranslatedFile> {
         let document = file.document();
         let root = document.root.as_ref()?;
@@ -134,7 +136,7 @@ impl<'a> Attempt<'a> {
             });
             return None;
         }
-        Some(translate_file(model, file, root, types_to_copy))
+        Some(translate_file(model, file, root, types_to_copy, service_names))
     }
 
     /// Stores the text of the translated files, their `TOSCA.meta`, and the new files for the types that they share.

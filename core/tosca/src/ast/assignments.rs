@@ -7,15 +7,15 @@ use std::sync::Arc;
 
 use tela_yaml::{Name, Node};
 
-use super::PropertyDefinition;
+use super::{AssignedValues, PropertyDefinition};
 
 /// The values that a template, or one of its capabilities or relationships, assigns to the members of its type.
 #[derive(Clone, Debug, Default)]
 pub struct Assignments {
     /// The name and the value of each entry under `properties`.
-    pub properties: Vec<(Name, Node)>,
+    pub properties: AssignedValues,
     /// The name and the value of each entry under `attributes`.
-    pub attributes: Vec<(Name, Node)>,
+    pub attributes: AssignedValues,
     /// The interface assignments.
     pub interfaces: Vec<Interface>,
     /// Whether part of the template could not be read, so that it may assign more than is listed here.
@@ -80,10 +80,7 @@ pub struct ArtifactDefinition {
 impl Assignments {
     /// The value that is assigned to a property.
     pub fn property(&self, name: &str) -> Option<&Node> {
-        self.properties
-            .iter()
-            .find(|(property, _)| property.as_str() == name)
-            .map(|(_, value)| value)
+        self.properties.value_of(name)
     }
 
     /// The assignment of an interface.
@@ -103,8 +100,8 @@ impl Assignments {
     /// These assignments, together with those of `base` that they do not replace.
     pub fn merged_over(&self, base: &Self) -> Self {
         Self {
-            properties: merge_by_name(&self.properties, &base.properties, |(name, _)| name),
-            attributes: merge_by_name(&self.attributes, &base.attributes, |(name, _)| name),
+            properties: merge_by_name(&self.properties, &base.properties, |(name, _)| name).into(),
+            attributes: merge_by_name(&self.attributes, &base.attributes, |(name, _)| name).into(),
             interfaces: merge_by_name(&self.interfaces, &base.interfaces, |interface| &interface.name),
             is_incomplete: self.is_incomplete || base.is_incomplete,
         }

@@ -10,6 +10,7 @@
 //! - [`condition`] writes the constraints of 1.x as expressions of 2.0.
 //! - `file_references` finds the paths that a file mentions.
 
+mod assigned_values;
 mod assignments;
 mod call;
 mod computed_keyname;
@@ -31,6 +32,7 @@ mod workflow;
 
 use tela_yaml::Node;
 
+pub use self::assigned_values::AssignedValues;
 pub(crate) use self::assignments::is_single_artifact;
 pub use self::assignments::{ArtifactDefinition, Assignments, Interface, Operation, implementation_parts};
 pub use self::call::{Call, FunctionKind, SIMPLE_PROFILE_FUNCTIONS};

@@ -21,7 +21,7 @@ pub type Binaries = BTreeMap<String, Option<Fingerprint>>;
 #[derive(Clone, Debug, Default)]
 pub struct ProjectFiles {
     /// A file's position determines its id, so a removed file leaves a `None`.
-    files: IndexMap<String, Option<Arc<File>>>,
+    files: Arc<IndexMap<String, Option<Arc<File>>>>,
     /// The root folder of the package, if the project is one. See [`Self::rooted`].
     pub root: Option<String>,
     /// The paths that were given to [`Self::add_library`].
@@ -56,7 +56,7 @@ impl ProjectFiles {
 
     /// Adds a file, or replaces the one at that path. Paths use `/`.
     pub fn insert(&mut self, path: &str, source: impl Into<Source>) {
-        let entry = self.files.entry(path.to_owned());
+        let entry = Arc::make_mut(&mut self.files).entry(path.to_owned());
         let id = FileId(FIRST_PROJECT_FILE_ID + entry.index() as u32);
         let slot = entry.or_default();
         let file = match slot {
@@ -68,7 +68,7 @@ impl ProjectFiles {
 
     /// Removes a file, if it is there.
     pub fn remove(&mut self, path: &str) {
-        if let Some(slot) = self.files.get_mut(path) {
+        if let Some(slot) = Arc::make_mut(&mut self.files).get_mut(path) {
             *slot = None;
         }
     }
@@ -148,7 +148,7 @@ impl ProjectFiles {
         recovered.document().root.as_ref()?;
 
         let mut project = self.clone();
-        project.files.insert(file.path.clone(), Some(Arc::new(recovered)));
+        Arc::make_mut(&mut project.files).insert(file.path.clone(), Some(Arc::new(recovered)));
         Some(project)
     }
 }

@@ -39,6 +39,11 @@ impl ImportResolution {
         }
     }
 
+    /// Whether the import was found, even if that takes no file.
+    pub(super) fn is_found(&self) -> bool {
+        matches!(self, Self::Found(_) | Self::InLibrary(..))
+    }
+
     /// The paths at which the project has no file, and at which the import would find one.
     pub(super) fn vacant_paths(&self) -> Vec<String> {
         match self {

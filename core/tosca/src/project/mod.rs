@@ -42,6 +42,7 @@ pub use self::imports::{ImportResolution, ImportResolver, local_path};
 pub use self::inventory::{EntryFile, EntryRole, Inventory};
 pub use self::meta::{ENTRY_DEFINITIONS, META_PATHS, MetaEntry, MetaFile, OTHER_DEFINITIONS, join_meta_paths};
 pub use self::references::CandidatePath;
+pub(crate) use self::scope::TypesFingerprint;
 pub use self::scope::{Lookup, Scope, TypeId};
 pub use self::settings::{RuleLevel, Settings};
 pub use self::unreadable::UnreadableFile;

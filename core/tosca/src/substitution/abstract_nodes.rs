@@ -1,8 +1,6 @@
 //! Which nodes are abstract, and what such a node passes to the service that implements it.
 
 use super::MatchResult;
-use crate::ast::TypeKind;
-use crate::project::TypeId;
 use crate::topology::{Arguments, Evaluator, Feature, NodeId, SemanticModel};
 
 /// The abstract node that a service has been loaded to implement.
@@ -29,16 +27,9 @@ pub fn is_abstract(model: SemanticModel, node: NodeId) -> bool {
         return false;
     }
     // An ETSI deployment flavour has a node of the very type that it implements, to hold the operations of that type.
-    node.type_id
-        .is_some_and(|id| imports_implementation_of(model, id) && model.topology.substituted_type_id() != Some(id))
-}
-
-fn imports_implementation_of(model: SemanticModel, node_type: TypeId) -> bool {
-    // The first file is the entry file.
-    let imports = model.types.scope.files().skip(1);
-    imports
-        .filter_map(|file| file.document().substitution_mappings()?.node_type.as_ref())
-        .any(|name| model.types.lookup(name, TypeKind::Node).found() == Some(node_type))
+    node.type_id.is_some_and(|id| {
+        model.types.scope.imports_implementation_of(id) && model.topology.substituted_type_id() != Some(id)
+    })
 }
 
 /// The values that a node of the service `outer` passes to the inputs of its implementation `inner`.

@@ -11,9 +11,14 @@ use crate::topology::{
 };
 use crate::types::Property;
 
-/// Matches every service of the project that has substitution mappings against a node.
+/// Matches against a node the services that may implement its type or one of that type's ancestors.
 pub fn rank_implementations(model: SemanticModel<'_>, node: NodeId) -> RankedCandidates<&CatalogEntry> {
     rank_implementations_in(model.catalog, model, node)
+}
+
+/// Like [`rank_implementations`], but it also lists the services for other types, with the reason why they do not match.
+pub fn rank_all_implementations(model: SemanticModel<'_>, node: NodeId) -> RankedCandidates<&CatalogEntry> {
+    rank(model.catalog.implementations().collect(), model, node)
 }
 
 /// Like [`rank_implementations`], but the result borrows only the catalog, and so can outlive the model's arguments.
@@ -22,7 +27,23 @@ pub(super) fn rank_implementations_in<'a>(
     model: SemanticModel,
     node: NodeId,
 ) -> RankedCandidates<&'a CatalogEntry> {
-    let candidates = catalog.implementations().map(|entry| RankedCandidate {
+    let ancestry = model.topology[node]
+        .type_id
+        .into_iter()
+        .flat_map(|id| model.types.ancestry(id));
+    rank(
+        catalog.implementations_of(ancestry.map(|id| model.types.name(id))),
+        model,
+        node,
+    )
+}
+
+pub(super) fn rank<'a>(
+    entries: Vec<&'a CatalogEntry>,
+    model: SemanticModel,
+    node: NodeId,
+) -> RankedCandidates<&'a CatalogEntry> {
+    let candidates = entries.into_iter().map(|entry| RankedCandidate {
         pick: CandidateId {
             file: entry.file.path.clone(),
             node: None,
@@ -32,7 +53,7 @@ pub(super) fn rank_implementations_in<'a>(
     });
     let mut ranked = RankedCandidates::new(model, node, &ChoiceKind::Implementation, candidates.collect());
     if ranked.remaining().len() > 1 {
-        prefer_other_definitions(&mut ranked, &catalog.project.other_definitions());
+        prefer_other_definitions(&mut ranked, &model.catalog.project.other_definitions());
     }
     ranked
 }
@@ -99,10 +120,7 @@ fn match_node_type(outer: SemanticModel, node: NodeId, implementation: &CatalogE
         return MatchResult::new(MatchLevel::OtherType, "it names no node type");
     };
     let inner_scope = implementation.scope(outer.catalog);
-    let implemented = match inner_scope
-        .lookup(implementation.file.id, TypeKind::Node, type_name)
-        .found()
-    {
+    let implemented = match inner_scope.type_implemented_by(&implementation.file) {
         Some(id) => outer.types.scope.counterpart(inner_scope, id),
         // A 1.x file may rely on the types of the file that imports it.
         None => outer.type_named(TypeKind::Node, type_name),

@@ -53,7 +53,9 @@ mod tree;
 pub use self::abstract_nodes::{ImplementedNode, is_abstract, passed_arguments};
 pub use self::conditions::{FilterCondition, FilterSubject, filter_conditions, trigger_conditions};
 pub use self::endless::endless_substitutions;
-pub use self::implementations::{is_mapped_attribute_known, match_implementation, rank_implementations};
+pub use self::implementations::{
+    is_mapped_attribute_known, match_implementation, rank_all_implementations, rank_implementations,
+};
 pub use self::node_candidates::{rank_selections, rank_targets};
 pub use self::ranking::{MatchLevel, MatchResult, RankedCandidate, RankedCandidates};
 pub use self::tree::{

@@ -91,11 +91,11 @@ impl<'a> SemanticModel<'a> {
                 Availability::Never(Vec::new())
             };
         }
-        if self.topology.dependency_chain(point.node, node).is_some() {
+        if self.topology.waits_for(point.node, node) {
             return Availability::InTime;
         }
         self.topology
-            .dependency_chain(node, point.node)
+            .dependency_chain(node, point.node, usize::MAX)
             .map_or(Availability::Race, Availability::Never)
     }
 

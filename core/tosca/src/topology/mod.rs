@@ -57,11 +57,12 @@ mod operations;
 mod order;
 mod parameter_mappings;
 mod paths;
+mod reachability;
 mod requirements;
 mod sites;
 mod step_graph;
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use tela_text::Span;
 use tela_text::collections::IndexMap;
@@ -85,6 +86,7 @@ pub use self::paths::{
     DeferredTarget, PATH_KEYWORDS, PathEnd, PathError, PathResolution, PropertyHolder, SelfBinding, TracedStep,
     ValueSource,
 };
+use self::reachability::Reachability;
 pub use self::sites::{Entity, Owner, ValueRole, ValueSite};
 pub use self::step_graph::{StepGraph, UnreachableReason};
 use crate::ast::{Assignments, NodeTemplate, RequirementAssignment, ServiceTemplate, Workflow};
@@ -130,6 +132,8 @@ pub struct Topology {
     pub repositories: Vec<Name>,
     /// The paths of the files that artifacts and operations name, except for those in a repository.
     pub artifact_files: Vec<Name>,
+    /// Which nodes wait for which. It is worked out when it is first needed.
+    waiting: OnceLock<Reachability>,
 }
 
 /// A template with its type.

@@ -7,6 +7,7 @@ use petgraph::algo::kosaraju_scc;
 use petgraph::graph::{DiGraph, NodeIndex};
 use petgraph::visit::{Dfs, Reversed, Walker};
 
+use super::reachability::Reachability;
 use super::{NodeId, Relationship, SemanticModel, Topology};
 use crate::project::TypeId;
 use crate::types::Types;
@@ -103,9 +104,17 @@ impl Topology {
         self.edges_from(source, Precedence::Weak)
     }
 
-    /// One shortest chain of relationships by which `from` waits for `to`.
-    pub fn dependency_chain(&self, from: NodeId, to: NodeId) -> Option<Vec<&Relationship>> {
-        self.shortest_chain(from, to, Precedence::Weak, |_| true)
+    /// Whether `from` is `to` or waits for it, directly or not.
+    pub fn waits_for(&self, from: NodeId, to: NodeId) -> bool {
+        let waiting = self
+            .waiting
+            .get_or_init(|| Reachability::of(&self.graph(Precedence::Weak)));
+        waiting.leads_to(from.0, to.0)
+    }
+
+    /// One shortest chain of at most `max_length` relationships by which `from` waits for `to`.
+    pub fn dependency_chain(&self, from: NodeId, to: NodeId, max_length: usize) -> Option<Vec<&Relationship>> {
+        self.shortest_chain(from, to, Precedence::Weak, max_length, |node| self.waits_for(node, to))
     }
 
     /// For each node, whether it is `id` or waits for it, directly or not.
@@ -160,8 +169,11 @@ impl Topology {
 
     fn shortest_cycles(&self, weakest: Precedence) -> Vec<Vec<&Relationship>> {
         let components = self.components(weakest);
-        let cycle_from =
-            |&start: &NodeId| self.shortest_chain(start, start, weakest, |node| components.are_together(node, start));
+        let cycle_from = |&start: &NodeId| {
+            self.shortest_chain(start, start, weakest, usize::MAX, |node| {
+                components.are_together(node, start)
+            })
+        };
         components.first_nodes.iter().filter_map(cycle_from).collect()
     }
 
@@ -183,17 +195,19 @@ impl Topology {
         from: NodeId,
         to: NodeId,
         weakest: Precedence,
+        max_length: usize,
         may_visit: impl Fn(NodeId) -> bool,
     ) -> Option<Vec<&Relationship>> {
         let mut reached_by: HashMap<NodeId, &Relationship> = HashMap::new();
-        let mut queue = VecDeque::from([from]);
+        let mut queue = VecDeque::from([(from, 0)]);
         while !reached_by.contains_key(&to) {
-            for (relationship, target) in self.edges_from(queue.pop_front()?, weakest) {
+            let (source, length) = queue.pop_front().filter(|&(_, length)| length < max_length)?;
+            for (relationship, target) in self.edges_from(source, weakest) {
                 if may_visit(target)
                     && let Entry::Vacant(entry) = reached_by.entry(target)
                 {
                     entry.insert(relationship);
-                    queue.push_back(target);
+                    queue.push_back((target, length + 1));
                 }
             }
         }

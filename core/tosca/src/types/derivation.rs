@@ -1,38 +1,65 @@
 //! Builds [`Types`]: finds the parent of each type, and resolves the types in an order in which parents come first.
 
 use std::collections::HashMap;
+use std::sync::Arc;
 
+use super::cache::{self, ResolvedTypes};
 use super::{DefinitionResolver, Derivation, MAX_ANCESTORS, ReferenceIndex, Type, Types};
 use crate::project::{Scope, TypeId};
 
 impl Types {
-    /// Resolves all the types and functions in a scope, and records the names that they use in `index`.
-    pub(crate) fn new(scope: Scope, index: &mut ReferenceIndex) -> Self {
+    /// Resolves all the types and functions in a scope. Also returns an index of the names that they use.
+    pub(crate) fn new(scope: Scope) -> (Self, ReferenceIndex) {
         let mut types = Self {
-            by_id: scope.type_ids().map(|_| Type::default()).collect(),
-            equivalents: scope.successor_pairs().collect(),
             scope,
+            by_id: Arc::default(),
+            equivalents: HashMap::new(),
             functions: HashMap::new(),
         };
+        let fingerprint = types.scope.types_fingerprint();
+        let mut index = if let Some(cached) = fingerprint.as_ref().and_then(cache::get) {
+            types.by_id = cached.by_id;
+            types.equivalents = cached.equivalents;
+            cached.index
+        } else {
+            let index = types.resolve_types();
+            if let Some(fingerprint) = fingerprint {
+                let resolved = ResolvedTypes {
+                    by_id: types.by_id.clone(),
+                    equivalents: types.equivalents.clone(),
+                    index: index.clone(),
+                };
+                cache::insert(fingerprint, resolved);
+            }
+            index
+        };
 
-        let mut derivations: Vec<Derivation> = types
+        types.resolve_functions(&mut index);
+        types.refine_functions();
+        (types, index)
+    }
+
+    fn resolve_types(&mut self) -> ReferenceIndex {
+        self.by_id = Arc::new(self.scope.type_ids().map(|_| Type::default()).collect());
+        self.equivalents = self.scope.successor_pairs().collect();
+
+        let mut index = ReferenceIndex::default();
+        let mut derivations: Vec<Derivation> = self
             .scope
             .type_ids()
-            .map(|id| types.declared_derivation(id, index))
+            .map(|id| self.declared_derivation(id, &mut index))
             .collect();
-        types.avoid_cycles_through_copies(&mut derivations);
+        self.avoid_cycles_through_copies(&mut derivations);
 
         // The kinds are ordered so that a type needs the members of earlier kinds only. The sort is stable, so parents
         // still come first.
         let mut order = order_parents_first(&mut derivations);
-        order.sort_by_key(|&id| types.scope.definition(id).kind);
+        order.sort_by_key(|&id| self.scope.definition(id).kind);
         for id in order {
-            types.by_id[id.0] = DefinitionResolver::new(&types, index).resolve_type(id, derivations[id.0]);
+            let resolved = DefinitionResolver::new(self, &mut index).resolve_type(id, derivations[id.0]);
+            Arc::make_mut(&mut self.by_id)[id.0] = resolved;
         }
-
-        types.resolve_functions(index);
-        types.refine_functions();
-        types
+        index
     }
 
     /// What the `derived_from` of a type says, before cycles are removed.

@@ -69,7 +69,7 @@ pub struct Reference {
 }
 
 /// What is collected from all the files of a service while its types and its topology are resolved.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct ReferenceIndex {
     /// Every use of a name, except for the names of members such as properties. For those, see
     /// [`Mention`](crate::topology::Mention).

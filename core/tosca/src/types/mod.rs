@@ -35,13 +35,14 @@
 //! | Job | Files |
 //! |---|---|
 //! | What a type consists of | `members`, `shape` |
-//! | Building [`Types`] | `derivation` orders the types, `resolver` refines each, `index` records the names used |
+//! | Building [`Types`] | `derivation` orders the types, `resolver` refines each, `index` records the names used, `cache` keeps the result |
 //! | Literals | `primitive`, `timestamp`, `units`, `version_number` |
 //! | Computing with values | `value`, `comparison`, `operators`, `pattern`, `logic` |
 //! | The types of functions | `signatures`, `kinds` |
 //! | Whether a node can fulfil a requirement | `target_matching` |
 //! | YAML for edits to insert | `new_yaml` |
 
+mod cache;
 mod comparison;
 mod derivation;
 mod index;
@@ -95,7 +96,7 @@ const MAX_ANCESTORS: usize = 128;
 pub struct Types {
     /// The files that define the types, and what each name means in each file.
     pub scope: Scope,
-    by_id: Vec<Type>,
+    by_id: Arc<Vec<Type>>,
     /// For a normative type, the type that counts as the same: the one of that name in the 2.0 profile, or a project's
     /// copy of it.
     equivalents: HashMap<TypeId, TypeId>,

@@ -27,7 +27,7 @@ impl FormBuilder<'_> {
                 .candidates_field(
                     node,
                     ChoiceKind::Implementation,
-                    &substitution::rank_implementations(self.model, node),
+                    &substitution::rank_all_implementations(self.model, node),
                 )
                 .with_placeholder("No file of this project implements it. Start one, or add yours in the Files tab.");
             rows.push(candidates);

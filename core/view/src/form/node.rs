@@ -80,7 +80,7 @@ impl<'a> FormBuilder<'a> {
     fn capability_group(&self, node: NodeId, name: &Name, members: &Members) -> Field {
         let template = &self.model.topology[node].template;
         let (owner_name, assigned) = match template.capabilities.iter().find(|(key, _)| key == name) {
-            Some((key, assignments)) => (key, assignments.properties.as_slice()),
+            Some((key, assignments)) => (key, &assignments.properties[..]),
             None => (&template.name, &[][..]),
         };
         let path = Path::of(&["capabilities", name, "properties"]);

@@ -16,26 +16,28 @@ use tela_yaml::{Name, Node, Value};
 
 use crate::Report;
 
-/// How many undefined names get a suggestion. Each is compared with all defined names, which is slow in a large file.
+/// How many different names get a suggestion. Each is compared with all defined names, which is slow in a large file.
 const MAX_SUGGESTIONS: usize = 200;
 
 pub(crate) fn check(model: SemanticModel, report: &mut Report) {
     let mut defined_names = DefinedNames::new();
+    let mut suggestions: HashMap<_, Option<String>> = HashMap::new();
     let profiles: OnceCell<Vec<(&str, Scope)>> = OnceCell::new();
     let mut suggested_imports = HashSet::new();
 
     let references = model.index.references.iter();
     let undefined = references.filter(|reference| reference.resolution == NameResolution::Undefined);
-    for (position, reference) in undefined.enumerate() {
+    for reference in undefined {
         let name = &reference.name;
         let file = name.span().file;
         let (expected, _) = reference.expected;
         let error = undefined_name(name, expected);
-        let suggestion = if position < MAX_SUGGESTIONS {
-            closest_defined_name(model, reference, &mut defined_names)
-        } else {
-            None
-        };
+        let key = (file, reference.expected, name.as_str());
+        if suggestions.len() < MAX_SUGGESTIONS {
+            let suggest = || closest_defined_name(model, reference, &mut defined_names).map(str::to_owned);
+            suggestions.entry(key).or_insert_with(suggest);
+        }
+        let suggestion = suggestions.get(&key).and_then(Option::as_deref);
 
         match expected {
             SymbolKind::Type(kind) => {

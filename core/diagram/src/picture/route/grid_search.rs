@@ -9,7 +9,7 @@ use crate::geometry::sort_by_number;
 use crate::{Curve, Point, Rect};
 
 /// The cost of a search grows with the square of the number of obstacles, so it is not tried with more than this.
-const MAX_OBSTACLES: usize = 70;
+pub(super) const MAX_OBSTACLES: usize = 70;
 /// What a corner costs, as a length.
 const CORNER_COST: f64 = 60.0;
 

@@ -21,24 +21,23 @@ const MAX_ROUTED_LENGTH: f64 = 6000.0;
 /// Among more cards than this, crossings are not counted, since doing so for every curve takes quadratic time.
 const MAX_CARDS_TO_COUNT: usize = 300;
 
+/// The limit on all the searches for one picture. Each counts with the square of the number of its obstacles.
+const MAX_SEARCH_WORK: usize = 300_000;
+
 /// Finds the routes for the lines of one picture.
 pub(super) struct Router<'a> {
     sketch: &'a Sketch,
-    /// The height of the tallest block, which bounds how far above an area a block that reaches into it can start.
-    max_block_height: f64,
     /// How many more routes may be searched for.
     searches_left: usize,
+    /// What is left of [`MAX_SEARCH_WORK`].
+    work_left: usize,
 }
 
 impl<'a> Router<'a> {
     pub fn new(sketch: &'a Sketch, max_searches: usize) -> Self {
         Self {
             sketch,
-            max_block_height: sketch
-                .blocks()
-                .iter()
-                .map(|block| block.rect.height())
-                .fold(0.0, f64::max),
+            work_left: MAX_SEARCH_WORK,
             searches_left: max_searches,
         }
     }
@@ -58,12 +57,18 @@ impl<'a> Router<'a> {
         } else {
             route_downward(start, end, &obstacles, clearance)
         };
-        if self.searches_left == 0 || !obstacles.iter().any(|&obstacle| passes_through(&simple, obstacle)) {
+        if self.searches_left == 0
+            || self.work_left == 0
+            || !obstacles.iter().any(|&obstacle| passes_through(&simple, obstacle))
+        {
             return simple;
         }
 
         // The search uses narrower lanes, so that more gaps are open to it.
         self.searches_left -= 1;
+        self.work_left = self
+            .work_left
+            .saturating_sub(obstacles.len().min(grid_search::MAX_OBSTACLES).pow(2));
         grid_search::find_route(start, end, &obstacles, CLEARANCE - 2.0 + lane * 3.0).unwrap_or(simple)
     }
 
@@ -71,27 +76,19 @@ impl<'a> Router<'a> {
     ///
     /// The line has to pass through the hosts of the blocks at its ends, so of those only the title is an obstacle.
     fn obstacles(&self, area: Rect, line_ends: [usize; 2]) -> Vec<Rect> {
-        let blocks = self.sketch.blocks();
         let entered_hosts: Vec<usize> = line_ends
             .into_iter()
             .flat_map(|end| self.sketch.hosts_of(end))
             .collect();
 
-        let top_to_bottom = self.sketch.top_to_bottom();
-        let first =
-            top_to_bottom.partition_point(|&index| blocks[index].rect.min.y + self.max_block_height < area.min.y);
         let mut obstacles = Vec::new();
-        for index in &top_to_bottom[first..] {
-            let block = &blocks[*index];
-            if block.rect.min.y > area.max.y {
-                break;
-            }
+        for (index, block) in self.sketch.blocks_in(area) {
             // What is inside any other host is covered by the rectangle of that host.
-            if !block.rect.intersects(area) || block.host.is_some_and(|host| !entered_hosts.contains(&host)) {
+            if block.host.is_some_and(|host| !entered_hosts.contains(&host)) {
                 continue;
             }
 
-            obstacles.push(if entered_hosts.contains(index) {
+            obstacles.push(if entered_hosts.contains(&index) {
                 let title_width = Card::heading_width(self.sketch.node(block)) - 30.0;
                 Rect::new(block.rect.min + Point::new(10.0, 10.0), title_width, 30.0)
             } else {

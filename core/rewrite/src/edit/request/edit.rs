@@ -112,6 +112,8 @@ pub enum Edit {
     AddEntry(Slot, String),
     /// Applies the quick fix of a problem.
     Fix(Fix),
+    /// Applies several quick fixes in one pass, or none of them. They must all [go with](Fix::goes_with) each other.
+    FixTogether(Vec<Fix>),
     /// Applies the quick fixes of all problems of one rule in one file. The notice says how many problems are left.
     FixAll {
         /// The id of the rule.

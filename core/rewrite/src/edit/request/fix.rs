@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 use tela_checks::summary::DiagnosticGroup;
-use tela_tosca::diagnostic::Diagnostic;
+use tela_tosca::diagnostic::{Diagnostic, FixAction};
 use tela_tosca::topology::SemanticModel;
 
 use crate::edit::error::{EditResult, invalid};
@@ -18,12 +18,14 @@ pub struct Fix {
     file: String,
     /// The byte offset at which the diagnostic starts.
     offset: usize,
+    /// Whether all that the fix does is to replace the scalar at that offset.
+    replaces_scalar: bool,
     /// Whether the fix also covers the other diagnostics in the file that have the same cause.
     pub(crate) has_repeats: bool,
 }
 
 impl Fix {
-    /// The fix for one diagnostic. Returns `None` if it has no remedy, or if the entry file has a syntax error and so
+    /// The fix for one diagnostic. Returns `None` if it has no fix, or if the entry file has a syntax error and so
     /// cannot be edited.
     pub fn of(model: SemanticModel, diagnostic: &Diagnostic) -> Option<Self> {
         if !model.entry().document().skipped.is_empty() {
@@ -35,6 +37,7 @@ impl Fix {
             is_safe: suggested_fix.is_safe,
             file: model.types.scope.file(diagnostic.span.file).path.clone(),
             offset: diagnostic.span.start(),
+            replaces_scalar: matches!(suggested_fix.action, FixAction::ReplaceScalar(_)),
             has_repeats: false,
         })
     }
@@ -64,6 +67,11 @@ impl Fix {
             has_repeats: true,
             ..first
         })
+    }
+
+    /// Whether two fixes can be made in one pass: each replaces a scalar of the same file, and both or neither is safe.
+    pub fn goes_with(&self, other: &Self) -> bool {
+        self.replaces_scalar && other.replaces_scalar && self.file == other.file && self.is_safe == other.is_safe
     }
 
     /// Finds the diagnostic that this fix was offered for.

@@ -74,7 +74,7 @@ impl Translator<'_> {
                 let definition = types.scope.definition(layer);
                 let file = types.scope.file(definition.name.span().file);
                 let translator = translators.entry(file.id).or_insert_with(|| {
-                    let mut translator = Translator::new(self.model, file, self.types_to_copy);
+                    let mut translator = Translator::new(self.model, file, self.types_to_copy, self.service_names);
                     translator.plan_types();
                     translator
                 });

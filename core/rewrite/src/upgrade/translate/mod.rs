@@ -26,6 +26,7 @@ mod keynames;
 mod parent_services;
 mod paths;
 mod plan;
+mod service_names;
 mod substitution_mappings;
 mod type_names;
 mod unsupported_keynames;
@@ -44,6 +45,7 @@ use tela_yaml::{Entry, Name, Node, Path, Value};
 
 pub(super) use self::copied_types::CopiedTypes;
 use self::parent_services::parent_files;
+pub(super) use self::service_names::ServiceNames;
 use self::type_names::TypeNames;
 use super::types_to_copy::TypesToCopy;
 
@@ -90,8 +92,9 @@ pub(super) fn translate_file(
     file: &File,
     root: &Node,
     types_to_copy: &TypesToCopy,
+    service_names: &ServiceNames,
 ) -> TranslatedFile {
-    let mut translator = Translator::new(model, file, types_to_copy);
+    let mut translator = Translator::new(model, file, types_to_copy, service_names);
     let data = translator.translate_root(root);
     let copied_types = translator.translate_copied_types();
 
@@ -146,6 +149,7 @@ struct Translator<'a> {
     model: SemanticModel<'a>,
     file: &'a File,
     types_to_copy: &'a TypesToCopy,
+    service_names: &'a ServiceNames,
     /// The files whose text goes into the result: `file`, and its parent services.
     source_files: IndexSet<FileId>,
     /// The sites of the model, by the span of their value. A site gives the schema and the owner of a value.
@@ -175,7 +179,12 @@ struct Translator<'a> {
 }
 
 impl<'a> Translator<'a> {
-    fn new(model: SemanticModel<'a>, file: &'a File, types_to_copy: &'a TypesToCopy) -> Self {
+    fn new(
+        model: SemanticModel<'a>,
+        file: &'a File,
+        types_to_copy: &'a TypesToCopy,
+        service_names: &'a ServiceNames,
+    ) -> Self {
         let mut source_files = if file.id == model.entry().id {
             parent_files(model)
         } else {
@@ -200,7 +209,8 @@ impl<'a> Translator<'a> {
             model,
             file,
             types_to_copy,
-            type_names: TypeNames::new(model, file, &source_files, types_to_copy),
+            type_names: TypeNames::new(model, file, &source_files, types_to_copy, service_names),
+            service_names,
             source_files,
             sites,
             current_template: None,

@@ -6,21 +6,20 @@
 use std::collections::{BTreeSet, HashMap};
 
 use tela_text::collections::IndexSet;
-use tela_text::{FileId, Span, free_name, path};
+use tela_text::{FileId, Span, path};
 use tela_tosca::ast::{ImportSource, TypeKind};
 use tela_tosca::project::{File, TypeId};
 use tela_tosca::topology::SemanticModel;
-use tela_tosca::types::NameResolution;
 use tela_yaml::{Node, Value};
 
-use super::Translator;
+use super::{ServiceNames, Translator};
 use crate::upgrade::types_to_copy::{TypesToCopy, is_empty_root};
 
 /// What the type names of one file refer to, and what their translations have needed so far.
 pub(super) struct TypeNames {
     /// The type that each name in the file refers to, by the span of the name.
     referenced_types: HashMap<Span, TypeId>,
-    /// The name under which the file sees each type, with any namespace.
+    /// The name under which the file sees each type, with any namespace. It is empty if the service has no namespaces.
     visible_names: HashMap<TypeId, String>,
     /// The file itself and the files that it will import, directly or not.
     reachable_files: IndexSet<FileId>,
@@ -40,16 +39,25 @@ impl TypeNames {
         file: &File,
         source_files: &IndexSet<FileId>,
         types_to_copy: &TypesToCopy,
+        service_names: &ServiceNames,
     ) -> Self {
         let scope = &model.types.scope;
+        let references = source_files
+            .iter()
+            .filter_map(|file| service_names.references.get(file));
+        let mut visible_names = HashMap::new();
+        if service_names.has_namespaces {
+            visible_names.extend(
+                TypeKind::ALL
+                    .into_iter()
+                    .flat_map(|kind| scope.visible_types(file.id, kind)),
+            );
+        }
         Self {
-            referenced_types: referenced_types(model, source_files),
-            visible_names: TypeKind::ALL
-                .into_iter()
-                .flat_map(|kind| scope.visible_types(file.id, kind))
-                .collect(),
+            referenced_types: references.flatten().copied().collect(),
+            visible_names,
             reachable_files: reachable_files(model, file, types_to_copy),
-            profile_namespace: free_name(["simple".to_owned()], |namespace| is_namespace_taken(model, namespace)),
+            profile_namespace: service_names.profile_namespace.clone(),
             uses_profile: false,
             extra_imports: BTreeSet::new(),
             needed_copies: BTreeSet::new(),
@@ -65,23 +73,6 @@ impl TypeNames {
     pub fn type_named_by(&self, node: &Node) -> Option<TypeId> {
         self.referenced_types.get(&node.span()).copied()
     }
-}
-
-fn referenced_types(model: SemanticModel, source_files: &IndexSet<FileId>) -> HashMap<Span, TypeId> {
-    let types = model.types;
-    let types_by_definition: HashMap<Span, TypeId> =
-        types.scope.type_ids().map(|id| (types.name(id).span(), id)).collect();
-
-    let mut referenced = HashMap::new();
-    for reference in &model.index.references {
-        if source_files.contains(&reference.name.span().file)
-            && let NameResolution::Defined(definition) = reference.resolution
-            && let Some(&id) = types_by_definition.get(&definition)
-        {
-            referenced.insert(reference.name.span(), id);
-        }
-    }
-    referenced
 }
 
 /// The file itself, and the files that it imports, directly or not, after the upgrade.
@@ -104,15 +95,6 @@ fn reachable_files(model: SemanticModel, file: &File, types_to_copy: &TypesToCop
         }
     }
     reachable
-}
-
-/// Whether the name of a type, or an import, uses a namespace already.
-fn is_namespace_taken(model: SemanticModel, namespace: &str) -> bool {
-    let scope = &model.types.scope;
-    let mut qualified_names = scope.type_ids().filter_map(|id| model.types.name(id).split_once(':'));
-    let mut imports = scope.files().flat_map(|file| &file.document().imports);
-    qualified_names.any(|(prefix, _)| prefix == namespace)
-        || imports.any(|import| import.prefix.as_deref() == Some(namespace))
 }
 
 impl<'a> Translator<'a> {

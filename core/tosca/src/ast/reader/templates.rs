@@ -66,8 +66,8 @@ impl Reader {
 
     pub(super) fn assignments(&mut self, fields: &Fields) -> Arc<Assignments> {
         Arc::new(Assignments {
-            properties: self.named_values(fields.entries("properties")),
-            attributes: self.named_values(fields.entries("attributes")),
+            properties: self.named_values(fields.entries("properties")).into(),
+            attributes: self.named_values(fields.entries("attributes")).into(),
             interfaces: self.interfaces(fields.entries("interfaces"), ParameterStyle::Assignments),
             is_incomplete: fields.is_incomplete,
         })

@@ -1,12 +1,13 @@
 //! Builds a [`Scope`] by following the imports of an entry file, and reads each file in the dialect that applies to it.
 
 use std::collections::VecDeque;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use tela_text::collections::IndexMap;
 use tela_text::path;
 
 use super::builtin_types::{ShortNames, collect_short_names};
+use super::type_index::TypeIndex;
 use super::{Lookup, Scope, ScopeFile};
 use crate::ast::{Document, TypeDefinition, TypeKind};
 use crate::dialect::{Dialect, Quirk};
@@ -35,6 +36,7 @@ impl Scope {
             builder.scope.root_importer = importer.id;
             builder.add_with_imports([importer]);
         }
+        builder.scope.type_index = TypeIndex::of(&builder.scope);
         builder.scope
     }
 
@@ -48,6 +50,8 @@ impl Scope {
             short_names: ShortNames::new(),
             global_types: IndexMap::default(),
             root_importer: entry.id,
+            type_index: None,
+            implemented_by_imports: OnceLock::new(),
             lacks_repository: false,
             trial: trial.map(|(path, values)| Arc::new(File::with_trial_values(path, values.clone(), version))),
             project: project.clone(),

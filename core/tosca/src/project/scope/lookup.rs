@@ -10,7 +10,7 @@ use super::{Scope, TypeId};
 use crate::ast::{FunctionDefinition, Import, ImportSource, TypeKind};
 use crate::dialect::{Dialect, ScriptKind};
 use crate::grammar::Version;
-use crate::project::{ImportResolution, builtin};
+use crate::project::builtin;
 
 /// The result of looking up a name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -113,6 +113,14 @@ impl Scope {
     }
 
     fn search_type(&self, file: FileId, kind: TypeKind, name: &str) -> Lookup {
+        let indexed = self
+            .type_index
+            .as_ref()
+            .and_then(|index| index.lookup(self, file, kind, name));
+        indexed.unwrap_or_else(|| self.search_imports_for_type(file, kind, name))
+    }
+
+    pub(super) fn search_imports_for_type(&self, file: FileId, kind: TypeKind, name: &str) -> Lookup {
         self.search(file, name, |file, name| self.type_defined_in(file, kind, name))
     }
 
@@ -242,7 +250,7 @@ impl Scope {
                 let Some(rest) = strip_namespace(name, import, document.version) else {
                     continue;
                 };
-                if matches!(resolution, ImportResolution::Found(_) | ImportResolution::InLibrary(..)) {
+                if resolution.is_found() {
                     queue.extend(resolution.files().iter().map(|file| (file.id, rest.len())));
                 } else if may_define(import, document.dialect, rest) {
                     result = Lookup::Unknown;

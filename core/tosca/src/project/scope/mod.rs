@@ -1,22 +1,26 @@
 //! The files that an entry file imports, directly or not, and what each name means in each of them.
 //!
 //! `builder` collects the files into a [`Scope`], and this file gives access to them and to their type definitions.
-//! `lookup` resolves the names of types, functions and repositories through imports and namespaces. `builtin_types` has
-//! what is special about the types that come with Tela.
+//! `lookup` resolves the names of types, functions and repositories through imports and namespaces, and `type_index`
+//! speeds that up. `builtin_types` has what is special about the types that come with Tela.
 
 mod builder;
 mod builtin_types;
+mod fingerprint;
 mod lookup;
+mod type_index;
 
 use std::collections::HashSet;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use tela_text::collections::{IndexMap, IndexSet};
 use tela_text::{FileId, Span};
 use tela_yaml::Name;
 
 use self::builtin_types::ShortNames;
+pub(crate) use self::fingerprint::TypesFingerprint;
 pub use self::lookup::Lookup;
+use self::type_index::TypeIndex;
 use super::{File, ImportResolution, MissingImport, ProjectFiles, builtin};
 use crate::ast::{Import, ImportSource, ServiceTemplate, TypeDefinition, TypeKind};
 use crate::dialect::Dialect;
@@ -43,6 +47,10 @@ pub struct Scope {
     /// The file whose types every 1.x file also sees. It is the entry file, unless that is an implementation which
     /// relies on the types of a file that imports it.
     root_importer: FileId,
+    /// It is `None` for a small scope, and while the scope is being built.
+    type_index: Option<TypeIndex>,
+    /// See [`Self::imports_implementation_of`].
+    implemented_by_imports: OnceLock<HashSet<TypeId>>,
     /// Whether the entry file belongs to a type repository that is not in the project.
     pub lacks_repository: bool,
     /// The file with the trial values for the entry file's inputs.
@@ -224,6 +232,24 @@ impl Scope {
         let defining = self.files.get(&file)?;
         let position = defining.file.document().type_position(kind, name)?;
         Some(defining.type_id(position))
+    }
+
+    /// Whether a file that the entry file imports, directly or not, has substitution mappings for exactly this type.
+    pub(crate) fn imports_implementation_of(&self, node_type: TypeId) -> bool {
+        let implemented = self.implemented_by_imports.get_or_init(|| {
+            // The first file is the entry file.
+            self.files()
+                .skip(1)
+                .filter_map(|file| self.type_implemented_by(file))
+                .collect()
+        });
+        implemented.contains(&node_type)
+    }
+
+    /// The node type that the substitution mappings of a file in scope name, if it is found.
+    pub(crate) fn type_implemented_by(&self, file: &File) -> Option<TypeId> {
+        let name = file.document().substitution_mappings()?.node_type.as_ref()?;
+        self.lookup(file.id, TypeKind::Node, name).found()
     }
 
     /// The type whose definition contains a span.

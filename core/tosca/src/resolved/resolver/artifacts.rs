@@ -185,7 +185,7 @@ impl<'a> ServiceResolver<'a> {
             .iter()
             .filter_map(|entry| Some((entry.key.name()?, entry.value.clone())));
         let assignments = Assignments {
-            properties: properties.collect(),
+            properties: Vec::from_iter(properties).into(),
             ..Assignments::default()
         };
         let type_name = part.get("type").and_then(Node::name);

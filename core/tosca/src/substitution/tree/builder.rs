@@ -8,7 +8,7 @@ use tela_text::path;
 use super::{Instance, InstanceId, NodeInstance, ROOT_INSTANCE, SubstitutionTree, UnimplementedNode};
 use crate::diagnostic::list_alternatives;
 use crate::project::ChoiceKind;
-use crate::substitution::implementations::rank_implementations_in;
+use crate::substitution::implementations::{rank, rank_implementations_in};
 use crate::substitution::{
     MAX_SUBSTITUTION_DEPTH, MatchLevel, RankedCandidate, RankedCandidates, is_abstract, passed_arguments,
 };
@@ -111,6 +111,11 @@ impl<'a> TreeBuilder<'a> {
             &ChoiceKind::Implementation,
         ) {
             ranked.choice = Some(choice.clone());
+        }
+        // A choice may have become stale because it is for another type. The note on that needs its match result.
+        if ranked.choice.is_some() && !ranked.candidates.iter().any(|candidate| ranked.is_choice(candidate)) {
+            let all = root.catalog.implementations().collect();
+            ranked.candidates = rank(all, self.tree.model(node.instance), node.node).candidates;
         }
         ranked
     }

@@ -1,6 +1,9 @@
 //! The data of one service, and the catalog of all the services in a project, which loads each when it is first needed.
 
+use std::collections::{BTreeSet, HashMap};
 use std::sync::{Arc, LazyLock, OnceLock};
+
+use tela_yaml::Name;
 
 use super::{Arguments, SemanticModel};
 use crate::project::{File, ProjectFiles, Scope};
@@ -22,8 +25,7 @@ impl ServiceData {
     }
 
     pub(crate) fn from_scope(scope: Scope) -> Self {
-        let mut index = ReferenceIndex::default();
-        let types = Types::new(scope, &mut index);
+        let (types, mut index) = Types::new(scope);
         let topology = Topology::new(&types, &mut index);
         Self { types, index, topology }
     }
@@ -47,6 +49,9 @@ pub struct ServiceCatalog {
     /// The files of the project. The trial values are left out, since they are meant for one service only.
     pub project: ProjectFiles,
     entries: OnceLock<Vec<CatalogEntry>>,
+    /// The positions of the implementations among the entries, by the name of the node type in its definition. Those that
+    /// cannot find their node type by themselves are under `None`.
+    implementations_by_type: OnceLock<HashMap<Option<Name>, Vec<usize>>>,
 }
 
 /// A file that may hold a service.
@@ -68,14 +73,36 @@ impl ServiceCatalog {
         Self {
             project,
             entries: OnceLock::new(),
+            implementations_by_type: OnceLock::new(),
         }
     }
 
     /// The services that have substitution mappings, ordered by path.
     pub fn implementations(&self) -> impl Iterator<Item = &CatalogEntry> {
-        self.entries()
-            .iter()
-            .filter(|entry| entry.may_have_mappings && entry.file.document().substitution_mappings().is_some())
+        self.entries().iter().filter(|entry| entry.is_implementation())
+    }
+
+    /// Those [implementations](Self::implementations) that may be for a node type with one of some names.
+    pub fn implementations_of<'n>(&self, type_names: impl Iterator<Item = &'n Name>) -> Vec<&CatalogEntry> {
+        let entries = self.entries();
+        let by_type = self.implementations_by_type.get_or_init(|| {
+            let mut by_type: HashMap<Option<Name>, Vec<usize>> = HashMap::new();
+            for (position, entry) in entries
+                .iter()
+                .enumerate()
+                .filter(|(_, entry)| entry.is_implementation())
+            {
+                let scope = entry.scope(self);
+                let name = scope
+                    .type_implemented_by(&entry.file)
+                    .map(|id| scope.definition(id).name.clone());
+                by_type.entry(name).or_default().push(position);
+            }
+            by_type
+        });
+        let keys = type_names.cloned().map(Some).chain([None]);
+        let positions: BTreeSet<usize> = keys.filter_map(|key| by_type.get(&key)).flatten().copied().collect();
+        positions.into_iter().map(|position| &entries[position]).collect()
     }
 
     /// The services that have no substitution mappings, ordered by path.
@@ -108,6 +135,10 @@ impl CatalogEntry {
             scope: OnceLock::new(),
             data: OnceLock::new(),
         }
+    }
+
+    fn is_implementation(&self) -> bool {
+        self.may_have_mappings && self.file.document().substitution_mappings().is_some()
     }
 
     /// What the type names in the file refer to. This is much quicker to compute than the whole [model](Self::model).

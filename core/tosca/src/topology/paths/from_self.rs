@@ -4,9 +4,12 @@ use tela_yaml::Value;
 
 use crate::topology::{NodeId, Owner, Relationship, SemanticModel};
 
+/// A path along more relationships than this is harder to read than the name that it would replace.
+const MAX_RELATIONSHIPS: usize = 8;
+
 impl SemanticModel<'_> {
     /// The start of a path from the `SELF` of `owner` to `node`, such as `SELF, RELATIONSHIP, db, TARGET`. Returns
-    /// `None` if no chain of relationships leads there, or if the version of the entry file cannot express it.
+    /// `None` if no short chain of relationships leads there, or if the version of the entry file cannot express it.
     pub fn path_from_self(self, owner: Owner, node: NodeId) -> Option<Vec<Value>> {
         let is_2 = self.entry_version().is_2();
         let (keyword, start) = match owner {
@@ -23,11 +26,9 @@ impl SemanticModel<'_> {
             return Some(path);
         }
 
-        let chain = self.topology.dependency_chain(start, node)?;
         // A 1.x path can follow only one relationship.
-        if !is_2 && chain.len() > 1 {
-            return None;
-        }
+        let max_length = if is_2 { MAX_RELATIONSHIPS } else { 1 };
+        let chain = self.topology.dependency_chain(start, node, max_length)?;
         for relationship in chain {
             path.extend(self.steps_along(relationship)?);
         }

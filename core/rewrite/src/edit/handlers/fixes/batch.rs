@@ -9,9 +9,9 @@ use tela_tosca::diagnostic::Diagnostic;
 use tela_tosca::topology::SemanticModel;
 use tela_yaml::Reach;
 
-use super::actions::{fix_in_place, replacement_text};
-use super::safe::fix_safely;
+use super::actions::replacement_text;
 use super::single::apply_single_fix;
+use super::together::fix_scalars;
 use crate::edit::change::PendingChange;
 use crate::edit::error::{EditError, EditResult, invalid};
 use crate::edit::request::Fix;
@@ -173,12 +173,7 @@ impl<'a> Batch<'a> {
                 .filter(|offer| offer.fix.is_safe == is_safe && replacement_text(offer.diagnostic).is_some())
                 .map(|offer| offer.diagnostic)
                 .collect();
-            let result = if is_safe {
-                fix_safely(model, &diagnostics)
-            } else {
-                fix_in_place(model, &diagnostics)
-            };
-            if let Ok(change) = result {
+            if let Ok(change) = fix_scalars(model, &diagnostics, is_safe) {
                 self.applied_count += diagnostics.len();
                 self.has_guessed |= !is_safe;
                 return Some(change);

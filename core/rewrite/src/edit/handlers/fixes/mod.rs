@@ -6,6 +6,7 @@
 //! - `actions` carries out each kind of action. The larger kinds have files of their own: `move_to_service`, `through_property`.
 //! - `safe` applies fixes that promise to keep the meaning, and checks that they do.
 //! - `single` applies one fix, whether it is safe or a guess.
+//! - `together` applies several fixes that only replace scalars, in one pass.
 //! - `batch` applies all the fixes of a rule or of a cause, in rounds.
 
 mod actions;
@@ -14,11 +15,13 @@ mod move_to_service;
 mod safe;
 mod single;
 mod through_property;
+mod together;
 
 pub(crate) use batch::fix_all;
 use tela_tosca::diagnostic::Diagnostic;
 use tela_tosca::topology::SemanticModel;
 use tela_yaml::Reach;
+pub(crate) use together::fix_together;
 
 use crate::edit::change::PendingChange;
 use crate::edit::error::EditResult;
