@@ -40,8 +40,14 @@ need_wasm_bindgen() {
     local version
     version=$(sed -n '/^name = "wasm-bindgen"$/{n;s/version = "\(.*\)"/\1/p;}' Cargo.lock)
     has wasm-bindgen && [ "$(wasm-bindgen --version)" = "wasm-bindgen $version" ] && return
-    say "Building wasm-bindgen $version, which takes a few minutes"
-    cargo install wasm-bindgen-cli --version "$version" --bin wasm-bindgen --no-default-features --root "$tools"
+    say "Building wasm-bindgen $version, which takes a minute or two"
+    # Most of its dependencies serve its test runner. Only those that read and write WebAssembly need to be fast.
+    local crate optimised=()
+    for crate in walrus wasmparser wasm-encoder; do
+        optimised+=(--config "profile.release.package.$crate.opt-level=1")
+    done
+    cargo install wasm-bindgen-cli --version "$version" --bin wasm-bindgen --no-default-features --root "$tools" \
+        --config profile.release.opt-level=0 "${optimised[@]}"
     hash -r
 }
 

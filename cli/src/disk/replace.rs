@@ -3,6 +3,7 @@
 //! Each new content is first written to a temporary file in the same folder. Only then are the files swapped, by
 //! renaming, which needs no disk space. If a swap fails, the earlier swaps are rolled back.
 
+use std::collections::HashMap;
 use std::fs::{self, File, Metadata};
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
@@ -54,14 +55,11 @@ fn cannot_write(replacement: &Replacement) -> String {
 }
 
 fn stage_all(replacements: &[Replacement]) -> Result<Vec<Staged<'_>>> {
-    let mut staged: Vec<Staged> = Vec::new();
+    let mut staged = Vec::new();
+    let mut by_target: HashMap<PathBuf, &Replacement> = HashMap::new();
     for (position, replacement) in replacements.iter().enumerate() {
         let target = target_of(&replacement.path).with_context(|| cannot_write(replacement))?;
-        match staged
-            .iter()
-            .find(|other| other.target == target)
-            .map(|other| other.replacement)
-        {
+        match by_target.insert(target.clone(), replacement) {
             Some(other) if other.new == replacement.new => {}
             Some(other) => {
                 let (one, another) = (display(&other.path), display(&replacement.path));

@@ -2,6 +2,7 @@
 //!
 //! Processors follow such a path only when a template uses it, so these are warnings.
 
+use std::cell::LazyCell;
 use std::collections::{HashMap, HashSet};
 
 use tela_tosca::ast::{Call, FunctionKind, Interface, TypeDefinition, TypeKind};
@@ -19,12 +20,15 @@ pub(crate) fn check(model: SemanticModel, report: &mut Report) {
     let types = model.types;
 
     // An abstract type may read what only its derived types define. Each type counts as one of its own subtypes.
-    let mut subtypes: HashMap<TypeId, Vec<&Type>> = HashMap::new();
-    for id in project_types(types) {
-        for ancestor in types.ancestry(id) {
-            subtypes.entry(ancestor).or_default().push(&types[id]);
+    let subtypes = LazyCell::new(|| {
+        let mut subtypes: HashMap<TypeId, Vec<&Type>> = HashMap::new();
+        for id in project_types(types) {
+            for ancestor in types.ancestry(id) {
+                subtypes.entry(ancestor).or_default().push(&types[id]);
+            }
         }
-    }
+        subtypes
+    });
 
     for id in project_types(types) {
         let definition = types.scope.definition(id);
@@ -33,7 +37,13 @@ pub(crate) fn check(model: SemanticModel, report: &mut Report) {
                 let paths = paths_in_values(model, definition);
                 report.extend(paths.iter().find_map(|path| path_in_interface_type(model, path)));
             }
-            TypeKind::Node | TypeKind::Relationship => check_paths(model, id, &subtypes[&id], report),
+            TypeKind::Node | TypeKind::Relationship => {
+                let mut paths = paths_in_values(model, definition);
+                paths.extend(paths_in_output_mappings(definition));
+                if !paths.is_empty() {
+                    check_paths(model, id, &paths, &subtypes[&id], report);
+                }
+            }
             _ => {}
         }
     }
@@ -53,13 +63,9 @@ enum UnknownStep {
     Member(Feature, Name),
 }
 
-fn check_paths(model: SemanticModel, id: TypeId, subtypes: &[&Type], report: &mut Report) {
-    let definition = model.types.scope.definition(id);
-    let mut paths = paths_in_values(model, definition);
-    paths.extend(paths_in_output_mappings(definition));
-
+fn check_paths(model: SemanticModel, id: TypeId, paths: &[PathInType], subtypes: &[&Type], report: &mut Report) {
     let mut reported = HashSet::new();
-    for path in &paths {
+    for path in paths {
         if let Some(step) = unknown_template(model, path).or_else(|| unknown_member_of_self(model, subtypes, path))
             && reported.insert(step.clone())
         {

@@ -2,6 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
+use tela_text::collections::IndexMap;
 use tela_text::{FileId, Span};
 use tela_tosca::ast::TypeKind;
 use tela_tosca::diagnostic::{Diagnostic, Rule};
@@ -72,7 +73,7 @@ fn exports(file: &File) -> impl Iterator<Item = Export<'_>> {
 }
 
 fn clash_candidates(scope: &Scope) -> ClashCandidates<'_> {
-    let mut counts: HashMap<Export, usize> = HashMap::new();
+    let mut counts: IndexMap<Export, usize> = IndexMap::default();
     for export in scope.all_files().flat_map(|file| exports(file)) {
         *counts.entry(export).or_default() += 1;
     }
