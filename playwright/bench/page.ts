@@ -107,7 +107,18 @@ async function typing(label: string, text: string, profiles?: string): Promise<v
   await tela.page.close();
 }
 
+async function awkwardShapes(): Promise<void> {
+  for (const shape of ["hub", "dense", "groups"]) {
+    const tela = await fresh(unbridled);
+    const start = performance.now();
+    await tela.open({ "shape.yaml": read(`${shape}/main.yaml`) });
+    row(`Tela: open the shape \`${shape}\``, performance.now() - start);
+    await tela.page.close();
+  }
+}
+
 const drawn = await canvas();
+await awkwardShapes();
 await typing("200 nodes", read("200.yaml"));
 const profiles = join(process.env.TELA_CORPUS ?? "", "oasis/profiles");
 if (existsSync(profiles)) {

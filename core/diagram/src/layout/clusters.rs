@@ -14,6 +14,10 @@ const GROUP_MARGIN: Point = Point::new(12.0, 10.0);
 /// The members of a group are arranged for at least this aspect ratio, since a flat group fits better among the rows.
 const MIN_GROUP_ASPECT: f64 = 2.5;
 
+/// A cluster that has been merged this often joins no further group. Hundreds of groups that share one member would
+/// otherwise be nested in each other, each with its margin, and each would go through all the blocks of the others.
+const MAX_DEPTH: usize = 8;
+
 /// Returns the top left corner of each outermost block, indexed like the blocks of the sketch.
 pub(super) fn arrange(sketch: &Sketch, aspect: f64) -> Vec<Point> {
     let mut clustering = Clustering::new(sketch);
@@ -46,6 +50,8 @@ pub(super) fn arrange(sketch: &Sketch, aspect: f64) -> Vec<Point> {
 struct Cluster {
     blocks: Vec<usize>,
     size: Point,
+    /// How many merges its innermost block has been through.
+    depth: usize,
 }
 
 /// Which way to follow hosting edges.
@@ -80,6 +86,7 @@ impl<'a> Clustering<'a> {
         let single_block = |index: usize| Cluster {
             blocks: vec![index],
             size: blocks[index].rect.size(),
+            depth: 0,
         };
         Self {
             sketch,
@@ -108,8 +115,7 @@ impl<'a> Clustering<'a> {
     fn merge_group(&mut self, group: &GraphGrouping, aspect: f64) {
         let blocks = group.nodes.iter().filter_map(|name| self.sketch.block_index(name));
         let mut members: Vec<usize> = blocks.map(|block| self.cluster_around(block)).collect();
-        // Groups that share a member would otherwise grow one cluster, and each would have to go through all of it.
-        members.retain(|&cluster| self.clusters[cluster].blocks.len() <= group.nodes.len() + MAX_SMALL_GRAPH);
+        members.retain(|&cluster| self.clusters[cluster].depth < MAX_DEPTH);
 
         let above_a_member: HashSet<usize> = self.follow_hosting(&members, Towards::Guests).into_iter().collect();
         let mut between_members = self.follow_hosting(&members, Towards::Hosts);
@@ -127,9 +133,11 @@ impl<'a> Clustering<'a> {
         let mut merged = Cluster {
             blocks: Vec::new(),
             size: arrangement.size + margin * 2.0,
+            depth: 0,
         };
         for (index, corner) in arrangement.corners {
             let member = std::mem::take(&mut self.clusters[members[index]]);
+            merged.depth = merged.depth.max(member.depth + 1);
             for block in member.blocks {
                 self.cluster_of[block] = first;
                 self.corners[block] = self.corners[block] + corner + margin;
