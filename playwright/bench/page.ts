@@ -109,7 +109,7 @@ async function typing(label: string, text: string, profiles?: string): Promise<v
 
 async function awkwardShapes(): Promise<void> {
   for (const shape of ["hub", "dense", "groups"]) {
-    const tela = await fresh(unbridled);
+    const tela = await fresh(browser);
     const start = performance.now();
     await tela.open({ "shape.yaml": read(`${shape}/main.yaml`) });
     row(`Tela: open the shape \`${shape}\``, performance.now() - start);
