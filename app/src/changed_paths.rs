@@ -15,13 +15,8 @@ pub fn changed_paths(old: &Design, new: &Design) -> BTreeSet<String> {
 pub fn removed_paths(old: &Design, new: &Design) -> Vec<String> {
     changed_paths(old, new)
         .into_iter()
-        .filter(|path| !has_path(new, path))
+        .filter(|path| !new.contents.has(path))
         .collect()
-}
-
-/// Whether a design has a text or a binary at a path.
-pub fn has_path(design: &Design, path: &str) -> bool {
-    design.contents.texts.contains_key(path) || design.contents.binaries.contains_key(path)
 }
 
 fn differing_keys<'a, T: PartialEq>(

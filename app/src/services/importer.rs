@@ -14,7 +14,6 @@ use super::service;
 use super::service_list::ServiceList;
 use super::unsent_files::UnsentFiles;
 use super::upload_reader::UploadReader;
-use crate::changed_paths::has_path;
 use crate::platform::network;
 use crate::stores::document::DocumentStore;
 use crate::stores::library::LibraryStore;
@@ -94,7 +93,7 @@ impl Importer {
     ) {
         let paths = texts.keys().chain(binaries.keys());
         let (replaced, added): (Vec<&String>, Vec<&String>) =
-            paths.partition(|path| has_path(&self.document.design(), path));
+            paths.partition(|path| self.document.design().contents.has(path));
         let notice = summarise(&replaced, &added, chosen_from);
         let replaces_files = !replaced.is_empty();
 

@@ -4,7 +4,7 @@ use leptos::prelude::*;
 use tela_core::{Design, Fingerprint};
 
 use super::leak;
-use crate::changed_paths::{changed_paths, has_path};
+use crate::changed_paths::changed_paths;
 use crate::platform::database::LinkedFolder;
 
 /// The changes that saving has taken from disk into the design. A file that was removed has no fingerprint.
@@ -21,7 +21,7 @@ impl DiskChanges {
         let came_from_disk = |path: &String| self.0.contains(&(path.clone(), fingerprint(undone, path)));
         let changed = changed_paths(undone, restored).into_iter();
         changed
-            .filter(|path| has_path(restored, path) && came_from_disk(path))
+            .filter(|path| restored.contents.has(path) && came_from_disk(path))
             .collect()
     }
 }
