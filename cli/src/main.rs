@@ -20,6 +20,10 @@ use clap::Parser;
 use crate::arguments::Arguments;
 use crate::commands::Outcome;
 
+/// An analysis is mostly small allocations, which this allocator makes faster than the system's does.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 fn main() -> ExitCode {
     disk::survive_file_size_limit();
     match commands::run(&Arguments::parse()) {

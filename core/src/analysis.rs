@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::OnceLock;
 
 use tela_checks::findings::ServiceDiagnostics;
+use tela_checks::incremental::{Baseline, CheckedExcerpt};
 use tela_checks::summary;
 use tela_diagram::{ConnectionStart, DataFlow, Graph};
 use tela_rehearsal::{Rehearsal, Scenario};
@@ -42,6 +43,20 @@ impl From<LoadedService> for Analysis {
 }
 
 impl Analysis {
+    /// The analysis of an excerpt. It has the problems of the whole service, and must not be asked for its templates.
+    pub(crate) fn of_excerpt(CheckedExcerpt { service, diagnostics }: CheckedExcerpt) -> Self {
+        Self {
+            service,
+            recovered: None,
+            findings: diagnostics.into(),
+        }
+    }
+
+    /// What is needed to check an edit of the entry file without checking everything again.
+    pub(crate) fn baseline(&self) -> Option<Baseline> {
+        Baseline::of(self.model(), self.findings())
+    }
+
     /// One problem for each cause: the entry file's first, then those of the files that it imports, each from top to
     /// bottom. What a library gets wrong without stopping the service is one warning.
     pub fn problems(&self) -> Vec<Problem> {

@@ -40,7 +40,7 @@ fn main() {
             Ok(reply) => post_message(reply),
             Err(error) => crash(&error.to_string()),
         }
-        server.free_outdated_analysis();
+        server.tidy_up();
     });
     add_event_listener("message", on_message.into_js_value());
 }

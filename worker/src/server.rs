@@ -42,9 +42,9 @@ impl Server {
         Ok(dispatch(&mut self.session, message.id, message.request)?)
     }
 
-    /// Freeing a large analysis takes time, so the worker calls this after it has posted its reply.
-    pub fn free_outdated_analysis(&mut self) {
-        self.session.free_outdated_analysis();
+    /// Does the work that no reply has to wait for. The worker calls this after it has posted one.
+    pub fn tidy_up(&mut self) {
+        self.session.tidy_up();
     }
 
     /// Returns the new content of the file, or `None` if it was removed.

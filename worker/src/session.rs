@@ -66,8 +66,8 @@ impl Session {
         self.options = options;
     }
 
-    pub fn free_outdated_analysis(&mut self) {
-        self.workspace.free_outdated();
+    pub fn tidy_up(&mut self) {
+        self.workspace.tidy_up();
     }
 
     pub fn project(&self) -> &Project {

@@ -3,7 +3,7 @@
 use tela_text::path;
 use tela_tosca::diagnostic::{Diagnostic, Rule};
 use tela_tosca::project::{RuleLevel, Settings};
-use tela_tosca::topology::SemanticModel;
+use tela_tosca::topology::{Access, NodeId, SemanticModel};
 
 use crate::rules;
 
@@ -15,6 +15,10 @@ pub struct ServiceDiagnostics {
     pub unadjusted: Vec<Diagnostic>,
     /// The diagnostics at the levels that the settings give. It is `None` if the settings affect none of them.
     adjusted: Option<Vec<Diagnostic>>,
+    /// The node templates whose checks have reported something, wherever that is.
+    pub(crate) faulty_nodes: Vec<NodeId>,
+    /// What the checks have looked at.
+    pub(crate) accesses: Vec<Access>,
 }
 
 impl ServiceDiagnostics {
@@ -23,10 +27,12 @@ impl ServiceDiagnostics {
         let settings = model.types.scope.project.settings(&model.entry().path);
 
         // A settings file is not TOSCA, so the rules do not apply to it.
-        let mut diagnostics = if model.entry().is_settings() {
-            Vec::new()
+        let ((mut diagnostics, faulty_nodes), accesses) = if model.entry().is_settings() {
+            Default::default()
         } else {
-            rules::run(model)
+            model
+                .topology
+                .record_accesses(|| rules::run_and_find_faulty_nodes(model))
         };
         if settings.path().is_some() {
             diagnostics.extend(settings.diagnostics.iter().cloned());
@@ -38,6 +44,8 @@ impl ServiceDiagnostics {
         Self {
             unadjusted: diagnostics,
             adjusted,
+            faulty_nodes,
+            accesses,
         }
     }
 

@@ -14,6 +14,8 @@
 //! 2. [`findings`] applies the levels that `tela.yaml` gives to the rules. The canvas and the forms show this result.
 //! 3. [`summary`] shortens it to the list of problems: one for each cause, and one for each library.
 //!
+//! After a small edit of a large service, [`incremental`] gets the same diagnostics from a small part of it.
+//!
 //! The rules share three private modules. `value_checker` checks a value against its schema, `inference` works out
 //! the type of an expression, and `messages` builds the diagnostics that several rules give.
 //!
@@ -37,6 +39,7 @@
 #![warn(missing_docs)]
 
 pub mod findings;
+pub mod incremental;
 mod inference;
 mod messages;
 pub mod rules;

@@ -14,6 +14,7 @@ use std::sync::Arc;
 use checked_service::CheckedService;
 pub use problems::{DistinctProblems, ProblemCounts};
 use serde::{Deserialize, Serialize};
+use tela_checks::incremental::Baseline;
 use tela_formats::design::Design;
 use tela_rewrite::edit::{Change, Edit, EditError};
 use tela_text::Source;
@@ -44,7 +45,11 @@ pub struct Workspace {
     trial_values: BTreeMap<String, TrialValues>,
     /// The analysis that was last asked for. It holds a snapshot of the whole project, so any change outdates it.
     latest: Option<(OpenService, Arc<Analysis>)>,
-    /// See [`Self::free_outdated`].
+    /// What the last full check of a service has left for checking edits of its entry file. Any other change discards it.
+    baseline: Option<(OpenService, Baseline)>,
+    /// Whether the baseline is older than the latest analysis.
+    is_baseline_due: bool,
+    /// See [`Self::tidy_up`].
     outdated: Option<Arc<Analysis>>,
     /// The results for the related services of the last report, by path. Most of them outlive a keystroke.
     related: BTreeMap<String, CheckedService>,
@@ -116,6 +121,8 @@ pub struct ServiceReport {
     pub missing: Vec<MissingImport>,
     /// The paths of the files that were checked for this report.
     pub checked_files: BTreeSet<String>,
+    /// How many node templates of the open service were read for this report. After a small edit, that is a few.
+    pub templates_read: usize,
 }
 
 impl Workspace {
@@ -125,6 +132,8 @@ impl Workspace {
             project,
             trial_values: BTreeMap::new(),
             latest: None,
+            baseline: None,
+            is_baseline_due: false,
             outdated: None,
             related: BTreeMap::new(),
         }
@@ -144,6 +153,7 @@ impl Workspace {
             None => self.related.clear(),
         }
         self.outdate_latest();
+        self.baseline.take_if(|(open, _)| open.entry != path);
         self.project.insert(path, source);
     }
 
@@ -151,6 +161,7 @@ impl Workspace {
     /// every cached result.
     pub fn change_project<T>(&mut self, change: impl FnOnce(&mut ProjectFiles) -> T) -> T {
         self.outdate_latest();
+        self.baseline = None;
         self.related.clear();
         change(&mut self.project)
     }
@@ -167,13 +178,23 @@ impl Workspace {
         {
             self.outdate_latest();
         }
+        self.baseline.take_if(|(open, _)| open.entry == service);
         self.trial_values.insert(service.to_owned(), values);
     }
 
-    /// Frees the analysis that the last change has outdated. That takes time for a large service, so a host that must
-    /// answer quickly calls this after it has answered. Otherwise a later change frees it.
-    pub fn free_outdated(&mut self) {
+    /// Does the work that no answer has to wait for: it frees the analysis that the last change has outdated, and
+    /// prepares for the next edit of the service that was last analysed. A host calls this after it has answered.
+    /// Without it, each report checks the whole service.
+    pub fn tidy_up(&mut self) {
         self.outdated = None;
+        if std::mem::take(&mut self.is_baseline_due)
+            && let Some((open, analysis)) = &self.latest
+            && open.substitutions.is_empty()
+            // While a line is half typed, the last well-formed text stays the one to compare with.
+            && analysis.is_readable()
+        {
+            self.baseline = analysis.baseline().map(|baseline| (open.clone(), baseline));
+        }
     }
 
     /// The services at or under a folder, and its other TOSCA files. The empty path is the whole project.
@@ -189,13 +210,29 @@ impl Workspace {
         self.outdate_latest();
         let analysis = Arc::new(self.analyse(open)?);
         self.latest = Some((open.clone(), analysis.clone()));
+        self.is_baseline_due = true;
         Some(analysis)
     }
 
     /// Checks a service together with its related services. Returns `None` if the project has no such file.
+    ///
+    /// After an edit of the entry file, this checks only the node templates that the edit can reach.
     pub fn report(&mut self, open: &OpenService) -> Option<ServiceReport> {
-        let analysis = self.analysis(open)?;
+        let analysis = match self.check_edit(open) {
+            Some(excerpt) => Arc::new(excerpt),
+            None => self.analysis(open)?,
+        };
         Some(self.report_with(&analysis, &analysis.related_services()))
+    }
+
+    /// Returns `None` if there is a full analysis already, or if it takes one to check the service.
+    fn check_edit(&self, open: &OpenService) -> Option<Analysis> {
+        let is_analysed = self.latest.as_ref().is_some_and(|(latest, _)| latest == open);
+        let (_, baseline) = self
+            .baseline
+            .as_ref()
+            .filter(|(checked, _)| checked == open && !is_analysed)?;
+        baseline.check_edit(&self.project_for(open)).map(Analysis::of_excerpt)
     }
 
     /// Like [`Self::report`], for a given set of related services, such as the implementations that were flattened.
@@ -214,6 +251,7 @@ impl Workspace {
             problems: analysis.problems(),
             missing: analysis.missing(),
             checked_files: analysis.files().map(str::to_owned).collect(),
+            templates_read: analysis.model().topology.nodes.len(),
         };
         let mut distinct: DistinctProblems = report.problems.iter().collect();
         for service in self.related.values() {
@@ -255,13 +293,19 @@ impl Workspace {
         Some(result)
     }
 
-    fn analyse(&self, open: &OpenService) -> Option<Analysis> {
+    /// The project with the trial values of a service.
+    fn project_for(&self, open: &OpenService) -> Project {
         let mut project = self.project.clone();
         match self.trial_values.get(open.outermost()) {
             Some(values) if values.is_complete => project.set_deployment_inputs(&values.path, values.source.clone()),
             Some(values) => project.set_trial_values(&values.path, values.source.clone()),
             None => {}
         }
+        project
+    }
+
+    fn analyse(&self, open: &OpenService) -> Option<Analysis> {
+        let project = self.project_for(open);
         let enter = |outer: Analysis, step: &SubstitutionStep| outer.enter(&step.node, &step.implementation);
         let outermost = project.analyse(open.outermost());
         let entered = outermost.and_then(|outermost| open.substitutions.iter().try_fold(outermost, enter));

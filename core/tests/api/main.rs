@@ -17,6 +17,7 @@ mod folders;
 mod forms;
 mod groups;
 mod harness;
+mod incremental;
 mod inventory;
 mod libraries;
 mod manifests;

@@ -13,6 +13,7 @@ mod diagrams;
 mod editing;
 mod extracting;
 mod figures;
+mod incremental;
 mod opening;
 mod rehearsing;
 mod renaming;

@@ -35,18 +35,11 @@ impl TextEdit {
     /// The one edit that turns `old` into `new`, without the start and the end that they share. Returns `None` if the
     /// texts are equal.
     pub fn between(old: &str, new: &str) -> Option<Self> {
-        if old == new {
-            return None;
-        }
-
-        let shared_start = old.bytes().zip(new.bytes()).take_while(|(old, new)| old == new).count();
-        let start = old.floor_char_boundary(shared_start);
-
-        let from_the_end = old[start..].bytes().rev().zip(new[start..].bytes().rev());
-        let shared_end = from_the_end.take_while(|(old, new)| old == new).count();
+        let start = old.floor_char_boundary(shared_start(old.as_bytes(), new.as_bytes()));
+        let shared_end = shared_end(&old.as_bytes()[start..], &new.as_bytes()[start..]);
         let old_end = old.ceil_char_boundary(old.len() - shared_end);
         let new_end = new.len() - (old.len() - old_end);
-        Some(Self::replace(start..old_end, &new[start..new_end]))
+        (old_end > start || new_end > start).then(|| Self::replace(start..old_end, &new[start..new_end]))
     }
 
     /// Applies edits whose ranges all refer to `text`. They may be in any order.
@@ -66,4 +59,26 @@ impl TextEdit {
         }
         result + &text[consumed..]
     }
+}
+
+/// Texts are compared a word at a time, since a large one is compared on each keystroke.
+const WORD_BYTES: usize = size_of::<u64>();
+
+/// How many bytes are the same at the start of two texts.
+fn shared_start(first: &[u8], second: &[u8]) -> usize {
+    let [first_words, second_words] = [first, second].map(|bytes| bytes.as_chunks::<WORD_BYTES>().0.iter());
+    let in_words = count_equal(first_words, second_words) * WORD_BYTES;
+    in_words + count_equal(first[in_words..].iter(), second[in_words..].iter())
+}
+
+/// How many bytes are the same at the end of two texts.
+fn shared_end(first: &[u8], second: &[u8]) -> usize {
+    let [first_words, second_words] = [first, second].map(|bytes| bytes.as_rchunks::<WORD_BYTES>().1.iter().rev());
+    let in_words = count_equal(first_words, second_words) * WORD_BYTES;
+    let [first_rest, second_rest] = [first, second].map(|bytes| bytes[..bytes.len() - in_words].iter().rev());
+    in_words + count_equal(first_rest, second_rest)
+}
+
+fn count_equal<T: PartialEq>(first: impl Iterator<Item = T>, second: impl Iterator<Item = T>) -> usize {
+    first.zip(second).take_while(|(first, second)| first == second).count()
 }

@@ -23,7 +23,7 @@
 //! | `trivia` | Finds what the tree leaves out: comments, tags and anchors |
 //! | `value` | [`Value`], which is data without a place in a file |
 //! | `writer` | Writes a value as new text, in the style of the file that it goes into |
-//! | `parse` | Builds a [`Tree`] from text, also after a syntax error ([`recover`]) or a keystroke ([`Tree::reparse`]) |
+//! | `parse` | Builds a [`Tree`] from text, also after a syntax error ([`recover`]) or from a part of it ([`TextExcerpt`]) |
 //! | `splicer` | Works out the text edits that replace, insert or remove one node |
 //! | `draft` | [`Draft`], which applies those edits and verifies them |
 
@@ -38,7 +38,7 @@ mod value;
 mod writer;
 
 pub use draft::{AttachedComment, Draft, DraftError, ItemInsertion, Reach, Removal, attached_comments};
-pub use parse::{Recovery, SkippedEntry, Tree, YamlError, YamlErrorKind, parse, recover};
+pub use parse::{Recovery, SkippedEntry, TextExcerpt, Tree, YamlError, YamlErrorKind, parse, recover};
 pub use tree::{
     CollectionStyle, Entry, Name, Node, Path, PositionalPath, ScalarKind, Step, parse_number, portable_number,
 };

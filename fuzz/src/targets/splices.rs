@@ -1,7 +1,7 @@
 //! The first two bytes pick a place and a new value, and the rest is a YAML text to parse and to edit.
 
 use tela_text::{FileEdit, FileId};
-use tela_yaml::{Draft, Node, Path, Reach, Removal, Tree, Value, parse, recover};
+use tela_yaml::{Draft, Node, Path, Reach, Removal, Value, parse, recover};
 
 const FILE: FileId = FileId(0);
 
@@ -34,17 +34,17 @@ pub fn run(bytes: &[u8]) {
     ];
     let value = &values[usize::from(*value_choice) % values.len()];
 
-    try_edit(text, &tree, |draft| {
+    try_edit(text, |draft| {
         draft.set(path, value.clone()).ok()?;
         assert_eq!(draft.get(path).map(Value::of).as_ref(), Some(value));
         Some(())
     });
-    try_edit(text, &tree, |draft| draft.set(&path.join("added"), value.clone()).ok());
-    try_edit(text, &tree, |draft| draft.append(path, value.clone()).ok().map(drop));
-    try_edit(text, &tree, |draft| {
+    try_edit(text, |draft| draft.set(&path.join("added"), value.clone()).ok());
+    try_edit(text, |draft| draft.append(path, value.clone()).ok().map(drop));
+    try_edit(text, |draft| {
         draft.rename(&[draft.get(path)?.clone()], "new: name").ok()
     });
-    try_edit(text, &tree, |draft| {
+    try_edit(text, |draft| {
         draft
             .remove(vec![Removal {
                 path: path.clone(),
@@ -74,8 +74,8 @@ fn collect_paths(text: &str, node: &Node, path: &Path, paths: &mut Vec<Path>) {
     }
 }
 
-/// An edit may be refused. If it is made, its text edits and the incremental parser must both give its result.
-fn try_edit(text: &str, tree: &Tree, edit: impl FnOnce(&mut Draft) -> Option<()>) {
+/// An edit may be refused. If it is made, its text edits must give its result, which must parse.
+fn try_edit(text: &str, edit: impl FnOnce(&mut Draft) -> Option<()>) {
     let Ok(mut draft) = Draft::new(FILE, text, Reach::Here, &[]) else {
         return;
     };
@@ -84,15 +84,5 @@ fn try_edit(text: &str, tree: &Tree, edit: impl FnOnce(&mut Draft) -> Option<()>
     }
     let new_text = draft.text();
     assert_eq!(FileEdit::between(text.into(), new_text).text(), new_text);
-
-    let parsed = parse(FILE, new_text).unwrap();
-    if tree.allows_reparse()
-        && let Some(revised) = Tree::reparse(text, &tree.root, new_text)
-    {
-        assert_eq!(
-            format!("{:?}", revised.root),
-            format!("{:?}", parsed.root),
-            "{new_text}"
-        );
-    }
+    parse(FILE, new_text).unwrap();
 }

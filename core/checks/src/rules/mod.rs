@@ -1,7 +1,10 @@
 //! The checks, and the order in which they run.
 //!
-//! A check is a function `check(model, report)` in a file of its own, which starts with a sentence on what it reports
-//! and ends with its tests. `policies/nested_groups.rs` is a short example. A check reports at the narrowest text that
+//! A check has a file of its own, which starts with a sentence on what it reports and ends with its tests. One that looks at
+//! the files, the types or the service as a whole is a function `check(model, report)`, as in `policies/nested_groups.rs`.
+//! One that looks at node templates has functions such as `check_node` and `check_call`, which `part_checker` calls.
+//!
+//! A check reports at the narrowest text that
 //! is at fault, and says nothing about what is unknown. The files are grouped by subject:
 //!
 //! | Folder | What it checks |
@@ -26,6 +29,7 @@ mod files;
 mod functions;
 mod names;
 mod operations;
+mod part_checker;
 mod policies;
 mod postprocessing;
 #[cfg(test)]
@@ -40,51 +44,34 @@ use std::collections::HashSet;
 
 use tela_tosca::diagnostic::Diagnostic;
 use tela_tosca::project::TypeId;
-use tela_tosca::topology::SemanticModel;
+use tela_tosca::topology::{NodeId, SemanticModel};
 use tela_tosca::types::Types;
 
 use crate::Report;
 
-/// Every check. The order matters where two checks report the same rule at the same place: only the first is kept.
-const CHECKS: &[fn(SemanticModel, &mut Report)] = &[
+/// The checks of the files, the types and the service as a whole. The order matters where two checks report the same rule at the same place: only the first is kept.
+const SERVICE_CHECKS: &[fn(SemanticModel, &mut Report)] = &[
     files::trial_values::check,
     files::metadata::check,
     files::imports::check,
     files::dialects::check,
     definitions::artifacts::check,
-    files::missing_artifacts::check,
     files::missing_inputs::check,
     names::clashes::check,
-    names::undefined::check,
     definitions::derivation::check,
     definitions::property_refinements::check,
     definitions::incomplete_schemas::check,
     requirements::unfulfillable::check,
     operations::kinds_and_hosts::check,
-    templates::unassigned_properties::check,
     definitions::types::check,
     definitions::members::check,
     definitions::invalid_schemas::check,
     definitions::scalar_types::check,
     values::constraints::check,
-    values::patterns::check,
     templates::copies::check,
-    templates::directives::check,
     policies::member_types::check,
-    files::repositories::check,
-    templates::assignments::check,
-    values::types_and_conditions::check,
-    values::notation::check,
-    requirements::assignments::check,
-    requirements::counts::check,
     requirements::occurrences::check,
-    requirements::allocations::check,
     requirements::node_filters::check,
-    functions::paths::check,
-    functions::named_arguments::check,
-    functions::calls::check,
-    functions::indexes::check,
-    functions::contexts::check,
     functions::paths_in_types::check,
     definitions::function_refinements::check,
     operations::parameter_kinds::check,
@@ -98,30 +85,31 @@ const CHECKS: &[fn(SemanticModel, &mut Report)] = &[
     workflows::activities::check,
     workflows::conditions::check,
     workflows::unreachable_steps::check,
-    functions::early_reads::check,
-    functions::reads_in_filters::check,
-    functions::self_in_data_types::check,
-    operations::implementations::check,
     policies::nested_groups::check,
     policies::overlap::check,
     policies::empty_targets::check,
     workflows::triggers::check,
-    functions::style::check,
 ];
 
 /// Returns every diagnostic of a service and of the files that it imports, sorted by place.
 ///
 /// The levels in `tela.yaml` are not applied; see [`findings`](crate::findings).
 pub fn run(model: SemanticModel) -> Vec<Diagnostic> {
+    run_and_find_faulty_nodes(model).0
+}
+
+/// Like [`run`], and also returns the node templates whose checks have reported something.
+pub(crate) fn run_and_find_faulty_nodes(model: SemanticModel) -> (Vec<Diagnostic>, Vec<NodeId>) {
     let scope = &model.types.scope;
 
     let mut report = Report::new();
     for file in scope.files().chain(&scope.trial) {
         report.extend(file.document().diagnostics.iter().cloned());
     }
-    for check in CHECKS {
+    for check in SERVICE_CHECKS {
         check(model, &mut report);
     }
+    let faulty_nodes = part_checker::check_parts(model, &mut report);
 
     report.retain(|diagnostic| !scope.file(diagnostic.span.file).is_builtin());
     postprocessing::skipped_entries::drop_consequences(model, &mut report);
@@ -132,7 +120,7 @@ pub fn run(model: SemanticModel) -> Vec<Diagnostic> {
     // Text that is shared by a YAML alias or by `copy` has been checked once for each of its uses.
     let mut seen = HashSet::new();
     report.retain(|diagnostic| seen.insert(diagnostic.id()));
-    report
+    (report, faulty_nodes)
 }
 
 /// The types in scope that are not built into Tela.

@@ -21,8 +21,8 @@ pub(crate) struct PropertyOwner<'a> {
     capability: Option<&'a str>,
     /// The YAML entry below which the properties are written.
     entry: Span,
-    /// The keys that lead from that entry to the map of properties.
-    keys: Vec<&'a str>,
+    /// The keys that lead from that entry, or from the capability in it, to the map of properties.
+    keys: &'static [&'static str],
 }
 
 impl<'a> PropertyOwner<'a> {
@@ -32,7 +32,7 @@ impl<'a> PropertyOwner<'a> {
             name,
             capability: None,
             entry: name.span(),
-            keys: vec!["properties"],
+            keys: &["properties"],
         }
     }
 
@@ -40,7 +40,6 @@ impl<'a> PropertyOwner<'a> {
     pub fn capability(template: &'a Name, capability: &'a str) -> Self {
         Self {
             capability: Some(capability),
-            keys: vec!["capabilities", capability, "properties"],
             ..Self::template(template)
         }
     }
@@ -48,7 +47,7 @@ impl<'a> PropertyOwner<'a> {
     /// The relationship of a requirement assignment.
     pub fn relationship(requirement: &'a Name) -> Self {
         Self {
-            keys: vec!["relationship", "properties"],
+            keys: &["relationship", "properties"],
             ..Self::template(requirement)
         }
     }
@@ -59,7 +58,7 @@ impl<'a> PropertyOwner<'a> {
             name,
             capability: None,
             entry: map.span(),
-            keys: Vec::new(),
+            keys: &[],
         }
     }
 }
@@ -91,9 +90,8 @@ pub(crate) fn check_assigned_properties(
     }
 
     let Some(owner) = owner else { return };
-    for name in unassigned {
-        let property = &members.properties[name];
-        if property.needs_value() && !misspelt.contains(&name.as_str()) {
+    for (name, property) in &members.properties {
+        if property.needs_value() && !is_assigned(name) && !misspelt.contains(&name.as_str()) {
             let is_optional = is_optional_in_dialect(types, members, name, owner.name.span());
             report.push(missing_property(types, &owner, name, property).warning_if(is_optional));
         }
@@ -113,7 +111,10 @@ pub(crate) fn missing_property(types: &Types, owner: &PropertyOwner, name: &Name
         capability: owner.capability.map(str::to_owned),
         name: name.to_string(),
     };
-    let keys = [owner.keys.as_slice(), &[name.as_str()]].concat();
+    let to_capability = owner
+        .capability
+        .map_or(Vec::new(), |capability| vec!["capabilities", capability]);
+    let keys = [&to_capability, owner.keys, &[name.as_str()]].concat();
     let fix = SuggestedFix::set_value(
         format!("Add `{name}`"),
         Some(owner.entry),

@@ -34,7 +34,7 @@ impl<'t> Subscriptions<'t> {
         for instance in tree.instances() {
             let model = tree.model(instance);
             for function_use in model.function_uses() {
-                if let Some(reader) = model.owning_node(function_use.owner)
+                if let Some(reader) = model.topology.owning_node(function_use.owner)
                     && let Some(target) = node_read_by(model, &function_use)
                 {
                     reads

@@ -12,6 +12,7 @@ mod builders;
 mod edits;
 mod random;
 mod test_project;
+pub mod typing;
 mod yaml;
 
 pub use assertions::*;

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use tela_text::Span;
 use tela_text::collections::IndexMap;
 use tela_yaml::{Name, Node, SkippedEntry};
 
@@ -17,8 +18,8 @@ pub struct Document {
     pub root: Option<Node>,
     /// The keys that lead to `root`, if a dialect embeds TOSCA in a document of its own. Usually there are none.
     pub envelope: &'static [&'static str],
-    /// Whether, after an edit, the parser can reuse the unchanged parts of `root`.
-    pub(crate) can_reparse_incrementally: bool,
+    /// The span of each node that has a YAML anchor.
+    pub anchored: Vec<Span>,
     /// The version of TOSCA. If the file names no valid version, this is the most likely one.
     pub version: Version,
     /// The dialect that the file was read in.

@@ -1,5 +1,7 @@
 //! Finds the word that the user probably meant, and lists the words that would be valid.
 
+use std::borrow::Cow;
+
 /// A longer name is unlikely to be a typo, and the edit distance takes quadratic time.
 const MAX_WORD_LENGTH: usize = 200;
 
@@ -16,31 +18,78 @@ pub fn closest<'a>(written: &str, candidates: impl IntoIterator<Item = &'a str>)
     let max_edits = (unqualified(&lowercase).chars().count() / 3).clamp(1, 3);
 
     // Dropping the qualifiers costs one edit, and loses a tie against a match of the whole name.
-    let rank = |candidate: &str| {
-        let candidate = candidate.to_lowercase();
-        let whole_name = edit_distance(&lowercase, &candidate, max_edits);
-        let last_part = edit_distance(unqualified(&lowercase), unqualified(&candidate), max_edits);
-        let ranks = [
-            whole_name.map(|edits| (edits, 0)),
-            last_part.map(|edits| (edits + 1, 1)),
-        ];
-        ranks.into_iter().flatten().min()
+    let (whole_name, last_part) = (Word::new(&lowercase), Word::new(unqualified(&lowercase)));
+    let rank = |candidate: &str, max_rank: usize| {
+        let is_lowercase = candidate
+            .bytes()
+            .all(|byte| byte.is_ascii() && !byte.is_ascii_uppercase());
+        let candidate = if is_lowercase {
+            Cow::Borrowed(candidate)
+        } else {
+            Cow::Owned(candidate.to_lowercase())
+        };
+        let by_last_part = || {
+            let edits = last_part.distance_to(unqualified(&candidate), max_edits.min(max_rank.checked_sub(1)?))?;
+            Some((edits + 1, 1))
+        };
+        let by_whole_name = whole_name.distance_to(&candidate, max_edits.min(max_rank));
+        by_whole_name
+            .map(|edits| (edits, 0))
+            .into_iter()
+            .chain(by_last_part())
+            .min()
     };
 
-    candidates
-        .into_iter()
-        .filter(|&candidate| candidate != written && candidate.len() <= MAX_WORD_LENGTH)
-        .filter_map(|candidate| Some((rank(candidate)?, candidate)))
-        .min_by_key(|&(rank, _)| rank)
-        .map(|(_, candidate)| candidate)
+    let mut best: Option<((usize, usize), &str)> = None;
+    for candidate in candidates {
+        // Only a better candidate counts, and the tighter limit rules most of the others out quickly.
+        let max_rank = best.map_or(usize::MAX, |((edits, tie_break), _)| {
+            (edits + tie_break).saturating_sub(1)
+        });
+        if candidate != written
+            && candidate.len() <= MAX_WORD_LENGTH
+            && let Some(rank) = rank(candidate, max_rank)
+            && best.is_none_or(|(best_rank, _)| rank < best_rank)
+        {
+            best = Some((rank, candidate));
+        }
+    }
+    best.map(|(_, candidate)| candidate)
 }
 
-/// The number of edits between two words, or `None` if it exceeds `max_edits`.
-fn edit_distance(a: &str, b: &str, max_edits: usize) -> Option<usize> {
-    if a.chars().count().abs_diff(b.chars().count()) > max_edits {
-        return None;
+/// A word that is compared with many others.
+struct Word<'a> {
+    text: &'a str,
+    length: usize,
+    /// One bit for each character that occurs. Several characters share a bit.
+    characters: u64,
+}
+
+impl<'a> Word<'a> {
+    fn new(text: &'a str) -> Self {
+        let mut word = Self {
+            text,
+            length: 0,
+            characters: 0,
+        };
+        for character in text.chars() {
+            word.length += 1;
+            word.characters |= 1 << (u32::from(character) % u64::BITS);
+        }
+        word
     }
-    Some(strsim::osa_distance(a, b)).filter(|&edits| edits <= max_edits)
+
+    /// The number of edits to another word, or `None` if it exceeds `max_edits`.
+    fn distance_to(&self, other: &str, max_edits: usize) -> Option<usize> {
+        let other = Word::new(other);
+        // Each character that only one of the words has takes an edit. That is far quicker to count than the distance.
+        let count_only_in = |first: &Word, second: &Word| (first.characters & !second.characters).count_ones() as usize;
+        let min_edits = count_only_in(self, &other).max(count_only_in(&other, self));
+        if min_edits.max(self.length.abs_diff(other.length)) > max_edits {
+            return None;
+        }
+        Some(strsim::osa_distance(self.text, other.text)).filter(|&edits| edits <= max_edits)
+    }
 }
 
 /// The part of a name after its last colon or dot.

@@ -111,10 +111,13 @@ impl Dialect {
             return Self::standard();
         }
 
-        let has_signs = |dialect: &&Self| {
-            dialect.version_named(version).is_some() || dialect.signs.iter().any(|sign| sign.is_in(file))
-        };
+        let has_signs = |dialect: &&Self| dialect.version_named(version).is_some() || dialect.is_shown_by(file);
         Self::all().find(has_signs).unwrap_or(Self::standard())
+    }
+
+    /// Whether some YAML has a sign of this dialect, other than its version.
+    pub fn is_shown_by(&self, file: DetectionInput) -> bool {
+        self.signs.iter().any(|sign| sign.is_in(file))
     }
 
     /// Whether a text seems to be TOSCA, or a document that embeds TOSCA. The text is not parsed.

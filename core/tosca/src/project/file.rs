@@ -3,9 +3,9 @@
 use std::sync::{Arc, OnceLock};
 
 use tela_text::{Cursor, FileId, LineIndex, Region, Source, Span};
-use tela_yaml::{Draft, DraftError, Node, Reach, Tree, YamlError};
+use tela_yaml::{Draft, DraftError, Node, Reach, SkippedEntry, Tree, YamlError};
 
-use super::Settings;
+use super::{Excerpt, Settings};
 use crate::ast::Document;
 use crate::dialect::{DetectionInput, Dialect};
 use crate::grammar::{CUSTOMARY_ORDER, Version};
@@ -25,7 +25,8 @@ pub struct File {
     pub path: String,
     /// The text.
     pub source: Source,
-    previous_parse: Option<PreviousParse>,
+    /// The part of the text that the document is read from, if that is not all of it.
+    pub excerpt: Option<Arc<Excerpt>>,
     /// The dialect to read the file in, instead of the one that it shows signs of.
     forced_dialect: Option<&'static Dialect>,
     /// Whether entries with syntax errors are skipped. Otherwise one such error leaves the document empty.
@@ -37,20 +38,13 @@ pub struct File {
     lines: OnceLock<LineIndex>,
 }
 
-/// An earlier text of a file with its YAML tree, so that only the changed entries need to be parsed again.
-#[derive(Clone, Debug)]
-struct PreviousParse {
-    source: Source,
-    root: Node,
-}
-
 impl File {
     pub(super) fn new(id: FileId, path: &str, source: Source) -> Self {
         Self {
             id,
             path: path.to_owned(),
             source,
-            previous_parse: None,
+            excerpt: None,
             forced_dialect: None,
             skips_syntax_errors: false,
             document: OnceLock::new(),
@@ -69,22 +63,19 @@ impl File {
         }
     }
 
-    /// The same file with a new text, which reuses the last parse where it can.
-    pub(super) fn with_source(&self, source: Source) -> Self {
-        let reusable = self
-            .document
-            .get()
-            .filter(|document| document.can_reparse_incrementally);
-        let previous_parse = match reusable.and_then(|document| document.root.clone()) {
-            Some(root) => Some(PreviousParse {
-                source: self.source.clone(),
-                root,
-            }),
-            None => self.previous_parse.clone(),
-        };
+    /// The same file, of which only a part is read.
+    pub(super) fn with_excerpt(&self, excerpt: Excerpt) -> Self {
         Self {
-            previous_parse,
-            ..Self::new(self.id, &self.path, source)
+            excerpt: Some(Arc::new(excerpt)),
+            ..self.unread()
+        }
+    }
+
+    /// The same file, before anything is derived from its text.
+    fn unread(&self) -> Self {
+        Self {
+            excerpt: self.excerpt.clone(),
+            ..Self::new(self.id, &self.path, self.source.clone())
         }
     }
 
@@ -92,7 +83,7 @@ impl File {
     pub(super) fn skipping_syntax_errors(&self) -> Self {
         Self {
             skips_syntax_errors: true,
-            ..Self::new(self.id, &self.path, self.source.clone())
+            ..self.unread()
         }
     }
 
@@ -105,7 +96,7 @@ impl File {
             Arc::new(Self {
                 forced_dialect: Some(dialect),
                 skips_syntax_errors: self.skips_syntax_errors,
-                ..self.with_source(self.source.clone())
+                ..self.unread()
             })
         })
     }
@@ -116,27 +107,39 @@ impl File {
     }
 
     fn read_document(&self) -> Document {
-        if let Some(document) = Document::from_conflicts(self.id, &self.source) {
+        if self.read_text().contains("<<<<<<<")
+            && let Some(document) = Document::from_conflicts(self.id, &self.source)
+        {
             return document;
         }
         let choose_dialect = |root: &Node| self.choose_dialect(root);
         if self.skips_syntax_errors
-            && let Some(recovery) = tela_yaml::recover(self.id, self.source.text())
+            && let Some((tree, skipped)) = self.recover()
         {
-            return Document::from_recovery(self.id, recovery, choose_dialect);
+            return Document::from_parsed(self.id, &tree, skipped, choose_dialect(&tree.root));
         }
         Document::from_tree(self.id, self.parse(), choose_dialect)
     }
 
     fn parse(&self) -> Result<Tree, Box<YamlError>> {
-        let text = self.source.text();
-        if text.len() <= Source::MAX_BYTES
-            && let Some(previous) = &self.previous_parse
-            && let Some(tree) = Tree::reparse(previous.source.text(), &previous.root, text)
-        {
-            return Ok(tree);
+        match &self.excerpt {
+            Some(excerpt) => excerpt.text.parse(self.id),
+            None => tela_yaml::parse(self.id, self.source.text()),
         }
-        tela_yaml::parse(self.id, text)
+    }
+
+    fn recover(&self) -> Option<(Tree, Vec<SkippedEntry>)> {
+        match &self.excerpt {
+            Some(excerpt) => excerpt.text.recover(self.id),
+            None => tela_yaml::recover(self.id, self.source.text()).map(|recovery| (recovery.tree, recovery.skipped)),
+        }
+    }
+
+    /// The text that the document is read from.
+    pub(crate) fn read_text(&self) -> &str {
+        self.excerpt
+            .as_ref()
+            .map_or(self.source.text(), |excerpt| excerpt.text.text())
     }
 
     fn choose_dialect(&self, root: &Node) -> &'static Dialect {
@@ -146,7 +149,7 @@ impl File {
         self.forced_dialect.unwrap_or_else(|| {
             Dialect::detect(DetectionInput {
                 path: &self.path,
-                text: self.source.text(),
+                text: self.read_text(),
                 root,
             })
         })

@@ -8,7 +8,7 @@ use tela_text::{FileId, Fingerprint, Source, path};
 
 use super::file::FIRST_PROJECT_FILE_ID;
 use super::unreadable::UnreadableText;
-use super::{Choices, File, META_PATHS, MetaFile, Settings, builtin};
+use super::{Choices, Excerpt, File, META_PATHS, MetaFile, Settings, builtin};
 use crate::diagnostic::{Diagnostic, Rule};
 use crate::dialect::Dialect;
 
@@ -58,12 +58,7 @@ impl ProjectFiles {
     pub fn insert(&mut self, path: &str, source: impl Into<Source>) {
         let entry = Arc::make_mut(&mut self.files).entry(path.to_owned());
         let id = FileId(FIRST_PROJECT_FILE_ID + entry.index() as u32);
-        let slot = entry.or_default();
-        let file = match slot {
-            Some(old) => old.with_source(source.into()),
-            None => File::new(id, path, source.into()),
-        };
-        *slot = Some(Arc::new(file));
+        *entry.or_default() = Some(Arc::new(File::new(id, path, source.into())));
     }
 
     /// Removes a file, if it is there.
@@ -147,9 +142,20 @@ impl ProjectFiles {
         let recovered = file.skipping_syntax_errors();
         recovered.document().root.as_ref()?;
 
+        Some(self.with_file(recovered))
+    }
+
+    /// A copy of the project in which only a part of one file is read. Returns `None` if there is no such file.
+    ///
+    /// The copy is for checking that file. A rewrite must not use it.
+    pub fn with_excerpt(&self, path: &str, excerpt: Excerpt) -> Option<Self> {
+        Some(self.with_file(self.file(path)?.with_excerpt(excerpt)))
+    }
+
+    fn with_file(&self, file: File) -> Self {
         let mut project = self.clone();
-        Arc::make_mut(&mut project.files).insert(file.path.clone(), Some(Arc::new(recovered)));
-        Some(project)
+        Arc::make_mut(&mut project.files).insert(file.path.clone(), Some(Arc::new(file)));
+        project
     }
 }
 

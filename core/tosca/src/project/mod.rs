@@ -4,6 +4,7 @@
 //! The files:
 //!
 //! - `files` has [`ProjectFiles`], the set of files, and `file` has one [`File`] with its parsed document.
+//! - `excerpt` says which part of a large file to read after a small edit.
 //! - `builtin` has the files that every project can import, such as the normative types.
 //! - `settings` reads `tela.yaml`, `meta` reads `TOSCA.meta`, and `choices` records what the user has picked.
 //!
@@ -21,6 +22,7 @@
 mod builtin;
 mod choices;
 mod detection;
+mod excerpt;
 mod file;
 mod files;
 mod imports;
@@ -36,6 +38,7 @@ mod unreadable;
 pub use self::builtin::SIMPLE_PROFILE_NAMES;
 pub use self::choices::{CandidateId, Choice, ChoiceKind, Choices};
 pub use self::detection::{is_tosca, looks_like_tosca};
+pub use self::excerpt::{Excerpt, OmittedTemplate};
 pub use self::file::File;
 pub use self::files::{Binaries, ProjectFiles};
 pub use self::imports::{ImportResolution, ImportResolver, local_path};

@@ -1,11 +1,11 @@
 //! Finds the abstract nodes whose substitution never ends, whichever implementations are chosen.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use tela_text::FileId;
 
 use super::{MAX_SUBSTITUTION_DEPTH, is_abstract, passed_arguments, rank_implementations};
-use crate::topology::{Arguments, CatalogEntry, NodeId, SemanticModel};
+use crate::topology::{Access, Arguments, CatalogEntry, NodeId, SemanticModel};
 
 /// After it has entered this many implementations, the search gives up and reports nothing more.
 const MAX_VISITS: usize = 2_000;
@@ -13,9 +13,16 @@ const MAX_VISITS: usize = 2_000;
 /// The abstract nodes whose substitution never ends, each with the paths of the files that it goes through.
 pub fn endless_substitutions(model: SemanticModel) -> Vec<(NodeId, Vec<String>)> {
     let mut search = Search::default();
-    abstract_nodes(model)
-        .filter_map(|node| Some((node, search.find_recursion(model, node)?)))
-        .collect()
+    let mut endless = Vec::new();
+    for node in abstract_nodes(model) {
+        model.topology.log(Access::Together(node));
+        endless.extend(search.find_recursion(model, node).map(|files| (node, files)));
+    }
+    // An implementation may be this very file, or may import it.
+    if search.files_entered.contains(&model.entry().id) {
+        model.topology.log(Access::Everything);
+    }
+    endless
 }
 
 fn abstract_nodes(model: SemanticModel<'_>) -> impl Iterator<Item = NodeId> {
@@ -47,6 +54,8 @@ struct Search {
     stack: Vec<Visit>,
     results: HashMap<Visit, Option<Vec<String>>>,
     visit_count: usize,
+    /// The files of the implementations that have abstract nodes themselves.
+    files_entered: HashSet<FileId>,
 }
 
 impl Search {
@@ -72,6 +81,7 @@ impl Search {
             return None;
         }
 
+        self.files_entered.extend(inner.types.scope.files().map(|file| file.id));
         let passed = passed_arguments(outer, node, inner);
         let visit = Visit::new(implementation.file.id, &passed);
         if self.stack.contains(&visit) || self.stack.len() >= MAX_SUBSTITUTION_DEPTH {

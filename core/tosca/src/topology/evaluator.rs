@@ -1,11 +1,10 @@
 //! Computes values as far as they are known at design time, following `get_input` and `get_property`.
 
-use std::collections::HashMap;
-
 use tela_text::Span;
+use tela_text::collections::HashMap;
 use tela_yaml::{Node, ScalarKind, Step};
 
-use super::{MemberPath, NodeId, Owner, PathResolution, SemanticModel, ValueSource};
+use super::{Access, MemberPath, NodeId, Owner, PathResolution, SemanticModel, ValueSource};
 use crate::ast::{Call, Clause, FunctionKind};
 use crate::types::{ConstValue, Operators, Primitive, Schema, ValueShape};
 
@@ -51,7 +50,7 @@ impl<'a> Evaluator<'a> {
         Self {
             model,
             operators: Operators::new(model.types),
-            cache: HashMap::new(),
+            cache: HashMap::default(),
             depth: 0,
             used_input_default: false,
             cyclic_calls: Vec::new(),
@@ -109,6 +108,8 @@ impl<'a> Evaluator<'a> {
 
     fn evaluate_in(&mut self, yaml: &Node, schema: &Schema, environment: Environment) -> ConstValue {
         if self.depth >= MAX_DEPTH {
+            // How far a chain is followed depends on which values happen to be in the cache.
+            self.model.topology.log(Access::Everything);
             return ConstValue::Unknown;
         }
         let types = self.model.types;
@@ -252,7 +253,11 @@ impl<'a> Evaluator<'a> {
     fn evaluate_cached(&mut self, yaml: &Node, schema: &Schema, owner: Owner) -> Option<ConstValue> {
         let key = (yaml.span(), owner);
         match self.cache.get(&key) {
-            Some(CacheEntry::InProgress) => return None,
+            Some(CacheEntry::InProgress) => {
+                // Where a cycle is noticed depends on which of all its readers comes first.
+                self.model.topology.log(Access::Everything);
+                return None;
+            }
             Some(CacheEntry::Done {
                 value,
                 used_input_default,

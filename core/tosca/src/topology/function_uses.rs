@@ -3,10 +3,10 @@
 //! Unlike the [sites](super::ValueSite), which follow the text, this lists a call in a type once for each template that
 //! inherits it.
 
-use std::collections::HashMap;
 use std::sync::Arc;
 
 use tela_text::Span;
+use tela_text::collections::HashMap;
 use tela_yaml::{Name, Node};
 
 use super::operations::interface_inputs;
@@ -55,30 +55,8 @@ struct NamedValue<'a> {
 impl<'a> SemanticModel<'a> {
     /// The calls in the properties and operation inputs of all nodes, capabilities and relationships.
     pub fn function_uses(self) -> Vec<FunctionUse<'a>> {
-        let mut collector = FunctionUseCollector {
-            model: self,
-            values_by_type: HashMap::new(),
-            uses: Vec::new(),
-        };
-        for node in self.topology.node_ids() {
-            let owner = Owner::Node(node);
-            let template = &self.topology[node].template;
-            let node_type = self.type_of(node);
-
-            collector.add(
-                owner,
-                node_type.map(|node_type| &node_type.members),
-                Some(&template.assignments),
-            );
-            for (name, capability) in node_type.iter().flat_map(|node_type| &node_type.capabilities) {
-                collector.add(owner, Some(&capability.members), template.capability(name));
-            }
-        }
-        for relationship in &self.topology.relationships {
-            let owner = Owner::Relationship(relationship.id);
-            collector.add(owner, Some(&relationship.members), Some(&relationship.assignments));
-        }
-        collector.uses
+        let mut finder = FunctionUseFinder::new(self);
+        self.topology.node_ids().flat_map(|node| finder.uses_of(node)).collect()
     }
 
     /// The call that some YAML is, according to the TOSCA version of its file.
@@ -96,15 +74,6 @@ impl<'a> SemanticModel<'a> {
         calls
     }
 
-    /// The node that an owner is, or the source if it is a relationship.
-    pub fn owning_node(self, owner: Owner) -> Option<NodeId> {
-        match owner {
-            Owner::Node(node) => Some(node),
-            Owner::Relationship(id) => Some(self.topology.relationship(id).source),
-            _ => None,
-        }
-    }
-
     /// Where to report a problem with a call: at the call, or if it is inherited, at the template that inherits it.
     pub fn span_to_report(self, function_use: &FunctionUse) -> Span {
         match function_use.owner {
@@ -117,22 +86,65 @@ impl<'a> SemanticModel<'a> {
     }
 }
 
-struct FunctionUseCollector<'a> {
+/// Lists the [`FunctionUse`]s of one node after another.
+pub struct FunctionUseFinder<'a> {
     model: SemanticModel<'a>,
-    /// The values with calls that each type gives. Most nodes share a few types, and most types have no such value.
-    values_by_type: HashMap<*const Members, Vec<NamedValue<'a>>>,
-    uses: Vec<FunctionUse<'a>>,
+    /// The values with calls that the members of a type give. Most nodes share a few types.
+    values_by_members: HashMap<*const Members, Vec<NamedValue<'a>>>,
 }
 
-impl<'a> FunctionUseCollector<'a> {
-    fn add(&mut self, owner: Owner, members: Option<&'a Arc<Members>>, assignments: Option<&'a Arc<Assignments>>) {
+impl<'a> FunctionUseFinder<'a> {
+    /// Creates a finder for the nodes of a service.
+    pub fn new(model: SemanticModel<'a>) -> Self {
+        Self {
+            model,
+            values_by_members: HashMap::default(),
+        }
+    }
+
+    /// The calls in the properties and operation inputs of a node, and of its capabilities and relationships.
+    pub fn uses_of(&mut self, node: NodeId) -> Vec<FunctionUse<'a>> {
+        let model = self.model;
+        let template = &model.topology[node].template;
+        let node_type = model.type_of(node);
+        let mut uses = Vec::new();
+
+        let members = node_type.map(|node_type| &node_type.members);
+        self.add(Owner::Node(node), members, Some(&template.assignments), &mut uses);
+        for (name, capability) in node_type.iter().flat_map(|node_type| &node_type.capabilities) {
+            self.add(
+                Owner::Node(node),
+                Some(&capability.members),
+                template.capability(name),
+                &mut uses,
+            );
+        }
+        for relationship in model.topology.relationships_of(node) {
+            let owner = Owner::Relationship(relationship.id);
+            self.add(
+                owner,
+                Some(&relationship.members),
+                Some(&relationship.assignments),
+                &mut uses,
+            );
+        }
+        uses
+    }
+
+    fn add(
+        &mut self,
+        owner: Owner,
+        members: Option<&'a Arc<Members>>,
+        assignments: Option<&'a Arc<Assignments>>,
+        uses: &mut Vec<FunctionUse<'a>>,
+    ) {
         let model = self.model;
         let assigned = assignments
             .map(|assignments| assigned_values(assignments))
             .unwrap_or_default();
         let defined = match members {
             Some(members) => self
-                .values_by_type
+                .values_by_members
                 .entry(Arc::as_ptr(members))
                 .or_insert_with(|| defined_values_with_calls(model, members))
                 .as_slice(),
@@ -149,7 +161,7 @@ impl<'a> FunctionUseCollector<'a> {
             .chain(defined.iter().filter(|value| !is_overridden(value)))
         {
             for call in model.getter_calls_in(value.yaml) {
-                self.uses.push(FunctionUse {
+                uses.push(FunctionUse {
                     call,
                     owner,
                     purpose: value.purpose,

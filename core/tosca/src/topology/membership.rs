@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use tela_text::collections::{IndexMap, IndexSet};
 use tela_yaml::Name;
 
-use super::{NodeId, SemanticModel, Topology};
+use super::{Access, NodeId, SemanticModel, Topology};
 use crate::ast::{GroupOrPolicy, Restriction, TypeKind};
 use crate::project::TypeId;
 
@@ -131,6 +131,7 @@ impl<'a> SemanticModel<'a> {
     /// The nodes that a policy applies to. A policy with no `targets` may apply to every node.
     pub fn policy_targets(self, policy: &'a GroupOrPolicy, memberships: &Memberships<'a>) -> Vec<NodeId> {
         if policy.members.is_empty() {
+            self.topology.log(Access::Everything);
             self.topology.node_ids().collect()
         } else {
             self.member_nodes(policy, memberships)

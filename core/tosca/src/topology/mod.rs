@@ -38,8 +38,10 @@
 //! | Values | `sites`, `member_path`, `inherited_values`, `input_properties`, `evaluator` |
 //! | Functions such as `get_property` | `function_uses`, `paths`, `availability` |
 //! | Substitution mappings | `feature`, `mappings`, `parameter_mappings` |
+//! | Checking one node template at a time | `parts`, `access_log` |
 //! | Finding the definition and the uses of a name | `mentions` |
 
+mod access_log;
 mod artifacts;
 mod availability;
 mod builder;
@@ -56,6 +58,7 @@ mod model;
 mod operations;
 mod order;
 mod parameter_mappings;
+mod parts;
 mod paths;
 mod reachability;
 mod requirements;
@@ -68,10 +71,12 @@ use tela_text::Span;
 use tela_text::collections::IndexMap;
 use tela_yaml::{Name, Node};
 
+pub use self::access_log::Access;
+use self::access_log::AccessLog;
 pub use self::availability::{Availability, DeploymentPoint};
 pub use self::evaluator::Evaluator;
 pub use self::feature::Feature;
-pub use self::function_uses::{FunctionUse, ValuePurpose};
+pub use self::function_uses::{FunctionUse, FunctionUseFinder, ValuePurpose};
 pub use self::inherited_values::InheritedValue;
 pub use self::input_properties::PropertyForInput;
 pub use self::mappings::{MappedCount, MappingDestination, MappingEntry, MappingTable};
@@ -82,6 +87,8 @@ pub use self::model::{Arguments, CatalogEntry, SemanticModel, ServiceCatalog, Se
 pub use self::operations::BoundOperation;
 pub use self::order::Precedence;
 pub use self::parameter_mappings::ParameterMapping;
+use self::parts::PartBoundary;
+pub use self::parts::ServicePart;
 pub use self::paths::{
     DeferredTarget, PATH_KEYWORDS, PathEnd, PathError, PathResolution, PropertyHolder, SelfBinding, TracedStep,
     ValueSource,
@@ -132,6 +139,9 @@ pub struct Topology {
     pub repositories: Vec<Name>,
     /// The paths of the files that artifacts and operations name, except for those in a repository.
     pub artifact_files: Vec<Name>,
+    /// Where the part of each node starts in the lists above, and then where the rest of the service does.
+    part_starts: Vec<PartBoundary>,
+    access_log: AccessLog,
     /// Which nodes wait for which. It is worked out when it is first needed.
     waiting: OnceLock<Reachability>,
 }
@@ -239,14 +249,13 @@ impl Topology {
         &self.relationships[id.0]
     }
 
-    /// The relationships that start at a node.
-    pub fn relationships_of(&self, source: NodeId) -> impl Iterator<Item = &Relationship> {
-        let first = self
-            .relationships
-            .partition_point(|relationship| relationship.source < source);
-        self.relationships[first..]
-            .iter()
-            .take_while(move |relationship| relationship.source == source)
+    /// The node that an owner is, or the source if it is a relationship.
+    pub fn owning_node(&self, owner: Owner) -> Option<NodeId> {
+        match owner {
+            Owner::Node(node) => Some(node),
+            Owner::Relationship(id) => Some(self.relationship(id).source),
+            _ => None,
+        }
     }
 
     /// The relationships that a node has for one of its requirements.

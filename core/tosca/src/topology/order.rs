@@ -8,7 +8,7 @@ use petgraph::graph::{DiGraph, NodeIndex};
 use petgraph::visit::{Dfs, Reversed, Walker};
 
 use super::reachability::Reachability;
-use super::{NodeId, Relationship, SemanticModel, Topology};
+use super::{Access, NodeId, Relationship, SemanticModel, Topology};
 use crate::project::TypeId;
 use crate::types::Types;
 
@@ -48,7 +48,7 @@ impl SemanticModel<'_> {
 
 /// The strongly connected components of the nodes: the largest sets in which every node depends on every other.
 struct Components {
-    /// The first node of each component in the file.
+    /// For each component that has a cycle, its first node in the file.
     first_nodes: Vec<NodeId>,
     /// For each node, the number of its component.
     numbers: Vec<usize>,
@@ -106,15 +106,21 @@ impl Topology {
 
     /// Whether `from` is `to` or waits for it, directly or not.
     pub fn waits_for(&self, from: NodeId, to: NodeId) -> bool {
-        let waiting = self
-            .waiting
-            .get_or_init(|| Reachability::of(&self.graph(Precedence::Weak)));
-        waiting.leads_to(from.0, to.0)
+        self.log(Access::Order { from, to });
+        // The most common case needs no look at the whole graph.
+        self.dependencies(from).any(|(_, target)| target == to) || self.waiting().leads_to(from.0, to.0)
+    }
+
+    fn waiting(&self) -> &Reachability {
+        self.waiting
+            .get_or_init(|| Reachability::of(&self.graph(Precedence::Weak)))
     }
 
     /// One shortest chain of at most `max_length` relationships by which `from` waits for `to`.
     pub fn dependency_chain(&self, from: NodeId, to: NodeId, max_length: usize) -> Option<Vec<&Relationship>> {
-        self.shortest_chain(from, to, Precedence::Weak, max_length, |node| self.waits_for(node, to))
+        self.log(Access::Order { from, to });
+        let waits = |node: NodeId| self.waiting().leads_to(node.0, to.0);
+        self.shortest_chain(from, to, Precedence::Weak, max_length, waits)
     }
 
     /// For each node, whether it is `id` or waits for it, directly or not.
@@ -158,8 +164,11 @@ impl Topology {
     fn components(&self, weakest: Precedence) -> Components {
         let mut first_nodes = Vec::new();
         let mut numbers = vec![0; self.nodes.len()];
-        for (number, component) in kosaraju_scc(&self.graph(weakest)).iter().enumerate() {
-            first_nodes.extend(component.iter().min().map(|node| NodeId(node.index())));
+        let graph = self.graph(weakest);
+        for (number, component) in kosaraju_scc(&graph).iter().enumerate() {
+            let first = component.iter().min();
+            let first_in_cycle = first.filter(|&&first| component.len() > 1 || graph.contains_edge(first, first));
+            first_nodes.extend(first_in_cycle.map(|node| NodeId(node.index())));
             for node in component {
                 numbers[node.index()] = number;
             }

@@ -134,7 +134,7 @@ impl FormBuilder<'_> {
             let call = &reading.call;
             if call.function() == FunctionKind::GetArtifact
                 && call.arguments.get(1).and_then(Node::text) == Some(artifact)
-                && let Some(reader) = model.owning_node(reading.owner)
+                && let Some(reader) = model.topology.owning_node(reading.owner)
                 && self.first_node_of_path(call, reader) == Some(node)
             {
                 users.push(format!("{} › {}", model.topology.name(reader), reading.name));

@@ -215,7 +215,7 @@ impl FormBuilder<'_> {
         };
 
         let mut attributes = Vec::new();
-        let mut nodes: Vec<_> = model.owning_node(owner).into_iter().collect();
+        let mut nodes: Vec<_> = model.topology.owning_node(owner).into_iter().collect();
         if let Owner::Relationship(id) = owner {
             let relationship = &model.topology.relationships[id.0];
             attributes.extend(attributes_at(&[Value::text("SELF")], &relationship.members));

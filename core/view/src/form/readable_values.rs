@@ -108,7 +108,7 @@ impl<'a> ReadingField<'a> {
     fn nodes_by_closeness(&self) -> IndexSet<NodeId> {
         let topology = self.model.topology;
         let mut nodes = IndexSet::default();
-        if let Some(own_node) = self.model.owning_node(self.owner) {
+        if let Some(own_node) = self.model.topology.owning_node(self.owner) {
             nodes.insert(own_node);
             nodes.extend(
                 topology
@@ -169,7 +169,7 @@ impl<'a> ReadingField<'a> {
 
     /// Whether a member has the field's type, and is not the very property that the field is in.
     fn can_read(&self, node: NodeId, member: &MemberPath, schema: &Schema) -> bool {
-        let is_own_property = self.model.owning_node(self.owner) == Some(node)
+        let is_own_property = self.model.topology.owning_node(self.owner) == Some(node)
             && self
                 .path_in_node
                 .as_ref()
@@ -197,8 +197,9 @@ impl<'a> ReadingField<'a> {
             Owner::Relationship(id) => model.topology.relationships[id.0].target.node() == Some(node),
             _ => false,
         };
-        let prefers_path =
-            model.owning_node(self.owner) == Some(node) || is_own_target || model.types.scope.project.is_strict;
+        let prefers_path = model.topology.owning_node(self.owner) == Some(node)
+            || is_own_target
+            || model.types.scope.project.is_strict;
         if prefers_path && let Some(path) = model.path_from_self(self.owner, node) {
             return path;
         }

@@ -37,7 +37,7 @@ fn reads_between_nodes(model: SemanticModel) -> Vec<DataRead> {
                 model
                     .topology
                     .resolve_call(model.types, &function_use.call, function_use.owner)
-            && let Some(reader) = model.owning_node(function_use.owner)
+            && let Some(reader) = model.topology.owning_node(function_use.owner)
             && reader != end.node
         {
             let members = by_reader_and_node.entry((reader, end.node)).or_default();

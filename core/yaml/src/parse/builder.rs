@@ -42,8 +42,8 @@ struct OpenCollection {
     style: CollectionStyle,
     start: usize,
     anchor: AnchorId,
-    /// The items so far, or the keys and the values in turn.
-    children: Vec<Node>,
+    /// Where its children start in [`TreeBuilder::children`].
+    first_child: usize,
     size_of_children: ExpandedSize,
 }
 
@@ -54,6 +54,8 @@ pub(super) struct TreeBuilder<'a> {
     tree: Tree,
     /// The collections that the next node is nested in, the outermost first.
     open: Vec<OpenCollection>,
+    /// The children so far of each open collection: its items, or its keys and values in turn.
+    children: Vec<Node>,
     anchors: HashMap<AnchorId, (Node, ExpandedSize)>,
     /// The number of nodes that the aliases so far expand to.
     aliased_nodes: usize,
@@ -75,6 +77,7 @@ impl<'a> TreeBuilder<'a> {
                 errors: Vec::new(),
             },
             open: Vec::new(),
+            children: Vec::new(),
             anchors: HashMap::new(),
             aliased_nodes: 0,
             last_end: 0,
@@ -216,7 +219,7 @@ impl<'a> TreeBuilder<'a> {
             style,
             start,
             anchor,
-            children: Vec::new(),
+            first_child: self.children.len(),
             size_of_children: ExpandedSize::default(),
         });
         Ok(())
@@ -234,14 +237,15 @@ impl<'a> TreeBuilder<'a> {
             self.last_end
         };
 
+        let children = self.children.drain(collection.first_child..);
         let content = match collection.kind {
             CollectionKind::List => Content::List {
-                items: collection.children.into(),
+                items: children.collect(),
                 style,
             },
             CollectionKind::Map => {
-                let written = pair_up(collection.children);
-                let effective = effective_entries(&written, &mut self.tree.errors);
+                let written = pair_up(children);
+                let effective = effective_entries(&written, &mut self.tree.errors).map(Box::new);
                 Content::Map {
                     written,
                     effective,
@@ -270,7 +274,7 @@ impl<'a> TreeBuilder<'a> {
         };
         parent.size_of_children.nodes += size.nodes;
         parent.size_of_children.depth = parent.size_of_children.depth.max(size.depth);
-        parent.children.push(node);
+        self.children.push(node);
         Ok(())
     }
 
@@ -312,10 +316,9 @@ fn scalar_node(span: Span, text: &str, kind: ScalarKind, quoting: Quoting) -> No
 }
 
 /// Makes entries of keys and values that come in turn.
-fn pair_up(keys_and_values: Vec<Node>) -> Box<[Entry]> {
+fn pair_up(mut keys_and_values: impl ExactSizeIterator<Item = Node>) -> Box<[Entry]> {
     let mut entries = Vec::with_capacity(keys_and_values.len() / 2);
-    let mut nodes = keys_and_values.into_iter();
-    while let (Some(key), Some(value)) = (nodes.next(), nodes.next()) {
+    while let (Some(key), Some(value)) = (keys_and_values.next(), keys_and_values.next()) {
         entries.push(Entry { key, value });
     }
     entries.into_boxed_slice()

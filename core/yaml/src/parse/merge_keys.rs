@@ -1,9 +1,10 @@
 //! Works out the entries that a map really has: without duplicate keys, and with what the merge key `<<` brings in.
 
 use std::borrow::Cow;
-use std::collections::{HashMap, hash_map};
+use std::collections::hash_map;
 
 use tela_text::Span;
+use tela_text::collections::HashMap;
 
 use super::{YamlError, YamlErrorKind};
 use crate::{Entry, Node, Value};
@@ -43,7 +44,8 @@ pub(super) fn effective_entries(written: &[Entry], errors: &mut Vec<YamlError>) 
         return None;
     }
 
-    let mut key_spans: HashMap<KeyIdentity, Span> = HashMap::with_capacity(written.len());
+    let mut key_spans: HashMap<KeyIdentity, Span> =
+        HashMap::with_capacity_and_hasher(written.len(), Default::default());
     let mut effective: Vec<&Entry> = Vec::with_capacity(written.len());
     for entry in written.iter().filter(|entry| !entry.is_merge()) {
         match key_spans.entry(KeyIdentity::of(&entry.key)) {

@@ -3,19 +3,20 @@
 //! granit-parser does the parsing, and `builder` makes nodes of its events. It asks `tags` for the kind of each scalar,
 //! `merge_keys` for the entries that each map really has, and `syntax_error` to explain a failure.
 //!
-//! Two modules build on [`parse`]: `recovery` reads what it can of a text with syntax errors, and `reparse` updates a
-//! tree after a small change.
+//! Two modules build on [`parse`]: `recovery` reads what it can of a text with syntax errors, and `excerpt` reads some
+//! entries of a large text.
 
 mod builder;
 mod error;
+mod excerpt;
 mod merge_keys;
 mod recovery;
-mod reparse;
 mod syntax_error;
 mod tags;
 
 use builder::TreeBuilder;
 pub use error::{YamlError, YamlErrorKind};
+pub use excerpt::TextExcerpt;
 use granit_parser::Parser;
 pub use recovery::{Recovery, SkippedEntry, recover};
 use tela_text::{FileId, Source, Span};

@@ -5,6 +5,7 @@
 
 use std::sync::Arc;
 
+use compact_str::CompactString;
 use tela_text::Span;
 
 use super::{ScalarKind, scalar};
@@ -24,8 +25,8 @@ struct NodeData {
 #[derive(Debug)]
 pub(crate) enum Content {
     Scalar {
-        /// The text without quotes, and with escape sequences decoded.
-        text: Box<str>,
+        /// The text without quotes, and with escape sequences decoded. Most are short enough to need no allocation.
+        text: CompactString,
         kind: ScalarKind,
         quoting: Quoting,
     },
@@ -37,7 +38,8 @@ pub(crate) enum Content {
         /// The entries in the text, including merge keys and duplicates.
         written: Box<[Entry]>,
         /// The entries with merge keys applied and duplicates dropped, if those differ from the written ones.
-        effective: Option<Box<[Entry]>>,
+        /// The second box makes a node small enough for one cache line.
+        effective: Option<Box<Box<[Entry]>>>,
         style: CollectionStyle,
     },
     /// An alias such as `*defaults`, with the node that has the anchor.
@@ -173,7 +175,7 @@ impl Node {
     /// The entries of a map, or `None` for any other node. Merge keys are applied, and duplicate keys dropped.
     pub fn as_map(&self) -> Option<&[Entry]> {
         match self.resolve_alias().content() {
-            Content::Map { written, effective, .. } => Some(effective.as_ref().unwrap_or(written)),
+            Content::Map { written, effective, .. } => Some(effective.as_deref().unwrap_or(written)),
             _ => None,
         }
     }

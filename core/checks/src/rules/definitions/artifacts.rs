@@ -4,27 +4,33 @@
 
 use tela_tosca::ast::ArtifactDefinition;
 use tela_tosca::diagnostic::{Diagnostic, Rule, Topic};
-use tela_tosca::project::TypeId;
-use tela_tosca::topology::SemanticModel;
+use tela_tosca::topology::{NodeId, SemanticModel};
+use tela_tosca::types::Type;
 use tela_yaml::Name;
 
 use crate::Report;
 
 pub(crate) fn check(model: SemanticModel, report: &mut Report) {
     let types = model.types;
-    let may_define =
-        |id: TypeId, artifact: &Name| !types[id].members.is_complete || types[id].artifacts.contains(artifact);
-
     for id in types.scope.type_ids() {
         let derivation = types[id].derivation;
-        let may_inherit =
-            |name: &Name| derivation.is_broken() || derivation.parent().is_some_and(|parent| may_define(parent, name));
+        let may_inherit = |name: &Name| {
+            derivation.is_broken()
+                || derivation
+                    .parent()
+                    .is_some_and(|parent| may_define(&types[parent], name))
+        };
         check_keynames(model, &types.scope.definition(id).artifacts, may_inherit, report);
     }
-    for node in model.topology.nodes.values() {
-        let may_inherit = |name: &Name| node.type_id.is_none_or(|id| may_define(id, name));
-        check_keynames(model, &node.template.artifacts, may_inherit, report);
-    }
+}
+
+pub(crate) fn check_node(model: SemanticModel, node: NodeId, report: &mut Report) {
+    let may_inherit = |name: &Name| model.type_of(node).is_none_or(|node_type| may_define(node_type, name));
+    check_keynames(model, &model.topology[node].template.artifacts, may_inherit, report);
+}
+
+fn may_define(node_type: &Type, artifact: &Name) -> bool {
+    !node_type.members.is_complete || node_type.artifacts.contains(artifact)
 }
 
 fn check_keynames(

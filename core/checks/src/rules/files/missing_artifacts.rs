@@ -5,10 +5,11 @@
 use tela_text::path;
 use tela_tosca::diagnostic::{Diagnostic, Rule};
 use tela_tosca::topology::SemanticModel;
+use tela_yaml::Name;
 
 use crate::Report;
 
-pub(crate) fn check(model: SemanticModel, report: &mut Report) {
+pub(crate) fn check_files(model: SemanticModel, artifact_files: &[Name], report: &mut Report) {
     let project = &model.types.scope.project;
     let Some(binaries) = &project.binaries else { return };
     let is_folder = |folder: &str| {
@@ -16,7 +17,7 @@ pub(crate) fn check(model: SemanticModel, report: &mut Report) {
         all_paths.any(|file| path::is_within(file, folder))
     };
 
-    for written in &model.topology.artifact_files {
+    for written in artifact_files {
         let is_project_file = path::looks_like_file(written) && !written.starts_with('/');
         if is_project_file
             && let Some((artifact_path, _)) = model.locate_artifact_file(written.node())

@@ -2,13 +2,14 @@
 
 use tela_tosca::project::Lookup;
 use tela_tosca::topology::SemanticModel;
+use tela_yaml::Name;
 
 use crate::Report;
 use crate::messages::unknown_repository;
 
-pub(crate) fn check(model: SemanticModel, report: &mut Report) {
+pub(crate) fn check_names(model: SemanticModel, repositories: &[Name], report: &mut Report) {
     let scope = &model.types.scope;
-    for name in &model.topology.repositories {
+    for name in repositories {
         let span = name.span();
         if matches!(scope.repository(span.file, name), Lookup::Undefined) {
             report.push(unknown_repository(scope.file(span.file), name).warning_if_lenient(model.language_at(span)));

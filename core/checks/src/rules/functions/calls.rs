@@ -3,10 +3,11 @@
 
 use std::collections::HashSet;
 
+use tela_text::FileId;
 use tela_tosca::ast::Call;
 use tela_tosca::diagnostic::{Diagnostic, Rule, SuggestedFix, closest};
 use tela_tosca::project::{File, Lookup};
-use tela_tosca::topology::{Owner, SemanticModel, ValueRole, ValueSite};
+use tela_tosca::topology::{SemanticModel, ValueRole, ValueSite};
 use tela_tosca::types::{BUILT_IN_FUNCTIONS_2_0, ValueKinds, built_in_signature};
 use tela_yaml::{Name, Node, ScalarKind};
 
@@ -18,28 +19,33 @@ use crate::value_checker::ValueChecker;
 
 const ESCAPE_HELP: &str = "to start a string with `$`, double it";
 
-pub(crate) fn check(model: SemanticModel, report: &mut Report) {
-    let mut checker = ValueChecker::new(model, Owner::Service, report);
-    let mut undefined_functions = HashSet::new();
-    for site in &model.topology.sites {
-        let inference = TypeInference::at(model, site);
-        checker.owner = site.owner;
-        for call in site.calls(model.types) {
-            let Some(problem) = call_problem(inference, &call, &mut checker) else {
-                continue;
-            };
-            // An undefined function is one mistake, however often a file calls it. A misspelling is fixed in each place.
-            let is_undefined = problem.rule == Rule::UnknownFunction && problem.fix.is_none();
-            if !is_undefined || undefined_functions.insert((problem.span.file, call.name.clone())) {
-                checker.report.push(problem);
-            }
-        }
+/// The undefined functions that have been reported, by file. Each is one mistake, however often a file calls it.
+pub(crate) type UndefinedFunctions = HashSet<(FileId, Name)>;
 
-        let count_before = checker.report.len();
-        check_calls_are_alone_in_their_maps(model, &site.value, checker.report);
-        if checker.report.len() == count_before {
-            checker.report.extend(wrong_kind_for_role(inference, site));
+pub(crate) fn check_call(
+    checker: &mut ValueChecker,
+    site: &ValueSite,
+    call: &Call,
+    undefined: &mut UndefinedFunctions,
+) {
+    let Some(problem) = call_problem(TypeInference::at(checker.model, site), call, checker) else {
+        return;
+    };
+    // A misspelling has to be fixed in each place.
+    if problem.rule == Rule::UnknownFunction && problem.fix.is_none() {
+        checker.model.topology.log_together(site.owner);
+        if !undefined.insert((problem.span.file, call.name.clone())) {
+            return;
         }
+    }
+    checker.report.push(problem);
+}
+
+pub(crate) fn check_site(model: SemanticModel, site: &ValueSite, report: &mut Report) {
+    let count_before = report.len();
+    check_calls_are_alone_in_their_maps(model, &site.value, report);
+    if report.len() == count_before {
+        report.extend(wrong_kind_for_role(TypeInference::at(model, site), site));
     }
 }
 

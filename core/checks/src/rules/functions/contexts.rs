@@ -7,12 +7,8 @@ use tela_tosca::types::Properties;
 
 use crate::Report;
 
-pub(crate) fn check(model: SemanticModel, report: &mut Report) {
-    for site in &model.topology.sites {
-        for call in site.calls(model.types) {
-            report.extend(misplaced_keyword(model, &call, site).or_else(|| misplaced_index_function(&call, site)));
-        }
-    }
+pub(crate) fn check_call(model: SemanticModel, site: &ValueSite, call: &Call, report: &mut Report) {
+    report.extend(misplaced_keyword(model, call, site).or_else(|| misplaced_index_function(call, site)));
 }
 
 /// A relationship has no `HOST`, and the service has no `SELF` (1.3 section 4.1, 2.0 section 10.3).
@@ -21,7 +17,11 @@ fn misplaced_keyword(model: SemanticModel, call: &Call, site: &ValueSite) -> Opt
         return None;
     }
     let keyword = call.head()?;
-    if !PATH_KEYWORDS.contains(&keyword.as_str()) || model.topology.node_id(&keyword).is_some() {
+    if !PATH_KEYWORDS.contains(&keyword.as_str()) {
+        return None;
+    }
+    model.topology.log_read(site.owner, &keyword);
+    if model.topology.node_id(&keyword).is_some() {
         return None;
     }
     // In 2.0 no other keyword can start a path anywhere, which `paths` reports.

@@ -19,11 +19,9 @@ const MAX_LISTED_RELATIONSHIPS: usize = 8;
 /// The operations that deploy a node, in the order in which they run.
 const LIFECYCLE: [&str; 3] = ["create", "configure", "start"];
 
-pub(crate) fn check(model: SemanticModel, report: &mut Report) {
-    for function_use in &model.function_uses() {
-        if function_use.call.function() != FunctionKind::GetInput {
-            report.extend(first_early_read(model, function_use));
-        }
+pub(crate) fn check_function_use(model: SemanticModel, function_use: &FunctionUse, report: &mut Report) {
+    if function_use.call.function() != FunctionKind::GetInput {
+        report.extend(first_early_read(model, function_use));
     }
 }
 
@@ -165,6 +163,7 @@ impl AttributeRead<'_> {
         let topology = self.model.topology;
         let node = self
             .model
+            .topology
             .owning_node(self.function_use.owner)
             .map_or("", |node| topology.name(node));
         match (self.function_use.owner, self.function_use.purpose) {

@@ -5,39 +5,35 @@
 
 use tela_tosca::ast::{Call, FunctionKind};
 use tela_tosca::diagnostic::{Diagnostic, Rule};
-use tela_tosca::topology::{NodeId, Owner, PathResolution, Relationship, SemanticModel, Target, TracedStep};
+use tela_tosca::topology::{NodeId, Owner, PathResolution, Relationship, SemanticModel, Target, TracedStep, ValueSite};
 use tela_tosca::types::{ValueKinds, ValueShape};
 use tela_yaml::{Node, ScalarKind};
 
 use crate::Report;
 use crate::inference::TypeInference;
 
-pub(crate) fn check(model: SemanticModel, report: &mut Report) {
-    for site in &model.topology.sites {
-        for call in site.calls(model.types) {
-            let is_getter = matches!(
-                call.function(),
-                FunctionKind::GetInput | FunctionKind::GetProperty | FunctionKind::GetAttribute
-            );
-            if is_getter {
-                report.extend(index_of_wrong_kind(TypeInference::at(model, site), &call));
-            }
-
-            let has_path = is_getter || call.name.as_str() == "$value";
-            let is_number = |step: &Node| step.is(ScalarKind::Integer) || step.is(ScalarKind::Float);
-            if has_path && call.arguments.iter().any(is_number) {
-                let problem = negative_or_fractional_index(model, &call)
-                    .or_else(|| index_past_nodes(model, &call))
-                    .or_else(|| index_past_relationships(model, &call, site.owner))
-                    .or_else(|| index_past_list(model, &call, site.owner));
-                report.extend(problem);
-            }
-        }
+pub(crate) fn check_call(model: SemanticModel, site: &ValueSite, call: &Call, report: &mut Report) {
+    let is_getter = matches!(
+        call.function(),
+        FunctionKind::GetInput | FunctionKind::GetProperty | FunctionKind::GetAttribute
+    );
+    if is_getter {
+        report.extend(index_of_wrong_kind(TypeInference::at(model, site), call));
     }
 
-    for relationship in &model.topology.relationships {
-        report.extend(nonexistent_target(model, relationship));
+    let has_path = is_getter || call.name.as_str() == "$value";
+    let is_number = |step: &Node| step.is(ScalarKind::Integer) || step.is(ScalarKind::Float);
+    if has_path && call.arguments.iter().any(is_number) {
+        let problem = negative_or_fractional_index(model, call)
+            .or_else(|| index_past_nodes(model, call))
+            .or_else(|| index_past_relationships(model, call, site.owner))
+            .or_else(|| index_past_list(model, call, site.owner));
+        report.extend(problem);
     }
+}
+
+pub(crate) fn check_relationship(model: SemanticModel, relationship: &Relationship, report: &mut Report) {
+    report.extend(nonexistent_target(model, relationship));
 }
 
 /// Reports a boolean, or a call that gives no integer, as an index into a list. A word there is reported by `paths`.

@@ -4,24 +4,20 @@
 use tela_tosca::ast::{Call, FunctionKind, TypeKind};
 use tela_tosca::diagnostic::{Diagnostic, Rule};
 use tela_tosca::project::Lookup;
-use tela_tosca::topology::{NodeId, Owner, Relationship, SemanticModel};
+use tela_tosca::topology::{NodeId, Owner, Relationship, SemanticModel, ValueSite};
 use tela_yaml::{Name, Node};
 
 use crate::Report;
 use crate::messages::{unknown_interface, unknown_operation};
 
-pub(crate) fn check(model: SemanticModel, report: &mut Report) {
-    for site in &model.topology.sites {
-        for call in site.calls(model.types) {
-            let problem = match call.function() {
-                FunctionKind::GetArtifact => unknown_artifact(model, &call, site.owner),
-                FunctionKind::GetOperationOutput => output_of_unknown_operation(model, &call, site.owner),
-                _ if call.name.as_str() == "get_nodes_of_type" => unknown_node_type(model, &call),
-                _ => None,
-            };
-            report.extend(problem);
-        }
-    }
+pub(crate) fn check_call(model: SemanticModel, site: &ValueSite, call: &Call, report: &mut Report) {
+    let problem = match call.function() {
+        FunctionKind::GetArtifact => unknown_artifact(model, call, site.owner),
+        FunctionKind::GetOperationOutput => output_of_unknown_operation(model, call, site.owner),
+        _ if call.name.as_str() == "get_nodes_of_type" => unknown_node_type(model, call),
+        _ => None,
+    };
+    report.extend(problem);
 }
 
 fn unknown_artifact(model: SemanticModel, call: &Call, owner: Owner) -> Option<Diagnostic> {
@@ -70,6 +66,7 @@ fn node_at_end_of_path(model: SemanticModel, head: &Node, steps: &[Node], owner:
     while let ["RELATIONSHIP", requirement, end, rest @ ..] = remaining {
         let relationships: Vec<&Relationship> = topology.relationships_for(node, requirement).collect();
         let [relationship] = relationships[..] else { return None };
+        topology.log_target(owner, relationship);
         node = node_at_end(relationship, end)?;
         remaining = rest;
     }

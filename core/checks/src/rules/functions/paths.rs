@@ -12,17 +12,13 @@ use crate::Report;
 use crate::inference::TypeInference;
 use crate::messages::{no_such_part, not_an_amount, unknown_member};
 
-pub(crate) fn check(model: SemanticModel, report: &mut Report) {
-    for site in &model.topology.sites {
-        for call in site.calls(model.types) {
-            let problem = match call.function() {
-                FunctionKind::AvailableAllocation => invalid_allocation_path(model, &call, site),
-                _ if call.name.as_str() == "$value" => invalid_value_path(model, &call, site),
-                function => invalid_path(model, &call, function, site),
-            };
-            report.extend(problem);
-        }
-    }
+pub(crate) fn check_call(model: SemanticModel, site: &ValueSite, call: &Call, report: &mut Report) {
+    let problem = match call.function() {
+        FunctionKind::AvailableAllocation => invalid_allocation_path(model, call, site),
+        _ if call.name.as_str() == "$value" => invalid_value_path(model, call, site),
+        function => invalid_path(model, call, function, site),
+    };
+    report.extend(problem);
 }
 
 /// Follows the arguments of a call as the path of `function`.

@@ -4,41 +4,35 @@
 use tela_tosca::ast::{Call, FunctionKind};
 use tela_tosca::diagnostic::{Diagnostic, Rule};
 use tela_tosca::substitution::FilterSubject;
-use tela_tosca::topology::{DeferredTarget, NodeId, Owner, PathResolution, SemanticModel, ValueRole};
+use tela_tosca::topology::{
+    DeferredTarget, NodeId, Owner, PathResolution, Relationship, SemanticModel, ValueRole, ValueSite,
+};
 
 use crate::Report;
 
-pub(crate) fn check(model: SemanticModel, report: &mut Report) {
-    let topology = model.topology;
-    for site in &topology.sites {
-        if !matches!(site.role, ValueRole::Filter) || site.owner == Owner::Type {
-            continue;
-        }
-        let selected_node = if site.owner == Owner::Service {
-            topology.node_at(site.value.span())
-        } else {
-            None
-        };
-        for call in site.calls(model.types) {
-            report.extend(premature_read(model, &call, site.owner, selected_node));
-        }
+pub(crate) fn check_call(model: SemanticModel, site: &ValueSite, call: &Call, report: &mut Report) {
+    if !matches!(site.role, ValueRole::Filter) || site.owner == Owner::Type {
+        return;
     }
+    let selected_node = if site.owner == Owner::Service {
+        model.topology.node_at(site.value.span())
+    } else {
+        None
+    };
+    report.extend(premature_read(model, call, site.owner, selected_node));
+}
 
-    // The filter of a requirement definition applies to each of its assignments that has no target yet.
-    for relationship in &topology.relationships {
-        let Some(requirement) = &relationship.requirement else {
-            continue;
-        };
-        if relationship.target.node().is_some() {
-            continue;
-        }
-        for call in requirement
-            .filters
-            .iter()
-            .flat_map(|filter| model.getter_calls_in(filter))
-        {
-            report.extend(premature_read(model, &call, Owner::Relationship(relationship.id), None));
-        }
+/// The filter of a requirement definition applies to each of its assignments that has no target yet.
+pub(crate) fn check_relationship(model: SemanticModel, relationship: &Relationship, report: &mut Report) {
+    if relationship.target.node().is_some() {
+        return;
+    }
+    let filters = relationship
+        .requirement
+        .iter()
+        .flat_map(|requirement| &requirement.filters);
+    for call in filters.flat_map(|filter| model.getter_calls_in(filter)) {
+        report.extend(premature_read(model, &call, Owner::Relationship(relationship.id), None));
     }
 }
 

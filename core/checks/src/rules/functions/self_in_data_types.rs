@@ -16,22 +16,15 @@ use crate::messages::unknown_member;
 /// How many defaults within defaults are followed. A data type that contains itself could go on forever.
 const MAX_NESTED_DEFAULTS: usize = 8;
 
-pub(crate) fn check(model: SemanticModel, report: &mut Report) {
+/// Returns whether any default reads `SELF`. Only then is there a need for [`check_entity`].
+pub(crate) fn check_data_types(model: SemanticModel, report: &mut Report) -> bool {
     let count_before = report.len();
     for definition in model.types.scope.files().flat_map(|file| &file.document().types) {
         if definition.kind == TypeKind::Data {
             check_data_type(model, definition, report);
         }
     }
-    if report.len() == count_before {
-        return;
-    }
-
-    for entity in &model.topology.entities {
-        if matches!(entity.owner, Owner::Node(_) | Owner::Relationship(_)) {
-            check_template(model, entity, report);
-        }
-    }
+    report.len() > count_before
 }
 
 fn check_data_type(model: SemanticModel, data_type: &TypeDefinition, report: &mut Report) {
@@ -48,7 +41,10 @@ fn check_data_type(model: SemanticModel, data_type: &TypeDefinition, report: &mu
     }
 }
 
-fn check_template(model: SemanticModel, entity: &Entity, report: &mut Report) {
+pub(crate) fn check_entity(model: SemanticModel, entity: &Entity, report: &mut Report) {
+    if !matches!(entity.owner, Owner::Node(_) | Owner::Relationship(_)) {
+        return;
+    }
     for (name, property) in &entity.members.properties {
         let assignment = entity.assignments.properties.iter().find(|(key, _)| key == name);
         let (place, value) = match (assignment, property.fixed_or_default()) {

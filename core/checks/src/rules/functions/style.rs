@@ -15,34 +15,53 @@ use crate::Report;
 
 const STYLE_RULES: [Rule; 3] = [Rule::AttributeInProperty, Rule::ReferenceByName, Rule::InputInOperation];
 
-pub(crate) fn check(model: SemanticModel, report: &mut Report) {
-    let project = &model.types.scope.project;
-    let settings = project.settings(&model.entry().path);
-    let is_on = |rule: Rule| project.is_strict || matches!(settings.level(rule), Some(RuleLevel::On(_)));
-    if !STYLE_RULES.into_iter().any(is_on) {
-        return;
+/// The style rules that are on.
+pub(crate) struct StyleRules {
+    rules: Vec<Rule>,
+    /// How many templates use each call. An alias, a copy or a relationship template can share one.
+    use_counts: HashMap<Span, usize>,
+}
+
+impl StyleRules {
+    pub fn of(model: SemanticModel) -> Self {
+        let project = &model.types.scope.project;
+        let settings = project.settings(&model.entry().path);
+        let is_on = |&rule: &Rule| project.is_strict || matches!(settings.level(rule), Some(RuleLevel::On(_)));
+        let rules: Vec<Rule> = STYLE_RULES.into_iter().filter(is_on).collect();
+
+        let mut use_counts = HashMap::new();
+        if !rules.is_empty() {
+            for function_use in model
+                .function_uses()
+                .iter()
+                .filter(|function_use| !function_use.is_inherited)
+            {
+                *use_counts.entry(function_use.call.name.span()).or_default() += 1;
+            }
+        }
+        Self { rules, use_counts }
     }
 
-    let mut function_uses = model.function_uses();
-    function_uses.retain(|function_use| !function_use.is_inherited);
-    let mut use_counts: HashMap<Span, usize> = HashMap::new();
-    for function_use in &function_uses {
-        *use_counts.entry(function_use.call.name.span()).or_default() += 1;
-    }
+    pub fn check_function_use(&self, model: SemanticModel, function_use: &FunctionUse, report: &mut Report) {
+        if self.rules.is_empty() || function_use.is_inherited {
+            return;
+        }
+        let span = function_use.call.name.span();
+        if model.topology.node_at(span) != model.topology.owning_node(function_use.owner) {
+            model.topology.log_together(function_use.owner);
+        }
 
-    for function_use in &function_uses {
-        // A call that is shared by an alias, a copy or a relationship template would need another fix for each use.
-        let is_shared = use_counts[&function_use.call.name.span()] > 1;
         let warnings = [
             attribute_in_property(function_use),
             reference_by_name(model, function_use),
             input_in_operation(model, function_use),
         ];
         for mut warning in warnings.into_iter().flatten() {
-            if is_shared {
+            // A shared call would need another fix for each use.
+            if self.use_counts[&span] > 1 {
                 warning.fix = None;
             }
-            if is_on(warning.rule) {
+            if self.rules.contains(&warning.rule) {
                 report.push(warning);
             }
         }

@@ -3,6 +3,7 @@
 //! The index of references already says which names are undefined. The work here is to find the most useful help: a
 //! similar name, a profile to import, or an input to declare.
 
+use std::borrow::Cow;
 use std::cell::OnceCell;
 use std::collections::{HashMap, HashSet};
 
@@ -10,7 +11,7 @@ use tela_text::FileId;
 use tela_tosca::ast::TypeKind;
 use tela_tosca::diagnostic::{Diagnostic, FixAction, Rule, SuggestedFix, closest};
 use tela_tosca::project::Scope;
-use tela_tosca::topology::SemanticModel;
+use tela_tosca::topology::{Owner, SemanticModel};
 use tela_tosca::types::{NameResolution, Reference, Schema, SymbolKind};
 use tela_yaml::{Name, Node, Value};
 
@@ -19,48 +20,78 @@ use crate::Report;
 /// How many different names get a suggestion. Each is compared with all defined names, which is slow in a large file.
 const MAX_SUGGESTIONS: usize = 200;
 
-pub(crate) fn check(model: SemanticModel, report: &mut Report) {
-    let mut defined_names = DefinedNames::new();
-    let mut suggestions: HashMap<_, Option<String>> = HashMap::new();
-    let profiles: OnceCell<Vec<(&str, Scope)>> = OnceCell::new();
-    let mut suggested_imports = HashSet::new();
+/// What has been worked out for the undefined names so far.
+#[derive(Default)]
+pub(crate) struct UndefinedNames<'a> {
+    defined_names: DefinedNames<'a>,
+    suggestions: HashMap<(FileId, ExpectedKinds, &'a str), Option<String>>,
+    profiles: OnceCell<Vec<(&'a str, Scope)>>,
+    /// Each profile that a file has been told to import, with the namespace.
+    suggested_imports: HashSet<(FileId, &'a str, Option<&'a str>)>,
+}
 
-    let references = model.index.references.iter();
-    let undefined = references.filter(|reference| reference.resolution == NameResolution::Undefined);
-    for reference in undefined {
+type ExpectedKinds = (SymbolKind, Option<SymbolKind>);
+
+impl<'a> UndefinedNames<'a> {
+    /// `owner` is the template that has the reference, or else the service.
+    pub fn check_reference(
+        &mut self,
+        model: SemanticModel<'a>,
+        owner: Owner,
+        reference: &'a Reference,
+        report: &mut Report,
+    ) {
+        if reference.resolution != NameResolution::Undefined {
+            return;
+        }
+        model.topology.log_together(owner);
+
         let name = &reference.name;
-        let file = name.span().file;
         let (expected, _) = reference.expected;
         let error = undefined_name(name, expected);
-        let key = (file, reference.expected, name.as_str());
-        if suggestions.len() < MAX_SUGGESTIONS {
-            let suggest = || closest_defined_name(model, reference, &mut defined_names).map(str::to_owned);
-            suggestions.entry(key).or_insert_with(suggest);
-        }
-        let suggestion = suggestions.get(&key).and_then(Option::as_deref);
-
+        let suggestion = self.suggestion(model, reference);
         match expected {
-            SymbolKind::Type(kind) => {
-                let differs_only_in_namespace = suggestion.is_some_and(|word| local_name(word) == local_name(name));
-                if model.language_at(name.span()).has_profiles
-                    && !differs_only_in_namespace
-                    && let profiles = profiles.get_or_init(|| model.types.scope.profiles().collect())
-                    && let Some(profile) = profile_defining(profiles, kind, name)
-                {
-                    // One import is missing, however many of its types are used.
-                    if suggested_imports.insert((file, profile, namespace(name))) {
-                        report.push(suggest_import(error, name, profile));
-                    }
-                } else if let Some(actual_kind) = kind_of_type(model, name) {
-                    report.push(error.help(format!("`{name}` is {}", actual_kind.with_article())));
-                } else {
-                    report.push(error.suggest(suggestion));
-                }
-            }
-            SymbolKind::Input if suggestion.is_none() && file == model.entry().id => {
+            SymbolKind::Type(kind) => report.extend(self.with_help_for_type(model, error, name, kind, suggestion)),
+            SymbolKind::Input if suggestion.is_none() && name.span().file == model.entry().id => {
                 report.push(error.with_fix(declare_input(model, name)));
             }
-            _ => report.push(error.suggest(suggestion)),
+            _ => report.push(error.suggest(suggestion.as_deref())),
+        }
+    }
+
+    fn suggestion(&mut self, model: SemanticModel<'a>, reference: &'a Reference) -> Option<String> {
+        let key = (reference.name.span().file, reference.expected, reference.name.as_str());
+        if self.suggestions.len() < MAX_SUGGESTIONS {
+            let suggest = || closest_defined_name(model, reference, &mut self.defined_names).map(str::to_owned);
+            self.suggestions.entry(key).or_insert_with(suggest);
+        }
+        self.suggestions.get(&key)?.clone()
+    }
+
+    /// Returns `None` if the same import has been suggested before. It is one mistake, however many types it has.
+    fn with_help_for_type(
+        &mut self,
+        model: SemanticModel<'a>,
+        error: Diagnostic,
+        name: &'a Name,
+        kind: TypeKind,
+        suggestion: Option<String>,
+    ) -> Option<Diagnostic> {
+        let suggestion = suggestion.as_deref();
+        let differs_only_in_namespace = suggestion.is_some_and(|word| local_name(word) == local_name(name));
+        if model.language_at(name.span()).has_profiles
+            && !differs_only_in_namespace
+            && let profiles = self.profiles.get_or_init(|| model.types.scope.profiles().collect())
+            && let Some(profile) = profile_defining(profiles, kind, name)
+        {
+            let is_first = self
+                .suggested_imports
+                .insert((name.span().file, profile, namespace(name)));
+            is_first.then(|| suggest_import(error, name, profile))
+        } else if let Some(actual_kind) = kind_of_type(model, name) {
+            Some(error.help(format!("`{name}` is {}", actual_kind.with_article())))
+        } else {
+            Some(error.suggest(suggestion))
         }
     }
 }
@@ -76,12 +107,12 @@ fn undefined_name(name: &Name, expected: SymbolKind) -> Diagnostic {
 }
 
 /// A cache of the names that a file can use for one kind of thing.
-type DefinedNames = HashMap<(FileId, SymbolKind), Vec<String>>;
+type DefinedNames<'a> = HashMap<(FileId, SymbolKind), Vec<Cow<'a, str>>>;
 
-fn closest_defined_name<'a>(
-    model: SemanticModel,
+fn closest_defined_name<'a, 'm>(
+    model: SemanticModel<'m>,
     reference: &Reference,
-    cache: &'a mut DefinedNames,
+    cache: &'a mut DefinedNames<'m>,
 ) -> Option<&'a str> {
     let file = reference.name.span().file;
     let (likely, alternative) = reference.expected;
@@ -94,14 +125,17 @@ fn closest_defined_name<'a>(
 
     let cache: &'a DefinedNames = cache;
     let candidates = symbols.flat_map(|symbol| &cache[&(file, symbol)]);
-    closest(&reference.name, candidates.map(String::as_str))
+    closest(&reference.name, candidates.map(AsRef::as_ref))
 }
 
-fn defined_names(model: SemanticModel, file: FileId, symbol: SymbolKind) -> Vec<String> {
+fn defined_names(model: SemanticModel<'_>, file: FileId, symbol: SymbolKind) -> Vec<Cow<'_, str>> {
     let topology = model.topology;
     let names: Vec<&Name> = match symbol {
-        SymbolKind::Type(kind) => return visible_type_names(&model.types.scope, file, kind),
-        SymbolKind::NodeTemplate => topology.nodes.keys().collect(),
+        SymbolKind::Type(kind) => {
+            let names = visible_type_names(&model.types.scope, file, kind);
+            return names.into_iter().map(Cow::Owned).collect();
+        }
+        SymbolKind::NodeTemplate => return model.node_names().into_iter().map(Cow::Borrowed).collect(),
         SymbolKind::RelationshipTemplate => topology.relationship_templates.keys().collect(),
         SymbolKind::Group => topology.service.groups.iter().map(|group| &group.name).collect(),
         SymbolKind::Workflow => topology
@@ -113,7 +147,7 @@ fn defined_names(model: SemanticModel, file: FileId, symbol: SymbolKind) -> Vec<
         SymbolKind::Input => topology.inputs.keys().collect(),
         SymbolKind::Output => topology.outputs.keys().collect(),
     };
-    names.into_iter().map(Name::to_string).collect()
+    names.into_iter().map(|name| Cow::Borrowed(name.as_str())).collect()
 }
 
 fn visible_type_names(scope: &Scope, file: FileId, kind: TypeKind) -> Vec<String> {

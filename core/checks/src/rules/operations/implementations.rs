@@ -9,13 +9,11 @@ use tela_yaml::Name;
 
 use crate::Report;
 
-pub(crate) fn check(model: SemanticModel, report: &mut Report) {
-    for node in model.topology.node_ids() {
-        let interfaces = &model.topology[node].template.assignments.interfaces;
-        for operation in interfaces.iter().flat_map(Interface::operations_and_notifications) {
-            for word in operation.named_parts() {
-                report.extend(misspelt_artifact(model, node, &word));
-            }
+pub(crate) fn check_node(model: SemanticModel, node: NodeId, report: &mut Report) {
+    let interfaces = &model.topology[node].template.assignments.interfaces;
+    for operation in interfaces.iter().flat_map(Interface::operations_and_notifications) {
+        for word in operation.named_parts() {
+            report.extend(misspelt_artifact(model, node, &word));
         }
     }
 }

@@ -3,7 +3,7 @@
 
 use tela_tosca::ast::{Interface, TypeKind};
 use tela_tosca::diagnostic::{Diagnostic, Rule};
-use tela_tosca::topology::{Owner, SemanticModel};
+use tela_tosca::topology::{Entity, Owner, SemanticModel};
 use tela_tosca::types::Members;
 use tela_yaml::{Name, Node};
 
@@ -43,14 +43,14 @@ pub(crate) fn check(model: SemanticModel, report: &mut Report) {
             }
         }
     }
+}
 
-    for entity in &model.topology.entities {
-        let owner = match entity.owner {
-            Owner::Relationship(_) | Owner::RelationshipTemplate(_) => InterfaceOwner::Relationship,
-            _ => InterfaceOwner::Node,
-        };
-        check_interfaces(model, &entity.assignments.interfaces, &entity.members, owner, report);
-    }
+pub(crate) fn check_entity(model: SemanticModel, entity: &Entity, report: &mut Report) {
+    let owner = match entity.owner {
+        Owner::Relationship(_) | Owner::RelationshipTemplate(_) => InterfaceOwner::Relationship,
+        _ => InterfaceOwner::Node,
+    };
+    check_interfaces(model, &entity.assignments.interfaces, &entity.members, owner, report);
 }
 
 fn check_interfaces(

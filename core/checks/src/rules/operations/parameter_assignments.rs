@@ -23,16 +23,16 @@ pub(crate) fn check(model: SemanticModel, report: &mut Report) {
             .or_else(|| attribute_of_wrong_type(model, output, mapping, Owner::Type));
         report.extend(problem);
     }
+}
 
-    for entity in &model.topology.entities {
-        for interface in &entity.assignments.interfaces {
-            check_interface_assignment(model, entity, interface, report);
-        }
+pub(crate) fn check_entity(model: SemanticModel, entity: &Entity, report: &mut Report) {
+    for interface in &entity.assignments.interfaces {
+        check_interface_assignment(model, entity, interface, report);
     }
+}
 
-    for (path, owner) in &model.topology.output_mappings {
-        report.extend(invalid_start_of_path(model, path, *owner).or_else(|| invalid_path(model, path, *owner)));
-    }
+pub(crate) fn check_output_mapping(model: SemanticModel, path: &Node, owner: Owner, report: &mut Report) {
+    report.extend(invalid_start_of_path(model, path, owner).or_else(|| invalid_path(model, path, owner)));
 }
 
 fn check_interface_assignment(model: SemanticModel, entity: &Entity, interface: &Interface, report: &mut Report) {

@@ -15,6 +15,9 @@ use crate::Report;
 use crate::messages::short_yaml;
 
 pub(crate) fn check(model: SemanticModel, report: &mut Report) {
+    if model.topology.service.policies.len() < 2 {
+        return;
+    }
     let memberships = Memberships::new(model.topology);
     let mut evaluator = Evaluator::new(model);
     // Two policies are compared only once, however many nodes they share.

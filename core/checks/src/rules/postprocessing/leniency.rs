@@ -12,6 +12,11 @@ use tela_yaml::Node;
 
 use crate::Report;
 
+/// Whether the tools mean to accept what a diagnostic reports, so that [`apply`] drops it.
+pub(crate) fn is_intended(model: SemanticModel, diagnostic: &Diagnostic) -> bool {
+    treatment_by_tools(model, diagnostic) == Some(Treatment::Intended)
+}
+
 pub(crate) fn apply(model: SemanticModel, report: &mut Report) {
     report.retain_mut(|diagnostic| match treatment_by_tools(model, diagnostic) {
         Some(Treatment::Intended) => false,

@@ -10,40 +10,37 @@ use tela_tosca::topology::{Evaluator, Feature, NodeId, Owner, Relationship, Sema
 use tela_tosca::types::{Capability, ConstValue, Members, Property, Schema, ValueKinds};
 use tela_yaml::{Name, Node};
 
-use crate::Report;
 use crate::messages::{not_an_amount, unknown_member};
 use crate::value_checker::ValueChecker;
 
-pub(crate) fn check(model: SemanticModel, report: &mut Report) {
-    let mut checker = ValueChecker::new(model, Owner::Service, report);
-    let mut totals = Totals::new();
-    for relationship in &model.topology.relationships {
-        if !relationship.assignment.allocation.is_empty() {
-            checker.owner = Owner::Relationship(relationship.id);
-            check_allocations(&mut checker, relationship, &mut totals);
-        }
-    }
-}
-
 /// What has been allocated so far of each resource.
-type Totals<'a> = HashMap<Resource<'a>, Total>;
+pub(crate) type Totals<'a> = HashMap<Resource<'a>, Total>;
 
 /// A property of a capability of a node.
 #[derive(PartialEq, Eq, Hash)]
-struct Resource<'a> {
+pub(crate) struct Resource<'a> {
     node: NodeId,
     capability: &'a Name,
     property: &'a Name,
 }
 
-struct Total {
+pub(crate) struct Total {
     amount: ConstValue,
     /// Whether the amount depends on the default of an input, which a deployment may replace.
     depends_on_default: bool,
 }
 
-fn check_allocations<'a>(checker: &mut ValueChecker<'a>, relationship: &'a Relationship, totals: &mut Totals<'a>) {
+pub(crate) fn check_relationship<'a>(
+    checker: &mut ValueChecker<'a>,
+    relationship: &'a Relationship,
+    totals: &mut Totals<'a>,
+) {
+    if relationship.assignment.allocation.is_empty() {
+        return;
+    }
     let model = checker.model;
+    model.topology.log_together(Owner::Relationship(relationship.id));
+
     let capability = target_capability(model, relationship);
     let Some(members) = allocatable_members(model, relationship, capability) else {
         return;

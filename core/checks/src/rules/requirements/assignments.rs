@@ -8,13 +8,11 @@ use tela_tosca::types::{CapabilitySelector, TargetMismatch};
 use crate::Report;
 use crate::messages::{type_label, unknown_member};
 
-pub(crate) fn check(model: SemanticModel, report: &mut Report) {
-    for relationship in &model.topology.relationships {
-        let problem = unknown_requirement(model, relationship)
-            .or_else(|| wrong_relationship_type(model, relationship))
-            .or_else(|| unsuitable_target(model, relationship));
-        report.extend(problem);
-    }
+pub(crate) fn check_relationship(model: SemanticModel, relationship: &Relationship, report: &mut Report) {
+    let problem = unknown_requirement(model, relationship)
+        .or_else(|| wrong_relationship_type(model, relationship))
+        .or_else(|| unsuitable_target(model, relationship));
+    report.extend(problem);
 }
 
 fn unknown_requirement(model: SemanticModel, relationship: &Relationship) -> Option<Diagnostic> {

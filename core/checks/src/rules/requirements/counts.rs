@@ -1,35 +1,27 @@
 //! A node has more or fewer assignments of a requirement than its type allows, or a `count` is not a whole number
 //! (2.0 sections 8.5.4 and 14.1).
 
-use tela_text::collections::IndexMap;
 use tela_tosca::ast::{Call, RequirementAssignment};
 use tela_tosca::diagnostic::{Diagnostic, Rule};
 use tela_tosca::topology::{Evaluator, NodeId, Relationship, SemanticModel, ValueRole, ValueSite};
 use tela_tosca::types::{ConstValue, Schema};
-use tela_yaml::Name;
 
 use super::whole_number;
 use crate::Report;
+use crate::value_checker::ValueChecker;
 
-pub(crate) fn check(model: SemanticModel, report: &mut Report) {
-    let mut evaluator = Evaluator::new(model);
-    for site in &model.topology.sites {
-        if matches!(site.role, ValueRole::Count) {
-            report.extend(malformed_count(model, &mut evaluator, site));
-        }
+pub(crate) fn check_site(checker: &mut ValueChecker, site: &ValueSite) {
+    if matches!(site.role, ValueRole::Count) {
+        let problem = malformed_count(checker.model, &mut checker.evaluator, site);
+        checker.report.extend(problem);
     }
+}
 
-    for node in model.topology.node_ids() {
-        let mut by_requirement: IndexMap<&Name, Vec<&Relationship>> = IndexMap::default();
-        for relationship in model.topology.relationships_of(node) {
-            by_requirement
-                .entry(&relationship.assignment.name)
-                .or_default()
-                .push(relationship);
-        }
-        for relationships in by_requirement.values() {
-            report.extend(count_out_of_range(model, node, relationships));
-        }
+pub(crate) fn check_node(model: SemanticModel, node: NodeId, report: &mut Report) {
+    let mut relationships: Vec<&Relationship> = model.topology.relationships_of(node).collect();
+    relationships.sort_by(|first, second| first.assignment.name.as_str().cmp(&second.assignment.name));
+    for of_requirement in relationships.chunk_by(|first, second| first.assignment.name == second.assignment.name) {
+        report.extend(count_out_of_range(model, node, of_requirement));
     }
 }
 

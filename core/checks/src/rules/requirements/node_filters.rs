@@ -7,7 +7,7 @@
 use tela_tosca::ast::{Clause, NodeFilter, NodeTemplate, PropertyFilter, TypeKind};
 use tela_tosca::diagnostic::{Diagnostic, Rule};
 use tela_tosca::project::{Lookup, TypeId};
-use tela_tosca::topology::{Feature, NodeId, Owner, Relationship, SemanticModel};
+use tela_tosca::topology::{Feature, NodeId, Owner, Relationship, SemanticModel, TypedTemplate};
 use tela_tosca::types::{CapabilitySelector, Members, Schema};
 use tela_yaml::Name;
 
@@ -17,26 +17,27 @@ use crate::rules::values::constraints::check_constraint;
 use crate::value_checker::ValueChecker;
 
 pub(crate) fn check(model: SemanticModel, report: &mut Report) {
-    let topology = model.topology;
-    let mut checker = ValueChecker::new(model, Owner::Service, report);
+    let mappings = model.topology.service.substitution_mappings.as_ref();
+    if let Some(filter) = mappings.and_then(|mappings| mappings.filter.as_ref()) {
+        let mut checker = ValueChecker::new(model, Owner::Service, report);
+        check_filter(
+            &mut checker,
+            filter,
+            FilteredNodes::of_type(model.topology.substituted_type_id()),
+        );
+    }
+}
 
-    for node in topology.nodes.values() {
-        if let Some(filter) = &node.template.node_filter {
-            check_filter(&mut checker, filter, FilteredNodes::of_type(node.type_id));
-            checker
-                .report
-                .extend(filter_without_select(model, &node.template, filter));
-        }
-    }
-    if let Some(mappings) = &topology.service.substitution_mappings
-        && let Some(filter) = &mappings.filter
-    {
-        let substituted_type = topology.mapping_table.as_ref().and_then(|boundary| boundary.node_type);
-        check_filter(&mut checker, filter, FilteredNodes::of_type(substituted_type));
-    }
-    for relationship in &topology.relationships {
-        check_requirement(&mut checker, relationship);
-    }
+pub(crate) fn check_node(checker: &mut ValueChecker, node: NodeId) {
+    let model = checker.model;
+    let TypedTemplate { template, type_id } = &model.topology[node];
+    let Some(filter) = &template.node_filter else { return };
+    // The functions in the filter belong to the service, so the log does not tell that this template has them.
+    model.topology.log_together(Owner::Node(node));
+
+    checker.owner = Owner::Service;
+    check_filter(checker, filter, FilteredNodes::of_type(*type_id));
+    checker.report.extend(filter_without_select(model, template, filter));
 }
 
 /// What is known of the nodes that a filter is applied to.
@@ -70,7 +71,10 @@ fn filter_without_select(model: SemanticModel, template: &NodeTemplate, filter: 
     Some(Diagnostic::warning(Rule::NodeFilter, span, message).help("add `directives: [select]`"))
 }
 
-fn check_requirement(checker: &mut ValueChecker, relationship: &Relationship) {
+pub(crate) fn check_relationship(checker: &mut ValueChecker, relationship: &Relationship) {
+    checker.owner = Owner::Service;
+    checker.evaluator.used_input_default = false;
+
     let model = checker.model;
     let assignment = &relationship.assignment;
     let required_type = relationship
@@ -102,7 +106,7 @@ fn check_requirement(checker: &mut ValueChecker, relationship: &Relationship) {
         passes &= result.boolean() != Some(false);
     }
 
-    let depends_on_default = std::mem::take(&mut checker.evaluator.used_input_default);
+    let depends_on_default = checker.evaluator.used_input_default;
     if !passes {
         let message = format!("`{target}` does not pass the node filter of `{}`", assignment.name);
         let error = Diagnostic::error(Rule::NodeFilter, target.span(), message);

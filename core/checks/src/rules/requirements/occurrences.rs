@@ -8,7 +8,7 @@ use std::collections::HashMap;
 use tela_tosca::ast::{CountRange, NodeTemplate};
 use tela_tosca::diagnostic::{Diagnostic, Rule};
 use tela_tosca::project::TypeId;
-use tela_tosca::topology::{NodeId, Relationship, SemanticModel};
+use tela_tosca::topology::{NodeId, Owner, Relationship, SemanticModel};
 use tela_tosca::types::Types;
 use tela_yaml::{Name, Node};
 
@@ -16,28 +16,31 @@ use super::whole_number;
 use crate::Report;
 
 /// How many relationships end at each capability of each node, among those seen so far.
-type IncomingCounts<'a> = HashMap<(NodeId, &'a Name), u64>;
+pub(crate) type IncomingCounts<'a> = HashMap<(NodeId, &'a Name), u64>;
 
 pub(crate) fn check(model: SemanticModel, report: &mut Report) {
     for id in model.types.scope.type_ids() {
         check_refined_capabilities(model.types, id, report);
     }
+}
+
+pub(crate) fn check_node<'a>(
+    model: SemanticModel<'a>,
+    node: NodeId,
+    incoming: &mut IncomingCounts<'a>,
+    report: &mut Report,
+) {
     if model.language().has_count {
         return;
     }
-
-    for node in model.topology.node_ids() {
-        let template = &model.topology[node].template;
-        report.extend(invalid_instance_count(template));
-        for (capability, _) in &template.capabilities {
-            report.extend(invalid_capability_occurrences(model, node, capability));
-        }
+    let template = &model.topology[node].template;
+    report.extend(invalid_instance_count(template));
+    for (capability, _) in &template.capabilities {
+        report.extend(invalid_capability_occurrences(model, node, capability));
     }
-
-    let mut incoming = IncomingCounts::new();
-    for relationship in &model.topology.relationships {
+    for relationship in model.topology.relationships_of(node) {
         report.extend(invalid_requirement_occurrences(relationship));
-        report.extend(count_at_capability(model, relationship, &mut incoming));
+        report.extend(count_at_capability(model, relationship, incoming));
     }
 }
 
@@ -118,9 +121,19 @@ fn count_at_capability<'a>(
         assigned.or(capabilities.get(capability)?.occurrences)?.max
     };
 
+    let is_type_unbounded = capabilities
+        .values()
+        .all(|capability| capability.occurrences.is_none_or(|range| range.max.is_none()));
+    if is_type_unbounded
+        && template
+            .capabilities
+            .iter()
+            .all(|(name, _)| upper_bound(name).is_none())
+    {
+        return None;
+    }
     // If a template has several instances, the relationships are spread over them.
-    let has_instances = template.count.is_some() || template.body.get("occurrences").is_some();
-    if has_instances || capabilities.keys().all(|capability| upper_bound(capability).is_none()) {
+    if template.count.is_some() || template.body.get("occurrences").is_some() {
         return None;
     }
 
@@ -128,6 +141,7 @@ fn count_at_capability<'a>(
         return None;
     };
     let max = upper_bound(capability)?;
+    model.topology.log_together(Owner::Relationship(relationship.id));
     let count = incoming.entry((target, capability)).or_default();
     let was_full = *count == max;
     *count += 1;

@@ -29,12 +29,12 @@ pub(crate) fn check(model: SemanticModel, report: &mut Report) {
             report.extend(problem);
         }
     }
+}
 
-    for relationship in &model.topology.relationships {
-        let problem =
-            conflicting_capability(model, relationship).or_else(|| external_target_in_service(model, relationship));
-        report.extend(problem);
-    }
+pub(crate) fn check_relationship(model: SemanticModel, relationship: &Relationship, report: &mut Report) {
+    let problem =
+        conflicting_capability(model, relationship).or_else(|| external_target_in_service(model, relationship));
+    report.extend(problem);
 }
 
 fn descendants_with_capabilities(types: &Types) -> Descendants {

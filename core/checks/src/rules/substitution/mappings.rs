@@ -5,7 +5,7 @@ use tela_tosca::ast::OperationMapping;
 use tela_tosca::diagnostic::{Diagnostic, Rule};
 use tela_tosca::dialect::Quirk;
 use tela_tosca::topology::{
-    Feature, MappedCount, MappingDestination, MappingEntry, MemberLocation, MemberPath, NodeId, SemanticModel,
+    Feature, MappedCount, MappingDestination, MappingEntry, MemberLocation, MemberPath, NodeId, Owner, SemanticModel,
 };
 use tela_tosca::types::{Members, Type, Types};
 use tela_yaml::Name;
@@ -17,6 +17,7 @@ pub(crate) fn check(model: SemanticModel, report: &mut Report) {
     for mapping in model.topology.mapping_entries() {
         report.extend(malformed_mapping(model, mapping).or_else(|| unknown_substituted_member(model, mapping)));
         if let MappingDestination::Node(Some(node), path) = &mapping.destination {
+            model.topology.log_together(Owner::Node(*node));
             report.extend(invalid_inner_member(model, mapping, *node, path));
         }
     }

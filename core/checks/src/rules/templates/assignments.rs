@@ -9,19 +9,14 @@ use crate::Report;
 use crate::messages::{type_label, unknown_interface, unknown_member, unknown_operation};
 use crate::value_checker::{PropertyOwner, check_assigned_properties};
 
-pub(crate) fn check(model: SemanticModel, report: &mut Report) {
-    for entity in &model.topology.entities {
-        if !entity.members.is_complete {
-            continue;
-        }
-        check_properties(model, entity, report);
-        check_attributes(model, entity, report);
-        for interface in &entity.assignments.interfaces {
-            check_interface(model, interface, &entity.members, report);
-        }
+pub(crate) fn check_entity(model: SemanticModel, entity: &Entity, report: &mut Report) {
+    if !entity.members.is_complete {
+        return;
     }
-    for node in model.topology.node_ids() {
-        check_capabilities(model, node, report);
+    check_properties(model, entity, report);
+    check_attributes(model, entity, report);
+    for interface in &entity.assignments.interfaces {
+        check_interface(model, interface, &entity.members, report);
     }
 }
 
@@ -84,7 +79,7 @@ fn check_interface(model: SemanticModel, interface: &Interface, members: &Member
     }
 }
 
-fn check_capabilities(model: SemanticModel, node: NodeId, report: &mut Report) {
+pub(crate) fn check_node(model: SemanticModel, node: NodeId, report: &mut Report) {
     let Some(node_type) = model.type_of(node) else { return };
     if !node_type.members.is_complete {
         return;

@@ -1,39 +1,43 @@
 //! A template copies itself, or a template that is itself a copy (1.3 section 3.8.3.3).
 
-use std::collections::HashMap;
+use std::collections::HashSet;
 
 use tela_tosca::diagnostic::{Diagnostic, Rule};
-use tela_tosca::topology::SemanticModel;
+use tela_tosca::topology::{NodeId, Owner, SemanticModel};
 use tela_yaml::Name;
 
 use crate::Report;
 
-/// The name of each template of one kind, with the value of its `copy`.
-type CopySources<'a> = HashMap<&'a Name, Option<&'a Name>>;
-
 pub(crate) fn check(model: SemanticModel, report: &mut Report) {
-    let service = &model.topology.service;
-
-    let nodes = service.node_templates.iter();
-    check_sources(&nodes.map(|node| (&node.name, node.copy.as_ref())).collect(), report);
-
-    let relationships = service.relationship_templates.iter();
-    check_sources(
-        &relationships
-            .map(|template| (&template.name, template.copy.as_ref()))
-            .collect(),
-        report,
-    );
-}
-
-fn check_sources(sources: &CopySources, report: &mut Report) {
-    for &source in sources.values().flatten() {
-        let is_copy = sources.get(source).is_some_and(Option::is_some);
-        if is_copy {
-            let message = format!("`{source}` is itself a copy, so it cannot be copied");
-            report.push(Diagnostic::error(Rule::InvalidCopy, source.span(), message));
+    let templates = &model.topology.service.relationship_templates;
+    let copies = templates.iter().filter(|template| template.copy.is_some());
+    let names_of_copies: HashSet<&Name> = copies.map(|template| &template.name).collect();
+    for original in templates.iter().filter_map(|template| template.copy.as_ref()) {
+        if names_of_copies.contains(original) {
+            report.push(copy_of_copy(original));
         }
     }
+}
+
+pub(crate) fn check_node(model: SemanticModel, node: NodeId, report: &mut Report) {
+    let topology = model.topology;
+    let Some(original) = &topology[node].template.copy else {
+        return;
+    };
+    // Whatever looks at this template also sees what it has copied.
+    topology.log_read(Owner::Node(node), original);
+
+    if topology
+        .node_id(original)
+        .is_some_and(|id| topology[id].template.copy.is_some())
+    {
+        report.push(copy_of_copy(original));
+    }
+}
+
+fn copy_of_copy(original: &Name) -> Diagnostic {
+    let message = format!("`{original}` is itself a copy, so it cannot be copied");
+    Diagnostic::error(Rule::InvalidCopy, original.span(), message)
 }
 
 #[cfg(test)]

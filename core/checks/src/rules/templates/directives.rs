@@ -1,7 +1,7 @@
 //! A directive of a node template is none of those that TOSCA defines.
 
 use tela_tosca::diagnostic::{Diagnostic, Rule};
-use tela_tosca::topology::SemanticModel;
+use tela_tosca::topology::{NodeId, SemanticModel};
 
 use crate::Report;
 
@@ -10,14 +10,13 @@ const DIRECTIVES: [&str; 3] = ["create", "select", "substitute"];
 /// The spellings of earlier versions, which are accepted but not suggested.
 const OLDER_DIRECTIVES: [&str; 2] = ["selectable", "substitutable"];
 
-pub(crate) fn check(model: SemanticModel, report: &mut Report) {
-    for template in &model.topology.service.node_templates {
-        for directive in &template.directives {
-            if !DIRECTIVES.contains(&directive.as_str()) && !OLDER_DIRECTIVES.contains(&directive.as_str()) {
-                let message = format!("`{directive}` is not a directive of TOSCA");
-                let warning = Diagnostic::warning(Rule::UnknownDirective, directive.span(), message);
-                report.push(warning.suggest_among(directive, DIRECTIVES));
-            }
+pub(crate) fn check_node(model: SemanticModel, node: NodeId, report: &mut Report) {
+    let template = &model.topology[node].template;
+    for directive in &template.directives {
+        if !DIRECTIVES.contains(&directive.as_str()) && !OLDER_DIRECTIVES.contains(&directive.as_str()) {
+            let message = format!("`{directive}` is not a directive of TOSCA");
+            let warning = Diagnostic::warning(Rule::UnknownDirective, directive.span(), message);
+            report.push(warning.suggest_among(directive, DIRECTIVES));
         }
     }
 }

@@ -7,12 +7,14 @@
 
 use std::collections::HashMap;
 use std::iter::successors;
+use std::sync::Arc;
 
 use tela_text::Span;
 use tela_text::collections::IndexMap;
 use tela_tosca::ast::TypeKind;
 use tela_tosca::diagnostic::{Diagnostic, Rule};
-use tela_tosca::topology::{NodeId, Owner, SemanticModel};
+use tela_tosca::project::TypeId;
+use tela_tosca::topology::{Entity, NodeId, Owner, SemanticModel, TypedTemplate};
 use tela_tosca::types::{Capability, Members, Property, Types};
 use tela_yaml::{Name, Node};
 
@@ -22,28 +24,6 @@ use crate::value_checker::{PropertyOwner, ValueChecker, missing_property};
 
 /// A diagnostic for each inherited default that breaks a condition, by the name of the refinement that inherits it.
 type InvalidDefaults = HashMap<Span, Diagnostic>;
-
-pub(crate) fn check(model: SemanticModel, report: &mut Report) {
-    let invalid_defaults = check_inherited_values(model, report);
-
-    let mut omissions = Omissions {
-        model,
-        invalid_defaults: &invalid_defaults,
-        by_property: IndexMap::default(),
-    };
-    for entity in &model.topology.entities {
-        if entity.needs_values && !entity.assignments.is_incomplete {
-            let is_assigned = |name: &Name| entity.assignments.property(name).is_some();
-            omissions.check_defaults(&entity.name, &entity.members, is_assigned);
-        }
-    }
-    for node in model.topology.node_ids() {
-        omissions.check_unmentioned_capabilities(node);
-    }
-    report.extend(omissions.by_property.into_values());
-
-    check_data_types(model, &invalid_defaults, report);
-}
 
 /// Finds each default or fixed value that a refinement inherits and that breaks the refinement's conditions.
 ///
@@ -119,69 +99,116 @@ fn check_data_types(model: SemanticModel, invalid_defaults: &InvalidDefaults, re
     }
 }
 
-/// Collects the properties that templates leave out, with one diagnostic for each property definition.
-struct Omissions<'a> {
+/// The properties that the templates so far leave out.
+pub(crate) struct Omissions<'a> {
     model: SemanticModel<'a>,
-    invalid_defaults: &'a InvalidDefaults,
+    invalid_defaults: InvalidDefaults,
+    /// One diagnostic for each property definition.
     by_property: IndexMap<Span, Diagnostic>,
+    /// For each type, its capabilities that have a required property, with the first such property.
+    required_by_type: HashMap<TypeId, Vec<RequiredProperty<'a>>>,
 }
 
-impl Omissions<'_> {
-    /// Records each property among `members` that a template does not assign, and whose default is invalid.
-    fn check_defaults(&mut self, template: &Name, members: &Members, is_assigned: impl Fn(&Name) -> bool) {
-        let invalid_defaults = self.invalid_defaults;
-        if invalid_defaults.is_empty() {
+#[derive(Clone, Copy)]
+struct RequiredProperty<'a> {
+    capability: &'a Name,
+    name: &'a Name,
+    property: &'a Property,
+}
+
+impl<'a> Omissions<'a> {
+    /// Checks the types, and prepares to check the templates.
+    pub fn new(model: SemanticModel<'a>, report: &mut Report) -> Self {
+        let invalid_defaults = check_inherited_values(model, report);
+        check_data_types(model, &invalid_defaults, report);
+        Self {
+            model,
+            invalid_defaults,
+            by_property: IndexMap::default(),
+            required_by_type: HashMap::default(),
+        }
+    }
+
+    pub fn check_entity(&mut self, entity: &Entity) {
+        if entity.needs_values && !entity.assignments.is_incomplete {
+            let is_assigned = |name: &Name| entity.assignments.property(name).is_some();
+            self.check_defaults(entity.owner, &entity.name, &entity.members, is_assigned);
+        }
+    }
+
+    /// Checks the capabilities that a template does not mention.
+    pub fn check_node(&mut self, node: NodeId) {
+        let model = self.model;
+        let TypedTemplate { template, type_id } = &model.topology[node];
+        let Some(type_id) = *type_id else { return };
+        if template.is_selected() || template.assignments.is_incomplete {
             return;
         }
-        for (name, property) in &members.properties {
-            if let Some(diagnostic) = invalid_defaults.get(&property.name().span())
-                && !is_assigned(name)
+        let capabilities = &model.types[type_id].capabilities;
+        let is_unmentioned = |capability: &Name| template.capability(capability).is_none();
+
+        if !self.invalid_defaults.is_empty() {
+            for capability in capabilities
+                .values()
+                .filter(|capability| is_unmentioned(&capability.name))
             {
-                self.record(property, template, || {
-                    let help = format!(
-                        "that is the inherited default; give `{name}` a value here, or a new default in the type"
-                    );
-                    Diagnostic {
-                        span: template.span(),
-                        ..diagnostic.clone()
-                    }
-                    .help(help)
+                self.check_defaults(Owner::Node(node), &template.name, &capability.members, |_| false);
+            }
+        }
+
+        // In 2.0 a missing property is an error, which `assignments` reports. Tools for 1.x ask nothing of a capability
+        // that the template does not mention, so there it is a warning.
+        if model.language().requires_capability_properties || template.asks_for_substitution() {
+            return;
+        }
+        let required = self.required_by_type.entry(type_id).or_insert_with(|| {
+            let first_required = |capability: &'a Arc<Capability>| first_required_property(model.types, capability);
+            capabilities.values().filter_map(first_required).collect()
+        });
+        for required in required.clone() {
+            if is_unmentioned(required.capability) {
+                self.record(Owner::Node(node), required.property, &template.name, || {
+                    let owner = PropertyOwner::capability(&template.name, required.capability);
+                    missing_property(model.types, &owner, required.name, required.property).warning_if(true)
                 });
             }
         }
     }
 
-    fn check_unmentioned_capabilities(&mut self, node: NodeId) {
-        let model = self.model;
-        let template = &model.topology[node].template;
-        let Some(node_type) = model.type_of(node) else { return };
-        if template.is_selected() || template.assignments.is_incomplete {
+    /// Reports what all the templates leave out.
+    pub fn finish(self, report: &mut Report) {
+        report.extend(self.by_property.into_values());
+    }
+
+    /// Records each property among `members` that a template does not assign, and whose default is invalid.
+    fn check_defaults(
+        &mut self,
+        owner: Owner,
+        template: &Name,
+        members: &Members,
+        is_assigned: impl Fn(&Name) -> bool,
+    ) {
+        if self.invalid_defaults.is_empty() {
             return;
         }
-
-        for capability in node_type.capabilities.values() {
-            if template.capability(&capability.name).is_some() {
-                continue;
-            }
-            self.check_defaults(&template.name, &capability.members, |_| false);
-
-            // In 2.0 a missing property is an error, which `assignments` reports. Tools for 1.x ask nothing of a
-            // capability that the template does not mention, so there it is a warning.
-            if !model.language().requires_capability_properties
-                && !template.asks_for_substitution()
-                && let Some((name, property)) = first_required_property(model.types, capability)
+        for (name, property) in &members.properties {
+            if let Some(diagnostic) = self.invalid_defaults.get(&property.name().span())
+                && !is_assigned(name)
             {
-                let node_name = model.topology.name(node);
-                self.record(property, node_name, || {
-                    let owner = PropertyOwner::capability(node_name, &capability.name);
-                    missing_property(model.types, &owner, name, property).warning_if(true)
-                });
+                let help =
+                    format!("that is the inherited default; give `{name}` a value here, or a new default in the type");
+                let diagnostic = Diagnostic {
+                    span: template.span(),
+                    ..diagnostic.clone()
+                };
+                self.record(owner, property, template, || diagnostic.help(help));
             }
         }
     }
 
     /// Adds a diagnostic for a property, or attaches the template to the diagnostic that the property already has.
-    fn record(&mut self, property: &Property, template: &Name, diagnostic: impl FnOnce() -> Diagnostic) {
+    fn record(&mut self, owner: Owner, property: &Property, template: &Name, diagnostic: impl FnOnce() -> Diagnostic) {
+        self.model.topology.log_together(owner);
         let key = property.name().span();
         if let Some(first) = self.by_property.get_mut(&key) {
             add_repeat(first, template.span());
@@ -194,7 +221,7 @@ impl Omissions<'_> {
 /// The first property of a capability that needs a value, apart from those of the normative capability types.
 ///
 /// Nearly every service leaves out what the normative types require, such as the name of a network.
-fn first_required_property<'a>(types: &Types, capability: &'a Capability) -> Option<(&'a Name, &'a Property)> {
+fn first_required_property<'a>(types: &Types, capability: &'a Capability) -> Option<RequiredProperty<'a>> {
     let members = &capability.members;
     if !members.is_complete {
         return None;
@@ -206,7 +233,11 @@ fn first_required_property<'a>(types: &Types, capability: &'a Capability) -> Opt
 
     let mut properties = members.properties.iter();
     let (name, property) = properties.find(|(name, property)| property.needs_value() && !is_normative(name))?;
-    Some((name, property))
+    Some(RequiredProperty {
+        capability: &capability.name,
+        name,
+        property,
+    })
 }
 
 #[cfg(test)]

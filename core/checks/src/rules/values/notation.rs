@@ -3,16 +3,14 @@
 use tela_text::Span;
 use tela_tosca::ast::Call;
 use tela_tosca::diagnostic::{Diagnostic, Rule, SuggestedFix};
-use tela_tosca::topology::SemanticModel;
+use tela_tosca::topology::{SemanticModel, ValueSite};
 use tela_tosca::types::{Primitive, Schema, ValueShape};
 use tela_yaml::{Node, ScalarKind};
 
 use crate::Report;
 
-pub(crate) fn check(model: SemanticModel, report: &mut Report) {
-    for site in &model.topology.sites {
-        check_value(model, &site.value, &site.schema, report);
-    }
+pub(crate) fn check_site(model: SemanticModel, site: &ValueSite, report: &mut Report) {
+    check_value(model, &site.value, &site.schema, report);
 }
 
 fn check_value(model: SemanticModel, value: &Node, schema: &Schema, report: &mut Report) {

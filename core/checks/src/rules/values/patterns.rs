@@ -9,17 +9,13 @@ use tela_yaml::Name;
 use crate::Report;
 
 /// Checks the patterns of `$matches`. The `pattern` constraint of 1.x is checked with the other constraints.
-pub(crate) fn check(model: SemanticModel, report: &mut Report) {
-    for site in &model.topology.sites {
-        for call in site.calls(model.types) {
-            if call.name.as_str() == "$matches"
-                && let [_, argument] = call.arguments
-                && Call::from_node(argument, model.version_at(argument.span())).is_none()
-                && let Some(pattern) = argument.name()
-            {
-                report.extend(invalid_pattern(model, &pattern));
-            }
-        }
+pub(crate) fn check_call(model: SemanticModel, call: &Call, report: &mut Report) {
+    if call.name.as_str() == "$matches"
+        && let [_, argument] = call.arguments
+        && Call::from_node(argument, model.version_at(argument.span())).is_none()
+        && let Some(pattern) = argument.name()
+    {
+        report.extend(invalid_pattern(model, &pattern));
     }
 }
 

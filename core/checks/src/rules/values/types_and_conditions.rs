@@ -3,26 +3,16 @@
 //! The work is done by [`ValueChecker`], which this rule applies to each value that has a definition.
 
 use tela_tosca::diagnostic::{Diagnostic, Rule};
-use tela_tosca::topology::{Owner, SemanticModel};
+use tela_tosca::topology::ValueSite;
 
-use crate::Report;
 use crate::value_checker::ValueChecker;
 
-pub(crate) fn check(model: SemanticModel, report: &mut Report) {
-    let mut checker = ValueChecker::new(model, Owner::Service, report);
-    for site in &model.topology.sites {
-        if let Some(name) = &site.name {
-            checker.owner = site.owner;
-            checker.check_value(name, &site.value, &site.schema);
-        }
-    }
-
-    for call in checker.evaluator.cyclic_calls {
-        report.push(Diagnostic::error(
-            Rule::ValueCycle,
-            call,
-            "this reads a value that depends on it",
-        ));
+pub(crate) fn check_site(checker: &mut ValueChecker, site: &ValueSite) {
+    let Some(name) = &site.name else { return };
+    checker.check_value(name, &site.value, &site.schema);
+    for call in checker.evaluator.cyclic_calls.drain(..) {
+        let message = "this reads a value that depends on it";
+        checker.report.push(Diagnostic::error(Rule::ValueCycle, call, message));
     }
 }
 

@@ -28,7 +28,7 @@ impl Flattener<'_> {
 
             if !is_fixed && let Some(rewritten) = rewritten {
                 model.override_inherited_value(body, &keys, rewritten);
-            } else if let Some(node) = model.owning_node(owner) {
+            } else if let Some(node) = model.topology.owning_node(owner) {
                 let name = tree.flat_node_name(NodeInstance { instance, node });
                 let value = Value::of(value);
                 self.note(format!(

@@ -253,7 +253,7 @@ impl Flattener<'_> {
     /// Whether a value is written in an abstract node, or in one of its requirement assignments.
     fn belongs_to_abstract_node(&self, context: ValueContext) -> bool {
         let instance = context.instance;
-        let node = self.tree.model(instance).owning_node(context.owner);
+        let node = self.tree.model(instance).topology.owning_node(context.owner);
         node.is_some_and(|node| self.is_abstract(NodeInstance { instance, node }))
     }
 
@@ -268,7 +268,7 @@ impl Flattener<'_> {
         let model = self.tree.model(context.instance);
         match (call.head()?.as_str(), context.owner) {
             ("TARGET", Owner::Relationship(id)) => model.topology.relationships[id.0].target.node(),
-            (word, owner) if PATH_KEYWORDS.contains(&word) => model.owning_node(owner),
+            (word, owner) if PATH_KEYWORDS.contains(&word) => model.topology.owning_node(owner),
             (name, _) => model.topology.node_id(name),
         }
     }

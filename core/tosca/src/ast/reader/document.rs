@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use tela_text::{FileId, Source, Span, line_end};
-use tela_yaml::{Name, Node, Path, Recovery, SkippedEntry, Tree, YamlError, YamlErrorKind};
+use tela_yaml::{Name, Node, Path, SkippedEntry, Tree, YamlError, YamlErrorKind};
 
 use super::Reader;
 use crate::ast::document::TypeIndex;
@@ -32,16 +32,6 @@ impl Document {
         }
     }
 
-    /// Reads what could be parsed of a file with syntax errors.
-    pub(crate) fn from_recovery(
-        file: FileId,
-        recovery: Recovery,
-        choose_dialect: impl FnOnce(&Node) -> &'static Dialect,
-    ) -> Self {
-        let dialect = choose_dialect(&recovery.tree.root);
-        Self::from_parsed(file, &recovery.tree, recovery.skipped, dialect)
-    }
-
     /// An empty document that reports the merge conflicts of a file. Returns `None` if there are none.
     ///
     /// A file with conflict markers is not read, even if it happens to be well-formed YAML.
@@ -67,7 +57,13 @@ impl Document {
         }
     }
 
-    fn from_parsed(file: FileId, tree: &Tree, skipped: Vec<SkippedEntry>, dialect: &'static Dialect) -> Self {
+    /// Reads a tree. `skipped` has the entries that it lacks for their syntax errors.
+    pub(crate) fn from_parsed(
+        file: FileId,
+        tree: &Tree,
+        skipped: Vec<SkippedEntry>,
+        dialect: &'static Dialect,
+    ) -> Self {
         let (root, envelope) = match tree.root.at(&Path::of(dialect.envelope)) {
             Some(embedded) if !dialect.envelope.is_empty() => (embedded, dialect.envelope),
             _ => (&tree.root, &[][..]),
@@ -83,7 +79,6 @@ impl Document {
 
         let mut document = reader.document(file, root, &tree.anchored);
         document.envelope = envelope;
-        document.can_reparse_incrementally = tree.allows_reparse() && envelope.is_empty();
         // If a keyname is repeated at the root, the second section is not read, and it may define any type.
         let is_repeated_section =
             |error: &YamlError| error.kind == YamlErrorKind::DuplicateKey && root.steps_around(error.span).len() == 1;
@@ -96,7 +91,7 @@ impl Document {
         Self {
             root: None,
             envelope: &[],
-            can_reparse_incrementally: false,
+            anchored: Vec::new(),
             version: Version::V2_0,
             dialect: Dialect::standard(),
             declares_dialect: false,
@@ -126,7 +121,7 @@ impl Reader {
         Document {
             root: Some(root.clone()),
             envelope: &[],
-            can_reparse_incrementally: false,
+            anchored: anchored.to_vec(),
             version: self.version,
             dialect: self.dialect,
             declares_dialect: self.declares_dialect,

@@ -24,6 +24,11 @@ impl<'a> Fields<'a> {
             .map(|&(_, value)| value)
     }
 
+    /// Whether the map is known to have no entries, or is not written at all.
+    pub fn is_empty(&self) -> bool {
+        self.values.is_empty() && !self.is_incomplete
+    }
+
     pub fn has(&self, keyname: &str) -> bool {
         self.get(keyname).is_some()
     }

@@ -1,5 +1,7 @@
 //! Finds the version of a file, and checks the rules about the file as a whole.
 
+use std::sync::Arc;
+
 use tela_text::{FileId, Span};
 use tela_yaml::{Entry, Node};
 
@@ -56,6 +58,7 @@ impl Reader {
             dialect: if has_dialects { dialect } else { Dialect::standard() },
             declares_dialect: is_embedded || detected.is_from_dialect,
             skipped: Vec::new(),
+            no_assignments: Arc::default(),
             diagnostics: detected.diagnostic.into_iter().collect(),
         })
     }

@@ -26,10 +26,13 @@ mod types;
 mod unknown_keynames;
 mod workflows;
 
+use std::sync::Arc;
+
 use tela_text::Span;
 use tela_yaml::{Entry, Node, SkippedEntry};
 
 pub use self::keyname_values::boolean_notation_fix;
+use super::Assignments;
 use crate::diagnostic::{Diagnostic, Rule, Topic};
 use crate::dialect::{Dialect, Quirk};
 use crate::grammar::{Section, Version};
@@ -42,6 +45,8 @@ struct Reader {
     declares_dialect: bool,
     /// The entries that the parser skipped for their syntax errors.
     skipped: Vec<SkippedEntry>,
+    /// Shared by all that assigns nothing, as most requirement assignments do.
+    no_assignments: Arc<Assignments>,
     diagnostics: Vec<Diagnostic>,
 }
 

@@ -65,6 +65,9 @@ impl Reader {
     }
 
     pub(super) fn assignments(&mut self, fields: &Fields) -> Arc<Assignments> {
+        if fields.is_empty() {
+            return self.no_assignments.clone();
+        }
         Arc::new(Assignments {
             properties: self.named_values(fields.entries("properties")).into(),
             attributes: self.named_values(fields.entries("attributes")).into(),

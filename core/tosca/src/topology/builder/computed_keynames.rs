@@ -9,21 +9,30 @@ use tela_yaml::{Entry, Node};
 
 use super::Builder;
 use crate::ast::{ComputedKeyname, TypeKind};
-use crate::topology::{Owner, ValueRole, ValueSite};
+use crate::topology::{NodeId, Owner, ValueRole, ValueSite};
 use crate::types::Schema;
 
 impl Builder<'_> {
-    /// This must run after all the other sites are added, since a key inside one of their values is not a keyname.
-    pub(super) fn add_computed_keynames(&mut self) {
+    /// This must run after the node's other sites, which start at `first_site`, are added. A key inside one of their
+    /// values is not a keyname.
+    pub(super) fn add_computed_keynames_of_node(&mut self, node: NodeId, first_site: usize) {
+        if self.is_2() {
+            let body = self.topology[node].template.body.clone();
+            self.search_for_computed_keynames(&body, Owner::Node(node), &self.values_from(first_site));
+        }
+    }
+
+    /// The same for the other sections of the service template.
+    pub(super) fn add_other_computed_keynames(&mut self, first_site: usize) {
         let document = self.types.scope.entry().document();
         let Some(service) = document.service_node().filter(|_| self.is_2()) else {
             return;
         };
-        let known_values: IndexSet<Span> = self.topology.sites.iter().map(|site| site.value.span()).collect();
+        let known_values = self.values_from(first_site);
 
         for section in service.entries() {
             let keyname = section.key.text().unwrap_or_default();
-            if keyname != "substitution_mappings" {
+            if !matches!(keyname, "node_templates" | "substitution_mappings") {
                 for entry in section.value.entries() {
                     let owner = self.owner_of_entry(keyname, entry.key.text().unwrap_or_default());
                     self.search_for_computed_keynames(&entry.value, owner, &known_values);
@@ -36,6 +45,11 @@ impl Builder<'_> {
         }
     }
 
+    fn values_from(&self, first_site: usize) -> IndexSet<Span> {
+        let sites = &self.topology.sites[first_site..];
+        sites.iter().map(|site| site.value.span()).collect()
+    }
+
     /// The owner of the values under the entry `name` in a section of the service template.
     fn owner_of_entry(&self, section: &str, name: &str) -> Owner {
         let workflow_position = || {
@@ -45,12 +59,10 @@ impl Builder<'_> {
                 .binary_search_by_key(span, |workflow| workflow.name.span())
                 .ok()
         };
-        let owner = match section {
-            "node_templates" => self.topology.node_id(name).map(Owner::Node),
-            "workflows" => workflow_position().map(Owner::Workflow),
-            _ => None,
-        };
-        owner.unwrap_or(Owner::Service)
+        match section {
+            "workflows" => workflow_position().map_or(Owner::Service, Owner::Workflow),
+            _ => Owner::Service,
+        }
     }
 
     fn search_for_computed_keynames(&mut self, yaml: &Node, owner: Owner, known_values: &IndexSet<Span>) {

@@ -6,22 +6,16 @@ use tela_yaml::{Name, Node};
 
 use super::Builder;
 use crate::ast::{
-    Activity, ArtifactDefinition, Assignments, GroupOrPolicy, Interface, PropertyDefinition, Trigger, TypeKind,
-    Workflow,
+    Activity, ArtifactDefinition, Assignments, GroupOrPolicy, Interface, PropertyDefinition, ServiceTemplate, Trigger,
+    TypeKind, Workflow,
 };
 use crate::topology::operations::interface_inputs;
 use crate::topology::{Entity, NodeId, Owner, RelationshipId, ValueRole, ValueSite};
 use crate::types::{Members, Property, Schema, SymbolKind, ValueShape};
 
 impl Builder<'_> {
-    pub(super) fn add_entities(&mut self) {
-        let service = self.topology.service.clone();
-        for id in self.topology.node_ids() {
-            self.add_node_entities(id);
-        }
-        for position in 0..self.topology.relationships.len() {
-            self.add_relationship_entity(RelationshipId(position));
-        }
+    /// Adds the entities that are in no node template.
+    pub(super) fn add_other_entities(&mut self, service: &ServiceTemplate) {
         for position in 0..self.topology.relationship_templates.len() {
             let name = &service.relationship_templates[position].name;
             let typed = &self.topology.relationship_templates[position];
@@ -52,8 +46,8 @@ impl Builder<'_> {
         }
     }
 
-    /// Adds a node template with its capabilities and artifacts.
-    fn add_node_entities(&mut self, id: NodeId) {
+    /// Adds a node template with its capabilities, its artifacts and its relationships.
+    pub(super) fn add_node_entities(&mut self, id: NodeId) {
         let template = self.topology[id].template.clone();
         let members = self.types.members(self.topology[id].type_id);
         let owner = Owner::Node(id);
@@ -71,6 +65,11 @@ impl Builder<'_> {
             Owner::Service,
             &ValueRole::Filter,
         );
+
+        let count = self.topology.relationships.len();
+        for position in count - template.requirements.len()..count {
+            self.add_relationship_entity(RelationshipId(position));
+        }
     }
 
     fn add_capability_entities(&mut self, node: NodeId) {

@@ -1,6 +1,6 @@
 //! Builds a [`Topology`] from the service template of the entry file.
 //!
-//! Each file does one step, in the order of [`Topology::new`]. `templates` resolves nodes and relationships, and
+//! It adds one [part](super::ServicePart) after another, and each file does one step of that. `templates` resolves nodes and relationships, and
 //! `mappings` the substitution mappings. `entities`, `definitions` and `computed_keynames` collect the places where
 //! values are written. `references` records the names that the earlier steps did not meet.
 
@@ -16,8 +16,8 @@ use std::collections::HashMap;
 use tela_text::Span;
 use tela_yaml::Name;
 
-use super::Topology;
-use crate::ast::TypeKind;
+use super::{NodeId, PartBoundary, Topology};
+use crate::ast::{ServiceTemplate, TypeKind};
 use crate::project::{Lookup, TypeId};
 use crate::types::{DefinitionResolver, NameResolution, Reference, ReferenceIndex, SymbolKind, Types};
 
@@ -58,22 +58,48 @@ impl Topology {
         builder.topology.outputs = builder.resolver().resolve_properties(&service.outputs);
         builder.add_node_templates(&service.node_templates);
         builder.add_relationship_templates(&service.relationship_templates);
-        builder.add_relationships();
-        builder.topology.ignore_weak_relationships_in_cycles();
-        if let Some(mappings) = &service.substitution_mappings {
-            builder.add_mappings(mappings);
-        }
 
-        builder.add_entities();
-        builder.add_trial_values();
-        builder.add_sites_in_definitions();
-        builder.add_computed_keynames();
-        builder.record_remaining_references();
+        // Each list has the part of each node first, and then the rest.
+        let references_of_rest = std::mem::take(&mut builder.index.references);
+        for node in builder.topology.node_ids() {
+            builder.add_part_of_node(node);
+        }
+        builder.add_rest(&service, references_of_rest);
+        builder.topology.ignore_weak_relationships_in_cycles();
         builder.topology
     }
 }
 
 impl Builder<'_> {
+    fn add_part_of_node(&mut self, node: NodeId) {
+        let start = self.start_part();
+        self.record_type_and_original(node);
+        self.add_relationships(node);
+        self.add_node_entities(node);
+        self.add_computed_keynames_of_node(node, start.sites);
+        self.record_calls(start.sites);
+    }
+
+    fn add_rest(&mut self, service: &ServiceTemplate, earlier_references: Vec<Reference>) {
+        let start = self.start_part();
+        self.index.references.extend(earlier_references);
+        if let Some(mappings) = &service.substitution_mappings {
+            self.add_mappings(mappings);
+        }
+        self.add_other_entities(service);
+        self.add_trial_values();
+        self.add_sites_in_definitions();
+        self.add_other_computed_keynames(start.sites);
+        self.record_remaining_references(service);
+        self.record_calls(start.sites);
+    }
+
+    fn start_part(&mut self) -> PartBoundary {
+        let start = PartBoundary::at_end_of(&self.topology, self.index);
+        self.topology.part_starts.push(start);
+        start
+    }
+
     fn resolver(&mut self) -> DefinitionResolver<'_> {
         DefinitionResolver::new(self.types, self.index)
     }

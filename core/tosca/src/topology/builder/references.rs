@@ -3,7 +3,7 @@
 use tela_yaml::{Name, Node};
 
 use super::{Builder, ExpectedKinds};
-use crate::ast::{Activity, ActivityKind, Call, FunctionKind, Trigger, TypeKind, WorkflowStep};
+use crate::ast::{Activity, ActivityKind, Call, FunctionKind, ServiceTemplate, Trigger, TypeKind, WorkflowStep};
 use crate::topology::{Owner, PATH_KEYWORDS};
 use crate::types::{NameResolution, SymbolKind};
 
@@ -12,9 +12,8 @@ const NODE_OR_NODE_TYPE: ExpectedKinds = (SymbolKind::NodeTemplate, Some(SymbolK
 const NODE_OR_RELATIONSHIP: ExpectedKinds = (SymbolKind::NodeTemplate, Some(SymbolKind::RelationshipTemplate));
 
 impl Builder<'_> {
-    pub(super) fn record_remaining_references(&mut self) {
+    pub(super) fn record_remaining_references(&mut self, service: &ServiceTemplate) {
         let types = self.types;
-        let service = self.topology.service.clone();
         for grouping in service.groups.iter().chain(&service.policies) {
             for member in &grouping.members {
                 self.record_reference(member, NODE_OR_GROUP, Some(member.span()));
@@ -31,11 +30,14 @@ impl Builder<'_> {
         for step in service.workflows.iter().flat_map(|workflow| &workflow.steps) {
             self.record_step(step);
         }
+    }
 
+    /// Records the names in the calls of the sites from a position on.
+    pub(super) fn record_calls(&mut self, first_site: usize) {
         // The sites are moved out and back, since `self` cannot be changed while they are borrowed from it.
         let sites = std::mem::take(&mut self.topology.sites);
-        for site in &sites {
-            for call in site.calls(types) {
+        for site in &sites[first_site..] {
+            for call in site.calls(self.types) {
                 self.record_call(&call, site.owner);
             }
         }

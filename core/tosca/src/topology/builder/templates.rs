@@ -7,9 +7,9 @@ use tela_yaml::Name;
 
 use super::Builder;
 use crate::ast::{NodeTemplate, RelationshipTemplate, RequirementAssignment, TypeKind};
-use crate::project::TypeId;
+use crate::project::{Lookup, TypeId};
 use crate::topology::{NodeId, Precedence, Relationship, RelationshipId, Target, TypedTemplate};
-use crate::types::{CapabilitySelector, SymbolKind};
+use crate::types::{CapabilitySelector, Reference, SymbolKind};
 
 impl Builder<'_> {
     pub(super) fn add_node_templates(&mut self, templates: &[Arc<NodeTemplate>]) {
@@ -24,16 +24,31 @@ impl Builder<'_> {
             .collect();
 
         for (position, template) in templates.iter().enumerate() {
-            let mut template = template.clone();
-            if let Some(name) = &template.copy {
-                self.record_reference(name, (SymbolKind::NodeTemplate, None), None);
-                // The original may not be a copy itself (1.3 section 3.8.3.3), so one step is enough.
-                if let Some(original) = self.topology.node_id(name) {
-                    template = Arc::new(template.merged_over(&templates[original.0]));
-                }
+            // The original may not be a copy itself (1.3 section 3.8.3.3), so one step is enough.
+            if let Some(original) = template.copy.as_ref().and_then(|name| self.topology.node_id(name)) {
+                self.topology.nodes[position].template = Arc::new(template.merged_over(&templates[original.0]));
             }
-            let type_id = self.resolve_type_name(template.type_name.as_ref(), TypeKind::Node);
-            self.topology.nodes[position] = TypedTemplate { template, type_id };
+            let node = &mut self.topology.nodes[position];
+            let type_name = node.template.type_name.as_ref();
+            node.type_id = type_name.and_then(|name| self.types.lookup(name, TypeKind::Node).found());
+        }
+    }
+
+    /// Records the names under `type` and `copy` in the index.
+    pub(super) fn record_type_and_original(&mut self, node: NodeId) {
+        let TypedTemplate { template, type_id } = &self.topology[node];
+        let (type_name, original, type_id) = (template.type_name.clone(), template.copy.clone(), *type_id);
+        if let Some(name) = &original {
+            self.record_reference(name, (SymbolKind::NodeTemplate, None), None);
+        }
+        match (type_name, type_id) {
+            (Some(name), Some(id)) => self.index.references.push(Reference {
+                name,
+                expected: (SymbolKind::Type(TypeKind::Node), None),
+                resolution: self.types.name_resolution(Lookup::Found(id)),
+                removable_span: None,
+            }),
+            (name, _) => _ = self.resolve_type_name(name.as_ref(), TypeKind::Node),
         }
     }
 
@@ -61,12 +76,10 @@ impl Builder<'_> {
         }
     }
 
-    pub(super) fn add_relationships(&mut self) {
-        for source in self.topology.node_ids() {
-            let template = self.topology[source].template.clone();
-            for (position, assignment) in template.requirements.iter().enumerate() {
-                self.add_relationship(source, position, assignment);
-            }
+    pub(super) fn add_relationships(&mut self, source: NodeId) {
+        let template = self.topology[source].template.clone();
+        for (position, assignment) in template.requirements.iter().enumerate() {
+            self.add_relationship(source, position, assignment);
         }
     }
 

@@ -131,7 +131,7 @@ impl CatalogEntry {
     fn new(file: &Arc<File>) -> Self {
         Self {
             file: file.clone(),
-            may_have_mappings: file.source.text().contains("substitution_mappings"),
+            may_have_mappings: file.read_text().contains("substitution_mappings"),
             scope: OnceLock::new(),
             data: OnceLock::new(),
         }

@@ -43,7 +43,7 @@ impl<'a> Completer<'a> {
 
     fn artifact_names(&self, call: &Call, owner: Owner) -> Option<Vec<Completion>> {
         let named_node = call.head().and_then(|head| self.model.topology.node_id(&head));
-        let node = named_node.or(self.model.owning_node(owner))?;
+        let node = named_node.or(self.model.topology.owning_node(owner))?;
         let names = self.model.artifact_names(node);
         Some(
             names

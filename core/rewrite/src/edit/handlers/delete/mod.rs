@@ -95,7 +95,7 @@ fn relationship_notice(model: SemanticModel, relationship: &Relationship) -> Str
 fn is_read_by_index(model: SemanticModel, node: NodeId, requirement: &str) -> bool {
     let is_name_and_index = |pair: &[Node]| pair[0].text() == Some(requirement) && pair[1].is(ScalarKind::Integer);
     let picks_by_index = |function_use: &FunctionUse| {
-        model.owning_node(function_use.owner) == Some(node)
+        model.topology.owning_node(function_use.owner) == Some(node)
             && function_use.call.arguments.windows(2).any(is_name_and_index)
     };
     model.function_uses().iter().any(picks_by_index)

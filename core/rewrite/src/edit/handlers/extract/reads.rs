@@ -50,6 +50,7 @@ impl Extraction<'_> {
                 .map(|relationship| Owner::Relationship(relationship.id));
             for owner in nodes.chain(relationships) {
                 if model
+                    .topology
                     .owning_node(owner)
                     .is_some_and(|node| self.level_of(node) == level)
                 {

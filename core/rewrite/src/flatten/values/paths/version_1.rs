@@ -34,6 +34,7 @@ impl<'t> Flattener<'t> {
         };
 
         let self_node = model
+            .topology
             .owning_node(context.owner)
             .map(|node| NodeInstance { instance, node });
         let named_node = model

@@ -107,6 +107,7 @@ impl<'a> PathResolver<'a> {
                 self.record(|| TracedStep::RelationshipEnd("TARGET"));
             }
 
+            self.topology.log_target(self.owner, hosting);
             node = hosting.target.node().ok_or(Stop::Unknown)?;
             let on_host = self.attempt(|resolver| {
                 let host = resolver.go_to_node(node)?;

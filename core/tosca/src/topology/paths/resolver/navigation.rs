@@ -15,6 +15,9 @@ impl<'a> PathResolver<'a> {
         if name == "SELF" {
             return self.go_to_self();
         }
+        if let Some(name) = start.name() {
+            self.topology.log_read(self.owner, &name);
+        }
         if let Some(id) = self.topology.node_id(name) {
             return self.go_to_node(id).map(Position::Node);
         }
@@ -99,6 +102,9 @@ impl<'a> PathResolver<'a> {
             Some(id) => self.topology.relationships_for(id, &name).collect(),
             None => Vec::new(),
         };
+        for relationship in &assigned {
+            self.topology.log_target(self.owner, relationship);
+        }
         if let Some(relationship) = select_relationship(&assigned, next_step) {
             return Ok(self.position_of(relationship));
         }
@@ -145,6 +151,9 @@ impl<'a> PathResolver<'a> {
     }
 
     fn find_target(&mut self, relationship: RelationshipPosition) -> PathResult<NodePosition> {
+        if let Some(assigned) = relationship.assigned {
+            self.topology.log_target(self.owner, assigned);
+        }
         let node_type = match relationship
             .assigned
             .map_or(Target::Unspecified, |assigned| assigned.target)

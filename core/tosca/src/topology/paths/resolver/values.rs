@@ -34,6 +34,7 @@ impl<'a> PathResolver<'a> {
             return Ok(input(definition, None));
         }
 
+        self.topology.log_read(self.owner, &name);
         let definition = self.topology.inputs.get(&name).ok_or(Stop::Unknown)?;
         let trial = self
             .topology
