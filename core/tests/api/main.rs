@@ -30,6 +30,7 @@ mod rehearsing;
 mod renaming;
 mod resolving;
 mod settings;
+mod shared_types;
 mod sharing;
 mod stored_formats;
 mod style_rules;

@@ -92,7 +92,7 @@ fn count_uses(model: SemanticModel) -> HashMap<Span, usize> {
     let mut counts = HashMap::new();
     // The index has a reference once for each use of a YAML alias around it.
     let mut seen = HashSet::new();
-    for reference in &model.index.references {
+    for reference in model.index.references() {
         let place = reference.name.span();
         if !model.types.scope.file(place.file).is_builtin()
             && seen.insert(place)

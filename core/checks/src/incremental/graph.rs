@@ -123,7 +123,8 @@ impl NameGraph {
 
         for part in model.parts_to_check() {
             let source = part.node.map(vertex_of);
-            for reference in part.references.iter().filter(|reference| may_name_vertex(reference)) {
+            let references = part.references_in_types.iter().chain(part.references);
+            for reference in references.filter(|reference| may_name_vertex(reference)) {
                 self.add_edge(source, &reference.name, Edge::Mention);
             }
             if let Some(original) = part.node.and_then(|node| topology[node].template.copy.as_ref()) {

@@ -100,8 +100,12 @@ impl Baseline {
         let outline = self.outline.edited(self.source.text(), &edit)?;
 
         let mut graph = self.graph.clone();
-        outline.edited_names().for_each(|name| graph.mark_edited(name));
-        outline.names_to_read().for_each(|name| graph.always_read(name));
+        for name in outline.edited_names() {
+            graph.mark_edited(name);
+        }
+        for name in outline.names_to_read() {
+            graph.always_read(name);
+        }
 
         let mut selection = graph.select();
         for _ in 0..MAX_ROUNDS {

@@ -49,28 +49,37 @@ use tela_tosca::types::Types;
 
 use crate::Report;
 
-/// The checks of the files, the types and the service as a whole. The order matters where two checks report the same rule at the same place: only the first is kept.
+/// The checks that look at nothing but the definitions of types. They run once for all services that have the same types.
+const TYPE_CHECKS: &[fn(SemanticModel, &mut Report)] = &[
+    names::clashes::check_normative_names,
+    definitions::artifacts::check,
+    definitions::derivation::check,
+    requirements::unfulfillable::check,
+    operations::kinds_and_hosts::check,
+    definitions::types::check,
+    definitions::members::check,
+    definitions::scalar_types::check,
+    requirements::occurrences::check,
+];
+
+/// The diagnostics of the [`TYPE_CHECKS`].
+struct TypeDiagnostics(Report);
+
+/// The checks of the files and of the service as a whole. Where two checks report the same rule at the same place, only the
+/// diagnostic of the first is kept.
 const SERVICE_CHECKS: &[fn(SemanticModel, &mut Report)] = &[
     files::trial_values::check,
     files::metadata::check,
     files::imports::check,
     files::dialects::check,
-    definitions::artifacts::check,
     files::missing_inputs::check,
     names::clashes::check,
-    definitions::derivation::check,
     definitions::property_refinements::check,
     definitions::incomplete_schemas::check,
-    requirements::unfulfillable::check,
-    operations::kinds_and_hosts::check,
-    definitions::types::check,
-    definitions::members::check,
     definitions::invalid_schemas::check,
-    definitions::scalar_types::check,
     values::constraints::check,
     templates::copies::check,
     policies::member_types::check,
-    requirements::occurrences::check,
     requirements::node_filters::check,
     functions::paths_in_types::check,
     definitions::function_refinements::check,
@@ -106,6 +115,14 @@ pub(crate) fn run_and_find_faulty_nodes(model: SemanticModel) -> (Vec<Diagnostic
     for file in scope.files().chain(&scope.trial) {
         report.extend(file.document().diagnostics.iter().cloned());
     }
+    let type_diagnostics = model.types.shared_fact(|| {
+        let mut report = Report::new();
+        for check in TYPE_CHECKS {
+            check(model, &mut report);
+        }
+        TypeDiagnostics(report)
+    });
+    report.extend_from_slice(&type_diagnostics.0);
     for check in SERVICE_CHECKS {
         check(model, &mut report);
     }

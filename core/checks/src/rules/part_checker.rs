@@ -75,7 +75,7 @@ impl<'a> PartChecker<'a> {
         let owner = part.node.map_or(Owner::Service, Owner::Node);
         files::missing_artifacts::check_files(model, part.artifact_files, report);
         files::repositories::check_names(model, part.repositories, report);
-        for reference in part.references {
+        for reference in part.references_in_types.iter().chain(part.references) {
             files::dialects::check_reference(model, reference, report);
             self.undefined_names.check_reference(model, owner, reference, report);
         }

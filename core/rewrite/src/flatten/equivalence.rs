@@ -6,14 +6,21 @@
 use tela_tosca::resolved::{MeaningChange, ResolveOptions, ResolvedTree, RewriteDecisions, SubstitutionRole};
 use tela_tosca::substitution::{InstanceId, NodeInstance, ROOT_INSTANCE};
 use tela_tosca::topology::SemanticModel;
+use tela_tosca::types::Types;
 
 use super::Flattener;
+
+/// The types of the instance that was resolved last. Implementations usually share theirs, which are then resolved only once.
+struct ResolvedTypes<'t> {
+    types: &'t Types,
+    options_for_sharers: ResolveOptions,
+}
 
 impl<'t> Flattener<'t> {
     /// The places where the result means something other than the original.
     pub(super) fn meaning_changes(&self, result: SemanticModel) -> Vec<MeaningChange> {
         let before = self
-            .resolve_instance(ROOT_INSTANCE, result)
+            .resolve_instance(ROOT_INSTANCE, result, &mut None)
             .substitute(&self.decisions());
         let options = ResolveOptions {
             role: SubstitutionRole::Outer,
@@ -24,10 +31,17 @@ impl<'t> Flattener<'t> {
     }
 
     /// Resolves an instance and all instances below it, under the names that they are meant to have in the result.
-    fn resolve_instance(&self, instance: InstanceId, result: SemanticModel) -> ResolvedTree<'t> {
+    fn resolve_instance(
+        &self,
+        instance: InstanceId,
+        result: SemanticModel,
+        last_types: &mut Option<ResolvedTypes<'t>>,
+    ) -> ResolvedTree<'t> {
         let tree = self.tree;
         let model = tree.model(instance);
-        let mut resolved_tree = ResolvedTree::new(model, &self.options_with_new_names(instance, result));
+        let mut options = self.options_with_new_type_names(model.types, result, last_types);
+        self.add_new_names(instance, &mut options);
+        let mut resolved_tree = ResolvedTree::new(model, &options);
 
         let workflows = &model.topology.service.workflows;
         let defined_names = workflows.iter().map(|workflow| workflow.name.to_string());
@@ -41,33 +55,46 @@ impl<'t> Flattener<'t> {
                 let name = tree.flat_node_name(node_instance).to_owned();
                 resolved_tree
                     .implementations
-                    .insert(name, self.resolve_instance(child, result));
+                    .insert(name, self.resolve_instance(child, result, last_types));
             }
         }
         resolved_tree
     }
 
-    /// The options that make the resolver use the result's name for everything that an instance defines.
-    fn options_with_new_names(&self, instance: InstanceId, result: SemanticModel) -> ResolveOptions {
-        let tree = self.tree;
-        let model = tree.model(instance);
-        let topology = model.topology;
-        let service = &topology.service;
-
-        let mut options = ResolveOptions {
-            role: if instance == ROOT_INSTANCE {
-                SubstitutionRole::Outer
-            } else {
-                SubstitutionRole::Inner
-            },
-            base: Some(tree.model(ROOT_INSTANCE).entry().path.clone()),
-            ..ResolveOptions::default()
-        };
-        let renaming = &mut options.renaming;
-        renaming.rename_types(model.types, result.types, |definition| {
-            self.definitions.new_name(definition)
+    /// The options that make the resolver use the result's name for each of some types.
+    fn options_with_new_type_names(
+        &self,
+        types: &'t Types,
+        result: SemanticModel,
+        last_types: &mut Option<ResolvedTypes<'t>>,
+    ) -> ResolveOptions {
+        if let Some(last) = last_types.as_ref().filter(|last| last.types.are_shared_with(types)) {
+            return last.options_for_sharers.clone();
+        }
+        let mut options = ResolveOptions::default();
+        options
+            .renaming
+            .rename_types(types, result.types, |definition| self.definitions.new_name(definition));
+        *last_types = Some(ResolvedTypes {
+            types,
+            options_for_sharers: options.for_shared_types(types),
         });
+        options
+    }
 
+    /// Makes the resolver use the result's name for everything else that an instance defines.
+    fn add_new_names(&self, instance: InstanceId, options: &mut ResolveOptions) {
+        let tree = self.tree;
+        let topology = tree.model(instance).topology;
+        let service = &topology.service;
+        options.role = if instance == ROOT_INSTANCE {
+            SubstitutionRole::Outer
+        } else {
+            SubstitutionRole::Inner
+        };
+        options.base = Some(tree.model(ROOT_INSTANCE).entry().path.clone());
+
+        let renaming = &mut options.renaming;
         let templates = topology.nodes.keys().chain(topology.relationship_templates.keys());
         let groupings = service
             .groups
@@ -83,7 +110,6 @@ impl<'t> Flattener<'t> {
                 renaming.rename(&input.name, self.workflow_input_name(instance, &input.name));
             }
         }
-        options
     }
 
     /// The decisions that flattening has written into the result on purpose, which are no changes of meaning.

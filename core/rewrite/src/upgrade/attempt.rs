@@ -6,12 +6,13 @@ use tela_checks::summary;
 use tela_text::{Region, Severity, Source, Span};
 use tela_tosca::grammar::VERSION_KEYNAME;
 use tela_tosca::project::{File, ProjectFiles};
+use tela_tosca::resolved::MeaningChange;
 use tela_tosca::service::LoadedService;
 use tela_tosca::topology::SemanticModel;
 
 use super::amend::{self, Amendment, AmendmentPass, PROFILE_PASSES, RELAXING_PASSES};
-use super::equivalence::{self, IntendedChange};
-use super::service_pair::ServicePair;
+use super::equivalence::{ComparedTypes, IntendedChange};
+use super::service_pair::{ServicePair, SettledTypes};
 use super::text::{edit_file, share_copied_types, write_translated_file};
 use super::tosca_meta::upgrade_meta_files;
 use super::translate::{Finding, FindingKind, ServiceNames, TranslatedFile, translate_file};
@@ -47,7 +48,7 @@ pub(super) struct Attempt<'a> {
 }
 
 impl<'a> Attempt<'a> {
-    pub fn run(request: &'a UpgradeRequest, strategy: &CopyStrategy) -> Self {
+    pub fn run(request: &'a UpgradeRequest<'a>, strategy: &CopyStrategy) -> Self {
         let mut attempt = Self {
             request,
             new_project: request.project.clone(),
@@ -60,12 +61,14 @@ impl<'a> Attempt<'a> {
 
         let translated_files = attempt.translate_files(strategy);
         attempt.write_files(translated_files);
+        let mut amended_types = SettledTypes::default();
         for service in &request.services {
-            attempt.amend(service);
+            attempt.amend(service, &mut amended_types);
         }
         // An amendment for one service may change a file that another service imports too, so the checks come last.
+        let mut compared_types = ComparedTypes::default();
         for service in &request.services {
-            attempt.check(service);
+            attempt.check(service, &mut compared_types);
         }
 
         sort_and_deduplicate(&mut attempt.upgrade.remarks);
@@ -205,20 +208,25 @@ impl<'a> Attempt<'a> {
     }
 
     /// Runs each pass on the upgraded version of a service, until the pass changes nothing more.
-    fn amend(&mut self, old_service: &LoadedService) {
+    fn amend(&mut self, old_service: &'a LoadedService, settled: &mut SettledTypes<'a>) {
         let before = old_service.model();
         let relaxing_passes: &[AmendmentPass] = if has_errors(old_service) { &[] } else { RELAXING_PASSES };
 
         // The new service is loaded again only after a change.
         let mut new_service = None;
+        let mut has_amendments = false;
         for pass in PROFILE_PASSES.iter().chain(relaxing_passes) {
             for _ in 0..MAX_ROUNDS {
                 new_service = new_service.or_else(|| self.new_project.load_service(&before.entry().path));
-                let Some(after) = new_service.as_ref().map(LoadedService::model) else {
+                let Some(pair) = new_service
+                    .as_ref()
+                    .map(|new_service| settled.pair(old_service, new_service))
+                else {
                     return;
                 };
-
-                let mut amendments = pass(ServicePair { before, after });
+                let after = pair.after;
+                let mut amendments = pass(pair);
+                has_amendments |= !amendments.is_empty();
                 amendments.sort_by_key(|amendment| amendment.file);
                 let mut has_changed = false;
                 for of_one_file in amendments.chunk_by(|a, b| a.file == b.file) {
@@ -229,6 +237,9 @@ impl<'a> Attempt<'a> {
                 }
                 new_service = None;
             }
+        }
+        if let Some(new_service) = new_service.filter(|_| !has_amendments && !relaxing_passes.is_empty()) {
+            settled.settle(old_service, new_service);
         }
     }
 
@@ -269,7 +280,7 @@ impl<'a> Attempt<'a> {
     }
 
     /// Records the errors of the upgraded version of a service, and where its meaning has changed.
-    fn check(&mut self, old_service: &LoadedService) {
+    fn check(&mut self, old_service: &'a LoadedService, compared: &mut ComparedTypes<'a>) {
         let before = old_service.model();
         let Some(new_service) = self.new_project.load_service(&before.entry().path) else {
             return;
@@ -287,14 +298,21 @@ impl<'a> Attempt<'a> {
         self.upgrade.adds_errors |= !errors.is_empty() && !has_errors(old_service);
         self.upgrade.errors.extend(errors);
 
-        let pair = ServicePair { before, after };
+        let pair = compared.pair(old_service, &new_service);
         self.types_with_unsuitable_successors
             .extend(amend::types_with_unsuitable_successors(pair));
-        self.check_equivalence(pair);
+        let comparison = compared.compare(pair, &self.intended_changes);
+        self.record_meaning_changes(pair, comparison.changes);
+        if let Some(options) = comparison.options_for_sharers {
+            compared.settle(old_service, new_service, options);
+        }
     }
 
     /// Records the changes of meaning, except those that the translation has reported already, with a better message.
-    fn check_equivalence(&mut self, pair: ServicePair) {
+    fn record_meaning_changes(&mut self, pair: ServicePair, changes: Vec<MeaningChange>) {
+        if changes.is_empty() {
+            return;
+        }
         let line_of = |region: &Region| (region.file.clone(), region.start.line);
         let reported_lines: HashSet<_> = self
             .upgrade
@@ -303,7 +321,7 @@ impl<'a> Attempt<'a> {
             .map(|change| line_of(&change.region))
             .collect();
 
-        for change in equivalence::meaning_changes(pair, &self.intended_changes) {
+        for change in changes {
             let region = match &change.region {
                 Some(region) if self.request.project.source(&region.file).is_some() => region.clone(),
                 _ => region_for_whole_file(pair.before.entry()),

@@ -7,10 +7,11 @@ use tela_tosca::ast::TypeKind;
 use tela_tosca::grammar::Version;
 use tela_tosca::project::{SIMPLE_PROFILE_NAMES, TypeId};
 use tela_tosca::resolved::{self, DefinitionKind, MeaningChange, ResolveOptions};
+use tela_tosca::service::LoadedService;
 use tela_tosca::topology::SemanticModel;
 use tela_yaml::{Path, Step};
 
-use super::service_pair::ServicePair;
+use super::service_pair::{ServicePair, SettledTypes};
 use super::types_to_copy::is_unused_relationship_type;
 
 /// A part of a type or an input that an amendment changes on purpose.
@@ -67,20 +68,74 @@ impl IntendedChange {
     }
 }
 
-/// The places where the upgraded service means something other than the old one.
-pub(super) fn meaning_changes(pair: ServicePair, intended_changes: &[IntendedChange]) -> Vec<MeaningChange> {
-    let ServicePair { before, after } = pair;
-    let old_options = options_with_successor_names(before);
+/// The options for resolving the old and the new version of a service.
+type OptionsPair = [ResolveOptions; 2];
+
+/// The last service whose types have come through the upgrade as they should. Those that share them compare only the rest.
+#[derive(Default)]
+pub(super) struct ComparedTypes<'a> {
+    settled: SettledTypes<'a>,
+    options_for_sharers: OptionsPair,
+}
+
+/// The result of comparing the two versions of one service.
+pub(super) struct Comparison {
+    /// The places where the upgraded service means something other than the old one.
+    pub changes: Vec<MeaningChange>,
+    /// What to pass to [`ComparedTypes::settle`], if the types were compared and have only intended changes.
+    pub options_for_sharers: Option<OptionsPair>,
+}
+
+impl<'a> ComparedTypes<'a> {
+    pub fn pair<'p>(&self, before: &'p LoadedService, after: &'p LoadedService) -> ServicePair<'p> {
+        self.settled.pair(before, after)
+    }
+
+    pub fn settle(&mut self, before: &'a LoadedService, after: LoadedService, options_for_sharers: OptionsPair) {
+        self.settled.settle(before, after);
+        self.options_for_sharers = options_for_sharers;
+    }
+
+    pub fn compare(&self, pair: ServicePair, intended_changes: &[IntendedChange]) -> Comparison {
+        let ServicePair {
+            before,
+            after,
+            are_types_settled,
+        } = pair;
+        let [old_options, new_options] = if are_types_settled {
+            self.options_for_sharers.clone()
+        } else {
+            options_for(pair)
+        };
+        let mut changes = resolved::resolve(before, &old_options).changes_in(&resolved::resolve(after, &new_options));
+
+        changes.retain(|change| !is_intended(before, change, intended_changes));
+        // Whether any other change of a type is harmless depends on the service.
+        let has_changed_type = changes
+            .iter()
+            .any(|change| matches!(change.section, DefinitionKind::Type(_)));
+        changes.retain(|change| !is_harmless(pair, change));
+        Comparison {
+            changes,
+            options_for_sharers: (!are_types_settled && !has_changed_type).then(|| {
+                [
+                    old_options.for_shared_types(before.types),
+                    new_options.for_shared_types(after.types),
+                ]
+            }),
+        }
+    }
+}
+
+fn options_for(pair: ServicePair) -> OptionsPair {
+    let ServicePair { before, after, .. } = pair;
     let mut new_options = options_with_successor_names(after);
     for id in after.types.scope.type_ids() {
         if let Some(name) = name_of_represented_type(pair, id) {
             new_options.renaming.treat_as_builtin(after.types.name(id), &name);
         }
     }
-
-    let mut changes = resolved::resolve(before, &old_options).changes_in(&resolved::resolve(after, &new_options));
-    changes.retain(|change| !is_expected(pair, change, intended_changes));
-    changes
+    [options_with_successor_names(before), new_options]
 }
 
 /// Gives each normative type the name of its successor. The upgraded service has some too, if it imports 1.x files.
@@ -98,7 +153,7 @@ fn options_with_successor_names(model: SemanticModel) -> ResolveOptions {
 ///
 /// The copy of a normative type is still that type. A new derived type that only adds members represents its parent.
 fn name_of_represented_type(pair: ServicePair, id: TypeId) -> Option<String> {
-    let ServicePair { before, after } = pair;
+    let ServicePair { before, after, .. } = pair;
     let is_built_in_before = |old: TypeId| before.types.scope.file(before.types.name(old).span().file).is_builtin();
     if pair.is_built_in(id) || pair.old_type(id).is_some_and(|old| !is_built_in_before(old)) {
         return None;
@@ -125,30 +180,27 @@ fn name_in_profile(name: &str) -> String {
     format!("{}:{name}", SIMPLE_PROFILE_NAMES[0])
 }
 
-/// Whether a difference is intended, or has no effect on what is deployed.
-fn is_expected(pair: ServicePair, change: &MeaningChange, intended_changes: &[IntendedChange]) -> bool {
+/// Whether an amendment has made a difference on purpose.
+fn is_intended(before: SemanticModel, change: &MeaningChange, intended_changes: &[IntendedChange]) -> bool {
+    let ancestry = changed_type(before, change)
+        .into_iter()
+        .flat_map(|id| before.types.ancestry(id));
+    let ancestors: Vec<&str> = ancestry.map(|ancestor| before.types.name(ancestor).as_str()).collect();
+    intended_changes
+        .iter()
+        .any(|intended| intended.explains(change, &ancestors))
+}
+
+/// Whether a difference has no effect on what is deployed.
+fn is_harmless(pair: ServicePair, change: &MeaningChange) -> bool {
     // In 2.0 an attribute can only be mapped to an output (section 15.3). One more output deploys nothing.
     if change.section == DefinitionKind::Output && change.keys.is_empty() && change.before.is_none() {
         return true;
     }
-
-    let before = pair.before;
-    let mut ancestors = Vec::new();
-    if let Some(id) = changed_type(before, change) {
-        let is_unused_copy = is_replaced_by_copy(pair, id) && is_unused_relationship_type(before, id);
-        if is_unused_copy || is_in_inherited_value(before, id, change) {
-            return true;
-        }
-        ancestors.extend(
-            before
-                .types
-                .ancestry(id)
-                .map(|ancestor| before.types.name(ancestor).as_str()),
-        );
-    }
-    intended_changes
-        .iter()
-        .any(|intended| intended.explains(change, &ancestors))
+    changed_type(pair.before, change).is_some_and(|id| {
+        let is_unused_copy = is_replaced_by_copy(pair, id) && is_unused_relationship_type(pair.before, id);
+        is_unused_copy || is_in_inherited_value(pair.before, id, change)
+    })
 }
 
 /// The type that a change is in, if it is in a type.
@@ -163,7 +215,7 @@ fn changed_type(model: SemanticModel, change: &MeaningChange) -> Option<TypeId> 
 }
 
 /// Whether the upgraded service no longer imports the file that defines `old_type`, and has a copy of the type instead.
-fn is_replaced_by_copy(ServicePair { before, after }: ServicePair, old_type: TypeId) -> bool {
+fn is_replaced_by_copy(ServicePair { before, after, .. }: ServicePair, old_type: TypeId) -> bool {
     let old_file = before.types.scope.file(before.types.name(old_type).span().file);
     after.types.scope.files().all(|file| file.path != old_file.path)
 }

@@ -6,6 +6,7 @@
 use tela_text::Span;
 use tela_tosca::grammar::Version;
 use tela_tosca::project::TypeId;
+use tela_tosca::service::LoadedService;
 use tela_tosca::topology::{NodeId, SemanticModel};
 use tela_tosca::types::Type;
 use tela_yaml::Path;
@@ -15,9 +16,20 @@ use tela_yaml::Path;
 pub(super) struct ServicePair<'a> {
     pub before: SemanticModel<'a>,
     pub after: SemanticModel<'a>,
+    /// Whether an earlier service shares the types of both versions, and has found nothing to do about the types themselves.
+    pub are_types_settled: bool,
 }
 
 impl<'a> ServicePair<'a> {
+    /// The types of the new version whose definitions are still to be looked at.
+    pub fn unsettled_types(self) -> impl Iterator<Item = TypeId> {
+        self.after
+            .types
+            .scope
+            .type_ids()
+            .take_while(move |_| !self.are_types_settled)
+    }
+
     /// Whether a type is built in, and so cannot be amended.
     pub fn is_built_in(self, id: TypeId) -> bool {
         let types = self.after.types;
@@ -80,5 +92,28 @@ impl<'a> ServicePair<'a> {
             "node_templates",
             self.after.topology.name(id),
         ])
+    }
+}
+
+/// The last service whose types have left nothing to do. The implementations in a project usually share their types, and
+/// going through those again for each would take quadratic time.
+#[derive(Default)]
+pub(super) struct SettledTypes<'a>(Option<(&'a LoadedService, LoadedService)>);
+
+impl<'a> SettledTypes<'a> {
+    pub fn pair<'p>(&self, before: &'p LoadedService, after: &'p LoadedService) -> ServicePair<'p> {
+        let (before, after) = (before.model(), after.model());
+        let are_types_settled = self.0.as_ref().is_some_and(|(old, new)| {
+            old.model().types.are_shared_with(before.types) && new.model().types.are_shared_with(after.types)
+        });
+        ServicePair {
+            before,
+            after,
+            are_types_settled,
+        }
+    }
+
+    pub fn settle(&mut self, before: &'a LoadedService, after: LoadedService) {
+        self.0 = Some((before, after));
     }
 }

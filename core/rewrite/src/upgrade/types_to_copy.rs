@@ -6,7 +6,8 @@
 
 use std::collections::{BTreeSet, HashSet};
 
-use tela_text::FileId;
+use tela_text::collections::HashMap;
+use tela_text::{FileId, Span};
 use tela_tosca::ast::TypeKind;
 use tela_tosca::project::TypeId;
 use tela_tosca::topology::SemanticModel;
@@ -95,26 +96,40 @@ impl<'a> BuiltInUses<'a> {
     fn of(model: SemanticModel<'a>) -> Self {
         let types = model.types;
         let scope = &types.scope;
+        let built_in_types = scope
+            .all_files()
+            .filter(|file| file.is_builtin())
+            .flat_map(|file| &file.document().types);
+        let built_in_types: HashMap<Span, TypeId> = built_in_types
+            .filter_map(|definition| Some((definition.name.span(), scope.type_around(definition.name.span())?)))
+            .collect();
+        let empty_roots: Vec<TypeId> = built_in_types
+            .values()
+            .copied()
+            .filter(|&id| is_empty_root(types, id))
+            .collect();
+
         let mut uses = Self::default();
-        for reference in &model.index.references {
+        for reference in model.index.references() {
             let NameResolution::Defined(definition) = reference.resolution else {
                 continue;
             };
-            if !scope.file(definition.file).is_builtin() {
-                continue;
-            }
-            let Some(used) = scope.type_around(definition) else {
+            let Some(&used) = built_in_types.get(&definition) else {
                 continue;
             };
 
             let span = reference.name.span();
-            let user = scope.type_around(span);
-            let parent_of_user = user.and_then(|user| scope.definition(user).derived_from.as_ref());
             if scope.file(span.file).is_builtin() {
+                let user = scope.type_around(span);
                 uses.among_built_in_types
                     .extend(user.map(|user| (types.name(user), types.name(used))));
-            } else if is_empty_root(types, used) && parent_of_user.is_none_or(|parent| parent.span() != span) {
-                uses.needed_empty_roots.push(types.name(used).to_string());
+            } else if empty_roots.contains(&used) {
+                let parent_of_user = scope
+                    .type_around(span)
+                    .and_then(|user| scope.definition(user).derived_from.as_ref());
+                if parent_of_user.is_none_or(|parent| parent.span() != span) {
+                    uses.needed_empty_roots.push(types.name(used).to_string());
+                }
             }
         }
         uses

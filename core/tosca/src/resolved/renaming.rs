@@ -98,6 +98,14 @@ impl Renaming {
         self.unresolved.insert(scalar, new.to_owned());
     }
 
+    /// A renaming that changes no name, but takes the same types for built-in ones.
+    pub(super) fn only_built_in_types(&self) -> Self {
+        Self {
+            treated_as_builtin: self.treated_as_builtin.clone(),
+            ..Self::default()
+        }
+    }
+
     pub(super) fn is_treated_as_builtin(&self, definition: &Name) -> bool {
         self.treated_as_builtin.contains(&definition.span())
     }

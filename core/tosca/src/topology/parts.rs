@@ -24,8 +24,10 @@ pub struct ServicePart<'a> {
     pub repositories: &'a [Name],
     /// See [`Topology::artifact_files`].
     pub artifact_files: &'a [Name],
-    /// See [`ReferenceIndex::references`].
+    /// Those of the [references](ReferenceIndex::references) that are outside the definitions of types.
     pub references: &'a [Reference],
+    /// The others. A node template has none.
+    pub references_in_types: &'a [Reference],
 }
 
 /// A position in each of the lists of a service, at which one part ends and the next starts.
@@ -50,7 +52,7 @@ impl PartBoundary {
             output_mappings: topology.output_mappings.len(),
             repositories: topology.repositories.len(),
             artifact_files: topology.artifact_files.len(),
-            references: index.references.len(),
+            references: index.other_references.len(),
         }
     }
 }
@@ -85,7 +87,12 @@ impl<'a> SemanticModel<'a> {
             output_mappings: &topology.output_mappings[start.output_mappings..end.output_mappings],
             repositories: &topology.repositories[start.repositories..end.repositories],
             artifact_files: &topology.artifact_files[start.artifact_files..end.artifact_files],
-            references: &self.index.references[start.references..end.references],
+            references: &self.index.other_references[start.references..end.references],
+            references_in_types: if node.is_some() {
+                &[]
+            } else {
+                &self.index.references_in_types
+            },
         }
     }
 

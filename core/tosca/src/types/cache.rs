@@ -3,9 +3,10 @@
 //! The services of a project usually import the same files, and a keystroke in a service leaves its imports as they are.
 //! Both can then use the types that have been resolved before.
 
+use std::any::Any;
 use std::cell::RefCell;
 use std::collections::{HashMap, VecDeque};
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use super::{ReferenceIndex, Type};
 use crate::project::{TypeId, TypesFingerprint};
@@ -22,6 +23,7 @@ thread_local! {
 #[derive(Clone)]
 pub(super) struct ResolvedTypes {
     pub by_id: Arc<Vec<Type>>,
+    pub derived_facts: Arc<DerivedFacts>,
     pub equivalents: HashMap<TypeId, TypeId>,
     /// What the definitions of the types have added to the index.
     pub index: ReferenceIndex,
@@ -42,6 +44,23 @@ pub(super) fn insert(fingerprint: TypesFingerprint, resolved: ResolvedTypes) {
         recent.truncate(CAPACITY - 1);
         recent.push_front((fingerprint, resolved));
     });
+}
+
+/// What other code has worked out from some types alone: at most one value of each Rust type.
+#[derive(Debug, Default)]
+pub(super) struct DerivedFacts(Mutex<Vec<Arc<dyn Any + Send + Sync>>>);
+
+impl DerivedFacts {
+    pub fn get_or_compute<T: Any + Send + Sync>(&self, compute: impl FnOnce() -> T) -> Arc<T> {
+        let facts = || self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let known = facts().iter().find_map(|fact| fact.clone().downcast().ok());
+        // The lock is not held meanwhile, since one fact may need another.
+        known.unwrap_or_else(|| {
+            let fact = Arc::new(compute());
+            facts().push(fact.clone());
+            fact
+        })
+    }
 }
 
 #[cfg(test)]

@@ -13,12 +13,14 @@ impl Types {
         let mut types = Self {
             scope,
             by_id: Arc::default(),
+            derived_facts: Arc::default(),
             equivalents: HashMap::new(),
             functions: HashMap::new(),
         };
         let fingerprint = types.scope.types_fingerprint();
         let mut index = if let Some(cached) = fingerprint.as_ref().and_then(cache::get) {
             types.by_id = cached.by_id;
+            types.derived_facts = cached.derived_facts;
             types.equivalents = cached.equivalents;
             cached.index
         } else {
@@ -26,6 +28,7 @@ impl Types {
             if let Some(fingerprint) = fingerprint {
                 let resolved = ResolvedTypes {
                     by_id: types.by_id.clone(),
+                    derived_facts: types.derived_facts.clone(),
                     equivalents: types.equivalents.clone(),
                     index: index.clone(),
                 };
@@ -59,6 +62,7 @@ impl Types {
             let resolved = DefinitionResolver::new(self, &mut index).resolve_type(id, derivations[id.0]);
             Arc::make_mut(&mut self.by_id)[id.0] = resolved;
         }
+        index.references_in_types = std::mem::take(&mut index.other_references).into();
         index
     }
 

@@ -71,9 +71,10 @@ pub struct Reference {
 /// What is collected from all the files of a service while its types and its topology are resolved.
 #[derive(Clone, Debug, Default)]
 pub struct ReferenceIndex {
-    /// Every use of a name, except for the names of members such as properties. For those, see
-    /// [`Mention`](crate::topology::Mention).
-    pub references: Vec<Reference>,
+    /// The references in the definitions of types. Services that have the same types share this list.
+    pub(crate) references_in_types: Arc<Vec<Reference>>,
+    /// All other references.
+    pub(crate) other_references: Vec<Reference>,
     /// Every definition of a property, an attribute or a parameter.
     pub properties: Vec<Arc<Property>>,
     /// Every schema as it is written, with the result of resolving it.
@@ -81,11 +82,16 @@ pub struct ReferenceIndex {
 }
 
 impl ReferenceIndex {
+    /// Every use of a name, except for the names of members such as properties. For those, see
+    /// [`Mention`](crate::topology::Mention).
+    pub fn references(&self) -> impl Iterator<Item = &Reference> {
+        self.references_in_types.iter().chain(&self.other_references)
+    }
+
     /// The uses of a definition, which is given by its name where it is defined.
     pub fn references_to(&self, definition: &Name) -> impl Iterator<Item = &Reference> {
         let resolution = NameResolution::Defined(definition.span());
-        self.references
-            .iter()
+        self.references()
             .filter(move |reference| reference.resolution == resolution)
     }
 }

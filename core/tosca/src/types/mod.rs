@@ -62,6 +62,7 @@ mod units;
 mod value;
 mod version_number;
 
+use std::any::Any;
 use std::collections::HashMap;
 use std::sync::Arc;
 
@@ -97,6 +98,7 @@ pub struct Types {
     /// The files that define the types, and what each name means in each file.
     pub scope: Scope,
     by_id: Arc<Vec<Type>>,
+    derived_facts: Arc<cache::DerivedFacts>,
     /// For a normative type, the type that counts as the same: the one of that name in the 2.0 profile, or a project's
     /// copy of it.
     equivalents: HashMap<TypeId, TypeId>,
@@ -168,6 +170,18 @@ impl Types {
     /// The name of a type in its definition.
     pub fn name(&self, id: TypeId) -> &Name {
         &self.scope.definition(id).name
+    }
+
+    /// Whether another service has the very same types, with the same ids. What depends on the types alone then needs to be
+    /// worked out for only one of the two.
+    pub fn are_shared_with(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.by_id, &other.by_id)
+    }
+
+    /// Works out a fact once for all the services that [share](Self::are_shared_with) these types. The fact is known by its
+    /// Rust type, and must depend on nothing but the definitions of the types.
+    pub fn shared_fact<T: Any + Send + Sync>(&self, compute: impl FnOnce() -> T) -> Arc<T> {
+        self.derived_facts.get_or_compute(compute)
     }
 
     /// The type that a name refers to in the file where the name is written.

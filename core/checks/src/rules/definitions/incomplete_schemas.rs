@@ -49,15 +49,13 @@ pub(crate) fn check(model: SemanticModel, report: &mut Report) {
 
 /// The data types that no other type derives from.
 fn leaf_data_types(types: &Types) -> Vec<TypeId> {
-    let scope = &types.scope;
-    let parents: HashSet<TypeId> = scope
-        .type_ids()
-        .filter_map(|id| types[id].derivation.parent())
+    let mut data_types: Vec<TypeId> = types.scope.type_ids_of_kind(TypeKind::Data).collect();
+    let parents: HashSet<TypeId> = data_types
+        .iter()
+        .filter_map(|&id| types[id].derivation.parent())
         .collect();
-    scope
-        .type_ids()
-        .filter(|&id| scope.definition(id).kind == TypeKind::Data && !parents.contains(&id))
-        .collect()
+    data_types.retain(|id| !parents.contains(id));
+    data_types
 }
 
 /// Reports the first warning of each rule in each file, with the places of the others attached.

@@ -34,11 +34,8 @@ pub(crate) fn check(model: SemanticModel, report: &mut Report) {
         }
     }
 
-    for id in types.scope.type_ids() {
+    for id in types.scope.type_ids_of_kind(TypeKind::Data) {
         let definition = types.scope.definition(id);
-        if definition.kind != TypeKind::Data {
-            continue;
-        }
         let schema = RefinedSchema {
             model,
             name: &definition.name,

@@ -30,7 +30,14 @@ pub(crate) fn check(model: SemanticModel, report: &mut Report) {
         subtypes
     });
 
-    for id in project_types(types) {
+    let types_with_paths = types.shared_fact(|| {
+        let has_paths = |&id: &TypeId| {
+            let definition = types.scope.definition(id);
+            !paths_in_values(model, definition).is_empty() || paths_in_output_mappings(definition).next().is_some()
+        };
+        TypesWithPaths(project_types(types).filter(has_paths).collect())
+    });
+    for &id in &types_with_paths.0 {
         let definition = types.scope.definition(id);
         match definition.kind {
             TypeKind::Interface => {
@@ -40,14 +47,15 @@ pub(crate) fn check(model: SemanticModel, report: &mut Report) {
             TypeKind::Node | TypeKind::Relationship => {
                 let mut paths = paths_in_values(model, definition);
                 paths.extend(paths_in_output_mappings(definition));
-                if !paths.is_empty() {
-                    check_paths(model, id, &paths, &subtypes[&id], report);
-                }
+                check_paths(model, id, &paths, &subtypes[&id], report);
             }
             _ => {}
         }
     }
 }
+
+/// The types of the project that have any path.
+struct TypesWithPaths(Vec<TypeId>);
 
 /// A path to a property or to an attribute.
 struct PathInType<'a> {

@@ -6,20 +6,25 @@ use tela_text::collections::IndexMap;
 use tela_text::{FileId, Span};
 use tela_tosca::ast::TypeKind;
 use tela_tosca::diagnostic::{Diagnostic, Rule};
-use tela_tosca::project::{File, Scope};
+use tela_tosca::project::{File, Scope, TypeId};
 use tela_tosca::topology::SemanticModel;
+use tela_tosca::types::Types;
 use tela_yaml::Name;
 
 use crate::Report;
 
 pub(crate) fn check(model: SemanticModel, report: &mut Report) {
     let scope = &model.types.scope;
-    let candidates = clash_candidates(scope);
+    let candidates = clash_candidates(model.types);
     for file in scope.files() {
         check_imports(scope, file, &candidates, report);
-        report.extend(redefined_normative_types(scope, file));
     }
     check_policy_names(model, report);
+}
+
+pub(crate) fn check_normative_names(model: SemanticModel, report: &mut Report) {
+    let scope = &model.types.scope;
+    report.extend(scope.files().filter_map(|file| redefined_normative_types(scope, file)));
 }
 
 /// Something that a file exports to its importers. Two are equal if they have the same kind and the same name.
@@ -52,12 +57,19 @@ type Namespace<'a> = Option<&'a str>;
 /// For each file, its exports whose names are defined more than once in all the files. Only these can clash.
 type ClashCandidates<'a> = HashMap<FileId, Vec<Export<'a>>>;
 
-fn exports(file: &File) -> impl Iterator<Item = Export<'_>> {
+/// The types that have the kind and the name of another.
+struct RepeatedTypes(Vec<TypeId>);
+
+fn type_export(scope: &Scope, id: TypeId) -> Export<'_> {
+    let definition = scope.definition(id);
+    Export {
+        kind: ExportedKind::Type(definition.kind),
+        name: &definition.name,
+    }
+}
+
+fn exports_besides_types(file: &File) -> impl Iterator<Item = Export<'_>> {
     let document = file.document();
-    let types = document
-        .types
-        .iter()
-        .map(|definition| (ExportedKind::Type(definition.kind), &definition.name));
     let functions = document
         .functions
         .iter()
@@ -66,24 +78,36 @@ fn exports(file: &File) -> impl Iterator<Item = Export<'_>> {
         .repositories
         .iter()
         .map(|(name, _)| (ExportedKind::Repository, name));
-    types
-        .chain(functions)
-        .chain(repositories)
-        .map(|(kind, name)| Export { kind, name })
+    functions.chain(repositories).map(|(kind, name)| Export { kind, name })
 }
 
-fn clash_candidates(scope: &Scope) -> ClashCandidates<'_> {
-    let mut counts: IndexMap<Export, usize> = IndexMap::default();
-    for export in scope.all_files().flat_map(|file| exports(file)) {
-        *counts.entry(export).or_default() += 1;
-    }
+fn clash_candidates(types: &Types) -> ClashCandidates<'_> {
+    let scope = &types.scope;
+    let repeated_types =
+        types.shared_fact(|| RepeatedTypes(repeated(scope.type_ids().collect(), |id| type_export(scope, id))));
+    let others = scope.all_files().flat_map(|file| exports_besides_types(file));
+    let repeated_others = repeated(others.collect(), |export| export);
 
-    let mut candidates = ClashCandidates::new();
-    for file in scope.all_files() {
-        let repeated = exports(file).filter(|export| counts[export] > 1);
-        candidates.insert(file.id, repeated.collect());
+    let mut candidates: ClashCandidates = scope.all_files().map(|file| (file.id, Vec::new())).collect();
+    for export in repeated_types
+        .0
+        .iter()
+        .map(|&id| type_export(scope, id))
+        .chain(repeated_others)
+    {
+        candidates.entry(export.name.span().file).or_default().push(export);
     }
     candidates
+}
+
+/// The items whose export equals that of another.
+fn repeated<'a, T: Copy>(mut items: Vec<T>, export_of: impl Fn(T) -> Export<'a>) -> Vec<T> {
+    let mut counts: IndexMap<Export, usize> = IndexMap::default();
+    for &item in &items {
+        *counts.entry(export_of(item)).or_default() += 1;
+    }
+    items.retain(|&item| counts[&export_of(item)] > 1);
+    items
 }
 
 /// Reports the clashes that arise because `file` imports other files.

@@ -70,7 +70,7 @@ impl Editor<'_> {
     /// Whether a node with this name would take over a reference to something else. Where a name could mean either a
     /// node or something else, such as a type, the node wins.
     fn would_node_capture_reference(&self, name: &str) -> bool {
-        self.model.index.references.iter().any(|reference| {
+        self.model.index.references().any(|reference| {
             reference.name.as_str() == name
                 && reference.expected.0 == SymbolKind::NodeTemplate
                 && matches!(reference.resolution, NameResolution::Defined(_))

@@ -58,7 +58,7 @@ impl DefinitionTable {
 
     /// Indexes the resolved references of a service, except those that can only name a type.
     pub(super) fn index_template_references(&mut self, model: SemanticModel) {
-        for reference in &model.index.references {
+        for reference in model.index.references() {
             let can_only_name_type = matches!(reference.expected, (SymbolKind::Type(_), None));
             if !can_only_name_type && let NameResolution::Defined(definition) = reference.resolution {
                 self.template_references
@@ -111,7 +111,7 @@ fn references_in(model: SemanticModel, file: &File) -> Vec<DefinitionReference> 
         }
     };
 
-    for reference in &model.index.references {
+    for reference in model.index.references() {
         match (reference.expected, reference.resolution) {
             ((SymbolKind::Type(_), _) | (_, Some(SymbolKind::Type(_))), NameResolution::Defined(span)) => {
                 add(&reference.name, Some(span));

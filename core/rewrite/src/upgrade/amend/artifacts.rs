@@ -14,7 +14,7 @@ pub(super) fn remove_artifacts_without_file(pair: ServicePair) -> Vec<Amendment>
     let remove = |owner_path: Path, name: &str| vec![DataEdit::Remove(owner_path.join("artifacts").join(name))];
 
     let mut amendments = Vec::new();
-    for id in types.scope.type_ids() {
+    for id in pair.unsettled_types() {
         for name in names_without_file(&types.scope.definition(id).artifacts) {
             let message = format!(
                 "the artifact `{name}` has no file, so `{}` leaves it to its templates",

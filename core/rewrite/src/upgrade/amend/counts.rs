@@ -26,7 +26,7 @@ pub(super) fn widen_count_ranges(pair: ServicePair) -> Vec<Amendment> {
         }
     }
 
-    for id in types.scope.type_ids() {
+    for id in pair.unsettled_types() {
         let Some(parent) = types[id].derivation.parent() else {
             continue;
         };

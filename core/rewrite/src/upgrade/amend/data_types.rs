@@ -1,5 +1,6 @@
 //! Changes the data types of definitions whose values tools for 1.x accept and 2.0 does not.
 
+use std::cell::LazyCell;
 use std::sync::Arc;
 
 use tela_tosca::ast::{Call, FunctionKind, TypeKind};
@@ -98,7 +99,7 @@ pub(super) fn remove_non_string_key_schemas(pair: ServicePair) -> Vec<Amendment>
 /// such as a size, a `map` that is used as a data type, and a `version` whose property has become a string.
 pub(super) fn retype_loosely_typed_inputs(pair: ServicePair) -> Vec<Amendment> {
     let types = pair.after.types;
-    let type_names = pair.after.visible_types(TypeKind::Data);
+    let type_names = LazyCell::new(|| pair.after.visible_types(TypeKind::Data));
     let mut amendments = Vec::new();
     for (input, expected) in input_uses(pair.after) {
         let needs_retyping = matches!(

@@ -3,6 +3,7 @@
 //! In Alien4Cloud, the mappings imply a type that derives from their `node_type`. That type has each capability and
 //! requirement that is mapped, and a property for each input of the service. In 2.0 all of these must be defined.
 
+use std::cell::LazyCell;
 use std::collections::HashSet;
 
 use tela_text::collections::IndexMap;
@@ -71,7 +72,7 @@ pub(super) fn define_inner_requirements(pair: ServicePair) -> Vec<Amendment> {
             continue;
         }
 
-        let type_names = names_visible_from(pair, id, TypeKind::Capability);
+        let type_names = LazyCell::new(|| names_visible_from(pair, id, TypeKind::Capability));
         if let Some(dependency) = types[id].requirements.get("dependency")
             && let Some(capability_type) = dependency.capability.type_id()
             && let Some(capability) = types.nearest_visible_name(&type_names, capability_type)
@@ -89,7 +90,7 @@ pub(super) fn define_outer_capabilities_and_requirements(pair: ServicePair) -> V
     let Some(id) = substituted_type(pair) else {
         return Vec::new();
     };
-    let type_names = names_visible_from(pair, id, TypeKind::Capability);
+    let type_names = LazyCell::new(|| names_visible_from(pair, id, TypeKind::Capability));
     let define = |mapping_entry: &MappingEntry| {
         let name = mapping_entry.key.first()?;
         let (node, inner_name) = mapping_entry.node_and_member()?;
@@ -125,7 +126,7 @@ pub(super) fn map_inputs_to_properties(pair: ServicePair) -> Vec<Amendment> {
     let Some(id) = substituted_type(pair).filter(|_| mappings_imply_type(pair)) else {
         return Vec::new();
     };
-    let type_names = names_visible_from(pair, id, TypeKind::Data);
+    let type_names = LazyCell::new(|| names_visible_from(pair, id, TypeKind::Data));
 
     let mut amendments = Vec::new();
     for input in model.unmapped_required_inputs() {

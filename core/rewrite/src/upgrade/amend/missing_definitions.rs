@@ -16,7 +16,7 @@ use crate::upgrade::service_pair::ServicePair;
 pub(super) fn define_types(pair: ServicePair) -> Vec<Amendment> {
     let scope = &pair.after.types.scope;
     let mut amendments = Vec::new();
-    for reference in &pair.after.index.references {
+    for reference in pair.after.index.references() {
         let name = &reference.name;
         let (NameResolution::Undefined, (SymbolKind::Type(kind), _)) = (reference.resolution, reference.expected)
         else {
@@ -149,7 +149,7 @@ fn infer_schema(model: SemanticModel, value: &Node, owner: Owner) -> Value {
 pub(super) fn define_operations(pair: ServicePair) -> Vec<Amendment> {
     let types = pair.after.types;
     let mut amendments = Vec::new();
-    for id in types.scope.type_ids().filter(|&id| !pair.is_built_in(id)) {
+    for id in pair.unsettled_types().filter(|&id| !pair.is_built_in(id)) {
         for interface in &types.scope.definition(id).members.interfaces {
             amendments.extend(define_operations_of(pair, &types[id].members, interface));
         }

@@ -3,6 +3,9 @@
 //!
 //! It is written into the project's types that derive from the successor, and into the templates that use it directly.
 
+use std::cell::LazyCell;
+use std::ops::Deref;
+
 use tela_text::collections::IndexMap;
 use tela_tosca::ast::{CountRange, TypeDefinition, TypeKind};
 use tela_tosca::project::TypeId;
@@ -17,7 +20,7 @@ use crate::upgrade::service_pair::ServicePair;
 pub(super) fn restore_in_types(pair: ServicePair) -> Vec<Amendment> {
     let types = pair.after.types;
     let mut amendments = Vec::new();
-    for id in types.scope.type_ids() {
+    for id in pair.unsettled_types() {
         if !pair.is_built_in(id)
             && types[id]
                 .derivation
@@ -75,7 +78,7 @@ fn written_requirement(definition: &TypeDefinition, name: &str) -> Option<(usize
 /// Adds a value, or a dangling requirement assignment, to each node template whose type no longer implies it.
 pub(super) fn restore_in_templates(pair: ServicePair) -> Vec<Amendment> {
     let topology = pair.after.topology;
-    let node_type_names = pair.after.visible_types(TypeKind::Node);
+    let node_type_names = LazyCell::new(|| pair.after.visible_types(TypeKind::Node));
     topology
         .node_ids()
         // A selectable node has the values and the relationships of the node that is found for it.
@@ -84,7 +87,11 @@ pub(super) fn restore_in_templates(pair: ServicePair) -> Vec<Amendment> {
         .collect()
 }
 
-fn restore_in_template(pair: ServicePair, id: NodeId, node_type_names: &IndexMap<TypeId, String>) -> Vec<Amendment> {
+fn restore_in_template(
+    pair: ServicePair,
+    id: NodeId,
+    node_type_names: &impl Deref<Target = IndexMap<TypeId, String>>,
+) -> Vec<Amendment> {
     let Some((old_type, new_type)) = pair.old_and_new_type_of(id) else {
         return Vec::new();
     };

@@ -20,7 +20,7 @@ pub(super) fn derive_from_required_parents(pair: ServicePair) -> Vec<Amendment> 
     let types = pair.after.types;
     let mut amended = HashSet::new();
     let mut amendments = Vec::new();
-    for (id, required) in required_ancestors(pair.after) {
+    for (id, required) in required_ancestors(pair) {
         if types.is_a(id, required) || !pair.is_built_in(required) {
             continue;
         }
@@ -48,8 +48,8 @@ pub(super) fn derive_from_required_parents(pair: ServicePair) -> Vec<Amendment> 
 }
 
 /// Pairs of a type and a type that it has to derive from.
-fn required_ancestors(model: SemanticModel) -> Vec<(TypeId, TypeId)> {
-    let (types, topology) = (model.types, model.topology);
+fn required_ancestors(pair: ServicePair) -> Vec<(TypeId, TypeId)> {
+    let (types, topology) = (pair.after.types, pair.after.topology);
     let mut required = Vec::new();
     // The source of a relationship must be of a type that the target accepts.
     for relationship in &topology.relationships {
@@ -64,7 +64,7 @@ fn required_ancestors(model: SemanticModel) -> Vec<(TypeId, TypeId)> {
         }
     }
     // The type of a refined capability must derive from the inherited one.
-    for id in types.scope.type_ids() {
+    for id in pair.unsettled_types() {
         let Some(parent) = types[id].derivation.parent() else {
             continue;
         };
@@ -141,7 +141,7 @@ fn used_node_members(model: SemanticModel) -> Vec<(TypeId, Name)> {
 
 /// The member `name` that a node type would have inherited from the normative types.
 fn find_dropped_member<'a>(pair: ServicePair<'a>, node_type: TypeId, name: &str) -> Option<DroppedMember<'a>> {
-    let ServicePair { before, after } = pair;
+    let ServicePair { before, after, .. } = pair;
     let built_in_ancestor = after.types.ancestry(node_type).find(|&id| pair.is_built_in(id))?;
     let ancestor_span = after.types.name(built_in_ancestor).span();
 

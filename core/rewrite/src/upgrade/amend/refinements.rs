@@ -20,7 +20,7 @@ use crate::upgrade::service_pair::ServicePair;
 pub(super) fn widen_inherited_definitions(pair: ServicePair) -> Vec<Amendment> {
     let types = pair.after.types;
     let mut amendments = Vec::new();
-    for id in types.scope.type_ids() {
+    for id in pair.unsettled_types() {
         if let Some(parent) = types[id].derivation.parent() {
             amendments.extend(widen_ancestors(pair, id, parent));
         }

@@ -132,7 +132,7 @@ pub(super) fn name_intended_capabilities(pair: ServicePair) -> Vec<Amendment> {
 }
 
 fn name_intended_capability(pair: ServicePair, old: &Relationship, new: &Relationship) -> Option<Amendment> {
-    let ServicePair { before, after } = pair;
+    let ServicePair { before, after, .. } = pair;
     let capability = *before.target_capabilities(old).first()?;
     let is_offered = after.type_of(new.target.node()?)?.capabilities.contains_key(capability);
     if !is_offered || after.target_capabilities(new).first() == Some(&capability) {

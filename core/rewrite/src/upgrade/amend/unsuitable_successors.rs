@@ -20,7 +20,7 @@ pub fn types_with_unsuitable_successors(pair: ServicePair) -> BTreeSet<String> {
 }
 
 /// The types of the old service whose successors require a property that the service gives no value.
-fn whose_successor_needs_more_values(ServicePair { before, after }: ServicePair) -> Vec<TypeId> {
+fn whose_successor_needs_more_values(ServicePair { before, after, .. }: ServicePair) -> Vec<TypeId> {
     let demanding_types: HashSet<Span> = unset_required_properties(after)
         .into_iter()
         .filter_map(|property| after.types.scope.type_around(property.name().span()))

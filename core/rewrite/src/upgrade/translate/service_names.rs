@@ -1,7 +1,6 @@
 //! What the translations of all the files of a service need to know about its names. It is worked out once.
 
-use std::collections::HashMap;
-
+use tela_text::collections::HashMap;
 use tela_text::{FileId, Span, free_name};
 use tela_tosca::project::TypeId;
 use tela_tosca::topology::SemanticModel;
@@ -38,8 +37,8 @@ fn references_by_file(model: SemanticModel) -> HashMap<FileId, Vec<(Span, TypeId
     let types_by_definition: HashMap<Span, TypeId> =
         types.scope.type_ids().map(|id| (types.name(id).span(), id)).collect();
 
-    let mut references: HashMap<FileId, Vec<(Span, TypeId)>> = HashMap::new();
-    for reference in &model.index.references {
+    let mut references: HashMap<FileId, Vec<(Span, TypeId)>> = HashMap::default();
+    for reference in model.index.references() {
         if let NameResolution::Defined(definition) = reference.resolution
             && let Some(&id) = types_by_definition.get(&definition)
         {

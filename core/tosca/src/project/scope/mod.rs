@@ -218,6 +218,17 @@ impl Scope {
         (0..self.definitions.len()).map(TypeId)
     }
 
+    /// The id of every type of one kind.
+    pub fn type_ids_of_kind(&self, kind: TypeKind) -> impl Iterator<Item = TypeId> {
+        self.files.values().flat_map(move |file| {
+            // The types of a document are sorted by kind.
+            let types = &file.file.document().types;
+            let start = types.partition_point(|definition| definition.kind < kind);
+            let end = types.partition_point(|definition| definition.kind <= kind);
+            (start..end).map(|position| file.type_id(position))
+        })
+    }
+
     /// The definition of a type, as it is written.
     pub fn definition(&self, id: TypeId) -> &Arc<TypeDefinition> {
         &self.definitions[id.0]

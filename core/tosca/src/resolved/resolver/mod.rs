@@ -45,7 +45,7 @@ use super::{
 use crate::ast::GroupOrPolicy;
 use crate::project::TypeId;
 use crate::topology::{NodeId, SemanticModel};
-use crate::types::{Properties, Schema};
+use crate::types::{Properties, Schema, Types};
 
 /// How a service is resolved. The default is right for the result of a rewrite.
 #[derive(Clone, Debug, Default)]
@@ -58,6 +58,20 @@ pub struct ResolveOptions {
     pub annotations: bool,
     /// Whether the service will take part in a substitution.
     pub role: SubstitutionRole,
+    /// See [`Self::for_shared_types`].
+    pub shared_type_names: Option<Arc<HashMap<TypeId, String>>>,
+}
+
+impl ResolveOptions {
+    /// The options for a further service that [shares](Types::are_shared_with) the types for which these options are. Its
+    /// types get the same names, and their definitions are left out, since the first service has those.
+    pub fn for_shared_types(&self, types: &Types) -> Self {
+        Self {
+            renaming: self.renaming.only_built_in_types(),
+            shared_type_names: Some(Arc::new(self.renaming.type_names(types))),
+            ..self.clone()
+        }
+    }
 }
 
 /// The part that a service plays in a substitution.
@@ -83,7 +97,10 @@ pub fn resolve(model: SemanticModel, options: &ResolveOptions) -> ResolvedServic
     let resolver = ServiceResolver {
         model,
         options,
-        type_names: options.renaming.type_names(model.types),
+        type_names: match &options.shared_type_names {
+            Some(names) => names.clone(),
+            None => Arc::new(options.renaming.type_names(model.types)),
+        },
         groups: groups.iter().map(|group| (group.name.as_str(), group)).collect(),
         read_relationship_templates: RefCell::default(),
         defaults_in_progress: RefCell::default(),
@@ -95,7 +112,7 @@ pub fn resolve(model: SemanticModel, options: &ResolveOptions) -> ResolvedServic
 struct ServiceResolver<'a> {
     model: SemanticModel<'a>,
     options: &'a ResolveOptions,
-    type_names: HashMap<TypeId, String>,
+    type_names: Arc<HashMap<TypeId, String>>,
     groups: HashMap<&'a str, &'a GroupOrPolicy>,
     /// The positions of the relationship templates that a function has read so far.
     read_relationship_templates: RefCell<BTreeSet<usize>>,
@@ -173,7 +190,9 @@ impl<'a> ServiceResolver<'a> {
         }
         service.substitution_mappings = self.substitution_mappings(locations);
 
-        self.add_types(&mut service);
+        if self.options.shared_type_names.is_none() {
+            self.add_types(&mut service);
+        }
         // This comes last, because it depends on which templates the functions above have read.
         self.add_relationship_templates(&mut service);
         service

@@ -60,7 +60,7 @@ impl Topology {
         builder.add_relationship_templates(&service.relationship_templates);
 
         // Each list has the part of each node first, and then the rest.
-        let references_of_rest = std::mem::take(&mut builder.index.references);
+        let references_of_rest = std::mem::take(&mut builder.index.other_references);
         for node in builder.topology.node_ids() {
             builder.add_part_of_node(node);
         }
@@ -82,7 +82,7 @@ impl Builder<'_> {
 
     fn add_rest(&mut self, service: &ServiceTemplate, earlier_references: Vec<Reference>) {
         let start = self.start_part();
-        self.index.references.extend(earlier_references);
+        self.index.other_references.extend(earlier_references);
         if let Some(mappings) = &service.substitution_mappings {
             self.add_mappings(mappings);
         }
@@ -126,7 +126,7 @@ impl Builder<'_> {
                 resolution = fallback;
             }
         }
-        self.index.references.push(Reference {
+        self.index.other_references.push(Reference {
             name: name.clone(),
             expected,
             resolution,

@@ -42,7 +42,7 @@ impl Builder<'_> {
             self.record_reference(name, (SymbolKind::NodeTemplate, None), None);
         }
         match (type_name, type_id) {
-            (Some(name), Some(id)) => self.index.references.push(Reference {
+            (Some(name), Some(id)) => self.index.other_references.push(Reference {
                 name,
                 expected: (SymbolKind::Type(TypeKind::Node), None),
                 resolution: self.types.name_resolution(Lookup::Found(id)),

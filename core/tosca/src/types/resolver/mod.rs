@@ -35,7 +35,7 @@ impl<'a> DefinitionResolver<'a> {
         let types = self.types;
         let lookup_fallback = || fallback.map_or(Lookup::Undefined, |kind| types.lookup(name, kind));
         let lookup = types.lookup(name, kind).or_else(lookup_fallback);
-        self.index.references.push(Reference {
+        self.index.other_references.push(Reference {
             name: name.clone(),
             expected: (SymbolKind::Type(kind), fallback.map(SymbolKind::Type)),
             resolution: types.name_resolution(lookup),

@@ -17,8 +17,7 @@ impl Completer<'_> {
         let reference = self
             .model
             .index
-            .references
-            .iter()
+            .references()
             .find(|reference| is_marker(&reference.name))?;
         let matcher = self
             .requirement_at_marker()

@@ -221,7 +221,7 @@ fn references_to_profile_types(model: SemanticModel<'_>, file: FileId) -> Vec<(&
         .collect();
 
     let mut references = Vec::new();
-    for reference in &model.index.references {
+    for reference in model.index.references() {
         if reference.name.span().file == file
             && let NameResolution::Defined(definition) = reference.resolution
             && let Some(&id) = profile_types.get(&definition)

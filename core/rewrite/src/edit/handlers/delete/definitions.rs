@@ -95,7 +95,7 @@ fn references_from_elsewhere<'a>(editor: &Editor<'a>, definitions: &[Definition]
     };
 
     let mut seen = HashSet::new();
-    let references = editor.model.index.references.iter();
+    let references = editor.model.index.references();
     references
         .filter(|reference| matches!(reference.resolution, NameResolution::Defined(span) if name_spans.contains(&span)))
         .filter(|reference| seen.insert(reference.name.span()) && !is_inside_definition(reference.name.span()))

@@ -167,7 +167,7 @@ impl<'a> Collector<'a> {
             self.add_unrefined(name, name);
         }
 
-        for reference in &self.model.index.references {
+        for reference in self.model.index.references() {
             if let NameResolution::Defined(span) = reference.resolution {
                 self.add(&reference.name, span, span);
             }
