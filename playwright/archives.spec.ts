@@ -1,6 +1,7 @@
 // Archives and folders: what comes in goes out again, to the byte.
 
-import { createHash } from "node:crypto";
+import { createHash, randomBytes } from "node:crypto";
+import { writeFile } from "node:fs/promises";
 import type { Page } from "@playwright/test";
 import { expect, test } from "./designer";
 import { type Contents, unzip, zip } from "./packages";
@@ -25,6 +26,7 @@ const PACKAGE: Contents = {
   "Files/disk.img": Buffer.from([0, 255, 254, 13, 10]),
   "main.mf": manifest(SERVICE),
 };
+const sha512 = (content: string | Buffer) => createHash("sha512").update(content).digest("hex");
 const asBytes = (files: Contents) =>
   Object.fromEntries(Object.entries(files).map(([path, content]) => [path, Buffer.from(content)]));
 
@@ -44,6 +46,29 @@ test("an archive of the enclosing folder comes out as it went in, also after a r
     asBytes({ ...PACKAGE, "Definitions/main.yaml": edited, "main.mf": manifest(edited) }),
   );
   await expect(page.getByRole("status")).toContainText("in main.mf were renewed for Definitions/main.yaml");
+});
+
+test("a binary of many megabytes passes through in pieces, and keeps its bytes and its checksum", async ({ tela }) => {
+  const image = randomBytes(9_000_001);
+  const checksum = (hash: string) => `Source: Files/disk.img\nAlgorithm: SHA-512\nHash: ${hash}\n`;
+  const files = { ...PACKAGE, "Files/disk.img": image, "Files/second.img": randomBytes(5_000_000) };
+  await tela.open({ "large.csar": zip({ ...files, "main.mf": checksum("0") }) });
+  await tela.visit();
+  const digests = (files: Contents) =>
+    Object.fromEntries(Object.entries(files).map(([path, content]) => [path, sha512(content)]));
+  expect(digests(unzip(await tela.exported("as a CSAR")))).toEqual(
+    digests({ ...files, "main.mf": checksum(sha512(image)) }),
+  );
+});
+
+test("a large file that is picked by itself is kept as it was then", async ({ tela }, testInfo) => {
+  const [image, path] = [randomBytes(3_000_000), testInfo.outputPath("disk.img")];
+  await writeFile(path, image);
+  await writeFile(testInfo.outputPath("main.yaml"), "tosca_definitions_version: tosca_2_0\n");
+  await tela.open([path, testInfo.outputPath("main.yaml")]);
+  await writeFile(path, "changed on disk");
+  const exported = unzip(await tela.exported("all files as they are"));
+  expect(sha512(exported["disk.img"] ?? "")).toBe(sha512(image));
 });
 
 test("a link says that it leaves binaries out, and its file has them and the layout", async ({ tela, page }) => {

@@ -92,6 +92,20 @@ test("a large graph is an overview, from which search, the minimap and focus lea
   await expect(page.locator(".surface > canvas")).toBeVisible();
 });
 
+test("a dragged card and its lines follow the pointer, and leave nothing behind", async ({ tela, page }) => {
+  await tela.push("Dismiss");
+  const from = await tela.centre(tela.node("postgres"));
+  const to = { x: from.x - 60, y: from.y + 40 };
+  const lineCount = await page.getByRole("img", { name: /^postgres ›|→ postgres$/ }).count();
+  await tela.drag(from, to, async () => {
+    const { x, y } = await tela.centre(page.locator(".moving .card"));
+    expect(Math.hypot(x - to.x, y - to.y)).toBeLessThan(20);
+    await expect(page.locator(".moving .line")).toHaveCount(lineCount);
+    await expect(tela.node("postgres")).toHaveCSS("opacity", "0");
+  });
+  await expect(page.locator(".moving .card, .moved-away")).toHaveCount(0);
+});
+
 test("a dragged card snaps, and several are aligned, distributed and arranged", async ({ tela, page }) => {
   await tela.push("Dismiss");
   const [before, from] = [await corners(tela), await tela.centre(tela.node("postgres"))];

@@ -8,6 +8,9 @@ import { Designer } from "./designer";
 // A service worker would answer from its cache in place of the routes.
 test.use({ serviceWorkers: "block" });
 
+// Each test starts with the whole worker. loading.spec.ts has those of the reduced one.
+test.beforeEach(({ context }) => context.route("**/worker_reduced.wasm", (route) => route.fulfill({ status: 404 })));
+
 const WORKER_FILES = ["worker-loader.js", "worker.js", "worker_bg.wasm"];
 
 const bar = (page: Page) => page.locator(".worker-bar");

@@ -175,3 +175,17 @@ test("a folded description stays folded", async ({ tela }) => {
   await tela.fill("description", "No break.");
   expect(await tela.yaml()).toBe(text.replace(">\n    Two\n    lines", ">-\n    No break"));
 });
+
+test("a long list of targets is cut short, and the rest are found by a search", async ({ tela }) => {
+  const machines = Array.from({ length: 70 }, (_, index) => `    vm${index}: { type: Compute }\n`).join("");
+  const text = `tosca_definitions_version: tosca_simple_yaml_1_3\ntopology_template:\n  node_templates:\n    web: { type: WebServer }\n`;
+  await tela.open({ "many.yaml": text + machines });
+  await tela.press("Control+k");
+  await tela.page.keyboard.type("web");
+  await tela.press("Enter");
+  await expect(tela.field("host").last().getByRole("option")).toHaveCount(52);
+  await tela.choose("host", "Search all nodes that fit…");
+  await tela.page.keyboard.type("vm69");
+  await tela.press("Enter");
+  expect(await tela.yaml()).toContain("host: vm69");
+});

@@ -5,7 +5,15 @@ import { defaultKeymap, indentWithTab } from "@codemirror/commands";
 import { bracketMatching, syntaxHighlighting } from "@codemirror/language";
 import { type Diagnostic, forEachDiagnostic, setDiagnostics } from "@codemirror/lint";
 import { searchKeymap } from "@codemirror/search";
-import { Annotation, EditorState, type Extension, StateEffect, StateField, type Transaction } from "@codemirror/state";
+import {
+  Annotation,
+  EditorState,
+  type Extension,
+  StateEffect,
+  StateField,
+  type Text,
+  type Transaction,
+} from "@codemirror/state";
 import { Decoration, type DecorationSet, EditorView, keymap, lineNumbers } from "@codemirror/view";
 import { classHighlighter } from "@lezer/highlight";
 import { type Ask, assistance } from "./assistance.ts";
@@ -29,6 +37,21 @@ const highlight = StateField.define<DecorationSet>({
     effects.find((effect) => effect.is(setHighlight))?.value ?? lines.map(changes),
   provide: (field) => EditorView.decorations.from(field),
 });
+
+/** The text of each document that has been typed. Joining the lines of a long one anew would delay every key. */
+const texts = new WeakMap<Text, string>();
+
+function textAfter({ startState, changes, newDoc }: Transaction): string {
+  const before = texts.get(startState.doc) ?? startState.doc.toString();
+  let [after, end] = ["", 0];
+  changes.iterChanges((from, to, _newFrom, _newTo, inserted) => {
+    after += before.slice(end, from) + inserted.toString();
+    end = to;
+  });
+  after += before.slice(end);
+  texts.set(newDoc, after);
+  return after;
+}
 
 /** Applies the first fix on the cursor's line. */
 function applyFixAtCursor(view: EditorView): boolean {
@@ -59,10 +82,9 @@ export class Editor {
     this.#onFix = onFix;
     // The page hears of a change before the editor draws it, so that the two work side by side.
     const dispatchTransactions = (transactions: readonly Transaction[], view: EditorView): void => {
-      for (const { state, docChanged, selection } of transactions.filter(
-        (transaction) => !transaction.annotation(fromPage),
-      )) {
-        if (docChanged) onType(state.doc.toString());
+      for (const transaction of transactions.filter((transaction) => !transaction.annotation(fromPage))) {
+        const { state, docChanged, selection } = transaction;
+        if (docChanged) onType(textAfter(transaction));
         else if (selection) onCursor(state.doc.lineAt(selection.main.head).number);
       }
       view.update(transactions);

@@ -1,10 +1,12 @@
 // What the page takes for its editor. CodeMirror is a download of its own; until that has come, or if it cannot, a plain
 // text box stands in for it.
 
+import { whenPageIsIdle } from "../site/idle.ts";
 import type { Editor as FullEditor } from "./editor.ts";
 import { element, type Region } from "./places.ts";
 
 type EditorArguments = ConstructorParameters<typeof FullEditor>;
+type Listeners = EditorArguments extends [unknown, unknown, ...infer Rest] ? Rest : never;
 type Calls = Pick<FullEditor, keyof FullEditor>;
 
 const PAUSES_IN_SECONDS = [1, 3, 10, 30];
@@ -21,9 +23,15 @@ async function load(): Promise<typeof FullEditor> {
   return loaded;
 }
 
-const firstLoad = load();
-// The editor that is made later says so.
-firstLoad.catch(() => {});
+let firstAttempt: Promise<typeof FullEditor> | undefined;
+
+function loadOnce(): Promise<typeof FullEditor> {
+  firstAttempt ??= load();
+  return firstAttempt;
+}
+
+// If this fails, the editor that is made later says so.
+whenPageIsIdle(() => void loadOnce().catch(() => {}));
 
 export class Editor implements Calls {
   readonly #arguments: EditorArguments;
@@ -33,8 +41,10 @@ export class Editor implements Calls {
   #full: FullEditor | undefined;
   #isYaml = true;
 
-  constructor(...editorArguments: EditorArguments) {
-    const [parent, onType] = editorArguments;
+  /** `onTypeBytes` gets the text as UTF-8, since wasm-bindgen would copy a string one character at a time. */
+  constructor(parent: HTMLElement, onTypeBytes: (text: Uint8Array) => void, ...listeners: Listeners) {
+    const onType = (text: string) => onTypeBytes(new TextEncoder().encode(text));
+    const editorArguments: EditorArguments = [parent, onType, ...listeners];
     this.#arguments = editorArguments;
     const retry = element("button", "Try again");
     retry.className = "link";
@@ -57,7 +67,7 @@ export class Editor implements Calls {
   }
 
   async #keepLoading(): Promise<void> {
-    await this.#await(firstLoad);
+    await this.#await(loadOnce());
     for (const pause of PAUSES_IN_SECONDS) {
       if (!this.#full) await new Promise((done) => setTimeout(done, pause * 1000));
       if (!this.#full) await this.#await(load());

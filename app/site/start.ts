@@ -2,6 +2,7 @@
 // offers the stored files.
 
 import { element } from "../editor/places.ts";
+import { announceWhenIdle } from "./idle.ts";
 import { type StoredProject, storedProjects } from "./stored-files.ts";
 
 const PAUSES_IN_SECONDS = [1, 3, 10, 30];
@@ -78,10 +79,16 @@ async function start(notice: Notice): Promise<boolean> {
   }
 }
 
+// Without a service worker, nothing has been downloaded before. Without a link, the page opens its first example.
+const isFirstVisit = !navigator.serviceWorker?.controller && !location.hash;
+document.documentElement.toggleAttribute("data-first-visit", isFirstVisit);
+
 const notice = new Notice();
 if (await start(notice)) {
   notice.remove();
   document.querySelector(".loading")?.remove();
+  await announceWhenIdle();
+  document.documentElement.removeAttribute("data-first-visit");
   // A frame from another site, or a page that is not served securely, may not have one. Tela works without.
   try {
     await navigator.serviceWorker.register(new URL("../service-worker.js", import.meta.url));

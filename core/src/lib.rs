@@ -41,9 +41,10 @@ pub use tela_formats::design::{
     RestoreError, VersionId,
 };
 pub use tela_formats::package::{
-    ArchiveFormat, CandidatePaths, ExportKind, ExportedArchive, FolderAccess, FolderContents, FolderEntry,
-    FolderEntryKind, FolderOptions, IntegrityNote, IntegrityNoteKind, LeftOut, LeftOutReason, Package, PackageError,
-    PossibleSecret, SecretKind, SharedLink, SharingExtras,
+    ArchiveFormat, Binary, Blob, BlobStore, BlobWriter, CandidatePaths, Export, ExportKind, ExternalBytes,
+    FolderAccess, FolderContents, FolderEntry, FolderEntryKind, FolderOptions, IntegrityNote, IntegrityNoteKind,
+    LeftOut, LeftOutReason, MemoryStore, Package, PackageError, PossibleSecret, SecretKind, SharedLink, SharingExtras,
+    position_after_seek,
 };
 pub use tela_rehearsal as rehearsal;
 pub use tela_rewrite::edit::{

@@ -1,6 +1,6 @@
 // What is measured inside a page, alike for Tela and for its peer. Times are in milliseconds.
 
-import type { Locator, Page } from "@playwright/test";
+import type { Locator, Page, Worker } from "@playwright/test";
 
 export function median(values: number[]): number {
   return values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)] ?? Number.NaN;
@@ -54,19 +54,19 @@ export function openingTime(page: Page, text: string): Promise<number> {
     dataTransfer.items.add(new File([text], "large.yaml"));
     const start = performance.now();
     document.body.dispatchEvent(new DragEvent("drop", { bubbles: true, dataTransfer }));
-    while (!document.querySelector("[aria-busy=false] .surface > canvas:not([hidden])"))
-      await new Promise(requestAnimationFrame);
+    const isDrawn = () => document.querySelector("[aria-busy=false] .surface > canvas:not([hidden])");
+    await new Promise<void>((done) => {
+      const attributeFilter = ["aria-busy", "hidden"];
+      new MutationObserver(() => isDrawn() && done()).observe(document.body, { subtree: true, attributeFilter });
+    });
+    await new Promise(requestAnimationFrame);
     await new Promise(requestAnimationFrame);
     return performance.now() - start;
   }, text);
 }
 
 /** For each of some keys, the time from its press until the problem list has changed; and the page's longest task. */
-export async function keystrokeTimes(
-  page: Page,
-  keys: string[],
-  settle: () => Promise<void>,
-): Promise<{ times: number[]; longest: number }> {
+export async function keystrokeTimes(page: Page, keys: string[]): Promise<{ times: number[]; longest: number }> {
   const record = await page.evaluateHandle(() => {
     const record = { times: [] as number[], longest: 0 };
     let pressed: number | undefined;
@@ -92,7 +92,36 @@ export async function keystrokeTimes(
   });
   for (const key of keys) {
     await page.keyboard.press(key);
-    await settle();
+    // Playwright's own ways to wait would be long tasks of the page.
+    await page.evaluate(async () => {
+      do await new Promise((done) => setTimeout(done, 100));
+      while (document.querySelector(".shell[aria-busy=true]"));
+    });
   }
   return record.jsonValue();
+}
+
+/** For each of some keys, how long the worker takes from getting the first request after it until it posts the reply. */
+export async function workerTimes(
+  worker: Worker,
+  keys: string[],
+  press: (key: string) => Promise<void>,
+): Promise<number[]> {
+  const record = await worker.evaluateHandle(() => {
+    const [times, post] = [[] as number[], self.postMessage.bind(self)];
+    let replied = 0;
+    self.postMessage = (reply: unknown) => {
+      replied = performance.now();
+      post(reply);
+    };
+    // This listener runs after the worker's own.
+    addEventListener("message", (request) => times.push(replied - request.timeStamp));
+    return times;
+  });
+  const times: number[] = [];
+  for (const key of keys) {
+    await press(key);
+    times.push(await record.evaluate((times) => times.splice(0)[0] ?? Number.NaN));
+  }
+  return times;
 }

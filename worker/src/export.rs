@@ -1,8 +1,9 @@
 //! Packs a design into an archive.
 
 use serde::{Deserialize, Serialize};
-use tela_core::{Design, ExportKind, SharingExtras};
+use tela_core::{BlobStore, Design, ExportKind, SharingExtras};
 
+use crate::protocol::FileContent;
 use crate::raw_files::Blobs;
 
 /// What goes into an archive.
@@ -18,8 +19,7 @@ pub enum ExportScope {
 /// A finished archive.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Archive {
-    #[serde(with = "serde_bytes")]
-    pub bytes: Vec<u8>,
+    pub content: FileContent,
     /// How the archive differs from the design.
     pub notes: Vec<String>,
     /// What a tool that receives the archive would object to.
@@ -27,18 +27,22 @@ pub struct Archive {
 }
 
 impl ExportScope {
-    pub(crate) fn export(self, design: Design, blobs: &Blobs) -> Archive {
+    pub(crate) fn export(self, design: Design, blobs: &Blobs, store: &dyn BlobStore) -> Result<Archive, String> {
         let (design, kind) = match self {
             Self::Files => (design, ExportKind::Files),
             Self::Csar => (design, ExportKind::Csar),
             // The shared design has trial values only if the user has asked for them.
             Self::Shared(extras) => (design.shared_part(&extras), ExportKind::CsarWithTrialValues),
         };
-        let exported = design.export(kind, |fingerprint| Some(blobs.get(fingerprint)?.as_slice()));
-        Archive {
-            bytes: exported.bytes,
+        let exported = design.export(kind, |fingerprint| Some(blobs.get(fingerprint)?.0.clone()));
+        let zip = exported
+            .package
+            .into_zip(store)
+            .map_err(|error| format!("the archive could not be made: {error}"))?;
+        Ok(Archive {
+            content: FileContent(zip),
             notes: exported.notes,
             faults: exported.problems,
-        }
+        })
     }
 }

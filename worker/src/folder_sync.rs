@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
-use tela_core::{Design, Fingerprint, Package, ProjectFiles, Source};
+use tela_core::{BlobStore, Design, Fingerprint, Package, ProjectFiles, Source};
 
 use crate::raw_files::{Blobs, RawFiles, extract_blobs};
 
@@ -79,16 +79,17 @@ fn text_fingerprints(texts: &BTreeMap<String, Source>) -> Fingerprints {
 }
 
 impl FolderScan {
-    pub(crate) fn plan(self, mut design: Design) -> SyncPlan {
+    pub(crate) fn plan(self, mut design: Design, store: &dyn BlobStore) -> Result<SyncPlan, String> {
         design.contents.texts = design.to_package().texts().clone();
         let in_design = fingerprints(&design);
 
-        let folder = self.files.into_package();
+        let folder = self.files.into_package(store)?;
         let mut on_disk = text_fingerprints(folder.texts());
         on_disk.extend(
             folder
                 .binaries()
-                .map(|(path, bytes)| (path.clone(), Fingerprint::of(bytes))),
+                .iter()
+                .map(|(path, binary)| (path.clone(), binary.fingerprint.clone())),
         );
         for path in self.unread {
             if let Some(fingerprint) = self.base.get(&path) {
@@ -122,8 +123,8 @@ impl FolderScan {
             }
         }
         sort_writes(&mut plan.writes);
-        plan.take_changes_from(folder);
-        plan
+        plan.take_changes_from(&folder);
+        Ok(plan)
     }
 }
 
@@ -144,7 +145,7 @@ impl SyncPlan {
     }
 
     /// Puts the files of `taken_from_disk` into the design.
-    fn take_changes_from(&mut self, folder: Package) {
+    fn take_changes_from(&mut self, folder: &Package) {
         let design = &mut self.design;
         let open_source = design.contents.texts.get(&design.entry).cloned();
         for path in &self.taken_from_disk {
@@ -221,7 +222,8 @@ mod tests {
             unread: BTreeSet::new(),
             decisions,
         };
-        scan.plan(ours.to_design("", "mine.yaml"))
+        scan.plan(ours.to_design("", "mine.yaml"), &tela_core::MemoryStore)
+            .unwrap()
     }
 
     #[test]

@@ -5,12 +5,14 @@
 //! - [`Server`] is the worker's end. It decodes a request and hands it to the `session`, which asks the core's `Workspace`.
 //! - The other modules each hold the data and the logic of one kind of request.
 //!
-//! Only `main.rs` touches the browser, so both ends are tested natively.
+//! Only `main.rs` and [`browser`] touch the browser, so both ends are tested natively.
 
+pub mod browser;
 mod client;
 mod comparison;
 mod export;
 mod file_operation;
+mod first_visit;
 mod folder_sync;
 mod protocol;
 mod raw_files;
@@ -23,8 +25,11 @@ pub use client::{Client, ReplyFuture, Transport, WorkerError, WorkerEvent, Worke
 pub use comparison::{Comparison, ComparisonResult};
 pub use export::{Archive, ExportScope};
 pub use file_operation::FileOperation;
+pub use first_visit::first_visit_messages;
 pub use folder_sync::{FileWrite, Fingerprints, FolderScan, SyncDecisions, SyncPlan, SyncSide, fingerprints};
-pub use protocol::{CopiedNodes, FileReport, Location, RehearsalResult, Request, RequestId, request};
+pub use protocol::{
+    CopiedNodes, FileContent, FileReport, Location, Message, RehearsalResult, Request, RequestId, request,
+};
 pub use raw_files::{Blobs, RawFiles};
 pub use server::{ProtocolError, Server};
 pub use upgrade_preview::{DiffLine, UpgradePreview};

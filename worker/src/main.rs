@@ -1,6 +1,8 @@
-//! The entry point of the Web Worker. It passes each message to the [`Server`], and posts the reply.
+//! What the worker's WebAssembly module exports. `app/site/worker-loader.ts` passes each message to it, and posts the reply.
 
-use tela_worker::Server;
+use js_sys::Array;
+use tela_worker::browser::BrowserStore;
+use tela_worker::{Message, Server};
 use wasm_bindgen::prelude::*;
 
 /// An analysis is mostly small allocations, which this allocator makes faster than the standard one does.
@@ -8,39 +10,33 @@ use wasm_bindgen::prelude::*;
 #[global_allocator]
 static ALLOCATOR: talc::wasm::WasmDynamicTalc = talc::wasm::new_wasm_dynamic_allocator();
 
+/// A [`Server`] for JavaScript. It must not be used again once it has thrown an error.
 #[wasm_bindgen]
-extern "C" {
-    type MessageEvent;
+pub struct WorkerServer(Server);
 
-    #[wasm_bindgen(method, getter)]
-    fn data(this: &MessageEvent) -> Vec<u8>;
+#[wasm_bindgen]
+impl WorkerServer {
+    pub fn create() -> Self {
+        Self(Server::new(Box::new(BrowserStore)))
+    }
 
-    #[wasm_bindgen(js_name = addEventListener)]
-    fn add_event_listener(kind: &str, listener: JsValue);
+    pub fn respond(&mut self, request: &Array) -> Result<Array, JsError> {
+        Ok(self.0.respond(Message::from_js(request))?.to_js())
+    }
 
-    /// A `Vec` arrives in JavaScript as a copy. A slice would be a view, and posting it would clone the whole memory.
-    #[wasm_bindgen(js_name = postMessage)]
-    fn post_message(message: Vec<u8>);
-
-    fn close();
+    #[wasm_bindgen(js_name = tidyUp)]
+    pub fn tidy_up(&mut self) {
+        self.0.tidy_up();
+    }
 }
 
-/// Ends the worker. The page gets an error event, as it does when the worker runs out of memory.
-fn crash(cause: &str) -> ! {
-    close();
-    wasm_bindgen::throw_str(cause)
+/// See [`tela_worker::first_visit_messages`].
+#[wasm_bindgen(js_name = firstVisitMessages)]
+pub fn first_visit_messages(path: &str, text: &str) -> Result<Array, JsError> {
+    let messages = tela_worker::first_visit_messages(path, text)?;
+    Ok(messages.iter().map(Message::to_js).collect())
 }
 
 fn main() {
-    std::panic::set_hook(Box::new(|panic| crash(&panic.to_string())));
-
-    let mut server = Server::default();
-    let on_message = Closure::<dyn FnMut(MessageEvent)>::new(move |event: MessageEvent| {
-        match server.respond(event.data()) {
-            Ok(reply) => post_message(reply),
-            Err(error) => crash(&error.to_string()),
-        }
-        server.tidy_up();
-    });
-    add_event_listener("message", on_message.into_js_value());
+    std::panic::set_hook(Box::new(|panic| wasm_bindgen::throw_str(&panic.to_string())));
 }

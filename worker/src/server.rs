@@ -1,10 +1,10 @@
 //! The worker's end of the protocol. It applies the file changes of a message, and dispatches its request.
 
-use tela_core::{Design, LibraryCopyError, Project, Region, RestoreError, Source, merge};
+use tela_core::{BlobStore, Design, LibraryCopyError, MemoryStore, Project, Region, RestoreError, Source, merge};
 
 use crate::protocol::{
-    AnyRequest, CopiedNodes, FileChange, Files, Location, NoSuchFile, ReplyMessage, Request, RequestId, RequestMessage,
-    apply_edit, request,
+    AnyRequest, CopiedNodes, FileChange, Files, Location, Message, NoSuchFile, ReplyMessage, Request, RequestId,
+    RequestMessage, apply_edit, request,
 };
 use crate::session::Session;
 use crate::upgrade_preview::UpgradePreview;
@@ -19,19 +19,44 @@ pub enum ProtocolError {
 }
 
 /// Answers the messages of one [`Client`](crate::Client), in order.
-#[derive(Debug, Default)]
+#[derive(Debug)]
 pub struct Server {
     /// The files exactly as the page has sent them. Text edits apply to these.
     files: Files,
     session: Session,
+    store: Box<dyn BlobStore>,
+}
+
+impl Default for Server {
+    fn default() -> Self {
+        Self::new(Box::new(MemoryStore))
+    }
 }
 
 impl Server {
+    /// The large files of uploads, and the archives that are exported, go into `store`.
+    pub fn new(store: Box<dyn BlobStore>) -> Self {
+        Self {
+            files: Files::new(),
+            session: Session::default(),
+            store,
+        }
+    }
+
     /// Turns an encoded request into an encoded reply.
-    pub fn respond(&mut self, encoded: Vec<u8>) -> Result<Vec<u8>, ProtocolError> {
-        let message: RequestMessage<AnyRequest> = bincode::deserialize(&encoded)?;
+    pub fn respond(&mut self, encoded: Message) -> Result<Message, ProtocolError> {
+        let message: RequestMessage<AnyRequest> = encoded.decode()?;
         // An upload can be hundreds of megabytes.
         drop(encoded);
+
+        // Keys may follow each other so closely that the worker is never idle, and each would then take a full check.
+        if message
+            .file_changes
+            .iter()
+            .any(|(_, change)| matches!(change, FileChange::Edited(_)))
+        {
+            self.tidy_up();
+        }
 
         let mut changed_files = Vec::new();
         for (path, change) in message.file_changes {
@@ -39,10 +64,15 @@ impl Server {
             changed_files.push((path, source));
         }
         self.session.update(changed_files, message.options);
-        Ok(dispatch(&mut self.session, message.id, message.request)?)
+        Ok(dispatch(
+            &mut self.session,
+            self.store.as_ref(),
+            message.id,
+            message.request,
+        )?)
     }
 
-    /// Does the work that no reply has to wait for. The worker calls this after it has posted one.
+    /// Does the work that no reply has to wait for. The worker calls this when it is idle.
     pub fn tidy_up(&mut self) {
         self.session.tidy_up();
     }
@@ -67,12 +97,17 @@ fn reply<R: Request>(
     id: RequestId,
     request: R,
     handler: impl FnOnce(R) -> Result<R::Reply, NoSuchFile>,
-) -> bincode::Result<Vec<u8>> {
+) -> bincode::Result<Message> {
     let reply = handler(request);
-    bincode::serialize(&ReplyMessage { id, reply })
+    Message::encode(&ReplyMessage { id, reply })
 }
 
-fn dispatch(session: &mut Session, id: RequestId, request: AnyRequest) -> bincode::Result<Vec<u8>> {
+fn dispatch(
+    session: &mut Session,
+    store: &dyn BlobStore,
+    id: RequestId,
+    request: AnyRequest,
+) -> bincode::Result<Message> {
     match request {
         AnyRequest::Ping(request) => reply(id, request, |_| Ok(())),
 
@@ -86,11 +121,11 @@ fn dispatch(session: &mut Session, id: RequestId, request: AnyRequest) -> bincod
         }
         AnyRequest::DataFlow(request) => reply(id, request, |_| Ok(session.analysis()?.data_flow())),
         AnyRequest::Arrange(request) => reply(id, request, |request| {
-            let Some(mut graph) = session.analysis()?.graph() else {
+            let Some(mut graph) = session.graph()? else {
                 return Ok(None);
             };
             if let Some(names) = &request.only {
-                graph = graph.subgraph(names);
+                graph = graph.subgraph(names).into();
             }
             Ok(Some(graph.arrange(request.aspect, request.folded.as_ref())))
         }),
@@ -130,12 +165,19 @@ fn dispatch(session: &mut Session, id: RequestId, request: AnyRequest) -> bincod
         }),
         AnyRequest::UnpackUpload(request) => reply(id, request, |request| {
             let services = session.services();
-            Ok(request.upload.unpack(request.purpose, session.project(), &services))
+            Ok(request
+                .upload
+                .unpack(request.purpose, session.project(), &services, store))
         }),
 
         // Requests that bring all their data with them.
         AnyRequest::Decode(request) => reply(id, request, |request| Ok(request.files.into_texts())),
-        AnyRequest::NamedPaths(request) => reply(id, request, |request| Ok(request.files.into_package().named_paths())),
+        AnyRequest::NamedPaths(request) => reply(id, request, |request| {
+            Ok(request
+                .files
+                .into_package(&MemoryStore)
+                .map(|package| package.named_paths()))
+        }),
         AnyRequest::ApplyFileOperation(request) => reply(id, request, |request| {
             Ok(request
                 .operation
@@ -146,10 +188,12 @@ fn dispatch(session: &mut Session, id: RequestId, request: AnyRequest) -> bincod
             reply(id, request, |request| Ok(request.comparison.take(&request.difference)))
         }
         AnyRequest::Export(request) => reply(id, request, |request| {
-            Ok(request.scope.export(request.design, &request.blobs))
+            Ok(request.scope.export(request.design, &request.blobs, store))
         }),
         AnyRequest::IntegrityNotes(request) => reply(id, request, |request| Ok(request.design.integrity_notes())),
-        AnyRequest::PlanFolderSync(request) => reply(id, request, |request| Ok(request.scan.plan(request.design))),
+        AnyRequest::PlanFolderSync(request) => {
+            reply(id, request, |request| Ok(request.scan.plan(request.design, store)))
+        }
         AnyRequest::DeclaredProfiles(request) => reply(id, request, |request| Ok(request.design.profiles())),
         AnyRequest::SupplyImports(request) => reply(id, request, |request| Ok(supply_imports(request))),
         AnyRequest::MakeLink(request) => reply(id, request, |request| {

@@ -1,7 +1,8 @@
 //! The project as the worker has it: a [`Workspace`], and which of its services the page has open.
 
-use std::sync::Arc;
+use std::sync::{Arc, Weak};
 
+use tela_core::diagram::Graph;
 use tela_core::rehearsal::{Scenario, ScenarioKind};
 use tela_core::view::{PaletteEntry, TypeEntry};
 use tela_core::{
@@ -21,6 +22,8 @@ pub(crate) struct Session {
     /// The version that the last rehearsal started from, and its workspace.
     baseline: Option<(Design, Workspace)>,
     last_report: ReportedLists,
+    /// The graph of an analysis. The page asks for a report, and then for a layout of the same graph.
+    last_graph: (Weak<Analysis>, Option<Arc<Graph>>),
 }
 
 /// The long lists that the page has after a report. The next report leaves out those that have not changed.
@@ -38,6 +41,7 @@ impl Default for Session {
             options: AnalysisOptions::default(),
             baseline: None,
             last_report: ReportedLists::default(),
+            last_graph: (Weak::new(), None),
         }
     }
 }
@@ -88,6 +92,15 @@ impl Session {
         self.workspace.analysis(&self.options.open).ok_or(NoSuchFile)
     }
 
+    /// The graph of the open file, unless nothing of it can be read.
+    pub fn graph(&mut self) -> Result<Option<Arc<Graph>>, NoSuchFile> {
+        let analysis = self.analysis()?;
+        if self.last_graph.0.as_ptr() != Arc::as_ptr(&analysis) {
+            self.last_graph = (Arc::downgrade(&analysis), analysis.graph().map(Arc::new));
+        }
+        Ok(self.last_graph.1.clone())
+    }
+
     /// Checks the open file together with its related services.
     pub fn check(&mut self) -> Result<ServiceReport, NoSuchFile> {
         self.workspace.report(&self.options.open).ok_or(NoSuchFile)
@@ -106,11 +119,12 @@ impl Session {
 
     /// Makes the report with the id `id`, for a page whose last report was `previous`.
     pub fn report(&mut self, id: RequestId, previous: Option<RequestId>) -> Result<FileReport, NoSuchFile> {
+        // This comes first, or the check would be of an excerpt, and the whole would be analysed besides.
+        let analysis = self.analysis()?;
         let ServiceReport {
             missing, checked_files, ..
         } = self.check()?;
-        let analysis = self.analysis()?;
-        let graph = analysis.graph();
+        let graph = self.graph()?;
         let mut report = FileReport {
             id,
             is_readable: analysis.is_readable(),
@@ -154,11 +168,11 @@ impl Session {
         let new = self.analysis()?;
         let mut result = RehearsalResult {
             rehearsal: new.rehearse(scenario, old.as_deref()),
-            graph: old.and_then(|old| Some(new.graph()?.with_removed_parts_of(old.graph()?))),
+            graph: old.and_then(|old| Some(new.graph()?.with_removed_parts_of(old.graph()?).into())),
             positions: None,
         };
         if let ScenarioKind::Workflow(name) = &scenario.kind {
-            result.graph = new.workflow_graph(name);
+            result.graph = new.workflow_graph(name).map(Arc::new);
             result.positions = result.graph.as_ref().map(|graph| graph.arrange(WORKFLOW_ASPECT, None));
         }
         Ok(result)

@@ -3,8 +3,9 @@
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
-use tela_core::{Design, Fingerprint, Package, PickedFiles, Project, Source};
+use tela_core::{BlobStore, Design, Fingerprint, Package, PickedFiles, Project, Source};
 
+use crate::protocol::FileContent;
 use crate::raw_files::{Blobs, RawFiles, decoding_errors, extract_blobs};
 
 /// What the user has picked, dropped or pasted. It goes to the worker, and never to a server.
@@ -12,8 +13,7 @@ use crate::raw_files::{Blobs, RawFiles, decoding_errors, extract_blobs};
 pub enum Upload {
     Archive {
         name: String,
-        #[serde(with = "serde_bytes")]
-        bytes: Vec<u8>,
+        content: FileContent,
     },
     /// Files that all lie in one folder keep their paths. Loose files go where the imports look for them.
     Files(RawFiles),
@@ -61,11 +61,13 @@ impl Upload {
         purpose: UploadPurpose,
         project: &Project,
         services: &[String],
+        store: &dyn BlobStore,
     ) -> Result<UnpackedUpload, String> {
         let (mut package, archive_name) = match self {
-            Self::Files(files) => (files.into_package(), None),
-            Self::Archive { name, bytes } => {
-                let package = Package::unpack(&bytes).map_err(|error| format!("`{name}` was not opened: {error}"))?;
+            Self::Files(files) => (files.into_package(store)?, None),
+            Self::Archive { name, content } => {
+                let package =
+                    Package::unpack(&content.0, store).map_err(|error| format!("`{name}` was not opened: {error}"))?;
                 (package, Some(name))
             }
         };
@@ -99,7 +101,7 @@ impl Upload {
         };
         Ok(UnpackedUpload {
             text_count: package.texts().len(),
-            blobs: extract_blobs(package, binaries),
+            blobs: extract_blobs(&package, binaries),
             content,
             warnings,
         })
@@ -135,9 +137,9 @@ fn missing_texts(package: &Package, project: &Project, services: &[String]) -> B
 
 /// A YAML file that is not text is kept only as a part of a whole folder or archive, so loose files leave it out.
 fn non_yaml_binaries(package: &Package) -> BTreeMap<String, Fingerprint> {
-    let binaries = package.binaries().filter(|(path, _)| !Package::is_yaml(path));
+    let binaries = package.binaries().iter().filter(|(path, _)| !Package::is_yaml(path));
     binaries
-        .map(|(path, bytes)| (path.clone(), Fingerprint::of(bytes)))
+        .map(|(path, binary)| (path.clone(), binary.fingerprint.clone()))
         .collect()
 }
 
@@ -185,6 +187,8 @@ fn archive_stem(name: &str) -> String {
 
 #[cfg(test)]
 mod tests {
+    use tela_core::MemoryStore;
+
     use super::*;
 
     const SERVICE: &[u8] = b"tosca_definitions_version: tosca_2_0\nimports: [lib/types.yaml]";
@@ -199,7 +203,7 @@ mod tests {
     /// Returns the design, its blobs and the warnings.
     fn open(upload: Upload) -> (Design, Blobs, Vec<String>) {
         let unpacked = upload
-            .unpack(UploadPurpose::SupplyOrOpen, &Project::new(), &[])
+            .unpack(UploadPurpose::SupplyOrOpen, &Project::new(), &[], &MemoryStore)
             .unwrap();
         let UploadContent::NewDesign(design) = unpacked.content else {
             panic!("{unpacked:?}");
@@ -221,7 +225,10 @@ mod tests {
             design.contents.texts.keys().collect::<Vec<_>>(),
             ["main.yaml", "types.yaml"]
         );
-        assert_eq!(blobs[&design.contents.binaries["logo.png"]].as_slice(), b"\0\xff");
+        assert_eq!(
+            blobs[&design.contents.binaries["logo.png"]].0.to_vec().unwrap(),
+            b"\0\xff"
+        );
     }
 
     #[test]
@@ -240,11 +247,13 @@ mod tests {
     #[test]
     fn an_archive_that_names_no_service_opens_and_says_so() {
         let bytes = raw_files(&[("a.yaml", SERVICE), ("b.yaml", SERVICE)])
-            .into_package()
-            .into_zip();
+            .into_package(&MemoryStore)
+            .unwrap()
+            .into_zip(&MemoryStore)
+            .unwrap();
         let (design, _, warnings) = open(Upload::Archive {
             name: "two.csar".into(),
-            bytes,
+            content: FileContent(bytes),
         });
         assert_eq!((design.name.as_str(), design.entry.as_str()), ("two", "a.yaml"));
         assert!(

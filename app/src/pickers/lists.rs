@@ -194,9 +194,7 @@ impl Pickers {
                 node: node.name.clone(),
                 name: port.name.clone(),
             };
-            let item = MenuItem::new(&port.name, move || {
-                self.analyser.when_settled(self.pick_target(origin.clone()))
-            });
+            let item = MenuItem::new(&port.name, move || self.pick_target(origin.clone()));
             let detail = if port.fulfilment == Fulfilment::Dangling {
                 "needs a target"
             } else {
@@ -208,7 +206,12 @@ impl Pickers {
             .open_picker(None, format!("Connect which requirement of {}?", node.name), items);
     }
 
-    async fn pick_target(&'static self, origin: ConnectionStart) {
+    /// Lists the nodes at which a line may end.
+    pub fn pick_target(&'static self, origin: ConnectionStart) {
+        self.analyser.when_settled(self.list_targets(origin));
+    }
+
+    async fn list_targets(&'static self, origin: ConnectionStart) {
         let Some(targets) = self.assistance.targets(origin.clone()).await else {
             return;
         };

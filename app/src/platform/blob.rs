@@ -5,6 +5,8 @@ use std::time::Duration;
 use gloo_file::ObjectUrl;
 use leptos::prelude::{document, set_timeout};
 use tela_core::Source;
+use tela_worker::FileContent;
+use tela_worker::browser::browser_blob;
 use wasm_bindgen::JsCast;
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{Blob, HtmlElement};
@@ -15,9 +17,19 @@ use crate::wording::file_name;
 /// The browser reads the address of a download some time after the click.
 const DOWNLOAD_URL_LIFETIME: Duration = Duration::from_secs(60);
 
+/// A browser would add `.txt` to the name of a file that it takes for plain text.
+const MEDIA_TYPE: &str = "application/octet-stream";
+
 pub fn from_bytes(bytes: &[u8]) -> Blob {
-    // A browser would add `.txt` to the name of a file that it takes for plain text.
-    gloo_file::Blob::new_with_options(bytes, Some("application/octet-stream")).into()
+    gloo_file::Blob::new_with_options(bytes, Some(MEDIA_TYPE)).into()
+}
+
+/// A file from the worker. A large one is with the browser already, and is not copied.
+pub fn from_content(FileContent(content): &FileContent) -> Blob {
+    match browser_blob(content) {
+        Some(blob) => gloo_file::Blob::new_with_options(gloo_file::Blob::from(blob.clone()), Some(MEDIA_TYPE)).into(),
+        None => from_bytes(content.in_memory().unwrap_or_default()),
+    }
 }
 
 pub async fn read(blob: &Blob) -> Result<Vec<u8>, String> {

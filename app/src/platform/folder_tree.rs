@@ -1,10 +1,10 @@
 //! Reads a picked folder by paths. A subfolder is listed only when it is asked for.
 
 use std::cell::RefCell;
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
 use futures::future::join_all;
-use tela_core::FolderEntry;
+use tela_core::{Blob, FolderEntry};
 
 use super::picked::{BATCH_SIZE, Picked, PickedContent};
 
@@ -48,10 +48,19 @@ impl FolderTree {
         Ok(entries)
     }
 
+    /// Completes what [`Self::read`] has returned for some files, which is only the start of each large one.
+    pub fn whole_files(&self, read: BTreeMap<String, Vec<u8>>) -> Vec<(String, Blob)> {
+        let whole_file = |(path, bytes): (String, Vec<u8>)| {
+            let large_file = self.get(&path).ok().and_then(|content| content.large_file(&path));
+            (path, large_file.unwrap_or_else(|| bytes.into()))
+        };
+        read.into_iter().map(whole_file).collect()
+    }
+
     pub async fn read(&self, paths: &[String]) -> Vec<Result<Vec<u8>, String>> {
         let mut contents = Vec::new();
         for batch in paths.chunks(BATCH_SIZE) {
-            contents.extend(join_all(batch.iter().map(async |path| self.get(path)?.read().await)).await);
+            contents.extend(join_all(batch.iter().map(async |path| self.get(path)?.read(path).await)).await);
         }
         contents
     }

@@ -104,3 +104,10 @@ pub fn scroll_to(selector: &str) {
         element.scroll_into_view_with_scroll_into_view_options(&options);
     }
 }
+
+/// Whether little of Tela has been downloaded yet, and nothing is drawn. `app/site/start.ts` keeps this mark.
+pub fn is_loading_first_visit() -> bool {
+    document()
+        .document_element()
+        .is_some_and(|root| root.has_attribute("data-first-visit"))
+}

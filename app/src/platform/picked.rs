@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 
 use futures::future::join_all;
 use js_sys::{Array, Function, Promise, Reflect};
-use tela_core::{DecodeError, FolderEntryKind, Package, PackageError, Source};
+use tela_core::{Blob, DecodeError, FolderEntryKind, Package, PackageError, Source};
+use tela_worker::browser::external_blob;
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{
@@ -80,14 +81,17 @@ impl Picked {
         self.path.split('/').next().unwrap_or_default()
     }
 
-    /// Reads the file, unless it is over a size limit.
-    pub async fn read(&self) -> Result<Vec<u8>, String> {
+    /// The content of the file, unless that is over a size limit. It is read only if it may be text.
+    pub async fn read(&self) -> Result<Blob, String> {
         let bytes = match self.content.kind() {
             FolderEntryKind::File(size) if Package::is_yaml(&self.path) && size > Source::MAX_BYTES as u64 => {
                 Err(DecodeError::TooLarge.to_string())
             }
             FolderEntryKind::File(size) if size > Package::MAX_BYTES => Err(PackageError::TooLarge.to_string()),
-            _ => self.content.read().await,
+            _ => match self.content.large_file(&self.path) {
+                Some(blob) => Ok(blob),
+                None => self.content.read(&self.path).await.map(Blob::from),
+            },
         };
         bytes.map_err(|cause| format!("`{}` was not opened: {cause}", self.path))
     }
@@ -101,11 +105,28 @@ impl PickedContent {
         }
     }
 
-    pub async fn read(&self) -> Result<Vec<u8>, String> {
+    /// A file at a path, if it is too large to be text. Its content stays with the browser.
+    pub fn large_file(&self, path: &str) -> Option<Blob> {
         match self {
-            Self::File(file) => blob::read(&file.clone()?.into()).await,
-            _ => Err("it is a folder".to_owned()),
+            Self::File(Ok(file)) if !Package::may_be_text(path, file.size() as u64) => {
+                Some(external_blob(file.clone().into()))
+            }
+            _ => None,
         }
+    }
+
+    /// Reads the file at a path, or only the start of a [large one](Self::large_file).
+    pub async fn read(&self, path: &str) -> Result<Vec<u8>, String> {
+        let Self::File(file) = self else {
+            return Err("it is a folder".to_owned());
+        };
+        let mut content: web_sys::Blob = file.clone()?.into();
+        if self.large_file(path).is_some() {
+            content = content
+                .slice_with_f64_and_f64(0.0, Package::INSPECTED_BYTES as f64)
+                .map_err(error_message)?;
+        }
+        blob::read(&content).await
     }
 
     /// What lies directly in a folder. The path of each child is its name.

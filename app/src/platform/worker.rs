@@ -3,10 +3,11 @@
 //! This holds the `Worker` itself, since gloo's bridge can neither end a worker nor report that its script did not load.
 
 use futures::channel::mpsc::{self, UnboundedReceiver};
-use js_sys::Uint8Array;
-use tela_worker::{Transport, WorkerEvent};
+use tela_worker::{Message, Transport, WorkerEvent};
 use wasm_bindgen::prelude::*;
-use web_sys::{ErrorEvent, Event, MessageEvent, Worker};
+use web_sys::{ErrorEvent, Event, MessageEvent, Worker, WorkerOptions, WorkerType};
+
+use super::page;
 
 /// Runs `worker/src/main.rs` in a Web Worker.
 pub struct WebWorker {
@@ -28,17 +29,24 @@ impl WebWorker {
 
 impl Transport for WebWorker {
     fn start(&mut self) -> Result<(), String> {
-        let worker = Worker::new("./worker-loader.js").map_err(|_| "the browser does not allow a worker")?;
+        let options = WorkerOptions::new();
+        options.set_type(WorkerType::Module);
+        // `app/site/worker-loader.ts` tells by this name that it should begin with the reduced module.
+        if page::is_loading_first_visit() {
+            options.set_name("first visit");
+        }
+        let worker = Worker::new_with_options("./worker-loader.js", &options)
+            .map_err(|_| "the browser does not allow a worker")?;
         worker.set_onmessage(Some(self.listener.as_ref().unchecked_ref()));
         worker.set_onerror(Some(self.listener.as_ref().unchecked_ref()));
         self.worker = Some(worker);
         Ok(())
     }
 
-    fn send(&mut self, message: &[u8]) {
+    fn send(&mut self, message: Message) {
         if let Some(worker) = &self.worker {
             // A message that is lost shows as a hang.
-            _ = worker.post_message(&Uint8Array::from(message));
+            _ = worker.post_message(&message.to_js());
         }
     }
 
@@ -58,7 +66,7 @@ fn translate(event: Event) -> WorkerEvent {
         return match data.as_string().as_deref() {
             Some("loaded") => WorkerEvent::Loaded,
             Some(_) => WorkerEvent::DownloadProgress,
-            None => WorkerEvent::Reply(data.unchecked_into::<Uint8Array>().to_vec()),
+            None => WorkerEvent::Reply(Message::from_js(data.unchecked_ref())),
         };
     }
     match event.dyn_ref::<ErrorEvent>() {

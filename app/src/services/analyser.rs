@@ -13,6 +13,7 @@ use super::rename_follower::RenameFollower;
 use super::service;
 use super::service_list::ServiceList;
 use super::worker::Worker;
+use crate::platform::clock;
 use crate::stores::canvas::CanvasStore;
 use crate::stores::document::DocumentStore;
 use crate::stores::findings::FindingStore;
@@ -22,6 +23,8 @@ use crate::stores::panes::PaneStore;
 const TYPING_PAUSE: usize = 120;
 /// A larger graph waits one millisecond more for each ten nodes, up to this many.
 const MAX_EXTRA_PAUSE: usize = 400;
+/// A larger graph is decoded in one task of the browser and drawn in another, so that a key can be handled in between.
+const MAX_NODES_FOR_ONE_TASK: usize = 1000;
 
 service! {
     pub struct Analyser {
@@ -145,6 +148,9 @@ impl Analyser {
         self.findings.set_summary(&report);
 
         if let Some(graph) = report.graph.take() {
+            if graph.nodes.len() > MAX_NODES_FOR_ONE_TASK {
+                clock::sleep(0).await;
+            }
             self.prepare_canvas_for(&graph).await;
             if !self.findings.is_about_open_file(revision) {
                 return;

@@ -3,8 +3,9 @@
 use std::sync::Arc;
 
 use futures::FutureExt;
-use tela_core::{Design, Edit, Reach, SharingExtras};
-use tela_worker::{Blobs, ExportScope, request};
+use tela_core::{Design, Edit, Fingerprint, Reach, SharingExtras};
+use tela_worker::browser::external_blob;
+use tela_worker::{Blobs, ExportScope, FileContent, request};
 
 use super::analyser::Analyser;
 use super::jobs::{JobResult, Jobs};
@@ -111,9 +112,9 @@ impl Exporter {
         // What is shared may be only a part of the work, so it does not count as a backup.
         let backed_up = (!matches!(scope, ExportScope::Shared(_))).then(|| design.clone());
 
-        let blobs = self.read_binaries(&design).await?;
-        let archive = self.worker.ask(request::Export { design, blobs, scope }).await?;
-        blob::download(&name, blob::from_bytes(&archive.bytes));
+        let blobs = self.binaries_of(&design);
+        let archive = self.worker.ask(request::Export { design, blobs, scope }).await??;
+        blob::download(&name, blob::from_content(&archive.content));
         if let Some(design) = backed_up {
             self.storage.record_export(design, None);
         }
@@ -133,17 +134,12 @@ impl Exporter {
     }
 
     /// The contents of the binaries that this browser has.
-    async fn read_binaries(&self, design: &Design) -> JobResult<Blobs> {
-        let mut blobs = Blobs::new();
-        for (path, fingerprint) in &design.contents.binaries {
-            if let Some(content) = self.storage.blob(fingerprint) {
-                let bytes = blob::read(&content)
-                    .await
-                    .map_err(|cause| format!("`{path}` cannot be read: {cause}"))?;
-                blobs.insert(fingerprint.clone(), bytes.into());
-            }
-        }
-        Ok(blobs)
+    fn binaries_of(&self, design: &Design) -> Blobs {
+        let with_content = |fingerprint: &Fingerprint| {
+            let content = external_blob(self.storage.blob(fingerprint)?);
+            Some((fingerprint.clone(), FileContent(content)))
+        };
+        design.contents.binaries.values().filter_map(with_content).collect()
     }
 
     /// Downloads the open file with the positions in the nodes' metadata. The project's own file stays as it is.

@@ -133,7 +133,7 @@ impl FolderSync {
         let before = self.document.snapshot();
         let scan = self.scan(&linked, &before, decisions.clone()).await?;
         let design = before.clone();
-        let plan = self.worker.ask(request::PlanFolderSync { design, scan }).await?;
+        let plan = self.worker.ask(request::PlanFolderSync { design, scan }).await??;
         if *self.document.design() != before {
             return Err("the project changed in the meantime; save again".into());
         }
@@ -170,7 +170,7 @@ impl FolderSync {
         let tree = FolderTree::of_folder(linked.folder.as_picked());
         let contents = self
             .reader
-            .read_folder(tree, &options)
+            .read_folder(&tree, &options)
             .await
             .map_err(|error| error.to_string())?;
 
@@ -184,7 +184,7 @@ impl FolderSync {
         }
         Ok(FolderScan {
             base: linked.base.clone(),
-            files: contents.files.into_iter().collect(),
+            files: tree.whole_files(contents.files).into_iter().collect(),
             unread: contents.known,
             decisions,
         })

@@ -124,7 +124,7 @@ impl Importer {
             let response = network::fetch(&url).await;
             self.jobs.try_push(async move {
                 let bytes = response.map_err(|cause| format!("`{url}` was not fetched: {cause}"))?;
-                let texts = self.reader.decode(vec![(fetched_path(&url), bytes)]).await?;
+                let texts = self.reader.decode(vec![(fetched_path(&url), bytes.into())]).await?;
                 if self.library.is_open(&project) {
                     self.add_files(texts, BTreeMap::new(), None);
                 }

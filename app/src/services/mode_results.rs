@@ -27,7 +27,7 @@ struct ModeResult {
     diff: Diff,
     parse_error: Option<Problem>,
     /// What the canvas draws, unless that is the design.
-    graph: Option<Graph>,
+    graph: Option<Arc<Graph>>,
     /// The positions for `graph`, unless they derive from those of the design.
     positions: Option<Positions>,
 }
@@ -83,7 +83,7 @@ impl ModeResults {
         let names = focus.resolve(graph);
         self.mode.set_focus(Some(focus));
         Some(ModeResult {
-            graph: Some(graph.subgraph(&names)),
+            graph: Some(graph.subgraph(&names).into()),
             positions: Some(
                 self.auto_layout
                     .arrange(self.document.folded_hosts(), Some(names))
@@ -117,7 +117,7 @@ impl ModeResults {
         Ok(Some(ModeResult {
             diff: reply.diff,
             parse_error: reply.parse_error,
-            graph: reply.graph,
+            graph: reply.graph.map(Arc::new),
             ..ModeResult::default()
         }))
     }
@@ -125,12 +125,11 @@ impl ModeResults {
     fn show(&self, result: ModeResult, design_graph: &Graph) {
         let previous = self.mode.alternate_graph();
         let drawn_before = previous.as_ref().map_or(design_graph, |previous| &previous.graph);
-        if node_names(drawn_before) != node_names(result.graph.as_ref().unwrap_or(design_graph)) {
+        if node_names(drawn_before) != node_names(result.graph.as_deref().unwrap_or(design_graph)) {
             self.canvas.fit_all();
         }
 
         let alternate = result.graph.map(|graph| {
-            let graph = Arc::new(graph);
             let positions = result
                 .positions
                 .unwrap_or_else(|| self.positions_with_removed_nodes(&graph, design_graph));

@@ -154,8 +154,10 @@ impl ProjectStorage {
     }
 
     pub(super) fn add_blobs(&self, blobs: Blobs) {
-        for (fingerprint, bytes) in blobs {
-            self.blobs.write_value().insert(fingerprint, blob::from_bytes(&bytes));
+        for (fingerprint, content) in blobs {
+            self.blobs
+                .write_value()
+                .insert(fingerprint, blob::from_content(&content));
         }
     }
 

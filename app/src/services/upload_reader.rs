@@ -4,10 +4,10 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use leptos::task::spawn_local;
 use tela_core::{
-    CandidatePaths, FolderAccess, FolderContents, FolderEntry, FolderOptions, LeftOut, LeftOutReason, PackageError,
-    Source,
+    Blob, CandidatePaths, FolderAccess, FolderContents, FolderEntry, FolderOptions, LeftOut, LeftOutReason,
+    PackageError, Source,
 };
-use tela_worker::{UnpackedUpload, Upload, UploadPurpose, request};
+use tela_worker::{FileContent, UnpackedUpload, Upload, UploadPurpose, request};
 
 use super::jobs::{JobResult, Jobs};
 use super::project_storage::ProjectStorage;
@@ -21,10 +21,10 @@ use crate::stores::notices::NoticeStore;
 use crate::stores::popups::{Popup, PopupStore};
 use crate::wording::list_names;
 
-/// Paths with the bytes of their files.
-pub(super) type FileBytes = Vec<(String, Vec<u8>)>;
+/// Paths with the contents of their files.
+pub(super) type PickedContents = Vec<(String, Blob)>;
 
-pub(super) fn upload_of(files: FileBytes) -> Upload {
+pub(super) fn upload_of(files: PickedContents) -> Upload {
     Upload::Files(files.into_iter().collect())
 }
 
@@ -58,15 +58,15 @@ impl UploadReader {
             && only.is_archive()
         {
             let name = only.path.clone();
-            let bytes = only.read().await?;
-            return Ok((Upload::Archive { name, bytes }, Vec::new()));
+            let content = FileContent(only.read().await?);
+            return Ok((Upload::Archive { name, content }, Vec::new()));
         }
         let (files, left_out) = self.read_files(picked).await?;
         Ok((upload_of(files), left_out))
     }
 
     /// Returns the files, and what was left out of their folders. An item that the user picked itself is never left out.
-    pub(super) async fn read_files(&self, picked: Vec<Picked>) -> JobResult<(FileBytes, Vec<LeftOut>)> {
+    pub(super) async fn read_files(&self, picked: Vec<Picked>) -> JobResult<(PickedContents, Vec<LeftOut>)> {
         let mut items = group_by_folder(picked);
         if !matches!(items.as_slice(), [only] if only.is_folder()) {
             return self.read_every_item(items).await;
@@ -83,7 +83,7 @@ impl UploadReader {
     }
 
     /// Reads each item, even one that the rules for its folder would leave out.
-    pub(super) async fn read_every_item(&self, items: Vec<Picked>) -> JobResult<(FileBytes, Vec<LeftOut>)> {
+    pub(super) async fn read_every_item(&self, items: Vec<Picked>) -> JobResult<(PickedContents, Vec<LeftOut>)> {
         if let [only] = items.as_slice()
             && !only.is_folder()
         {
@@ -99,26 +99,26 @@ impl UploadReader {
         name: &str,
         tree: FolderTree,
         included: BTreeSet<String>,
-    ) -> JobResult<(FileBytes, Vec<LeftOut>)> {
+    ) -> JobResult<(PickedContents, Vec<LeftOut>)> {
         let options = FolderOptions {
             included,
             ..FolderOptions::default()
         };
-        let contents = self.read_folder(tree, &options).await;
+        let contents = self.read_folder(&tree, &options).await;
         let contents = contents.map_err(|error| format!("`{name}` was not opened: {error}"))?;
-        Ok((contents.files.into_iter().collect(), contents.left_out))
+        Ok((tree.whole_files(contents.files), contents.left_out))
     }
 
     pub(super) async fn read_folder(
         &self,
-        tree: FolderTree,
+        tree: &FolderTree,
         options: &FolderOptions,
     ) -> Result<FolderContents, PackageError> {
         FolderContents::read(&BrowserFolder { reader: self, tree }, options).await
     }
 
     /// Decodes the files that are text. A YAML file that is not text is an error.
-    pub(super) async fn decode(&self, files: FileBytes) -> JobResult<BTreeMap<String, Source>> {
+    pub(super) async fn decode(&self, files: PickedContents) -> JobResult<BTreeMap<String, Source>> {
         let files = files.into_iter().collect();
         Ok(self.worker.ask(request::Decode { files }).await??)
     }
@@ -153,7 +153,7 @@ impl UploadReader {
 /// Gives the core access to a picked folder.
 struct BrowserFolder<'a> {
     reader: &'a UploadReader,
-    tree: FolderTree,
+    tree: &'a FolderTree,
 }
 
 impl FolderAccess for BrowserFolder<'_> {
@@ -165,12 +165,12 @@ impl FolderAccess for BrowserFolder<'_> {
         self.tree.read(paths).await
     }
 
-    async fn named_paths(&self, files: FileBytes) -> Result<Vec<CandidatePaths>, String> {
+    async fn named_paths(&self, files: Vec<(String, Vec<u8>)>) -> Result<Vec<CandidatePaths>, String> {
         let files = files.into_iter().collect();
         let reply = self.reader.worker.ask(request::NamedPaths { files }).await;
         self.reader
             .jobs
             .ok_or_report(reply)
-            .ok_or("its TOSCA files could not be analysed".to_owned())
+            .ok_or("its TOSCA files could not be analysed".to_owned())?
     }
 }

@@ -10,7 +10,7 @@ use super::importer::{Imported, Importer};
 use super::jobs::{JobResult, Jobs};
 use super::project_files::ProjectFiles;
 use super::service;
-use super::upload_reader::{FileBytes, UploadReader, upload_of};
+use super::upload_reader::{PickedContents, UploadReader, upload_of};
 use crate::platform::file_picker::PendingPick;
 use crate::platform::picked::Picked;
 use crate::stores::document::DocumentStore;
@@ -65,7 +65,7 @@ impl Uploads {
     }
 
     /// Makes each file replace the project's file of the same name, and asks the user if that is ambiguous.
-    async fn add_or_replace(&self, files: FileBytes, purpose: UploadPurpose) -> JobResult<Imported> {
+    async fn add_or_replace(&self, files: PickedContents, purpose: UploadPurpose) -> JobResult<Imported> {
         self.document.end_preview();
         let missing = self.findings.missing();
         let missing_paths: Vec<&str> = missing.iter().filter_map(missing_path).collect();
@@ -116,7 +116,7 @@ impl Uploads {
             .try_push(self.add(move_to_places(upload.files.clone(), &upload.name_matches, places)));
     }
 
-    async fn add(&self, files: FileBytes) -> JobResult {
+    async fn add(&self, files: PickedContents) -> JobResult {
         let paths: BTreeSet<String> = files.iter().map(|(path, _)| path.clone()).collect();
         self.importer.import(upload_of(files), UploadPurpose::Add).await?;
 
@@ -139,7 +139,7 @@ impl Uploads {
         Ok(())
     }
 
-    pub fn open_as_project(&'static self, files: Vec<(String, Vec<u8>)>) {
+    pub fn open_as_project(&'static self, files: PickedContents) {
         self.jobs.try_push(async move {
             self.importer
                 .import(upload_of(files), UploadPurpose::NewProject)
@@ -184,7 +184,11 @@ fn missing_path(missing: &MissingImport) -> Option<&str> {
 }
 
 /// Replaces the first name of each path, which is a file or a folder with its slash, by the place chosen for it.
-fn move_to_places(mut files: FileBytes, name_matches: &[PossibleDestinations], places: &[String]) -> FileBytes {
+fn move_to_places(
+    mut files: PickedContents,
+    name_matches: &[PossibleDestinations],
+    places: &[String],
+) -> PickedContents {
     for (path, _) in &mut files {
         let top_name = path.split_inclusive('/').next().unwrap_or_default();
         let mut choices = name_matches.iter().zip(places);

@@ -210,6 +210,9 @@ fn right_pane(app: &'static App) -> impl IntoView {
     let actions = Actions::new(app);
     let tab = app.panes.right;
     let inspector_width = RwSignal::new(340.0);
+    // The editor is a download of its own, so it is made only when it is needed.
+    let has_shown_text =
+        Memo::new(move |had: Option<&bool>| had == Some(&true) || app.panes.right.get() == Some(RightTab::Yaml));
     let text_width = RwSignal::new(480.0);
     let title = Signal::derive(move || match mode.get() {
         Mode::Design => "Inspector",
@@ -253,6 +256,7 @@ fn right_pane(app: &'static App) -> impl IntoView {
                         assistance=app.assistance
                         editor=app.editor
                         mover=app.mover
+                        pickers=app.pickers
                         actions
                     />
                 </div>
@@ -261,18 +265,20 @@ fn right_pane(app: &'static App) -> impl IntoView {
                 <Splitter label="Width of the inspector" edge=Edge::Left size=inspector_width />
             </div>
             <div role="tabpanel" aria-label="YAML text" hidden=move || tab.get() != Some(RightTab::Yaml)>
-                <TextPane
-                    document
-                    findings
-                    selection
-                    panes=app.panes
-                    library=app.library
-                    revealer
-                    assistance=app.assistance
-                    editor=app.editor
-                    pickers=app.pickers
-                    prompts=app.prompts
-                />
+                <Show when=move || has_shown_text.get()>
+                    <TextPane
+                        document
+                        findings
+                        selection
+                        panes=app.panes
+                        library=app.library
+                        revealer
+                        assistance=app.assistance
+                        editor=app.editor
+                        pickers=app.pickers
+                        prompts=app.prompts
+                    />
+                </Show>
                 <Splitter label="Width of the YAML pane" edge=Edge::Left size=text_width />
             </div>
         </aside>

@@ -8,7 +8,7 @@ use futures::channel::mpsc::{self, UnboundedSender};
 use leptos::prelude::*;
 use tela_core::diagram::Point;
 use tela_core::{Cursor, Edit, NameKind};
-use tela_worker::{Server, Transport, WorkerError, WorkerEvent};
+use tela_worker::{Message, Server, Transport, WorkerError, WorkerEvent};
 
 use super::app::{App, Environment};
 use super::wiring;
@@ -33,11 +33,11 @@ impl Transport for InProcessWorker {
         Ok(())
     }
 
-    fn send(&mut self, message: &[u8]) {
+    fn send(&mut self, message: Message) {
         let event = if self.is_broken.get() {
             WorkerEvent::Error("out of memory".to_owned())
         } else {
-            WorkerEvent::Reply(self.server.respond(message.to_vec()).unwrap())
+            WorkerEvent::Reply(self.server.respond(message).unwrap())
         };
         self.events.unbounded_send(event).unwrap();
     }

@@ -78,7 +78,7 @@ fn on_paste(app: &'static App, event: &ClipboardEvent) {
     let text = transfer.get_data("text/plain").unwrap_or_default();
     if Package::is_tosca(&text) {
         app.uploads
-            .open_as_project(vec![("pasted.yaml".to_owned(), text.into_bytes())]);
+            .open_as_project(vec![("pasted.yaml".to_owned(), text.into_bytes().into())]);
     } else {
         app.clipboard.paste(text, None);
     }

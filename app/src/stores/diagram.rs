@@ -195,11 +195,8 @@ mod tests {
     #[test]
     fn a_focus_hides_what_lies_outside_it() {
         let graph = graph(SERVICE);
-        let part = graph.subgraph(&["web".to_owned(), "vm".to_owned()]);
+        let part = Arc::new(graph.subgraph(&["web".to_owned(), "vm".to_owned()]));
         let positions = part.arrange(1.0, None);
-        assert_eq!(
-            hidden(&graph, &Sketch::flat(Arc::new(part), &positions)),
-            [node("spare")]
-        );
+        assert_eq!(hidden(&graph, &Sketch::flat(part, &positions)), [node("spare")]);
     }
 }

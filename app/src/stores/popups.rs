@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use leptos::prelude::*;
 use tela_core::diagram::Point;
-use tela_core::{Design, LeftOut, PossibleDestinations, SharedLink};
+use tela_core::{Blob, Design, LeftOut, PossibleDestinations, SharedLink};
 use tela_worker::{SyncDecisions, UpgradePreview};
 
 use super::document::Revision;
@@ -87,7 +87,7 @@ pub struct ShareSnapshot {
 
 /// Added files that wait for the user to say where they go.
 pub struct AmbiguousUpload {
-    pub files: Vec<(String, Vec<u8>)>,
+    pub files: Vec<(String, Blob)>,
     /// For each added file or folder whose name the project has too, the places that it could take.
     pub name_matches: Vec<PossibleDestinations>,
     /// Whether the files were dropped, and so may be meant as a project of their own.

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::io::Write;
+use std::sync::Arc;
 
 use anyhow::Result;
 use serde_json::{Value, json};
@@ -17,7 +18,7 @@ const ASPECT: f64 = 1.6;
 
 pub(super) fn run(arguments: &arguments::Graph, options: Options) -> Result<Outcome> {
     let service = Input::open(&arguments.path, options)?.load_main_service(options.inputs)?;
-    let graph = service.analysis.graph().unwrap_or_default();
+    let graph = Arc::new(service.analysis.graph().unwrap_or_default());
     let text = match arguments.format {
         GraphFormat::Json => format!("{:#}\n", to_json(&graph)),
         GraphFormat::Dot => graph.to_dot(),
@@ -44,19 +45,19 @@ fn to_svg(sketch: &Sketch) -> String {
 }
 
 /// Hosted nodes are drawn inside their hosts, and no host is collapsed.
-fn nested_sketch(graph: Graph) -> Sketch {
+fn nested_sketch(graph: Arc<Graph>) -> Sketch {
     let collapsed = BTreeSet::new();
     let positions = graph.arrange(ASPECT, Some(&collapsed));
-    Sketch::nested(graph.into(), &positions, &collapsed)
+    Sketch::nested(graph, &positions, &collapsed)
 }
 
 /// The nodes keep the positions from the layout file or from another designer's metadata, if most of them have one.
-fn flat_sketch(graph: Graph, stored: Option<&Positions>) -> Sketch {
+fn flat_sketch(graph: Arc<Graph>, stored: Option<&Positions>) -> Sketch {
     let mut positions = stored.cloned().unwrap_or_default();
     if graph.adopt_metadata_positions(&mut positions) {
         graph.place_new_nodes(&mut positions);
     } else {
         positions = graph.arrange(ASPECT, None);
     }
-    Sketch::flat(graph.into(), &positions)
+    Sketch::flat(graph, &positions)
 }

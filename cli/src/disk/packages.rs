@@ -3,7 +3,7 @@
 use std::fs;
 
 use anyhow::{Context, Result, bail};
-use tela_core::{Package, PackageError};
+use tela_core::{MemoryStore, Package, PackageError};
 
 use super::listing::{Listing, list_definitions};
 use super::unread::UnreadPath;
@@ -19,7 +19,7 @@ pub fn read_archive(path: &str) -> Result<Package> {
         bail!(BadInput::package(path, &PackageError::TooLarge));
     }
     let bytes = fs::read(path).with_context(cannot_read)?;
-    Ok(Package::unpack(&bytes).map_err(|error| BadInput::package(path, &error))?)
+    Ok(Package::unpack(&bytes.into(), &MemoryStore).map_err(|error| BadInput::package(path, &error))?)
 }
 
 /// Reads the YAML files and the `TOSCA.meta` of a folder, and lists those that could not be read.

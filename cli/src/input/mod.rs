@@ -182,8 +182,7 @@ impl Input {
         let Some(package) = &self.package else { return };
         self.workspace.change_project(|project| {
             for (path, error) in package.undecodable_tosca_files() {
-                let bytes = package.binaries().find(|(binary, _)| *binary == path);
-                let bytes = bytes.map(|(_, bytes)| bytes);
+                let bytes = package.binaries()[path].blob.in_memory();
                 project.note_unreadable(&paths::join(&self.root, path), &error.to_string(), bytes);
             }
             for unread in &self.unread {

@@ -5,7 +5,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, bail};
-use tela_core::{Analysis, Binaries, Design, Fingerprint, MissingImport, OpenService, Package, TrialValues};
+use tela_core::{Analysis, Binaries, Design, MissingImport, OpenService, Package, TrialValues};
 
 use super::Input;
 use crate::bad_input::BadInput;
@@ -95,7 +95,8 @@ impl Input {
     pub(super) fn fingerprints(&self, package: &Package) -> Binaries {
         package
             .binaries()
-            .map(|(path, bytes)| (paths::join(&self.root, path), Some(Fingerprint::of(bytes))))
+            .iter()
+            .map(|(path, binary)| (paths::join(&self.root, path), Some(binary.fingerprint.clone())))
             .collect()
     }
 

@@ -198,12 +198,14 @@ fn packed_shop() -> ScratchFolder {
 fn the_same_files_give_the_same_bytes_whenever_they_were_modified() {
     let folder = packed_shop();
     let first = fs::read(folder.path("shop.csar")).unwrap();
-    let files = Package::unpack(&first).unwrap().into_files();
+    let files = Package::unpack(&first.clone().into(), &tela_core::MemoryStore)
+        .unwrap()
+        .into_files();
     assert_eq!(
         files.keys().collect::<Vec<_>>(),
         ["TOSCA.meta", "library/web.yaml", "shop/main.yaml", "types.yaml"]
     );
-    assert_eq!(files["shop/main.yaml"], SHOP.as_bytes());
+    assert_eq!(files["shop/main.yaml"].to_vec().unwrap(), SHOP.as_bytes());
 
     let a_day_ago = SystemTime::now() - Duration::from_secs(24 * 60 * 60);
     fs::File::open(folder.path("shop/main.yaml"))

@@ -19,9 +19,10 @@
 //!
 //! use tela_diagram::{Graph, GraphNode, Sketch};
 //!
-//! let graph = Graph { nodes: vec![GraphNode::named("web"), GraphNode::named("db")], ..Graph::default() };
+//! let nodes = vec![GraphNode::named("web"), GraphNode::named("db")];
+//! let graph = Arc::new(Graph { nodes, ..Graph::default() });
 //! let positions = graph.arrange(16.0 / 9.0, None);
-//! let picture = Sketch::flat(Arc::new(graph), &positions).picture(None);
+//! let picture = Sketch::flat(graph, &positions).picture(None);
 //!
 //! assert_eq!(picture.cards.len(), 2);
 //! assert!(!picture.cards[0].rect.contains(picture.cards[1].rect.centre()));

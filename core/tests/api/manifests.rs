@@ -1,10 +1,11 @@
 //! The checksums and signatures in the manifest and the `TOSCA.meta` of a package. The expected digests were computed
 //! with coreutils and OpenSSL.
 
-use tela_core::{Design, ExportKind, IntegrityNoteKind, Package, files};
+use tela_core::{Design, ExportKind, IntegrityNoteKind, files};
 
 use crate::harness::{
     HEADER_2_0, NONE, assert_contains, assert_ends_with, assert_lacks, assert_starts_with, design_of, package_of,
+    unpacked,
 };
 
 const SHA_256_OF_ABC: &str = "ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad";
@@ -18,9 +19,7 @@ fn md5_entry(file: &str, md5: &str) -> String {
 
 /// The text of one file in an export of the design.
 fn exported_text(design: &Design, kind: ExportKind, path: &str) -> String {
-    Package::unpack(&design.export(kind, |_| Some(b"\0")).bytes)
-        .unwrap()
-        .texts()[path]
+    unpacked(design.export(kind, |_| Some(vec![0].into()))).texts()[path]
         .text()
         .to_owned()
 }
@@ -165,7 +164,7 @@ fn an_export_renews_the_meta_file_before_the_manifest_and_lists_the_layout_file_
         ("run.sh", ""),
     ]);
     design.positions_mut().insert("vm".into(), (1, 1));
-    let mut package = Package::unpack(&design.export(ExportKind::Csar, |_| None).bytes).unwrap();
+    let mut package = unpacked(design.export(ExportKind::Csar, |_| None));
     assert_contains(
         package.texts()["a.mf"].text(),
         &[

@@ -4,9 +4,9 @@ use std::io::Write;
 
 use flate2::Compression;
 use flate2::write::GzEncoder;
-use tela_core::{Design, Package, PackageError, files};
+use tela_core::{ArchiveFormat, Design, Fingerprint, Package, PackageError, files};
 
-use crate::harness::{HEADER_1_3, HEADER_2_0, NONE, analyse_design, assert_contains, keys, package_of};
+use crate::harness::{HEADER_1_3, HEADER_2_0, NONE, analyse_design, assert_contains, keys, package_of, unpack, zip_of};
 
 /// A tar archive. Each entry is a name, the size that its header states, and its content. The name is written into the
 /// header directly, since the `tar` crate refuses those that leave the archive.
@@ -41,39 +41,36 @@ fn zip_tar_and_tgz_of_the_enclosing_folder_give_the_same_files() {
         ("shop\\bin\\a", "\0"),
         ("__MACOSX/shop/x", ""),
     ])
-    .into_zip();
+    .into_archive(ArchiveFormat::Zip)
+    .unwrap();
     for bytes in [gzip(&tar), tar, zip] {
-        assert_eq!(Package::unpack(&bytes).as_ref(), Ok(&expected));
+        assert_eq!(unpack(&bytes).as_ref(), Ok(&expected));
     }
 }
 
 #[test]
 fn an_entry_that_leaves_the_archive_or_is_past_the_limit_is_refused() {
     for name in ["../x", "a/../../x", "/etc/x", "C:\\x"] {
-        assert_eq!(
-            Package::unpack(&tar(&[(name, 0, "")])),
-            Err(PackageError::Escapes(name.into()))
-        );
+        assert_eq!(unpack(&tar(&[(name, 0, "")])), Err(PackageError::Escapes(name.into())));
     }
     assert_eq!(
-        Package::unpack(&gzip(&tar(&[("a", Package::MAX_BYTES + 1, "")]))),
+        unpack(&gzip(&tar(&[("a", Package::MAX_BYTES + 1, "")]))),
         Err(PackageError::TooLarge)
     );
     assert_eq!(
-        Package::unpack(&tar(&vec![("a", 0, ""); Package::MAX_FILES + 1])),
+        unpack(&tar(&vec![("a", 0, ""); Package::MAX_FILES + 1])),
         Err(PackageError::TooLarge)
     );
 }
 
 #[test]
 fn an_archive_that_is_cut_short_anywhere_is_refused_as_damaged() {
-    let zip = package_of(&[("main.yaml", HEADER_2_0), ("types.yaml", HEADER_2_0)]).into_zip();
-    assert_eq!(
-        keys(Package::unpack(&zip).unwrap().texts()),
-        ["main.yaml", "types.yaml"]
-    );
+    let zip = package_of(&[("main.yaml", HEADER_2_0), ("types.yaml", HEADER_2_0)])
+        .into_archive(ArchiveFormat::Zip)
+        .unwrap();
+    assert_eq!(keys(unpack(&zip).unwrap().texts()), ["main.yaml", "types.yaml"]);
     for end in 0..zip.len() {
-        let result = Package::unpack(&zip[..end]);
+        let result = unpack(&zip[..end]);
         assert!(
             matches!(result, Err(PackageError::Damaged(_))),
             "cut at {end}: {result:?}"
@@ -118,15 +115,15 @@ fn the_entry_is_the_one_that_the_meta_file_names_or_the_only_one_at_the_root() {
 fn a_csar_gets_a_meta_file_only_if_it_needs_one() {
     // Each file that the CSAR has besides the given ones, as `PATH: TEXT`.
     let added = |files: &[(&str, &str)]| -> Vec<String> {
-        let mut unpacked = Package::unpack(&package_of(files).into_csar(files[0].0))
+        let mut unpacked = unpack(&zip_of(package_of(files).with_csar_metadata(files[0].0)))
             .unwrap()
             .into_files();
         for (path, text) in files {
-            assert_eq!(unpacked.remove(*path).unwrap(), text.as_bytes());
+            assert_eq!(unpacked.remove(*path).unwrap().to_vec().unwrap(), text.as_bytes());
         }
         unpacked
             .into_iter()
-            .map(|(path, bytes)| format!("{path}: {}", String::from_utf8(bytes).unwrap()))
+            .map(|(path, bytes)| format!("{path}: {}", String::from_utf8(bytes.to_vec().unwrap()).unwrap()))
             .collect()
     };
     assert_eq!(added(&[("a.yaml", HEADER_2_0), ("lib/b.yaml", HEADER_2_0)]), NONE);
@@ -176,4 +173,19 @@ fn a_binary_implementation_with_a_space_in_its_path_is_compared_and_moved() {
         files::rename(&old, "my bin", "bin").unwrap().contents.texts["main.yaml"].text(),
         main.replace("my bin", "bin")
     );
+}
+
+#[test]
+fn a_file_too_large_to_be_text_keeps_its_bytes_its_mode_and_its_fingerprint_through_an_archive() {
+    let script = [b"#!".as_slice(), &[b'x'; 2_000_000]].concat();
+    let mut package = Package::default();
+    package.insert("main.yaml", HEADER_2_0.into());
+    package.insert("installer", script.clone());
+    for format in [ArchiveFormat::Zip, ArchiveFormat::Tar, ArchiveFormat::TarGz] {
+        let unpacked = unpack(&package.clone().into_archive(format).unwrap()).unwrap();
+        assert!(unpacked.binaries()["installer"].blob.to_vec().unwrap() == script);
+        let contents = unpacked.to_design("", "main.yaml").contents;
+        assert_eq!(contents.binaries["installer"], Fingerprint::of(&script));
+        assert_eq!(contents.modes["installer"], Package::EXECUTABLE_MODE);
+    }
 }

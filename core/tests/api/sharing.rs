@@ -3,10 +3,11 @@
 use std::collections::BTreeMap;
 
 use indoc::indoc;
-use tela_core::{Design, ExportKind, Package, SecretKind, SharingExtras};
+use tela_core::{Design, ExportKind, SecretKind, SharingExtras};
 
 use crate::harness::{
     HEADER_1_3, NONE, analyse_design, assert_contains, assert_lacks, design_of, keys, problem_messages, strings,
+    unpacked,
 };
 
 const SERVICE: &str = indoc! {"
@@ -214,8 +215,8 @@ fn files_and_trial_values_are_shared_on_request_and_their_secrets_are_pointed_ou
 fn the_archive_to_share_holds_what_the_link_does_and_its_binaries() {
     let exported = design_with_secrets()
         .shared_part(&SharingExtras::default())
-        .export(ExportKind::CsarWithTrialValues, |_| Some(b"\0"));
-    let package = Package::unpack(&exported.bytes).unwrap();
+        .export(ExportKind::CsarWithTrialValues, |_| Some(vec![0].into()));
+    let package = unpacked(exported);
     let mut received = package.to_design("", &package.entry().unwrap());
     received.read_layouts();
     assert_lacks(&received.store(), &["FAKE"]);
@@ -266,7 +267,7 @@ fn a_csar_opens_with_the_layout_of_each_service_and_without_trial_values() {
 
     let exported = before.export(ExportKind::Csar, |_| None);
     assert_eq!(exported.notes, ["the trial values are not in it"]);
-    let package = Package::unpack(&exported.bytes).unwrap();
+    let package = unpacked(exported);
     let mut after = package.to_design("", &package.entry().unwrap());
     assert_eq!(after.read_layouts(), NONE);
     assert_lacks(&after.store(), &["FAKE"]);
@@ -279,7 +280,7 @@ fn a_csar_opens_with_the_layout_of_each_service_and_without_trial_values() {
 #[test]
 fn a_service_gets_a_layout_file_only_once_the_user_has_moved_a_node() {
     let has_layout = |design: &Design| {
-        let package = Package::unpack(&design.export(ExportKind::Csar, |_| None).bytes).unwrap();
+        let package = unpacked(design.export(ExportKind::Csar, |_| None));
         package.texts().contains_key("a.layout.yaml")
     };
     let mut design = design_of(&[("a.yaml", SERVICE)]);

@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 use serde::{Deserialize, Serialize};
 
 use crate::{LineIndex, line_break};
@@ -24,14 +23,13 @@ enum ByteOrderMark {
 }
 
 impl ByteOrderMark {
-    fn at_start_of(bytes: &[u8]) -> Option<Self> {
-        let (encoding, _length) = Encoding::for_bom(bytes)?;
-        if encoding == UTF_16LE {
-            Some(Self::Utf16Le)
-        } else if encoding == UTF_16BE {
-            Some(Self::Utf16Be)
-        } else {
-            Some(Self::Utf8)
+    /// The mark that some bytes start with, and the bytes after it.
+    fn split_off(bytes: &[u8]) -> (Option<Self>, &[u8]) {
+        match bytes {
+            [0xEF, 0xBB, 0xBF, rest @ ..] => (Some(Self::Utf8), rest),
+            [0xFF, 0xFE, rest @ ..] => (Some(Self::Utf16Le), rest),
+            [0xFE, 0xFF, rest @ ..] => (Some(Self::Utf16Be), rest),
+            _ => (None, bytes),
         }
     }
 }
@@ -62,18 +60,17 @@ impl Source {
             return Err(DecodeError::TooLarge);
         }
 
-        let (text, encoding, is_malformed) = UTF_8.decode(bytes);
-        if is_malformed {
-            let valid_start = text.split(char::REPLACEMENT_CHARACTER).next().unwrap_or_default();
-            return Err(DecodeError::Malformed {
-                line: LineIndex::new(valid_start).count(),
-                encoding: encoding.name(),
-            });
-        }
-        Ok(Self {
-            text: text.into(),
-            mark: ByteOrderMark::at_start_of(bytes),
-        })
+        let (mark, content) = ByteOrderMark::split_off(bytes);
+        let (text, encoding) = match mark {
+            None | Some(ByteOrderMark::Utf8) => (decode_utf8(content), "UTF-8"),
+            Some(ByteOrderMark::Utf16Le) => (decode_utf16(content, u16::from_le_bytes), "UTF-16LE"),
+            Some(ByteOrderMark::Utf16Be) => (decode_utf16(content, u16::from_be_bytes), "UTF-16BE"),
+        };
+        let text = text.map_err(|valid_start| DecodeError::Malformed {
+            line: LineIndex::new(&valid_start).count(),
+            encoding,
+        })?;
+        Ok(Self { text, mark })
     }
 
     /// The bytes to save. For a file that was not edited, they are the bytes that were decoded.
@@ -122,6 +119,24 @@ impl Source {
         let changed = new_lines[same_at_start..new_lines.len() - same_at_end].concat();
         let after = old_lines[old_lines.len() - same_at_end..].concat();
         self.with_text(&[before, changed.replace('\n', line_break(old)), after].concat())
+    }
+}
+
+/// The error is the text before the first invalid byte.
+fn decode_utf8(bytes: &[u8]) -> Result<Arc<str>, String> {
+    match str::from_utf8(bytes) {
+        Ok(text) => Ok(text.into()),
+        Err(error) => Err(String::from_utf8_lossy(&bytes[..error.valid_up_to()]).into_owned()),
+    }
+}
+
+/// The error is the text before the first invalid byte. `encoding_rs` would add the tables of all its encodings to the page.
+fn decode_utf16(bytes: &[u8], unit_from: fn([u8; 2]) -> u16) -> Result<Arc<str>, String> {
+    let (pairs, odd_byte) = bytes.as_chunks();
+    let units: Vec<u16> = pairs.iter().copied().map(unit_from).collect();
+    match String::from_utf16(&units) {
+        Ok(text) if odd_byte.is_empty() => Ok(text.into()),
+        _ => Err(char::decode_utf16(units).map_while(Result::ok).collect()),
     }
 }
 

@@ -22,7 +22,9 @@ pub use reply::ReplyFuture;
 use reply::{RawReplyReceiver, ReplySender};
 use tela_core::{Design, SubstitutionStep};
 
-use crate::protocol::{AnalysisOptions, AnyRequest, Files, Request, RequestId, RequestMessage, changes_between};
+use crate::protocol::{
+    AnalysisOptions, AnyRequest, Files, Message, Request, RequestId, RequestMessage, changes_between,
+};
 
 /// How often the worker is loaded, or a request is sent, before those who wait are told that it failed.
 const ATTEMPTS: u32 = 2;
@@ -31,7 +33,7 @@ const ATTEMPTS: u32 = 2;
 pub trait Transport {
     /// Starts a new worker. The error says why the browser refuses.
     fn start(&mut self) -> Result<(), String>;
-    fn send(&mut self, message: &[u8]);
+    fn send(&mut self, message: Message);
     /// Ends the worker, if there is one. No event of it may arrive afterwards.
     fn terminate(&mut self);
 }
@@ -42,7 +44,7 @@ pub enum WorkerEvent {
     /// More of its code has arrived.
     DownloadProgress,
     Loaded,
-    Reply(Vec<u8>),
+    Reply(Message),
     /// It has failed to load, or has crashed, for the given reason.
     Error(String),
 }
@@ -76,7 +78,7 @@ struct Outstanding {
     files: Rc<Files>,
     options: AnalysisOptions,
     /// The size of the encoded message, once it has been sent.
-    message_bytes: usize,
+    message_bytes: u64,
     failed_attempts: u32,
     reply: ReplySender,
 }
@@ -201,10 +203,10 @@ impl Client {
             request: &next.request,
         };
         // Requests are plain data, so encoding cannot fail. The worker would treat an empty message as a crash.
-        let encoded = bincode::serialize(&message).unwrap_or_default();
-        self.transport.send(&encoded);
+        let encoded = Message::encode(&message).unwrap_or_default();
+        next.message_bytes = encoded.size();
+        self.transport.send(encoded);
         self.worker_files = next.files.clone();
-        next.message_bytes = encoded.len();
         self.in_flight = Some(next);
     }
 
@@ -229,8 +231,8 @@ impl Client {
     }
 
     /// Ignores a reply whose id is not that of the request in flight.
-    fn deliver_reply(&mut self, message: Vec<u8>) {
-        let id = bincode::deserialize::<RequestId>(&message).ok();
+    fn deliver_reply(&mut self, message: Message) {
+        let id = message.decode::<RequestId>().ok();
         if let Some(mut answered) = self.in_flight.take_if(|request| Some(request.id) == id) {
             self.slowest_reply = self.slowest_reply.max(self.silence);
             self.silence = Duration::ZERO;
@@ -261,7 +263,7 @@ impl Client {
 
     fn is_hung(&self) -> bool {
         let Some(request) = &self.in_flight else { return false };
-        let project_bytes = request.files.values().map(|source| source.text().len()).sum();
+        let project_bytes = request.files.values().map(|source| source.text().len() as u64).sum();
         let bytes = request.message_bytes.max(project_bytes);
         self.has_time_limit && self.silence > timing::reply_limit(bytes, request.failed_attempts, self.slowest_reply)
     }

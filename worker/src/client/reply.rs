@@ -8,10 +8,10 @@ use futures_channel::oneshot;
 use serde::de::DeserializeOwned;
 
 use super::error::WorkerError;
-use crate::protocol::{NoSuchFile, ReplyMessage};
+use crate::protocol::{Message, NoSuchFile, ReplyMessage};
 
 /// An encoded [`ReplyMessage`], or the reason why there is none.
-type RawReply = Result<Vec<u8>, WorkerError>;
+type RawReply = Result<Message, WorkerError>;
 
 pub(super) type RawReplyReceiver = oneshot::Receiver<RawReply>;
 
@@ -65,7 +65,7 @@ impl<T: DeserializeOwned> Future for ReplyFuture<T> {
 
     fn poll(mut self: Pin<&mut Self>, context: &mut Context) -> Poll<Self::Output> {
         let encoded = ready!(poll_raw_reply(&mut self.receiver, context))?;
-        let message: ReplyMessage<T> = bincode::deserialize(&encoded).map_err(undecodable)?;
+        let message: ReplyMessage<T> = encoded.decode().map_err(undecodable)?;
         Poll::Ready(message.reply.map_err(|NoSuchFile| WorkerError::NoSuchFile))
     }
 }

@@ -17,7 +17,7 @@ const VALID: &str = "tosca_definitions_version: tosca_2_0\nnode_types: { App: {}
 #[derive(Default)]
 struct Wire {
     started_workers: usize,
-    unanswered: VecDeque<Vec<u8>>,
+    unanswered: VecDeque<Message>,
     server: Server,
 }
 
@@ -27,8 +27,8 @@ impl Transport for Rc<RefCell<Wire>> {
         Ok(())
     }
 
-    fn send(&mut self, message: &[u8]) {
-        self.borrow_mut().unanswered.push_back(message.to_vec());
+    fn send(&mut self, message: Message) {
+        self.borrow_mut().unanswered.push_back(message);
     }
 
     fn terminate(&mut self) {
@@ -74,10 +74,10 @@ impl Fixture {
     }
 
     fn message_in_flight(&self) -> RequestMessage<AnyRequest> {
-        bincode::deserialize(&self.wire.borrow().unanswered[0]).unwrap()
+        self.wire.borrow().unanswered[0].decode().unwrap()
     }
 
-    fn next_reply(&self) -> Option<Vec<u8>> {
+    fn next_reply(&self) -> Option<Message> {
         let mut wire = self.wire.borrow_mut();
         let message = wire.unanswered.pop_front()?;
         Some(wire.server.respond(message).unwrap())

@@ -23,7 +23,7 @@ const MAX_LOADS: u32 = 8;
 ///
 /// A busy worker cannot send a sign of life, so a hang looks like a long job. The limit therefore grows with everything
 /// that can make a job long.
-pub(super) fn reply_limit(bytes: usize, failed_attempts: u32, slowest_reply: Duration) -> Duration {
+pub(super) fn reply_limit(bytes: u64, failed_attempts: u32, slowest_reply: Duration) -> Duration {
     let mut limit = BASE_REPLY_LIMIT + REPLY_LIMIT_PER_MEGABYTE.mul_f64(bytes as f64 / 1e6);
     if failed_attempts > 0 {
         limit *= LIMIT_FACTOR;

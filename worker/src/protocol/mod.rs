@@ -1,15 +1,18 @@
 //! The messages between the page and the worker. Both come from one build, so the format is free to change.
 //!
 //! The text lives in the page. Each [`RequestMessage`] first brings the worker's copy up to date (`file_changes`), and
-//! then asks one of the questions in [`request`]. Some of those have a reply type of their own (`replies`).
+//! then asks one of the questions in [`request`]. Some of those have a reply type of their own (`replies`). `message`
+//! encodes them.
 
 mod file_changes;
 mod id;
+mod message;
 mod replies;
 pub mod request;
 
 pub(crate) use file_changes::{FileChange, Files, apply_edit, changes_between};
 pub use id::RequestId;
+pub use message::{FileContent, Message};
 pub use replies::{CopiedNodes, FileReport, Location, RehearsalResult};
 pub(crate) use request::AnyRequest;
 pub use request::Request;

@@ -1,6 +1,7 @@
 //! The replies that are not simply a type of the core.
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use tela_core::diagram::Graph;
@@ -18,7 +19,7 @@ pub struct FileReport {
     /// False while the file has a syntax error. It cannot be edited on the canvas or in a form then.
     pub is_readable: bool,
     /// The entries with a syntax error are left out. It is `None` if nothing of the file can be read.
-    pub graph: Option<Graph>,
+    pub graph: Option<Arc<Graph>>,
     /// The node types for the palette. `None` if they are as in the previous report.
     pub node_types: Option<Vec<PaletteEntry>>,
     /// The tree of types. `None` if it is as in the previous report.
@@ -55,7 +56,7 @@ pub struct CopiedNodes {
 pub struct RehearsalResult {
     pub rehearsal: Rehearsal,
     /// The steps of a workflow, or the service with the nodes that an update removes. `None` for the plain service.
-    pub graph: Option<Graph>,
+    pub graph: Option<Arc<Graph>>,
     /// The positions of the steps of a workflow.
     pub positions: Option<Positions>,
 }

@@ -79,13 +79,19 @@ impl Controller {
     }
 
     pub fn pointer(&self, event: &MouseEvent) -> Pointer {
-        let screen = Point::new(event.client_x().into(), event.client_y().into()) - self.corner();
+        let screen = self.screen_point(event);
         let world = self.canvas.camera.get_untracked().to_world(screen);
+        let needs_hit = !self.scene.gesture.read_untracked().ignores_hit_and_selection();
         Pointer {
             screen,
             world,
-            hit: self.scene.hit(world),
+            hit: if needs_hit { self.scene.hit(world) } else { Hit::Nothing },
         }
+    }
+
+    /// Where an event is, from the top left corner of the canvas.
+    pub fn screen_point(&self, event: &MouseEvent) -> Point {
+        Point::new(event.client_x().into(), event.client_y().into()) - self.corner()
     }
 
     /// The place of a new card that is centred on the pointer.
@@ -108,7 +114,13 @@ impl Controller {
             host_change: scene.drag.host_change.get_untracked(),
             membership_changes: scene.drag.membership_changes.get_untracked(),
         };
-        let (gesture, effect) = scene.gesture.get_untracked().next(input, &self.selection.subjects());
+        let gesture = scene.gesture.get_untracked();
+        let selected = if gesture.ignores_hit_and_selection() {
+            Vec::new()
+        } else {
+            self.selection.subjects()
+        };
+        let (gesture, effect) = gesture.next(input, &selected);
         let starts_moving = drag.snapped_offset.is_none() && matches!(gesture, Gesture::Moving { .. });
         let shows_targets = matches!(gesture, Gesture::Connecting { .. } | Gesture::Moving { .. });
         if !shows_targets && scene.targets.read_untracked().is_some() {

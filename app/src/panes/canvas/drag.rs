@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use leptos::prelude::*;
-use tela_core::diagram::{MembershipChanges, Picture, Point, Sketch, SnapGuide};
+use tela_core::diagram::{MembershipChanges, Picture, Point, Rect, Sketch, SnapGuide};
 
 use crate::gesture::{Camera, Gesture};
 use crate::stores::diagram::DiagramStore;
@@ -112,6 +112,16 @@ impl Drag {
             Some(offset) => Arc::new(sketch.moved(&self.nodes.read(), offset)),
             None => sketch,
         }
+    }
+
+    /// What follows the pointer. `moved_sketch` is the result of [`Self::moved_sketch`].
+    pub fn moving_picture(self, moved_sketch: &Sketch, resting: &Picture, area: Rect) -> Picture {
+        let nodes = self.nodes.read();
+        let mut picture = moved_sketch.picture_of_moved(&nodes, resting, area);
+        picture
+            .groups
+            .retain(|group| self.is_move_only.get() || group.moves_with(&nodes));
+        picture
     }
 
     /// A group's region stays where it was while only some of its cards are dragged, or they could never leave it.

@@ -18,13 +18,15 @@ mod pointer;
 mod scene;
 mod shapes;
 
+use std::collections::HashSet;
+
 pub use banners::{FocusBanner, Hints, PreviewBanner};
 use controller::Controller;
 pub use controls::Controls;
 use leptos::html;
 use leptos::prelude::*;
 use scene::{Scene, Sources};
-use tela_core::diagram::Point;
+use tela_core::diagram::{Point, SvgShape};
 use wasm_bindgen::prelude::*;
 use web_sys::{HtmlElement, ResizeObserver};
 
@@ -150,7 +152,7 @@ pub fn Canvas(
                 on:drop=move |event| pointer::on_drop(controller, &event)
             >
                 <div class="grid" style=move || grid_style(camera.get())></div>
-                {overview::overview(scene)}
+                {overview::overview(scene, canvas)}
                 {paper(scene)}
             </div>
             {move || overlays::line_tip(scene)}
@@ -194,12 +196,53 @@ fn paper(scene: &'static Scene) -> impl IntoView {
         let Paper { corner, zoom, .. } = paper.get();
         format!("translate({} {}) scale({zoom})", -corner.x, -corner.y)
     };
-    let all_shapes = move || scene.picture.read().shapes(scene.data_flow.read().as_ref(), scene);
+    let moving_shapes = Memo::new(move |_| {
+        let picture = scene.moving_picture.read();
+        picture
+            .as_ref()
+            .map(|picture| picture.shapes(None, scene))
+            .unwrap_or_default()
+    });
+    let moving_keys = Memo::new(move |_| {
+        moving_shapes
+            .read()
+            .iter()
+            .map(|shape| shape.key.clone())
+            .collect::<HashSet<String>>()
+    });
+    // A memo would have each shape ask in every frame of a drag whether it has changed. A signal tells them only if one has.
+    let resting_shapes = RwSignal::new(Vec::new());
+    Effect::new(move || {
+        let mut shapes = scene.picture.read().shapes(scene.data_flow.read().as_ref(), scene);
+        let moving_keys = moving_keys.read();
+        for shape in shapes.iter_mut().filter(|shape| moving_keys.contains(&shape.key)) {
+            shape.class.push_str(" moved-away");
+        }
+        resting_shapes.set(shapes);
+    });
+    let is_at_rest = move || {
+        matches!(
+            *scene.gesture.read(),
+            Gesture::Idle | Gesture::Pressed(..) | Gesture::Panning { .. }
+        )
+    };
+    // A moving shape is only a likeness. The one at rest keeps the focus and the name.
+    let likenesses = move || {
+        let likeness = |shape: SvgShape| SvgShape {
+            node: None,
+            label: None,
+            ..shape
+        };
+        moving_shapes.get().into_iter().map(likeness).collect()
+    };
     view! {
         <div class="paper" style=style>
             <svg class="picture">
+                <g transform=transform>{keyed(move || resting_shapes.get(), |shape| shape.key.clone(), shapes::shape)}</g>
+            </svg>
+            <svg class="picture moving" class:unused=is_at_rest aria-hidden="true">
                 <g transform=transform>
-                    <g>{keyed(all_shapes, |shape| shape.key.clone(), shapes::shape)}</g>
+                    <g>{keyed(likenesses, |shape| shape.key.clone(), shapes::shape)}</g>
                     {move || overlays::gesture_preview(scene)}
                 </g>
             </svg>

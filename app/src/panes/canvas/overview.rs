@@ -1,16 +1,18 @@
 //! Paints nodes as plain boxes on a `<canvas>`, for a large graph seen from afar and for the minimap.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashSet};
 
 use leptos::html;
 use leptos::prelude::*;
-use tela_core::diagram::{Block, Point, Rect, Sketch};
+use tela_core::diagram::{Block, GraphNode, Point, Rect, Sketch};
 use tela_core::{Severity, Subject};
 use wasm_bindgen::prelude::*;
 use web_sys::{CanvasRenderingContext2d, HtmlCanvasElement, PointerEvent};
 
 use super::scene::Scene;
 use crate::platform::page;
+use crate::services::annotations::Annotations;
+use crate::stores::canvas::{CameraTarget, CanvasStore};
 use crate::stores::diagram::DiagramStore;
 
 const MINIMAP_SIZE: Point = Point::new(156.0, 100.0);
@@ -27,8 +29,11 @@ struct Projection {
     zoom: f64,
 }
 
-/// Blocks by the CSS classes that give their colour.
-type BlocksByColour<'a> = HashMap<String, Vec<&'a Block>>;
+/// Two CSS classes that together give a colour. The second may be empty.
+type ColourClasses = [&'static str; 2];
+
+/// There are only a few colours.
+type BlocksByColour<'a> = BTreeMap<ColourClasses, Vec<&'a Block>>;
 
 struct Painter<'a> {
     element: &'a HtmlCanvasElement,
@@ -58,7 +63,7 @@ impl Painter<'_> {
         self.context.set_global_alpha(alpha);
         for (classes, blocks) in blocks {
             self.context
-                .set_fill_style_str(&self.colour(classes).unwrap_or_default());
+                .set_fill_style_str(&self.colour(&classes.join(" ")).unwrap_or_default());
             for block in blocks {
                 let corner = self.to_pixels(block.rect.min);
                 let width = (block.rect.width() * self.scale).max(1.0);
@@ -113,6 +118,7 @@ fn paint(
         scale,
     };
 
+    let (selected, annotations) = (scene.selected.read(), scene.annotations.read());
     let mut hosts = BlocksByColour::new();
     let mut cards = BlocksByColour::new();
     for block in sketch.blocks().iter().filter(|block| block.rect.intersects(area)) {
@@ -122,7 +128,7 @@ fn paint(
             &mut cards
         };
         layer
-            .entry(colour_classes(scene, sketch, block))
+            .entry(colour_classes(sketch.node(block), &selected, &annotations))
             .or_default()
             .push(block);
     }
@@ -146,20 +152,17 @@ fn paint(
     Some(())
 }
 
-/// The CSS classes that give a block its colour.
-fn colour_classes(scene: &Scene, sketch: &Sketch, block: &Block) -> String {
-    let node = sketch.node(block);
-    let selected = scene.selected.read();
+fn colour_classes(node: &GraphNode, selected: &HashSet<Subject>, annotations: &Annotations) -> ColourClasses {
     let is_selected = !selected.is_empty() && selected.contains(&Subject::Node(node.name.clone()));
-    let annotation = scene.annotations.read().card_class(&node.name);
+    let annotation = annotations.card_class(&node.name);
     let problem = node
         .problems
         .iter()
         .max()
         .map(|&worst| if worst == Severity::Error { "error" } else { "warning" });
     match is_selected.then_some("chosen").or(annotation).or(problem) {
-        Some(class) => class.to_owned(),
-        None => format!("family {}", node.family.icon_and_class().1),
+        Some(class) => [class, ""],
+        None => ["family", node.family.icon_and_class().1],
     }
 }
 
@@ -174,13 +177,15 @@ fn theme_changes() -> Trigger {
 }
 
 /// Panning only shifts what is painted, until the view leaves the drawn area.
-pub(super) fn overview(scene: &'static Scene) -> impl IntoView {
+pub(super) fn overview(scene: &'static Scene, canvas: &'static CanvasStore) -> impl IntoView {
     let element = NodeRef::<html::Canvas>::new();
     let theme_changes = theme_changes();
     let zoom = Memo::new(move |_| scene.camera.read().zoom);
     Effect::new(move || {
         theme_changes.track();
-        if let Some(element) = element.get().filter(|_| scene.is_overview.get()) {
+        // What the camera is about to leave would be painted for nothing.
+        let is_about_to_fit = canvas.camera_target.get() == Some(CameraTarget::FitAll);
+        if let Some(element) = element.get().filter(|_| scene.is_overview.get() && !is_about_to_fit) {
             let projection = Projection {
                 area: scene.drawn_area.get(),
                 zoom: zoom.get(),

@@ -113,10 +113,12 @@ pub(super) fn on_wheel(controller: &Controller, event: &WheelEvent) {
         PIXELS_PER_WHEEL_LINE
     };
     let delta = Point::new(event.delta_x(), event.delta_y()) * unit;
-    let at = controller.pointer(event).screen;
     let mut camera = controller.canvas.camera.write();
     if is_zoom {
-        camera.zoom_at(at, (-delta.y.clamp(-25.0, 25.0) / 100.0).exp());
+        camera.zoom_at(
+            controller.screen_point(event),
+            (-delta.y.clamp(-25.0, 25.0) / 100.0).exp(),
+        );
     } else if event.shift_key() && delta.x == 0.0 {
         camera.pan(Point::new(-delta.y, 0.0));
     } else {

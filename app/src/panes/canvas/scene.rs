@@ -54,6 +54,9 @@ pub(super) struct Scene {
     pub drawn_area: Memo<Rect>,
     /// The cards and the lines in the drawn area. It is empty in the overview.
     pub picture: Memo<Arc<Picture>>,
+    /// What follows the pointer in a drag. It is drawn on a layer of its own, in place of the same shapes of `picture`,
+    /// which stays at rest. The browser then has only that layer to repaint.
+    pub moving_picture: Memo<Option<Picture>>,
     pub data_flow: Memo<Option<FlowPicture>>,
     /// The nodes and the groups that the selected policies apply to. It is `None` if no policy is selected.
     policy_targets: Memo<Option<HashSet<String>>>,
@@ -105,8 +108,20 @@ impl Scene {
         let resting_picture = resting_picture(diagram, pictured_area);
         let drag = Drag::new(gesture, camera, resting_picture, document, diagram, selection);
         let sketch = Memo::new_with_compare(move |_| drag.moved_sketch(diagram.sketch()), |_, _| true);
+        // A boundary and a data flow change all over when a node moves, so with those the whole picture follows the drag.
+        let has_moving_layer = Memo::new(move |_| {
+            drag.offset().is_some()
+                && !is_overview.get()
+                && resting_picture.read().frame.is_none()
+                && findings.data_flow().is_none()
+        });
+        let make_moving_picture = move |_: Option<&Option<Picture>>| {
+            has_moving_layer
+                .get()
+                .then(|| drag.moving_picture(&sketch.read(), &resting_picture.read(), drawn_area.get()))
+        };
         let make_picture = move |_: Option<&Arc<Picture>>| {
-            if drag.offset().is_none() {
+            if has_moving_layer.get() || drag.offset().is_none() {
                 return resting_picture.get();
             }
             let resting = resting_picture.get();
@@ -136,6 +151,7 @@ impl Scene {
             is_overview,
             drawn_area,
             picture: Memo::new_with_compare(make_picture, |_, _| true),
+            moving_picture: Memo::new(make_moving_picture),
             data_flow,
             policy_targets: Memo::new(move |_| policy_targets(&findings.graph(), &selected.read())),
             annotations,

@@ -1,7 +1,7 @@
 //! Shows the core's shapes, with the CSS classes that the selection and the gesture add to them.
 
 use leptos::prelude::*;
-use tela_core::diagram::{Appearance, Element, StatusLabel, SvgShape};
+use tela_core::diagram::{Appearance, Element, Point, StatusLabel, SvgShape};
 use tela_core::{ConnectionStart, PortSide, Subject};
 
 use super::drag::HostChange;
@@ -103,7 +103,7 @@ pub(super) fn shape(shape: Memo<SvgShape>) -> AnyView {
     let is_selected = move || shape.read().class.split(' ').any(|class| class == "selected");
     let translation = move || {
         let at = shape.read().origin;
-        format!("translate({} {})", at.x.round(), at.y.round())
+        (is_card || at != Point::default()).then(|| format!("translate({} {})", at.x.round(), at.y.round()))
     };
     view! {
         <g
@@ -113,7 +113,7 @@ pub(super) fn shape(shape: Memo<SvgShape>) -> AnyView {
             tabindex=is_card.then_some("0")
             aria-label=move || shape.read().label.clone()
             aria-current=move || is_card.then(|| is_selected().to_string())
-            transform=move || is_card.then(translation)
+            transform=translation
             inner_html=markup
         ></g>
     }

@@ -3,6 +3,7 @@
 use leptos::prelude::*;
 use tela_core::{Edit, Slot};
 
+use crate::pickers::Pickers;
 use crate::platform::pending_edits::ProjectFile;
 use crate::services::analyser::Analyser;
 use crate::services::assistance::Assistance;
@@ -27,6 +28,7 @@ pub(super) struct FormContext {
     pub locator: &'static Locator,
     pub assistance: &'static Assistance,
     pub editor: &'static Editor,
+    pub pickers: &'static Pickers,
     /// The file that was open when the form was drawn.
     pub file: StoredValue<ProjectFile>,
     /// The slot that was last cleared. It tells which of two equal rows has been removed.

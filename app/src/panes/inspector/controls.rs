@@ -220,7 +220,10 @@ impl Binding {
 
     /// A drop-down list. It starts with an extra option that stands for no value.
     fn choice(self) -> AnyView {
+        // The list goes back to the current value once the search has been chosen in it.
+        let search_chosen = Trigger::new();
         let options = move || {
+            search_chosen.track();
             let Control::Choice { options, chosen } = self.control() else {
                 return Options::default();
             };
@@ -235,16 +238,29 @@ impl Binding {
                     placeholder
                 },
             );
+            if self.field.read().more_targets.is_some() {
+                labels.push("Search all nodes that fit…".to_owned());
+            }
             Options {
                 labels,
                 chosen: chosen.map_or(0, |index| index + 1),
             }
         };
         let on_choose = move |index: usize| {
-            if let Control::Choice { options, .. } = self.field.get_untracked().control {
-                let option = index.checked_sub(1).and_then(|index| options.get(index));
-                self.set(option.map(|option| option.form_value.clone()));
+            let Field {
+                control: Control::Choice { options, .. },
+                more_targets,
+                ..
+            } = self.field.get_untracked()
+            else {
+                return;
+            };
+            if let Some(origin) = more_targets.filter(|_| index > options.len()) {
+                search_chosen.notify();
+                return self.context.pickers.pick_target(origin);
             }
+            let option = index.checked_sub(1).and_then(|index| options.get(index));
+            self.set(option.map(|option| option.form_value.clone()));
         };
         let is_unset = move || matches!(self.field.read().control, Control::Choice { chosen: None, .. });
         view! {

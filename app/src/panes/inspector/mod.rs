@@ -25,6 +25,7 @@ use web_sys::{KeyboardEvent, MouseEvent};
 
 use crate::actions::{Action, Actions};
 use crate::icons::ALIGNMENTS;
+use crate::pickers::Pickers;
 use crate::platform::page;
 use crate::services::analyser::Analyser;
 use crate::services::assistance::Assistance;
@@ -65,6 +66,7 @@ pub fn Inspector(
     assistance: &'static Assistance,
     editor: &'static Editor,
     mover: &'static Mover,
+    pickers: &'static Pickers,
     actions: Actions,
 ) -> impl IntoView {
     let element = NodeRef::<html::Div>::new();
@@ -87,6 +89,7 @@ pub fn Inspector(
         locator,
         assistance,
         editor,
+        pickers,
         file: StoredValue::new(editor.open_file()),
         last_cleared: StoredValue::default(),
     };

@@ -30,7 +30,7 @@ pub(super) struct EditorEvents {
 
 impl EditorEvents {
     pub fn create_editor(self, parent: &HtmlElement) -> CodeEditor {
-        let on_type = Closure::<dyn Fn(String)>::new(move |text: String| untrack(|| self.on_type(&text)));
+        let on_type = Closure::<dyn Fn(Vec<u8>)>::new(move |utf8: Vec<u8>| untrack(|| self.on_type(&utf8)));
         let on_cursor = Closure::<dyn Fn(usize)>::new(move |line| untrack(|| self.on_cursor(line)));
         let on_fix = Closure::<dyn Fn(String)>::new(move |fix: String| untrack(|| self.on_fix(&fix)));
         let on_ask = Closure::<dyn Fn(String, usize, usize) -> Promise>::new(move |question: String, line, utf16| {
@@ -45,7 +45,8 @@ impl EditorEvents {
         )
     }
 
-    fn on_type(self, text: &str) {
+    fn on_type(self, utf8: &[u8]) {
+        let Ok(text) = str::from_utf8(utf8) else { return };
         self.editor.type_text(text);
         self.last_typed.set_value(Some(self.panes.shown_file().source));
     }

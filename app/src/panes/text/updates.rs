@@ -47,14 +47,20 @@ impl EditorUpdates {
         let has_side_file = Memo::new(move |_| self.side_path.read().is_some());
         let is_visible = Memo::new(move |_| self.panes.right.get() == Some(RightTab::Yaml));
 
-        Effect::new(move |previous: Option<ShownFile>| {
+        // A hidden editor is left as it is, since giving it a large text takes long.
+        Effect::new(move |previous: Option<Option<ShownFile>>| {
+            let previous = previous.flatten();
+            if !is_visible.get() {
+                self.last_typed.set_value(None);
+                return previous;
+            }
             let (file, source) = (file.get(), source.get());
             if previous.as_ref() != Some(&file) {
                 self.open(&file, &source, has_side_file.get());
             } else if self.last_typed.write_value().take().as_ref() != Some(&source) {
                 self.code_editor.read_value().update(source.text());
             }
-            file
+            Some(file)
         });
         Effect::new(move || {
             if has_side_file.get() {
@@ -69,7 +75,7 @@ impl EditorUpdates {
 
         // Regions of an older text would be wrong in this one. Until the analysis comes, the editor moves its marks itself.
         Effect::new(move || {
-            if self.findings.is_checked() {
+            if is_visible.get() && self.findings.is_checked() {
                 let problems = problems_in(&self.findings.problems(), &file.read().path);
                 self.code_editor.read_value().underline(&to_json(&problems));
             }

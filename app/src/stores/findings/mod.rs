@@ -287,11 +287,11 @@ impl FindingStore {
     }
 
     /// Stores a graph, and the parts of its report that are known only together with a graph.
-    pub fn set_graph(&self, graph: Graph, report: FileReport) {
+    pub fn set_graph(&self, graph: Arc<Graph>, report: FileReport) {
         self.awaits_first_graph.set_value(false);
         self.can_upgrade.set(report.can_upgrade);
         self.dialects.set(report.dialects);
-        self.graph.set(Arc::new(graph));
+        self.graph.set(graph);
         self.missing.set(report.missing);
         self.events.emit(GraphUpdated);
     }

@@ -36,8 +36,8 @@ impl CandidateFiles {
         for (path, mode) in archive.to_design("", "").contents.modes {
             self.package.set_mode(&paths::join(root, &path), mode);
         }
-        for (path, bytes) in archive.into_files() {
-            self.package.insert(&paths::join(root, &path), bytes);
+        for (path, content) in archive.into_files() {
+            self.package.insert(&paths::join(root, &path), content.to_vec()?);
         }
         Ok(())
     }

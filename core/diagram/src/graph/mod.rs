@@ -9,9 +9,10 @@ mod derived;
 mod dot_and_mermaid;
 mod element;
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
+use tela_text::collections::HashMap;
 use tela_text::{Region, Severity};
 
 pub use self::boundary::{BoundaryPort, BoundaryValue, GraphBoundary, PortMapping, ValueDirection};

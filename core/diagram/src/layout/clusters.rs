@@ -3,8 +3,9 @@
 //! Each outermost block starts as a cluster of its own. Clusters are merged for each stack of hosts in a large graph, then
 //! for each group from the smallest to the largest, and finally all that are left.
 
-use std::collections::{HashMap, HashSet};
+use tela_text::collections::{HashMap, HashSet};
 
+use super::arrangement::Arrangement;
 use super::{BoxEdge, MAX_SMALL_GRAPH, layers};
 use crate::geometry::sort_by_number;
 use crate::{GraphGrouping, Point, Sketch, SketchEdge};
@@ -54,6 +55,25 @@ struct Cluster {
     depth: usize,
 }
 
+/// All that an arrangement depends on. The numbers are given by their bits, so that they can be hashed.
+#[derive(PartialEq, Eq, Hash)]
+struct LayoutKey {
+    sizes: Vec<(u64, u64)>,
+    edges: Vec<(usize, usize, u64, bool)>,
+    aspect: u64,
+}
+
+impl LayoutKey {
+    fn new(sizes: &[Point], edges: &[BoxEdge], aspect: f64) -> Self {
+        let edge_key = |edge: &BoxEdge| (edge.from, edge.to, edge.offset.to_bits(), edge.is_hosting);
+        Self {
+            sizes: sizes.iter().map(|size| (size.x.to_bits(), size.y.to_bits())).collect(),
+            edges: edges.iter().map(edge_key).collect(),
+            aspect: aspect.to_bits(),
+        }
+    }
+}
+
 /// Which way to follow hosting edges.
 #[derive(Clone, Copy)]
 enum Towards {
@@ -72,6 +92,8 @@ struct Clustering<'a> {
     corners: Vec<Point>,
     /// The edges that start or end at each block, or at a block that is nested in it.
     edges: Vec<Vec<SketchEdge>>,
+    /// A large service repeats a few kinds of stack many times, and each kind is arranged only once.
+    arrangements: HashMap<LayoutKey, Arrangement>,
 }
 
 impl<'a> Clustering<'a> {
@@ -94,12 +116,13 @@ impl<'a> Clustering<'a> {
             cluster_of: (0..blocks.len()).collect(),
             corners: vec![Point::default(); blocks.len()],
             edges,
+            arrangements: HashMap::default(),
         }
     }
 
     /// Makes one cluster of each set of blocks that hosting edges join.
     fn merge_hosting_stacks(&mut self, outermost: &[usize], aspect: f64) {
-        let mut merged = HashSet::new();
+        let mut merged = HashSet::default();
         for &block in outermost {
             if !merged.contains(&block) {
                 let stack = self.follow_hosting(&[block], Towards::Both);
@@ -128,14 +151,18 @@ impl<'a> Clustering<'a> {
         members.sort_unstable();
         let Some(&first) = members.first() else { return };
         let sizes: Vec<Point> = members.iter().map(|&cluster| self.clusters[cluster].size).collect();
-        let arrangement = layers::arrange(&sizes, &self.edges_among(&members), aspect);
+        let edges = self.edges_among(&members);
+        let arrangement = self
+            .arrangements
+            .entry(LayoutKey::new(&sizes, &edges, aspect))
+            .or_insert_with(|| layers::arrange(&sizes, &edges, aspect));
 
         let mut merged = Cluster {
             blocks: Vec::new(),
             size: arrangement.size + margin * 2.0,
             depth: 0,
         };
-        for (index, corner) in arrangement.corners {
+        for &(index, corner) in &arrangement.corners {
             let member = std::mem::take(&mut self.clusters[members[index]]);
             merged.depth = merged.depth.max(member.depth + 1);
             for block in member.blocks {
@@ -170,7 +197,7 @@ impl<'a> Clustering<'a> {
 
     /// The clusters in `start`, and all that can be reached from them along hosting edges.
     fn follow_hosting(&self, start: &[usize], towards: Towards) -> Vec<usize> {
-        let mut seen = HashSet::new();
+        let mut seen = HashSet::default();
         let mut found: Vec<usize> = start.iter().copied().filter(|&cluster| seen.insert(cluster)).collect();
         let mut next = 0;
         while let Some(&cluster) = found.get(next) {

@@ -42,11 +42,11 @@ impl Graph {
     ///
     /// `aspect` is the width of the window divided by its height. If `folded` is given, the positions are for the nested
     /// view with those hosts folded, and a nested node gets the position of its outermost host.
-    pub fn arrange(&self, aspect: f64, folded: Option<&BTreeSet<String>>) -> Positions {
+    pub fn arrange(self: &Arc<Self>, aspect: f64, folded: Option<&BTreeSet<String>>) -> Positions {
         // A sketch is needed for the sizes of the blocks. Any positions will do for it, as long as they are far apart.
         let far_apart = |(node, index): (&GraphNode, i32)| (node.name.clone(), (index.wrapping_mul(30_000), 0));
         let provisional = self.nodes.iter().zip(0..).map(far_apart).collect();
-        let graph = Arc::new(self.clone());
+        let graph = Arc::clone(self);
         let sketch = match folded {
             Some(folded) => Sketch::nested(graph, &provisional, folded),
             None => Sketch::flat(graph, &provisional),
@@ -59,13 +59,11 @@ impl Graph {
         };
         let corners = clusters::arrange(&sketch, aspect);
 
-        let mut positions = Positions::new();
-        for node in &self.nodes {
-            if let Some(block) = sketch.block_index(&node.name) {
-                positions.insert(node.name.clone(), corners[sketch.outermost(block)].rounded());
-            }
-        }
-        positions
+        let position_of = |node: &GraphNode| {
+            let block = sketch.outermost(sketch.block_index(&node.name)?);
+            Some((node.name.clone(), corners[block].rounded()))
+        };
+        self.nodes.iter().filter_map(position_of).collect()
     }
 
     /// Gives each node without a position the one from its metadata, if it has one there.

@@ -19,7 +19,7 @@ mod route;
 mod svg;
 mod value_box;
 
-use std::collections::HashMap;
+use std::collections::HashSet;
 
 pub use flow::FlowPicture;
 pub use frame::{Frame, FramePort};
@@ -29,6 +29,7 @@ pub use line::Line;
 use line::LineDrawer;
 pub use membership_changes::MembershipChanges;
 pub use svg::{Appearance, StatusLabel, SvgShape};
+use tela_text::collections::HashMap;
 
 use crate::geometry::sort_by_number;
 use crate::{Card, ConnectionStart, Element, Point, Rect, Sketch, SketchEdge};
@@ -65,7 +66,8 @@ impl Sketch {
     ///
     /// That is quicker, and it keeps the lines still while the view or another card moves.
     pub fn picture_reusing_routes(&self, earlier: &Picture, area: Option<Rect>) -> Picture {
-        let edges = self.edges_to_draw(area);
+        let mut edges = self.edges().iter().collect();
+        self.keep_edges_to_draw(&mut edges, area);
         let blocks = self.blocks();
         let shown: Vec<usize> = (0..blocks.len())
             .filter(|&index| is_in(area, blocks[index].rect))
@@ -73,7 +75,7 @@ impl Sketch {
 
         // A line needs the ports at both its ends, even if one of those cards is out of view.
         let line_ends = edges.iter().flat_map(|edge| [edge.from, edge.to]);
-        let mut cards: HashMap<usize, Card> = HashMap::new();
+        let mut cards: HashMap<usize, Card> = HashMap::default();
         for index in line_ends.chain(shown.iter().copied()) {
             cards.entry(index).or_insert_with(|| self.card(index));
         }
@@ -102,6 +104,58 @@ impl Sketch {
         }
     }
 
+    /// Draws only what follows some nodes while they are dragged: their cards, their lines, and the groups that have any of
+    /// them. The other end of such a line stays at the port that it has in the `resting` picture.
+    pub fn picture_of_moved(&self, moved: &HashSet<String>, resting: &Picture, area: Rect) -> Picture {
+        let is_moved = self.mark_with_nested(moved);
+        let mut edges: Vec<&SketchEdge> = self
+            .edges()
+            .iter()
+            .filter(|edge| is_moved[edge.from] || is_moved[edge.to])
+            .collect();
+        self.keep_edges_to_draw(&mut edges, Some(area));
+        let shown: Vec<usize> = (0..is_moved.len())
+            .filter(|&index| is_moved[index] && area.intersects(self.blocks()[index].rect))
+            .collect();
+
+        let mut cards: HashMap<usize, Card> = HashMap::default();
+        for index in edges
+            .iter()
+            .flat_map(|edge| [edge.from, edge.to])
+            .chain(shown.iter().copied())
+        {
+            cards.entry(index).or_insert_with(|| {
+                let at_rest = resting
+                    .card(&self.node(&self.blocks()[index]).name)
+                    .filter(|_| !is_moved[index]);
+                at_rest.cloned().unwrap_or_else(|| self.card(index))
+            });
+        }
+        let mut drawer = LineDrawer::new(self, &[], MAX_SEARCHES_IN_VIEW);
+        let lines = edges
+            .iter()
+            .map(|edge| drawer.relationship(edge, &cards[&edge.from], &cards[&edge.to]))
+            .collect();
+
+        let has_moved_node = |nodes: &[String]| {
+            nodes
+                .iter()
+                .filter_map(|name| self.block_index(name))
+                .any(|block| is_moved[block])
+        };
+        let mut groups = Vec::new();
+        if self.graph().groups.iter().any(|group| has_moved_node(&group.nodes)) {
+            groups = group::draw_groups(self, Some(area));
+            groups.retain(|group| has_moved_node(&group.nodes));
+        }
+        Picture {
+            cards: shown.iter().filter_map(|index| cards.remove(index)).collect(),
+            lines,
+            groups,
+            frame: None,
+        }
+    }
+
     /// A rectangle around all that a picture would show, or `None` if there is nothing. It does not draw the picture.
     pub fn bounds(&self) -> Option<Rect> {
         let margin = if self.graph().groups.is_empty() {
@@ -114,19 +168,17 @@ impl Sketch {
         Rect::around(frame.into_iter().chain(cards))
     }
 
-    /// The edges that may pass through an area. If there are too many, only the shortest of those with an end in the area
+    /// Keeps the edges that may pass through an area. If there are too many, only the shortest of those with an end in the area
     /// are drawn.
-    fn edges_to_draw(&self, area: Option<Rect>) -> Vec<&SketchEdge> {
+    fn keep_edges_to_draw(&self, edges: &mut Vec<&SketchEdge>, area: Option<Rect>) {
         let rect = |block: usize| self.blocks()[block].rect;
-        let may_pass_through = |edge: &&SketchEdge| is_in(area, rect(edge.from).union(rect(edge.to)));
-        let mut edges: Vec<&SketchEdge> = self.edges().iter().filter(may_pass_through).collect();
+        edges.retain(|edge| is_in(area, rect(edge.from).union(rect(edge.to))));
 
         if area.is_some() && edges.len() > MAX_LINES_IN_VIEW {
             edges.retain(|edge| is_in(area, rect(edge.from)) || is_in(area, rect(edge.to)));
-            sort_by_number(&mut edges, |edge| (rect(edge.from).min - rect(edge.to).min).length());
+            sort_by_number(edges, |edge| (rect(edge.from).min - rect(edge.to).min).length());
             edges.truncate(MAX_LINES_IN_VIEW);
         }
-        edges
     }
 }
 

@@ -8,10 +8,11 @@
 mod alignment;
 mod nesting;
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeSet, HashSet};
 use std::sync::Arc;
 
 pub use alignment::{Alignment, SnapGuide};
+use tela_text::collections::HashMap;
 
 use crate::geometry::mean;
 use crate::{Card, Graph, GraphEdge, GraphNode, Point, Positions, Rect};
@@ -69,7 +70,7 @@ impl Sketch {
     /// The flat view, in which no node is inside another. Nodes without a position are left out.
     pub fn flat(graph: Arc<Graph>, positions: &Positions) -> Self {
         let mut blocks = Vec::new();
-        let mut block_by_name = HashMap::with_capacity(graph.nodes.len());
+        let mut block_by_name = HashMap::with_capacity_and_hasher(graph.nodes.len(), Default::default());
         for (index, node) in graph.nodes.iter().enumerate() {
             if let Some(&position) = positions.get(&node.name) {
                 block_by_name.insert(node.name.clone(), blocks.len());
@@ -240,7 +241,7 @@ impl Sketch {
     }
 
     /// For each block, whether it shows one of the named nodes or is nested in a block that does.
-    fn mark_with_nested(&self, names: &HashSet<String>) -> Vec<bool> {
+    pub(crate) fn mark_with_nested(&self, names: &HashSet<String>) -> Vec<bool> {
         let mut is_marked = vec![false; self.blocks.len()];
         for index in names.iter().filter_map(|name| self.block_index(name)) {
             is_marked[index] = true;

@@ -4,7 +4,9 @@
 //! relationship to another is in a row above it. So the sizes are measured from the inside out, and then the blocks are
 //! placed from the outside in.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeSet;
+
+use tela_text::collections::HashMap;
 
 use super::Block;
 use crate::card::FOLD_BUTTON_WIDTH;

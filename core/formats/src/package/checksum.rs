@@ -1,5 +1,7 @@
 //! The hash algorithms of the checksums in manifests, and the ways in which a digest is written.
 
+use std::io::{self, Read, Write};
+
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use md5::Md5;
@@ -49,17 +51,23 @@ impl Algorithm {
             .map(|&(algorithm, ..)| algorithm)
     }
 
-    /// The digest of some bytes, in lower-case hexadecimal.
-    pub fn digest(self, bytes: &[u8]) -> String {
+    /// The digest of some bytes, in lower-case hexadecimal. Returns `None` if they cannot be read.
+    pub fn digest(self, content: &mut dyn Read) -> Option<String> {
+        fn digest_with<D: Digest + Write>(content: &mut dyn Read) -> Option<String> {
+            let mut hasher = D::new();
+            io::copy(content, &mut hasher).ok()?;
+            Some(hasher.finalize().iter().map(|byte| format!("{byte:02x}")).collect())
+        }
+
         match self {
-            Self::Md5 => format!("{:x}", Md5::digest(bytes)),
-            Self::Sha1 => format!("{:x}", Sha1::digest(bytes)),
-            Self::Sha224 => format!("{:x}", Sha224::digest(bytes)),
-            Self::Sha256 => format!("{:x}", Sha256::digest(bytes)),
-            Self::Sha384 => format!("{:x}", Sha384::digest(bytes)),
-            Self::Sha512 => format!("{:x}", Sha512::digest(bytes)),
-            Self::Sha512To224 => format!("{:x}", Sha512_224::digest(bytes)),
-            Self::Sha512To256 => format!("{:x}", Sha512_256::digest(bytes)),
+            Self::Md5 => digest_with::<Md5>(content),
+            Self::Sha1 => digest_with::<Sha1>(content),
+            Self::Sha224 => digest_with::<Sha224>(content),
+            Self::Sha256 => digest_with::<Sha256>(content),
+            Self::Sha384 => digest_with::<Sha384>(content),
+            Self::Sha512 => digest_with::<Sha512>(content),
+            Self::Sha512To224 => digest_with::<Sha512_224>(content),
+            Self::Sha512To256 => digest_with::<Sha512_256>(content),
         }
     }
 }

@@ -107,11 +107,6 @@ impl Package {
             .unwrap_or_default()
     }
 
-    /// A zip of the files of [`Self::with_csar_metadata`].
-    pub fn into_csar(self, entry: &str) -> Vec<u8> {
-        self.with_csar_metadata(entry).into_zip()
-    }
-
     /// The files of a CSAR whose service is `entry`. No file changes, and a `TOSCA.meta` is added only if one is needed.
     pub fn with_csar_metadata(mut self, entry: &str) -> Self {
         let added_folders = self.move_below_root();

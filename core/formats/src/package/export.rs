@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use tela_text::{Fingerprint, Source};
 
 use super::integrity::Renewal;
-use super::{IntegrityNoteKind, Manifest, Package, list_paths};
+use super::{Binary, Blob, IntegrityNoteKind, Manifest, Package, list_paths};
 use crate::design::{Contents, Design};
 
 /// What kind of archive to make of a design.
@@ -19,11 +19,11 @@ pub enum ExportKind {
     CsarWithTrialValues,
 }
 
-/// An archive of a design.
+/// What goes into an archive of a design.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct ExportedArchive {
-    /// The bytes of the zip.
-    pub bytes: Vec<u8>,
+pub struct Export {
+    /// The files, ready to be written.
+    pub package: Package,
     /// How the archive differs from the design. Each is a clause, such as "the trial values are not in it".
     pub notes: Vec<String>,
     /// What whoever receives the archive would object to, such as a missing file. Each is a clause.
@@ -31,12 +31,8 @@ pub struct ExportedArchive {
 }
 
 impl Design {
-    /// Makes an archive of the design. `read_binary` returns the bytes of a binary, if they are still available.
-    pub fn export<'b>(
-        &self,
-        kind: ExportKind,
-        read_binary: impl Fn(&Fingerprint) -> Option<&'b [u8]>,
-    ) -> ExportedArchive {
+    /// Collects the files for an archive of the design. `read_binary` returns the content of a binary, if it is still available.
+    pub fn export(&self, kind: ExportKind, read_binary: impl Fn(&Fingerprint) -> Option<Blob>) -> Export {
         let is_csar = kind != ExportKind::Files;
         let mut notes = Vec::new();
         let mut problems = Vec::new();
@@ -73,7 +69,10 @@ impl Design {
         };
         for (path, fingerprint) in &self.contents.binaries {
             match read_binary(fingerprint) {
-                Some(bytes) => package.insert(path, bytes.to_vec()),
+                Some(blob) => {
+                    let fingerprint = fingerprint.clone();
+                    package.binaries.insert(path.clone(), Binary { fingerprint, blob });
+                }
                 None => problems.push(format!(
                     "`{path}` is left out, since this browser no longer has its content"
                 )),
@@ -94,12 +93,14 @@ impl Design {
             problems.push(error.to_string());
         }
 
-        let bytes = if is_csar {
-            package.into_csar(&self.main_service())
-        } else {
-            package.into_zip()
-        };
-        ExportedArchive { bytes, notes, problems }
+        if is_csar {
+            package = package.with_csar_metadata(&self.main_service());
+        }
+        Export {
+            package,
+            notes,
+            problems,
+        }
     }
 
     /// The files that a service names, and that the sender of a link left out.

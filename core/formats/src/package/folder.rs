@@ -13,6 +13,9 @@ pub trait FolderAccess {
     fn list(&self, folder: &str) -> impl Future<Output = Result<Vec<FolderEntry>, String>>;
 
     /// Reads some files that have been listed, and returns one result for each, in the same order.
+    ///
+    /// Of a file that [cannot be text](Package::may_be_text), the first [`Package::INSPECTED_BYTES`] are enough. The page
+    /// reads no more than those, and takes the whole file from the browser afterwards.
     fn read(&self, paths: &[String]) -> impl Future<Output = Vec<Result<Vec<u8>, String>>>;
 
     /// Works out [`Package::named_paths`] for some files. The page overrides this to have its worker do the parsing.
@@ -65,7 +68,7 @@ pub struct FolderOptions {
 /// The files of a folder that belong to its project, and the reasons why the others do not.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct FolderContents {
-    /// The bytes of the files that were read, by path.
+    /// What [`FolderAccess::read`] has returned for each file, by path.
     pub files: BTreeMap<String, Vec<u8>>,
     /// The [known](FolderOptions::known) files that belong to the project. They are not in [`Self::files`].
     pub known: BTreeSet<String>,

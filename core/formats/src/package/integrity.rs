@@ -12,7 +12,7 @@ use tela_text::{Fingerprint, Source, TextEdit, path};
 
 use super::checksum::{Algorithm, format_like};
 use super::manifest::Checksum;
-use super::{Manifest, Package, list_paths};
+use super::{Blob, Manifest, Package, list_paths};
 use crate::design::{Contents, Design, IntegrityRecord};
 
 const SIGNATURE_EXTENSIONS: [&str; 5] = ["cms", "sig", "sm", "p7b", "p7s"];
@@ -70,7 +70,7 @@ impl Package {
     pub fn renew_checksums(&mut self) -> Vec<IntegrityNote> {
         let renewer = ChecksumRenewer {
             binaries: &self.binaries,
-            digest_of_binary: &|path, algorithm| Some(algorithm.digest(self.binaries.get(path)?)),
+            digest_of_binary: &|path, algorithm| algorithm.digest(&mut self.binaries.get(path)?.blob.reader()),
             is_exempt: &|_, _, _| false,
         };
         let mut notes = renewer.renew(&mut self.texts);
@@ -128,11 +128,11 @@ impl Contents {
     /// Renews the checksums in `texts`, which are the texts of these contents as they are about to be saved.
     ///
     /// `read_binary` returns the bytes of a binary, if they are available. They are not needed for SHA-256.
-    pub(super) fn renew_checksums<'b>(
+    pub(super) fn renew_checksums(
         &self,
         texts: &mut Texts,
         renewal: Renewal,
-        read_binary: impl Fn(&Fingerprint) -> Option<&'b [u8]>,
+        read_binary: impl Fn(&Fingerprint) -> Option<Blob>,
     ) -> Vec<IntegrityNote> {
         let original_contents: BTreeMap<(&str, &str), &Fingerprint> = self
             .integrity_records
@@ -156,7 +156,7 @@ impl Contents {
                 let fingerprint = self.binaries.get(path)?;
                 match algorithm {
                     Algorithm::Sha256 => Some(fingerprint.as_str().to_owned()),
-                    _ => read_binary(fingerprint).map(|bytes| algorithm.digest(bytes)),
+                    _ => algorithm.digest(&mut read_binary(fingerprint)?.reader()),
                 }
             },
             is_exempt: &|texts, file, manifest| {
@@ -296,7 +296,7 @@ impl<B> ChecksumRenewer<'_, B> {
 
     fn digest(&self, path: &str, algorithm: Algorithm, texts: &Texts) -> Option<String> {
         match texts.get(path) {
-            Some(source) => Some(algorithm.digest(&source.encode())),
+            Some(source) => algorithm.digest(&mut source.encode().as_slice()),
             None => (self.digest_of_binary)(path, algorithm),
         }
     }

@@ -4,6 +4,7 @@
 //!
 //! | File | Job |
 //! |---|---|
+//! | `blob` | The content of a file that may be too large for memory |
 //! | `unpack`, `pack` | Reading and writing zip and tar |
 //! | `csar` | Which file is the service, and when a package needs a `TOSCA.meta` |
 //! | `folder`, `selection` | Reading a folder, and choosing which of its files belong to the project |
@@ -12,6 +13,7 @@
 //! | `export` | A design as an archive, with what its user should know |
 //! | `sharing`, `secrets` | The part of a design that goes to someone else, and what in it looks like a password |
 
+mod blob;
 mod checksum;
 mod csar;
 mod export;
@@ -28,8 +30,10 @@ mod sharing;
 mod unpack;
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::io::{self, Read};
 
-pub use export::{ExportKind, ExportedArchive};
+pub use blob::{Blob, BlobStore, BlobWriter, ExternalBytes, MemoryStore, position_after_seek};
+pub use export::{Export, ExportKind};
 pub use folder::{FolderAccess, FolderContents, FolderEntry, FolderEntryKind, FolderOptions, LeftOut, LeftOutReason};
 use integrity::Renewal;
 pub use integrity::{IntegrityNote, IntegrityNoteKind};
@@ -37,7 +41,6 @@ pub use manifest::Manifest;
 pub use named_paths::CandidatePaths;
 pub use pack::ArchiveFormat;
 pub use secrets::{PossibleSecret, SecretKind};
-use serde_bytes::ByteBuf;
 pub use sharing::{SharedLink, SharingExtras};
 use tela_text::{DecodeError, Fingerprint, Source, path};
 use tela_tosca::diagnostic::Rule;
@@ -58,10 +61,27 @@ const PERMISSION_BITS: u32 = 0o777;
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Package {
     texts: BTreeMap<String, Source>,
-    binaries: BTreeMap<String, ByteBuf>,
+    binaries: BTreeMap<String, Binary>,
     /// The Unix permissions of some files, as in [`Contents::modes`].
     modes: BTreeMap<String, u32>,
 }
+
+/// The content of a file that is not text.
+#[derive(Clone, Debug)]
+pub struct Binary {
+    /// The hash of the content.
+    pub fingerprint: Fingerprint,
+    /// The content. That of a YAML file is always in memory.
+    pub blob: Blob,
+}
+
+impl PartialEq for Binary {
+    fn eq(&self, other: &Self) -> bool {
+        self.fingerprint == other.fingerprint
+    }
+}
+
+impl Eq for Binary {}
 
 /// Why an archive or a folder cannot be opened.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -104,6 +124,8 @@ impl Package {
     pub const MAX_BYTES: u64 = 512 * 1024 * 1024;
     /// The limit on the number of files.
     pub const MAX_FILES: usize = crate::design::MAX_FILES;
+    /// How much of the start of a file is looked at to tell whether it belongs in a package.
+    pub const INSPECTED_BYTES: usize = 1024 * 1024;
     /// The Unix mode of a file that can be run.
     pub const EXECUTABLE_MODE: u32 = 0o755;
 
@@ -135,8 +157,31 @@ impl Package {
         {
             self.texts.insert(path.to_owned(), source);
         } else {
-            self.binaries.insert(path.to_owned(), bytes.into());
+            let fingerprint = Fingerprint::of(&bytes);
+            let blob = bytes.into();
+            self.binaries.insert(path.to_owned(), Binary { fingerprint, blob });
         }
+    }
+
+    /// Like [`Self::insert`], but a file that is too large to be text goes into a store, a piece at a time.
+    pub fn insert_from(
+        &mut self,
+        path: &str,
+        size: u64,
+        mut content: impl Read,
+        store: &dyn BlobStore,
+    ) -> io::Result<()> {
+        if Self::may_be_text(path, size) {
+            let mut bytes = Vec::new();
+            content.read_to_end(&mut bytes)?;
+            self.insert(path, bytes);
+        } else {
+            let mut writer = store.create()?;
+            let fingerprint = Fingerprint::while_copying(&mut content, &mut writer)?;
+            let blob = writer.finish()?;
+            self.binaries.insert(path.to_owned(), Binary { fingerprint, blob });
+        }
+        Ok(())
     }
 
     /// Gives a file the Unix permissions that it is to have in an archive.
@@ -149,9 +194,9 @@ impl Package {
         &self.texts
     }
 
-    /// The path and the bytes of each file that is not text.
-    pub fn binaries(&self) -> impl Iterator<Item = (&String, &[u8])> {
-        self.binaries.iter().map(|(path, bytes)| (path, bytes.as_slice()))
+    /// The files that are not text, by path.
+    pub fn binaries(&self) -> &BTreeMap<String, Binary> {
+        &self.binaries
     }
 
     /// The paths of all files: first the texts, and then the binaries.
@@ -163,25 +208,32 @@ impl Package {
         self.texts.contains_key(path) || self.binaries.contains_key(path)
     }
 
-    /// The bytes of every file, by path.
-    pub fn into_files(self) -> BTreeMap<String, Vec<u8>> {
-        let texts = self.texts.into_iter().map(|(path, source)| (path, source.encode()));
-        let binaries = self.binaries.into_iter().map(|(path, bytes)| (path, bytes.into_vec()));
+    /// The content of every file, by path.
+    pub fn into_files(self) -> BTreeMap<String, Blob> {
+        let texts = self
+            .texts
+            .into_iter()
+            .map(|(path, source)| (path, source.encode().into()));
+        let binaries = self.binaries.into_iter().map(|(path, binary)| (path, binary.blob));
         texts.chain(binaries).collect()
     }
 
     /// The YAML files that cannot be opened as text, each with the cause.
     pub fn undecodable_yaml_files(&self) -> impl Iterator<Item = (&String, DecodeError)> {
-        self.binaries()
+        self.binaries
+            .iter()
             .filter(|(path, _)| Self::is_yaml(path))
-            .filter_map(|(path, bytes)| Some((path, Source::decode(bytes).err()?)))
+            .filter_map(|(path, binary)| Some((path, Source::decode(binary.blob.in_memory()?).err()?)))
     }
 
     /// Those of the [undecodable files](Self::undecodable_yaml_files) that are not hidden, and that start like a TOSCA file
     /// or like Tela's settings.
     pub fn undecodable_tosca_files(&self) -> impl Iterator<Item = (&String, DecodeError)> {
         self.undecodable_yaml_files().filter(|(path, _)| {
-            let start = lossy_text(&self.binaries[*path], MAX_SCRIPT_BYTES);
+            let start = lossy_text(
+                self.binaries[*path].blob.in_memory().unwrap_or_default(),
+                MAX_SCRIPT_BYTES,
+            );
             let is_hidden = path.split('/').any(|name| name.starts_with('.'));
             !is_hidden && (looks_like_tosca(path, &start) || Settings::is_settings_file(path, &start))
         })
@@ -220,8 +272,9 @@ impl Package {
     /// A design of all the files at their present paths, which opens on `entry`.
     pub fn to_design(&self, name: &str, entry: &str) -> Design {
         let fingerprints = self
-            .binaries()
-            .map(|(path, bytes)| (path.clone(), Fingerprint::of(bytes)));
+            .binaries
+            .iter()
+            .map(|(path, binary)| (path.clone(), binary.fingerprint.clone()));
         let mut contents = Contents {
             texts: self.texts.clone(),
             binaries: fingerprints.collect(),
@@ -256,12 +309,14 @@ impl Design {
 }
 
 /// The Unix mode of a file that came without one. A file that starts with `#!` is executable.
-fn default_mode(bytes: &[u8]) -> u32 {
-    if bytes.starts_with(b"#!") {
+fn default_mode(content: &Blob) -> io::Result<u32> {
+    const SHEBANG: &[u8] = b"#!";
+    let is_script = content.start(SHEBANG.len())? == SHEBANG;
+    Ok(if is_script {
         Package::EXECUTABLE_MODE
     } else {
         PLAIN_MODE
-    }
+    })
 }
 
 /// The first `max_bytes` of a file as text, for searching. Zero bytes are dropped, so that ASCII words are also found in

@@ -1,6 +1,6 @@
 //! Writes a package as an archive. The archive has no times or owners, so the same files always give the same bytes.
 
-use std::io::{self, Cursor, Write};
+use std::io::{self, Cursor, Seek, Write};
 
 use flate2::Compression;
 use flate2::write::GzEncoder;
@@ -8,7 +8,7 @@ use tela_text::path;
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, DateTime, System, ZipWriter};
 
-use super::{PERMISSION_BITS, Package, default_mode};
+use super::{Blob, BlobStore, PERMISSION_BITS, Package, default_mode};
 
 /// The kinds of archive that Tela writes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -44,37 +44,37 @@ impl ArchiveFormat {
 struct ArchiveEntry {
     path: String,
     mode: u32,
-    bytes: Vec<u8>,
+    content: Blob,
 }
 
 impl Package {
-    /// Writes the files as a zip.
-    pub fn into_zip(self) -> Vec<u8> {
-        // Writing to memory fails only for a path of 64 KB, which no file system has.
-        write_zip(self.into_entries()).unwrap_or_default()
+    /// Writes the files as a zip, into a store.
+    pub fn into_zip(self, store: &dyn BlobStore) -> io::Result<Blob> {
+        write_zip(self.into_entries()?, store.create()?)?.finish()
     }
 
     /// Writes the files as an archive in any format.
     pub fn into_archive(self, format: ArchiveFormat) -> io::Result<Vec<u8>> {
-        let entries = self.into_entries();
+        let entries = self.into_entries()?;
         match format {
-            ArchiveFormat::Zip => write_zip(entries),
+            ArchiveFormat::Zip => Ok(write_zip(entries, Cursor::new(Vec::new()))?.into_inner()),
             ArchiveFormat::Tar => write_tar(entries, Vec::new()),
             ArchiveFormat::TarGz => write_tar(entries, GzEncoder::new(Vec::new(), Compression::default()))?.finish(),
         }
     }
 
-    fn into_entries(mut self) -> Vec<ArchiveEntry> {
+    fn into_entries(mut self) -> io::Result<Vec<ArchiveEntry>> {
         self.move_below_root();
         let modes = std::mem::take(&mut self.modes);
         let mut entries = Vec::new();
-        for (path, bytes) in self.into_files() {
-            let mode = modes
-                .get(&path)
-                .map_or_else(|| default_mode(&bytes), |mode| mode & PERMISSION_BITS);
-            entries.push(ArchiveEntry { path, mode, bytes });
+        for (path, content) in self.into_files() {
+            let mode = match modes.get(&path) {
+                Some(mode) => mode & PERMISSION_BITS,
+                None => default_mode(&content)?,
+            };
+            entries.push(ArchiveEntry { path, mode, content });
         }
-        entries
+        Ok(entries)
     }
 
     /// Makes sure that no path starts with `..`, which an archive must not have. It moves all files into as many nested
@@ -88,33 +88,33 @@ impl Package {
     }
 }
 
-fn write_zip(entries: Vec<ArchiveEntry>) -> io::Result<Vec<u8>> {
-    let mut writer = ZipWriter::new(Cursor::new(Vec::new()));
+fn write_zip<W: Write + Seek>(entries: Vec<ArchiveEntry>, output: W) -> io::Result<W> {
+    let mut writer = ZipWriter::new(output);
     // `unzip` applies the mode only in an entry that says it was made on Unix.
     let options = SimpleFileOptions::default()
         .system(System::Unix)
         .compression_method(CompressionMethod::Deflated)
         .last_modified_time(DateTime::default());
-    for ArchiveEntry { path, mode, bytes } in entries {
+    for ArchiveEntry { path, mode, content } in entries {
         writer.start_file(path, options.unix_permissions(mode))?;
-        writer.write_all(&bytes)?;
+        io::copy(&mut content.reader(), &mut writer)?;
     }
-    Ok(writer.finish()?.into_inner())
+    Ok(writer.finish()?)
 }
 
 fn write_tar<W: Write>(entries: Vec<ArchiveEntry>, output: W) -> io::Result<W> {
     /// The start of 1980, as in a zip. GNU tar warns about a time of zero.
     const MODIFIED: u64 = 315_532_800;
     let mut builder = tar::Builder::new(output);
-    for ArchiveEntry { path, mode, bytes } in entries {
+    for ArchiveEntry { path, mode, content } in entries {
         let mut header = tar::Header::new_gnu();
         header.set_entry_type(tar::EntryType::Regular);
-        header.set_size(bytes.len() as u64);
+        header.set_size(content.size());
         header.set_mode(mode);
         header.set_mtime(MODIFIED);
         header.set_uid(0);
         header.set_gid(0);
-        builder.append_data(&mut header, path, bytes.as_slice())?;
+        builder.append_data(&mut header, path, content.reader())?;
     }
     builder.into_inner()
 }

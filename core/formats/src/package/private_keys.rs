@@ -3,10 +3,7 @@
 use tela_text::path;
 use tela_tosca::project::looks_like_tosca;
 
-use super::lossy_text;
-
-/// How much of a file is searched. A key has a few kilobytes, and so does a file of credentials that contains one.
-const MAX_SEARCHED_BYTES: usize = 1024 * 1024;
+use super::{Package, lossy_text};
 
 const SSH_KEY_NAMES: [&str; 6] = [
     "id_dsa",
@@ -30,7 +27,8 @@ const LINE_STARTS: [&str; 4] = [
 /// Whether a file is a private key or contains one. A TOSCA file that contains one does not count, since its service needs
 /// it all the same.
 pub(super) fn is_private_key(path: &str, bytes: &[u8]) -> bool {
-    let text = lossy_text(bytes, MAX_SEARCHED_BYTES);
+    // A key has a few kilobytes, and so does a file of credentials that contains one.
+    let text = lossy_text(bytes, Package::INSPECTED_BYTES);
     let is_tosca = || path::is_yaml(path) && looks_like_tosca(path, &text);
     has_name_of_key(path, &text) || is_der_key(bytes) || (text.lines().any(starts_key) && !is_tosca())
 }

@@ -4,14 +4,14 @@
 //! An archive is refused as a whole if it has a link, a path that leads out of it, or the same path twice.
 
 use std::collections::HashSet;
-use std::io::{Cursor, Read};
+use std::io::{Read, Seek, SeekFrom};
 
 use flate2::read::MultiGzDecoder;
 use tela_text::path;
 use tela_tosca::project::META_PATHS;
 use zip::{System, ZipArchive};
 
-use super::{PERMISSION_BITS, PLAIN_MODE, Package, PackageError, default_mode};
+use super::{Blob, BlobStore, PERMISSION_BITS, PLAIN_MODE, Package, PackageError, default_mode};
 
 /// What a tar may need for each file besides its content: a header, perhaps a long name, and padding.
 const TAR_BYTES_PER_FILE: u64 = 4096;
@@ -48,18 +48,20 @@ impl SizeCounter {
 impl Package {
     /// Opens a zip, a tar or a gzipped tar. The kind is recognised by the bytes, not by a name.
     ///
-    /// If the archive was made of the folder around a package, that folder is removed from the paths.
-    pub fn unpack(bytes: &[u8]) -> Result<Self, PackageError> {
-        let is_gzip = bytes.starts_with(&[0x1f, 0x8b]);
-        let is_tar = bytes.get(257..262) == Some(b"ustar");
+    /// If the archive was made of the folder around a package, that folder is removed from the paths. The large
+    /// files go into `store`.
+    pub fn unpack(archive: &Blob, store: &dyn BlobStore) -> Result<Self, PackageError> {
+        let start = archive.start(262).map_err(damaged)?;
+        let is_gzip = start.starts_with(&[0x1f, 0x8b]);
+        let is_tar = start.get(257..) == Some(b"ustar");
 
         let mut package = Self::default();
         if is_gzip {
-            package.read_tar(|| MultiGzDecoder::new(bytes))?;
+            package.read_tar(|| MultiGzDecoder::new(archive.reader()), store)?;
         } else if is_tar {
-            package.read_tar(|| bytes)?;
+            package.read_tar(|| archive.reader(), store)?;
         } else {
-            package.read_zip(bytes)?;
+            package.read_zip(archive, store)?;
         }
 
         // `TOSCA-Metadata` marks the root of a package, even if it is the only folder there.
@@ -71,21 +73,24 @@ impl Package {
         Ok(package)
     }
 
-    fn read_zip(&mut self, bytes: &[u8]) -> Result<(), PackageError> {
-        let mut archive = ZipArchive::new(Cursor::new(bytes)).map_err(damaged)?;
-        let central_directory = bytes.get(archive.central_directory_start() as usize..);
-        if let Some(name) = central_directory.and_then(first_repeated_name) {
+    fn read_zip(&mut self, zip: &Blob, store: &dyn BlobStore) -> Result<(), PackageError> {
+        let mut archive = ZipArchive::new(zip.reader()).map_err(damaged)?;
+        let mut central_directory = zip.reader();
+        central_directory
+            .seek(SeekFrom::Start(archive.central_directory_start()))
+            .map_err(damaged)?;
+        if let Some(name) = first_repeated_name(central_directory) {
             return Err(PackageError::Repeated(name));
         }
 
         for (index, header) in list_zip_files(&mut archive)? {
-            self.read_file(header, archive.by_index(index).map_err(damaged)?)?;
+            self.read_file(header, archive.by_index(index).map_err(damaged)?, store)?;
         }
         Ok(())
     }
 
     /// `open` returns the uncompressed tar from its start. It is called twice, since the sizes are checked first.
-    fn read_tar<R: Read>(&mut self, open: impl Fn() -> R) -> Result<(), PackageError> {
+    fn read_tar<R: Read>(&mut self, open: impl Fn() -> R, store: &dyn BlobStore) -> Result<(), PackageError> {
         check_tar_sizes(open().take(MAX_TAR_BYTES))?;
 
         // The sizes are counted again, since an extended header may state another size than the plain one.
@@ -111,34 +116,36 @@ impl Package {
                     size: entry.size(),
                     mode: entry.header().mode().ok(),
                 };
-                self.read_file(header, entry)?;
+                self.read_file(header, entry, store)?;
             }
         }
         Ok(())
     }
 
     /// Adds one file. If it is larger than its header states, it is not read any further.
-    fn read_file(&mut self, header: FileHeader, content: impl Read) -> Result<(), PackageError> {
+    fn read_file(&mut self, header: FileHeader, content: impl Read, store: &dyn BlobStore) -> Result<(), PackageError> {
         let FileHeader { path, size, mode } = header;
-        let mut bytes = Vec::new();
-        content
-            .take(size + 1)
-            .read_to_end(&mut bytes)
-            .map_err(|error| damaged(format!("`{path}`: {error}")))?;
-        if bytes.len() as u64 != size {
-            return Err(damaged(format!("`{path}` does not have the size that it states")));
-        }
         if self.has(&path) {
             return Err(PackageError::Repeated(path));
+        }
+        let damaged_file = |error| damaged(format!("`{path}`: {error}"));
+        let mut content = content.take(size + 1);
+        self.insert_from(&path, size, &mut content, store)
+            .map_err(damaged_file)?;
+        if content.limit() != 1 {
+            return Err(damaged(format!("`{path}` does not have the size that it states")));
         }
 
         // A mode without any permission is one that the archiving tool did not fill in.
         let mode = mode.map_or(0, |mode| mode & PERMISSION_BITS);
-        let is_plain_anyway = mode == PLAIN_MODE && default_mode(&bytes) == PLAIN_MODE;
+        let stored = match self.texts.get(&path) {
+            Some(source) => source.encode().into(),
+            None => self.binaries[&path].blob.clone(),
+        };
+        let is_plain_anyway = mode == PLAIN_MODE && default_mode(&stored).map_err(damaged_file)? == PLAIN_MODE;
         if mode != 0 && !is_plain_anyway {
             self.set_mode(&path, mode);
         }
-        self.insert(&path, bytes);
         Ok(())
     }
 }
@@ -170,7 +177,7 @@ fn safe_path(name: &str) -> Result<Option<String>, PackageError> {
 }
 
 /// Checks every entry of a zip without decompressing any, and returns the index and the header of each file to read.
-fn list_zip_files(archive: &mut ZipArchive<Cursor<&[u8]>>) -> Result<Vec<(usize, FileHeader)>, PackageError> {
+fn list_zip_files(archive: &mut ZipArchive<impl Read + Seek>) -> Result<Vec<(usize, FileHeader)>, PackageError> {
     let mut counter = SizeCounter::default();
     let mut files = Vec::new();
     for index in 0..archive.len() {
@@ -209,23 +216,27 @@ fn list_zip_files(archive: &mut ZipArchive<Cursor<&[u8]>>) -> Result<Vec<(usize,
 
 /// The first name of a file that a zip's central directory lists twice. The zip crate shows only the last such entry, so
 /// the directory is read here (APPNOTE 4.3.12).
-fn first_repeated_name(mut directory: &[u8]) -> Option<String> {
+fn first_repeated_name(mut directory: impl Read + Seek) -> Option<String> {
     const RECORD_SIGNATURE: &[u8] = b"PK\x01\x02";
     /// The length of the fixed part of a record. Its name, its extra field and its comment follow that.
     const HEADER_LENGTH: usize = 46;
 
     let mut names = HashSet::new();
-    while directory.starts_with(RECORD_SIGNATURE) {
-        let header = directory.get(..HEADER_LENGTH)?;
-        let length_at = |offset: usize| usize::from(u16::from_le_bytes([header[offset], header[offset + 1]]));
+    let mut header = [0; HEADER_LENGTH];
+    while directory.read_exact(&mut header).is_ok() && header.starts_with(RECORD_SIGNATURE) {
+        let length_at = |offset: usize| u16::from_le_bytes([header[offset], header[offset + 1]]);
         let [name_length, extra_length, comment_length] = [28, 30, 32].map(length_at);
-
-        let name = directory.get(HEADER_LENGTH..HEADER_LENGTH + name_length)?;
+        let mut name = vec![0; name_length.into()];
+        directory.read_exact(&mut name).ok()?;
         // A folder may be listed twice, since it has no content that could differ.
-        if !name.ends_with(b"/") && !names.insert(name) {
-            return Some(String::from_utf8_lossy(name).into_owned());
+        if !name.ends_with(b"/")
+            && let Some(name) = names.replace(name)
+        {
+            return Some(String::from_utf8_lossy(&name).into_owned());
         }
-        directory = directory.get(HEADER_LENGTH + name_length + extra_length + comment_length..)?;
+        directory
+            .seek_relative(i64::from(extra_length) + i64::from(comment_length))
+            .ok()?;
     }
     None
 }

@@ -1,6 +1,6 @@
 //! Builds a project, a package, a design or an analysis from pairs of a path and a text.
 
-use tela_core::{Analysis, Design, Package, Project};
+use tela_core::{Analysis, ArchiveFormat, Design, Export, MemoryStore, Package, PackageError, Project};
 
 /// A project with just these files, whose root is the folder that the paths start from.
 pub fn project_of(files: &[(&str, &str)]) -> Project {
@@ -44,4 +44,17 @@ pub fn analyse_design(design: &Design) -> Analysis {
 /// The same files with borrowed texts, which is how the other functions here take them.
 pub fn borrowed<'a>(files: &'a [(&str, String)]) -> Vec<(&'a str, &'a str)> {
     files.iter().map(|(path, text)| (*path, text.as_str())).collect()
+}
+
+pub fn unpack(archive: &[u8]) -> Result<Package, PackageError> {
+    Package::unpack(&archive.to_vec().into(), &MemoryStore)
+}
+
+pub fn zip_of(package: Package) -> Vec<u8> {
+    package.into_archive(ArchiveFormat::Zip).unwrap()
+}
+
+/// The files of an export, as whoever receives its archive gets them.
+pub fn unpacked(export: Export) -> Package {
+    unpack(&zip_of(export.package)).unwrap()
 }

@@ -1,6 +1,7 @@
 //! The data that a form consists of, and the methods with which the other modules put a field together.
 
 use serde::{Deserialize, Serialize};
+use tela_diagram::ConnectionStart;
 use tela_rewrite::edit::{Edit, FieldPlace, FormValue, Slot, SlotObserver, Subject};
 use tela_text::{Region, Severity};
 use tela_tosca::diagnostic::{Diagnostic, DiagnosticId};
@@ -51,6 +52,8 @@ pub struct Field {
     pub is_removable: bool,
     /// Whether the label is a name that [`Edit::RenameEntry`] can change.
     pub is_renamable: bool,
+    /// If too many nodes fit for all to be options, this is what to ask [`targets`](crate::targets()) for the rest.
+    pub more_targets: Option<ConnectionStart>,
     /// The calls that could replace the value. It is `None` where no function is allowed.
     pub functions: Option<Vec<FieldOption>>,
     /// The edit that would add a substitution mapping for this member, if it can have one and has none.
@@ -239,6 +242,7 @@ impl Field {
             is_untyped: false,
             is_removable: false,
             is_renamable: false,
+            more_targets: None,
             functions: None,
             expose: None,
             problems: Vec::new(),

@@ -13,6 +13,9 @@ use super::builder::FormBuilder;
 use super::field::{Control, Field};
 use super::places::keyname_place;
 
+/// How many nodes a field offers as targets. A longer list is of no use without a search, and makes every form slow.
+const MAX_LISTED_TARGETS: usize = 50;
+
 impl FormBuilder<'_> {
     /// A row for each requirement assignment, and an empty one for each requirement that can take another.
     ///
@@ -102,17 +105,25 @@ impl FormBuilder<'_> {
     ) -> Field {
         let topology = self.model.topology;
         let matcher = TargetMatcher::new(self.model, &origin);
-        let fitting = topology.node_ids().filter(|&node| {
+        let mut fitting = topology.node_ids().filter(|&node| {
             matcher
                 .as_ref()
                 .is_some_and(|matcher| matcher.ports_of_node(node).is_ok())
         });
-        let control = Control::choice_of_names(fitting.map(|node| topology.name(node)), current);
+        let listed = fitting
+            .by_ref()
+            .take(MAX_LISTED_TARGETS)
+            .map(|node| topology.name(node));
+        let control = Control::choice_of_names(listed, current);
+        let more_targets = fitting.next().map(|_| origin.clone());
 
         let capability_type = requirement.and_then(|requirement| requirement.capability.type_id());
-        Field::new(label, FieldPlace::Target(origin), control)
-            .with_type_name(self.type_name(capability_type))
-            .with_description(requirement.and_then(|requirement| requirement.description.as_deref()))
+        Field {
+            more_targets,
+            ..Field::new(label, FieldPlace::Target(origin), control)
+        }
+        .with_type_name(self.type_name(capability_type))
+        .with_description(requirement.and_then(|requirement| requirement.description.as_deref()))
     }
 
     /// The holder for an assignment of a requirement. If there is no assignment, the first edit creates one.

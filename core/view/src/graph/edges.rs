@@ -1,7 +1,9 @@
 //! Describes a relationship as a line on the canvas.
 
 use tela_diagram::{EdgeKind, GraphEdge};
+use tela_text::collections::HashMap;
 use tela_tosca::diagnostic::Diagnostic;
+use tela_tosca::project::TypeId;
 use tela_tosca::topology::{Relationship, SemanticModel};
 use tela_tosca::types::Types;
 
@@ -9,7 +11,12 @@ use crate::diagnostics::worst_severity;
 use crate::type_labels::short_name;
 
 /// Returns `None` if the target of the relationship is not a node template of this service.
-pub(super) fn edge(model: SemanticModel, diagnostics: &[Diagnostic], relationship: &Relationship) -> Option<GraphEdge> {
+pub(super) fn edge(
+    model: SemanticModel,
+    diagnostics: &[Diagnostic],
+    kinds_by_type: &mut HashMap<TypeId, EdgeKind>,
+    relationship: &Relationship,
+) -> Option<GraphEdge> {
     let target = relationship.target.node()?;
     let span = relationship.assignment.item.span();
     Some(GraphEdge {
@@ -18,19 +25,30 @@ pub(super) fn edge(model: SemanticModel, diagnostics: &[Diagnostic], relationshi
         requirement: relationship.assignment.name.to_string(),
         target: model.topology.name(target).to_string(),
         capability: model.target_capabilities(relationship).first().map(ToString::to_string),
-        kind: edge_kind(model.types, relationship),
+        kind: match relationship.members.type_id {
+            Some(id) => *kinds_by_type.entry(id).or_insert_with(|| kind_of_type(model.types, id)),
+            None => kind_of_requirement(&relationship.assignment.name),
+        },
         problem: worst_severity(diagnostics, span),
         region: model.region(span),
     })
 }
 
-/// The style of a line follows from the type of its relationship or, if that is unknown, the name of its requirement.
-fn edge_kind(types: &Types, relationship: &Relationship) -> EdgeKind {
-    match (relationship.members.type_id, relationship.assignment.name.as_str()) {
-        (Some(id), _) if types.is_hosting(id) => EdgeKind::Hosting,
-        (Some(id), _) if short_name(types.name(id)) == "DependsOn" => EdgeKind::Depending,
-        (None, "host") => EdgeKind::Hosting,
-        (None, "dependency") => EdgeKind::Depending,
+fn kind_of_type(types: &Types, id: TypeId) -> EdgeKind {
+    if types.is_hosting(id) {
+        EdgeKind::Hosting
+    } else if short_name(types.name(id)) == "DependsOn" {
+        EdgeKind::Depending
+    } else {
+        EdgeKind::Connecting
+    }
+}
+
+/// The style of a line whose relationship has no known type.
+fn kind_of_requirement(name: &str) -> EdgeKind {
+    match name {
+        "host" => EdgeKind::Hosting,
+        "dependency" => EdgeKind::Depending,
         _ => EdgeKind::Connecting,
     }
 }

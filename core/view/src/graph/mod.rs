@@ -25,8 +25,9 @@ pub fn graph(model: SemanticModel, diagnostics: &[Diagnostic]) -> Graph {
     let service = &topology.service;
     let memberships = Memberships::new(topology);
 
-    let node = |id| nodes::graph_node(model, diagnostics, &memberships, id);
-    let edge = |relationship| edges::edge(model, diagnostics, relationship);
+    let (mut node_traits, mut edge_kinds) = Default::default();
+    let node = |id| nodes::graph_node(model, diagnostics, &memberships, &mut node_traits, id);
+    let edge = |relationship| edges::edge(model, diagnostics, &mut edge_kinds, relationship);
     let grouping = |grouping| groupings::graph_grouping(model, diagnostics, &memberships, grouping);
     Graph {
         nodes: topology.node_ids().map(node).collect(),

@@ -1,8 +1,9 @@
 //! Describes a node template as a card on the canvas, with a port for each capability and each requirement.
 
-use tela_diagram::{Fulfilment, GraphNode, RequirementPort};
-use tela_text::collections::IndexMap;
+use tela_diagram::{Fulfilment, GraphNode, NodeFamily, RequirementPort};
+use tela_text::collections::{HashMap, IndexMap};
 use tela_tosca::diagnostic::Diagnostic;
+use tela_tosca::project::TypeId;
 use tela_tosca::substitution::{is_abstract, rank_implementations};
 use tela_tosca::topology::{Memberships, NodeId, SemanticModel};
 use tela_yaml::{Name, Node};
@@ -13,10 +14,18 @@ use crate::type_labels::{family_of, short_name};
 /// A coordinate in the metadata is ignored unless it is closer to the origin than this.
 const MAX_COORDINATE: f64 = 1e7;
 
-pub(super) fn graph_node(
-    model: SemanticModel,
+/// What the cards of one node type have in common. Working it out takes longer than all the rest of a card.
+#[derive(Clone, Copy)]
+pub(super) struct TypeTraits<'a> {
+    family: NodeFamily,
+    host_requirement: Option<&'a Name>,
+}
+
+pub(super) fn graph_node<'a>(
+    model: SemanticModel<'a>,
     diagnostics: &[Diagnostic],
     memberships: &Memberships,
+    traits_by_type: &mut HashMap<Option<TypeId>, TypeTraits<'a>>,
     node: NodeId,
 ) -> GraphNode {
     let template = &model.topology[node].template;
@@ -27,14 +36,19 @@ pub(super) fn graph_node(
         .into_iter()
         .flat_map(|node_type| node_type.capabilities.keys());
     let policies = memberships.policies_on(&template.name);
+    let type_id = model.topology[node].type_id;
+    let traits = *traits_by_type.entry(type_id).or_insert_with(|| TypeTraits {
+        family: family_of(model.types, type_id),
+        host_requirement: hosting_requirement(model, node),
+    });
     GraphNode {
         name: template.name.to_string(),
         type_name: type_name.to_owned(),
         type_label: short_name(type_name).to_owned(),
-        family: family_of(model.types, model.topology[node].type_id),
+        family: traits.family,
         capabilities: capabilities.map(Name::to_string).collect(),
         requirements: requirement_ports(model, node),
-        host_requirement: hosting_requirement(model, node).map(Name::to_string),
+        host_requirement: traits.host_requirement.map(Name::to_string),
         directives: template.directives.iter().map(Name::to_string).collect(),
         implementations: is_abstract(model, node).then(|| implementation_paths(model, node)),
         policies: policies.iter().map(|applied| applied.policy.name.to_string()).collect(),
