@@ -55,3 +55,15 @@ test("without the reduced worker, a first visit takes the whole one", async ({ p
   await tela.visit();
   await expect(tela.node("nginx")).toBeVisible();
 });
+
+test("in a browser that forbids channels, each part is loaded when it is needed", async ({ page }) => {
+  await page.addInitScript(
+    "BroadcastChannel = class { constructor() { throw new DOMException('', 'SecurityError'); } }",
+  );
+  const tela = new Designer(page);
+  await tela.visit();
+  await tela.append("unknown: keyname\n");
+  await expect(tela.errors).toHaveCount(1);
+  await expect(page.locator(".cm-content")).toBeVisible();
+  expect(tela.faults).toEqual([]);
+});

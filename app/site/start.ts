@@ -79,8 +79,8 @@ async function start(notice: Notice): Promise<boolean> {
   }
 }
 
-// Without a service worker, nothing has been downloaded before. Without a link, the page opens its first example.
-const isFirstVisit = !navigator.serviceWorker?.controller && !location.hash;
+// Without a link, the page opens its first example. Without a service worker, nothing has been downloaded before.
+const isFirstVisit = !location.hash && !navigator.serviceWorker?.controller;
 document.documentElement.toggleAttribute("data-first-visit", isFirstVisit);
 
 const notice = new Notice();
