@@ -1,7 +1,7 @@
 // The memory of the process that runs the page and its worker. It is read from /proc, and so needs Linux.
 
 import { randomBytes } from "node:crypto";
-import { readFileSync, writeFileSync } from "node:fs";
+import { readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { type Browser, chromium } from "@playwright/test";
 import { zipSync } from "fflate";
@@ -46,8 +46,12 @@ export async function largeBinary(address: string, inputs: string): Promise<void
     await peaks("with the example");
     await tela.open([archive]);
     await peaks("after opening a 100 MB binary");
-    const exported = await tela.exported("as a CSAR");
-    if (exported.length < BINARY_BYTES) throw new Error("the export lacks the binary");
+    // Compressing takes longer than `Designer` waits for anything.
+    const download = tela.page.waitForEvent("download", { timeout: 120_000 });
+    await tela.button("Export").click();
+    await tela.page.getByRole("menuitem", { name: "as a CSAR" }).click();
+    const exported = statSync(await (await download).path());
+    if (exported.size < BINARY_BYTES) throw new Error("the export lacks the binary");
     await peaks("after exporting it");
   });
 }
