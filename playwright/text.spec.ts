@@ -105,3 +105,15 @@ service_template: { node_templates: { "${markup}": { type: "${markup}" } } }`,
   await expect(tela.field("Name")).toHaveValue(markup);
   await expect(page.locator("img")).toHaveCount(0);
 });
+
+test("a line folds all that is indented under it, and no more", async ({ tela, page }) => {
+  const service = "service_template:\n  node_templates:\n    first: {}\n\n    # A remark\n    last: {}\n";
+  await tela.open({ "main.yaml": `tosca_definitions_version: tosca_2_0\n${service}description: after\n` });
+  await tela.tab("YAML");
+  const text = page.locator(".cm-content");
+  await text.getByText("service_template").click();
+  await tela.press("Control+Shift+BracketLeft");
+  await expect(text).toHaveText(/service_template:…description: after$/);
+  await tela.press("Control+Shift+BracketRight");
+  await expect(text).toContainText("last: {}");
+});
