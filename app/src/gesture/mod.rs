@@ -151,12 +151,12 @@ impl Gesture {
         }
     }
 
-    /// Decides from what was pressed which kind of drag this is.
     /// Whether the gesture goes on alike whatever is under the pointer or selected, so that no frame has to look those up.
     pub fn ignores_hit_and_selection(&self) -> bool {
         matches!(self, Self::Moving { .. } | Self::Marquee { .. })
     }
 
+    /// Decides from what was pressed which kind of drag this is.
     fn start_drag(
         start: Pointer,
         press: PressKind,

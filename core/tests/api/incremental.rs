@@ -260,6 +260,10 @@ fn errors(report: &ServiceReport) -> Vec<String> {
         .collect()
 }
 
+fn problem_count(report: &ServiceReport, rule: &str) -> usize {
+    report.problems.iter().filter(|problem| problem.rule == rule).count()
+}
+
 #[test]
 fn a_misspelt_name_is_found_among_a_few_templates_and_gets_a_suggestion_from_all() {
     let report = report_after(&long_chain(), "dependency: n499\n", "dependency: n777x\n");
@@ -273,28 +277,14 @@ fn a_misspelt_name_is_found_among_a_few_templates_and_gets_a_suggestion_from_all
 #[test]
 fn a_half_typed_line_is_found_among_a_few_templates() {
     let report = report_after(&long_chain(), "dependency: n499\n", "dependency: n499\n      prop\n");
-    assert_eq!(
-        report
-            .problems
-            .iter()
-            .filter(|problem| problem.rule == "yaml-syntax")
-            .count(),
-        1
-    );
+    assert_eq!(problem_count(&report, "yaml-syntax"), 1);
     assert!(report.templates_read < 10, "{}", report.templates_read);
 }
 
 #[test]
 fn a_new_cycle_is_found_although_most_of_it_is_not_edited() {
     let report = report_after(&long_chain(), "dependency: n499\n", "dependency: n520\n");
-    assert_eq!(
-        report
-            .problems
-            .iter()
-            .filter(|problem| problem.rule == "dependency-cycle")
-            .count(),
-        1
-    );
+    assert_eq!(problem_count(&report, "dependency-cycle"), 1);
     assert!(report.templates_read < 40, "{}", report.templates_read);
 }
 
