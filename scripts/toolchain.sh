@@ -99,10 +99,23 @@ need_chromium() {
     export CHROMIUM
 }
 
-# Messages of panics name source files, and what is released must not say where it was built.
-# These flags take the place of those in .cargo/config.toml, so they start with the same.
-anonymously() {
-    local folder flags=(--cfg erase_components)
+# rustup keeps it in a component of its own. It has to match the compiler's LLVM, so one on PATH would not do.
+need_llvm_profdata() {
+    local folder
+    folder=$(rustc --print target-libdir)/../bin
+    [ -x "$folder/llvm-profdata" ] || rustup component add llvm-tools || fail "Install llvm-tools, or set TELA_UNTRAINED=1."
+    PATH=$folder:$PATH
+}
+
+# Runs the command after `--` with the compiler flags before it, which take the place of those in .cargo/config.toml.
+# Messages of panics name source files, so more flags keep a release from saying where it was built.
+with_release_flags() {
+    local folder flags=()
+    while [ "$1" != -- ]; do
+        flags+=("$1")
+        shift
+    done
+    shift
     cargo fetch --locked --quiet
     for folder in "${CARGO_HOME:-$HOME/.cargo}"/registry/src/* "$(rustc --print sysroot)"; do
         flags+=("--remap-path-prefix=$folder=crates")
@@ -114,7 +127,9 @@ build_site() {
     need_trunk
     need_wasm_opt
     say "Building the designer"
-    anonymously trunk build --release --locked
+    # A browser optimises each busy function in the background, and needs far longer for one huge function than for its
+    # parts. So LLVM must not inline large functions, which it tells by their stack. app/index.html limits wasm-opt alike.
+    with_release_flags --cfg erase_components -C llvm-args=--inline-max-stacksize=128 -- trunk build --release --locked
 }
 
 need_rust

@@ -84,7 +84,8 @@ function loadWhole(): Promise<Server> {
 
 async function onRequest(request: Message): Promise<void> {
   clearTimeout(idleTimer);
-  postMessage((whole ?? reduced)?.respond(request) ?? (await loadWhole()).respond(request));
+  const reply = (whole ?? reduced)?.respond(request) ?? (await loadWhole()).respond(request);
+  postMessage(reply, { transfer: [reply[0].buffer] });
   idleTimer = setTimeout(() => void tidyUp().catch(crash), IDLE_AFTER_MILLISECONDS);
 }
 

@@ -47,8 +47,8 @@ COMMANDS = {
     "pack": "pack project -o project.csar",
 }
 MAX_SECONDS = int(os.environ.get("TELA_MAX_SECONDS", "20"))
-# A short run is repeated and the quickest counts, since noise only ever adds time.
-REPEAT_BELOW_SECONDS = float(os.environ.get("TELA_REPEAT_BELOW_SECONDS", "0.5"))
+# The two sizes take turns, and the quickest run of each counts, since noise only ever adds time.
+ROUNDS = int(os.environ.get("TELA_ROUNDS", "3"))
 
 
 class Cost(NamedTuple):
@@ -75,16 +75,15 @@ def run(tela: Path, command: str, original: Path) -> Cost | None:
     return Cost(usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024)
 
 
-def measure(tela: Path, command: str, original: Path) -> Cost | None:
-    first = run(tela, command, original)
-    if first is None or first.seconds >= REPEAT_BELOW_SECONDS:
-        return first
-    return min(filter(None, [first, run(tela, command, original), run(tela, command, original)]))
-
-
-def growth(small: Cost | None, large: Cost | None) -> str:
-    if small is None or large is None:
-        return f"over {MAX_SECONDS} s"
+def growth(tela: Path, command: str, sizes: tuple[Path, Path]) -> str:
+    costs: tuple[list[Cost], list[Cost]] = ([], [])
+    for _ in range(ROUNDS):
+        for project, costs_of_size in zip(sizes, costs, strict=True):
+            cost = run(tela, command, project)
+            if cost is None:
+                return f"over {MAX_SECONDS} s"
+            costs_of_size.append(cost)
+    small, large = map(min, costs)
     return f"{large.seconds:.2f} s ×{large.seconds / small.seconds:.0f}, {large.megabytes:.0f} MB ×{large.megabytes / small.megabytes:.0f}"
 
 
@@ -96,8 +95,8 @@ def main(tela: str, *chosen: str) -> None:
             small, large = Path(folder, f"small-{shape}"), Path(folder, shape)
             shapes.write(shape, SIZES[shape] // 10, small)
             shapes.write(shape, SIZES[shape], large)
-            costs = [[measure(Path(tela).resolve(), COMMANDS[name], size) for size in (small, large)] for name in commands]
-        print(f"| `{shape}` {SIZES[shape]:,} | {' | '.join(growth(*pair) for pair in costs)} |", flush=True)
+            cells = [growth(Path(tela).resolve(), COMMANDS[name], (small, large)) for name in commands]
+        print(f"| `{shape}` {SIZES[shape]:,} | {' | '.join(cells)} |", flush=True)
 
 
 if __name__ == "__main__":

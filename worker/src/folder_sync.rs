@@ -85,12 +85,7 @@ impl FolderScan {
 
         let folder = self.files.into_package(store)?;
         let mut on_disk = text_fingerprints(folder.texts());
-        on_disk.extend(
-            folder
-                .binaries()
-                .iter()
-                .map(|(path, binary)| (path.clone(), binary.fingerprint.clone())),
-        );
+        on_disk.extend(folder.binary_fingerprints());
         for path in self.unread {
             if let Some(fingerprint) = self.base.get(&path) {
                 on_disk.insert(path, fingerprint.clone());

@@ -137,10 +137,9 @@ fn missing_texts(package: &Package, project: &Project, services: &[String]) -> B
 
 /// A YAML file that is not text is kept only as a part of a whole folder or archive, so loose files leave it out.
 fn non_yaml_binaries(package: &Package) -> BTreeMap<String, Fingerprint> {
-    let binaries = package.binaries().iter().filter(|(path, _)| !Package::is_yaml(path));
+    let mut binaries = package.binary_fingerprints();
+    binaries.retain(|path, _| !Package::is_yaml(path));
     binaries
-        .map(|(path, binary)| (path.clone(), binary.fingerprint.clone()))
-        .collect()
 }
 
 /// Returns `None` if the package has no file to open.

@@ -5,7 +5,7 @@ use leptos::prelude::*;
 use tela_core::diagram::Graph;
 use tela_worker::{Request, WorkerError, request};
 
-use super::auto_layout::AutoLayout;
+use super::auto_layout::{AutoLayout, PendingLayout};
 use super::form_loader::FormLoader;
 use super::jobs::Jobs;
 use super::mode_results::ModeResults;
@@ -138,7 +138,9 @@ impl Analyser {
         }
 
         let previous = self.findings.last_report();
-        let Some(mut report) = self.ask_or_record_failure(request::Report { previous }).await else {
+        let report = self.ask_or_record_failure(request::Report { previous });
+        let first_layout = self.auto_layout.request_first_layout();
+        let Some(mut report) = report.await else {
             return;
         };
         self.findings.take_types(&mut report);
@@ -151,7 +153,7 @@ impl Analyser {
             if graph.nodes.len() > MAX_NODES_FOR_ONE_TASK {
                 clock::sleep(0).await;
             }
-            self.prepare_canvas_for(&graph).await;
+            self.prepare_canvas_for(&graph, first_layout).await;
             if !self.findings.is_about_open_file(revision) {
                 return;
             }
@@ -169,9 +171,9 @@ impl Analyser {
     }
 
     /// Does what must be done before a graph is shown, so that the canvas never draws a node without a position.
-    async fn prepare_canvas_for(&self, graph: &Graph) {
+    async fn prepare_canvas_for(&self, graph: &Graph, first_layout: Option<PendingLayout>) {
         self.rename_follower.follow(graph);
-        self.auto_layout.position_all_nodes(graph).await;
+        self.auto_layout.position_all_nodes(graph, first_layout).await;
         if self.findings.data_flow().is_some() {
             self.load_data_flow().await;
         }

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use leptos::prelude::*;
 use tela_core::diagram::Graph;
 use tela_core::{Design, Positions};
-use tela_worker::request;
+use tela_worker::{ReplyFuture, request};
 
 use super::jobs::Jobs;
 use super::service;
@@ -13,6 +13,9 @@ use super::worker::Worker;
 use crate::stores::canvas::CanvasStore;
 use crate::stores::document::DocumentStore;
 use crate::stores::findings::FindingStore;
+
+/// A layout that the worker has been asked for.
+pub type PendingLayout = ReplyFuture<Option<Positions>>;
 
 service! {
     pub struct AutoLayout {
@@ -29,30 +32,50 @@ impl AutoLayout {
     ///
     /// Returns `None` if the text cannot be parsed, or if the worker fails, which the user is then told.
     pub async fn arrange(&self, folded: Option<BTreeSet<String>>, only: Option<Vec<String>>) -> Option<Positions> {
-        let size = self.canvas.camera.get().size;
-        let aspect = size.x / size.y;
-        self.jobs
-            .ok_or_report(self.worker.ask(request::Arrange { aspect, folded, only }).await)?
+        self.jobs.ok_or_report(self.request(folded, only).await)?
     }
 
-    /// Adds the missing positions. If most nodes lack one, all are laid out afresh.
-    pub async fn complete(&self, graph: &Graph, positions: &mut Positions, folded: Option<BTreeSet<String>>) {
+    /// Asks for a layout at once if a file without positions has just been opened. The worker can then work on it while
+    /// the page is still decoding the graph.
+    pub fn request_first_layout(&self) -> Option<PendingLayout> {
+        let has_positions = self.document.design().positions().is_some_and(|all| !all.is_empty());
+        let is_first = !has_positions && self.findings.awaits_first_graph() && self.findings.failure().is_none();
+        is_first.then(|| self.request(self.document.folded_hosts(), None))
+    }
+
+    fn request(&self, folded: Option<BTreeSet<String>>, only: Option<Vec<String>>) -> PendingLayout {
+        let size = self.canvas.camera.get().size;
+        let aspect = size.x / size.y;
+        self.worker.ask(request::Arrange { aspect, folded, only })
+    }
+
+    /// Adds the missing positions. If most nodes lack one, all are laid out afresh, or as `requested` if that is given.
+    pub async fn complete(
+        &self,
+        graph: &Graph,
+        positions: &mut Positions,
+        folded: Option<BTreeSet<String>>,
+        requested: Option<PendingLayout>,
+    ) {
         // Positions from the nodes' metadata are meant for the flat view, so a new nested view cannot start from them.
         let is_new_nested_view = folded.is_some() && positions.is_empty();
-        let has_enough = !is_new_nested_view && graph.adopt_metadata_positions(positions);
-        if !has_enough && let Some(arranged) = self.arrange(folded, None).await {
-            self.findings.set_automatic_positions(arranged.clone());
-            *positions = arranged;
-            self.canvas.fit_all();
+        if is_new_nested_view || !graph.adopt_metadata_positions(positions) {
+            let layout = requested.unwrap_or_else(|| self.request(folded, None));
+            if let Some(arranged) = self.jobs.ok_or_report(layout.await).flatten() {
+                self.findings.set_automatic_positions(arranged.clone());
+                *positions = arranged;
+                self.canvas.fit_all();
+            }
         }
         graph.place_new_nodes(positions);
     }
 
     /// Stores a position for each node of the next graph.
-    pub async fn position_all_nodes(&self, graph: &Graph) {
+    pub async fn position_all_nodes(&self, graph: &Graph, requested: Option<PendingLayout>) {
         let stored = self.document.positions();
         let mut positions = stored.clone();
-        self.complete(graph, &mut positions, self.document.folded_hosts()).await;
+        self.complete(graph, &mut positions, self.document.folded_hosts(), requested)
+            .await;
         if positions != stored {
             self.document.update_view(|design| {
                 *design.positions_mut() = positions;

@@ -34,7 +34,7 @@ impl Nesting {
             toggle_nested_view(&mut toggled);
             let mut positions = toggled.positions().cloned().unwrap_or_default();
             self.auto_layout
-                .complete(&self.findings.graph(), &mut positions, toggled.folded().cloned())
+                .complete(&self.findings.graph(), &mut positions, toggled.folded().cloned(), None)
                 .await;
 
             self.document.update_view(|design| {

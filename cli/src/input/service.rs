@@ -94,9 +94,9 @@ impl Input {
     /// The fingerprints of a package's files that are not text, by their project paths.
     pub(super) fn fingerprints(&self, package: &Package) -> Binaries {
         package
-            .binaries()
-            .iter()
-            .map(|(path, binary)| (paths::join(&self.root, path), Some(binary.fingerprint.clone())))
+            .binary_fingerprints()
+            .into_iter()
+            .map(|(path, fingerprint)| (paths::join(&self.root, &path), Some(fingerprint)))
             .collect()
     }
 

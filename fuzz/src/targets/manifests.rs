@@ -10,7 +10,7 @@ pub fn run(bytes: &[u8]) {
         Package::unpack(&export.package.into_zip(&MemoryStore).unwrap(), &MemoryStore).unwrap()
     };
     let design = package_with("main.mf", bytes).to_design("fuzz", "main.yaml");
-    assert_eq!(export_and_unpack(&design).texts()["run.sh"].text(), "abc");
+    assert_eq!(export_and_unpack(&design).texts()["run.sh"].encode(), b"abc");
 
     let mut moved = files::rename(&design, "run.sh", "bin/start it.sh").unwrap();
     moved

@@ -49,7 +49,7 @@ impl Message {
 }
 
 fn encoding() -> impl Options {
-    bincode::options().with_fixint_encoding().allow_trailing_bytes()
+    bincode::options().allow_trailing_bytes()
 }
 
 /// The content of a file in a request or a reply.

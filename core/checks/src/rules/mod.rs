@@ -4,8 +4,8 @@
 //! the files, the types or the service as a whole is a function `check(model, report)`, as in `policies/nested_groups.rs`.
 //! One that looks at node templates has functions such as `check_node` and `check_call`, which `part_checker` calls.
 //!
-//! A check reports at the narrowest text that
-//! is at fault, and says nothing about what is unknown. The files are grouped by subject:
+//! A check reports at the narrowest text that is at fault, and says nothing about what is unknown. The files are
+//! grouped by subject:
 //!
 //! | Folder | What it checks |
 //! |---|---|

@@ -66,30 +66,13 @@ impl Sketch {
     ///
     /// That is quicker, and it keeps the lines still while the view or another card moves.
     pub fn picture_reusing_routes(&self, earlier: &Picture, area: Option<Rect>) -> Picture {
-        let mut edges = self.edges().iter().collect();
-        self.keep_edges_to_draw(&mut edges, area);
-        let blocks = self.blocks();
-        let shown: Vec<usize> = (0..blocks.len())
-            .filter(|&index| is_in(area, blocks[index].rect))
-            .collect();
-
-        // A line needs the ports at both its ends, even if one of those cards is out of view.
-        let line_ends = edges.iter().flat_map(|edge| [edge.from, edge.to]);
-        let mut cards: HashMap<usize, Card> = HashMap::default();
-        for index in line_ends.chain(shown.iter().copied()) {
-            cards.entry(index).or_insert_with(|| self.card(index));
-        }
-
         let max_searches = if area.is_some() {
             MAX_SEARCHES_IN_VIEW
         } else {
             MAX_SEARCHES
         };
         let mut drawer = LineDrawer::new(self, &earlier.lines, max_searches);
-        let mut lines = Vec::new();
-        for edge in edges {
-            lines.push(drawer.relationship(edge, &cards[&edge.from], &cards[&edge.to]));
-        }
+        let (cards, mut lines) = self.cards_and_lines(area, |_| true, |index| self.card(index), &mut drawer);
 
         let frame = Frame::around(self);
         if let Some((boundary, frame)) = self.graph().boundary.as_ref().zip(frame.as_ref()) {
@@ -97,7 +80,7 @@ impl Sketch {
         }
 
         Picture {
-            cards: shown.iter().filter_map(|index| cards.remove(index)).collect(),
+            cards,
             lines,
             groups: group::draw_groups(self, area),
             frame,
@@ -108,34 +91,13 @@ impl Sketch {
     /// them. The other end of such a line stays at the port that it has in the `resting` picture.
     pub fn picture_of_moved(&self, moved: &HashSet<String>, resting: &Picture, area: Rect) -> Picture {
         let is_moved = self.mark_with_nested(moved);
-        let mut edges: Vec<&SketchEdge> = self
-            .edges()
-            .iter()
-            .filter(|edge| is_moved[edge.from] || is_moved[edge.to])
-            .collect();
-        self.keep_edges_to_draw(&mut edges, Some(area));
-        let shown: Vec<usize> = (0..is_moved.len())
-            .filter(|&index| is_moved[index] && area.intersects(self.blocks()[index].rect))
-            .collect();
-
-        let mut cards: HashMap<usize, Card> = HashMap::default();
-        for index in edges
-            .iter()
-            .flat_map(|edge| [edge.from, edge.to])
-            .chain(shown.iter().copied())
-        {
-            cards.entry(index).or_insert_with(|| {
-                let at_rest = resting
-                    .card(&self.node(&self.blocks()[index]).name)
-                    .filter(|_| !is_moved[index]);
-                at_rest.cloned().unwrap_or_else(|| self.card(index))
-            });
-        }
+        let card_of = |index: usize| {
+            let name = &self.node(&self.blocks()[index]).name;
+            let at_rest = resting.card(name).filter(|_| !is_moved[index]);
+            at_rest.cloned().unwrap_or_else(|| self.card(index))
+        };
         let mut drawer = LineDrawer::new(self, &[], MAX_SEARCHES_IN_VIEW);
-        let lines = edges
-            .iter()
-            .map(|edge| drawer.relationship(edge, &cards[&edge.from], &cards[&edge.to]))
-            .collect();
+        let (cards, lines) = self.cards_and_lines(Some(area), |index| is_moved[index], card_of, &mut drawer);
 
         let has_moved_node = |nodes: &[String]| {
             nodes
@@ -149,11 +111,41 @@ impl Sketch {
             groups.retain(|group| has_moved_node(&group.nodes));
         }
         Picture {
-            cards: shown.iter().filter_map(|index| cards.remove(index)).collect(),
+            cards,
             lines,
             groups,
             frame: None,
         }
+    }
+
+    /// The cards of the wanted blocks in an area, and the lines that start or end at a wanted block.
+    fn cards_and_lines(
+        &self,
+        area: Option<Rect>,
+        is_wanted: impl Fn(usize) -> bool,
+        card_of: impl Fn(usize) -> Card,
+        drawer: &mut LineDrawer,
+    ) -> (Vec<Card>, Vec<Line>) {
+        let mut edges: Vec<&SketchEdge> = self.edges().iter().collect();
+        edges.retain(|edge| is_wanted(edge.from) || is_wanted(edge.to));
+        self.keep_edges_to_draw(&mut edges, area);
+        let blocks = self.blocks();
+        let shown: Vec<usize> = (0..blocks.len())
+            .filter(|&index| is_wanted(index) && is_in(area, blocks[index].rect))
+            .collect();
+
+        // A line needs the ports at both its ends, even if one of those cards is out of view.
+        let line_ends = edges.iter().flat_map(|edge| [edge.from, edge.to]);
+        let mut cards: HashMap<usize, Card> = HashMap::default();
+        for index in line_ends.chain(shown.iter().copied()) {
+            cards.entry(index).or_insert_with(|| card_of(index));
+        }
+
+        let mut lines = Vec::new();
+        for edge in edges {
+            lines.push(drawer.relationship(edge, &cards[&edge.from], &cards[&edge.to]));
+        }
+        (shown.iter().filter_map(|index| cards.remove(index)).collect(), lines)
     }
 
     /// A rectangle around all that a picture would show, or `None` if there is nothing. It does not draw the picture.

@@ -52,6 +52,8 @@ use crate::design::{Contents, Design, PickedFiles, remove_trial_values};
 /// A file other than YAML is opened as text only up to this size.
 const MAX_SCRIPT_BYTES: usize = 1024 * 1024;
 
+/// What a script starts with.
+const SHEBANG: &str = "#!";
 /// The Unix mode of a file that cannot be run.
 const PLAIN_MODE: u32 = 0o644;
 /// The bits of a Unix mode that are kept. Those for setuid, setgid and the sticky bit are not among them.
@@ -199,6 +201,14 @@ impl Package {
         &self.binaries
     }
 
+    /// The fingerprints of the files that are not text, by path.
+    pub fn binary_fingerprints(&self) -> BTreeMap<String, Fingerprint> {
+        let binaries = self.binaries.iter();
+        binaries
+            .map(|(path, binary)| (path.clone(), binary.fingerprint.clone()))
+            .collect()
+    }
+
     /// The paths of all files: first the texts, and then the binaries.
     fn paths(&self) -> impl Iterator<Item = &String> {
         self.texts.keys().chain(self.binaries.keys())
@@ -271,13 +281,9 @@ impl Package {
 
     /// A design of all the files at their present paths, which opens on `entry`.
     pub fn to_design(&self, name: &str, entry: &str) -> Design {
-        let fingerprints = self
-            .binaries
-            .iter()
-            .map(|(path, binary)| (path.clone(), binary.fingerprint.clone()));
         let mut contents = Contents {
             texts: self.texts.clone(),
-            binaries: fingerprints.collect(),
+            binaries: self.binary_fingerprints(),
             modes: self.modes.clone(),
             has_all_files: true,
             main: Some(entry.to_owned()),
@@ -310,8 +316,7 @@ impl Design {
 
 /// The Unix mode of a file that came without one. A file that starts with `#!` is executable.
 fn default_mode(content: &Blob) -> io::Result<u32> {
-    const SHEBANG: &[u8] = b"#!";
-    let is_script = content.start(SHEBANG.len())? == SHEBANG;
+    let is_script = content.start(SHEBANG.len())? == SHEBANG.as_bytes();
     Ok(if is_script {
         Package::EXECUTABLE_MODE
     } else {

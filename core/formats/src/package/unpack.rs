@@ -11,7 +11,7 @@ use tela_text::path;
 use tela_tosca::project::META_PATHS;
 use zip::{System, ZipArchive};
 
-use super::{Blob, BlobStore, PERMISSION_BITS, PLAIN_MODE, Package, PackageError, default_mode};
+use super::{Blob, BlobStore, PERMISSION_BITS, PLAIN_MODE, Package, PackageError, SHEBANG, default_mode};
 
 /// What a tar may need for each file besides its content: a header, perhaps a long name, and padding.
 const TAR_BYTES_PER_FILE: u64 = 4096;
@@ -138,11 +138,11 @@ impl Package {
 
         // A mode without any permission is one that the archiving tool did not fill in.
         let mode = mode.map_or(0, |mode| mode & PERMISSION_BITS);
-        let stored = match self.texts.get(&path) {
-            Some(source) => source.encode().into(),
-            None => self.binaries[&path].blob.clone(),
+        let is_script = match self.texts.get(&path) {
+            Some(source) => source.text().starts_with(SHEBANG),
+            None => default_mode(&self.binaries[&path].blob).map_err(damaged_file)? != PLAIN_MODE,
         };
-        let is_plain_anyway = mode == PLAIN_MODE && default_mode(&stored).map_err(damaged_file)? == PLAIN_MODE;
+        let is_plain_anyway = mode == PLAIN_MODE && !is_script;
         if mode != 0 && !is_plain_anyway {
             self.set_mode(&path, mode);
         }

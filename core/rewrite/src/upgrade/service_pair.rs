@@ -23,11 +23,8 @@ pub(super) struct ServicePair<'a> {
 impl<'a> ServicePair<'a> {
     /// The types of the new version whose definitions are still to be looked at.
     pub fn unsettled_types(self) -> impl Iterator<Item = TypeId> {
-        self.after
-            .types
-            .scope
-            .type_ids()
-            .take_while(move |_| !self.are_types_settled)
+        let ids = (!self.are_types_settled).then(|| self.after.types.scope.type_ids());
+        ids.into_iter().flatten()
     }
 
     /// Whether a type is built in, and so cannot be amended.

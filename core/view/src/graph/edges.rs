@@ -20,10 +20,10 @@ pub(super) fn edge(
     let target = relationship.target.node()?;
     let span = relationship.assignment.item.span();
     Some(GraphEdge {
-        source: model.topology.name(relationship.source).to_string(),
+        source: model.topology.name(relationship.source).into(),
         position: relationship.position,
-        requirement: relationship.assignment.name.to_string(),
-        target: model.topology.name(target).to_string(),
+        requirement: String::from(&relationship.assignment.name),
+        target: model.topology.name(target).into(),
         capability: model.target_capabilities(relationship).first().map(ToString::to_string),
         kind: match relationship.members.type_id {
             Some(id) => *kinds_by_type.entry(id).or_insert_with(|| kind_of_type(model.types, id)),

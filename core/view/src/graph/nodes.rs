@@ -42,14 +42,14 @@ pub(super) fn graph_node<'a>(
         host_requirement: hosting_requirement(model, node),
     });
     GraphNode {
-        name: template.name.to_string(),
+        name: String::from(&template.name),
         type_name: type_name.to_owned(),
         type_label: short_name(type_name).to_owned(),
         family: traits.family,
-        capabilities: capabilities.map(Name::to_string).collect(),
+        capabilities: capabilities.map(String::from).collect(),
         requirements: requirement_ports(model, node),
-        host_requirement: traits.host_requirement.map(Name::to_string),
-        directives: template.directives.iter().map(Name::to_string).collect(),
+        host_requirement: traits.host_requirement.map(String::from),
+        directives: template.directives.iter().map(String::from).collect(),
         implementations: is_abstract(model, node).then(|| implementation_paths(model, node)),
         policies: policies.iter().map(|applied| applied.policy.name.to_string()).collect(),
         parent: model.inherited_from(&template.name).map(|file| file.path.clone()),
@@ -93,7 +93,7 @@ fn requirement_ports(model: SemanticModel, node: NodeId) -> Vec<RequirementPort>
         let is_mapped = model.topology.is_requirement_mapped(node, name);
         let fulfilment = if is_mapped { Fulfilment::Fulfilled } else { fulfilment };
         ports.push(RequirementPort {
-            name: name.to_string(),
+            name: name.into(),
             fulfilment,
         });
     }

@@ -45,6 +45,13 @@ impl Deref for Name {
     }
 }
 
+/// This is several times as fast as `to_string`, which goes through a formatter.
+impl From<&Name> for String {
+    fn from(name: &Name) -> Self {
+        name.as_str().to_owned()
+    }
+}
+
 impl Borrow<str> for Name {
     fn borrow(&self) -> &str {
         self

@@ -154,7 +154,7 @@ fn visible_type_names(scope: &Scope, file: FileId, kind: TypeKind) -> Vec<String
     let mut names: Vec<String> = scope.visible_types(file, kind).into_values().collect();
     if scope.version(file).language().has_normative_types {
         for short_name in scope.short_names(kind) {
-            names.push(short_name.clone());
+            names.push(short_name.to_owned());
             names.push(format!("tosca:{short_name}"));
         }
     }

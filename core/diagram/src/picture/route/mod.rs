@@ -21,7 +21,8 @@ const MAX_ROUTED_LENGTH: f64 = 6000.0;
 /// Among more cards than this, crossings are not counted, since doing so for every curve takes quadratic time.
 const MAX_CARDS_TO_COUNT: usize = 300;
 
-/// The limit on all the searches for one picture. Each counts with the square of the number of its obstacles.
+/// The limit on the work for one picture. Testing whether a simple route is free counts with the number of its obstacles,
+/// and a search with the square of that.
 const MAX_SEARCH_WORK: usize = 300_000;
 
 /// Finds the routes for the lines of one picture.
@@ -57,10 +58,9 @@ impl<'a> Router<'a> {
         } else {
             route_downward(start, end, &obstacles, clearance)
         };
-        if self.searches_left == 0
-            || self.work_left == 0
-            || !obstacles.iter().any(|&obstacle| passes_through(&simple, obstacle))
-        {
+        self.work_left = self.work_left.saturating_sub(obstacles.len());
+        let may_search = self.searches_left > 0 && self.work_left > 0;
+        if !may_search || !obstacles.iter().any(|&obstacle| passes_through(&simple, obstacle)) {
             return simple;
         }
 

@@ -254,8 +254,7 @@ impl DefinitionTable {
         let kind = TypeKind::ALL.into_iter().find(|kind| kind.keyname() == section);
         let is_free = |name: &String| {
             // In 1.x, a type named `Compute` would hide `tosca.nodes.Compute` from the other services.
-            let hides_normative_type =
-                kind.is_some_and(|kind| model.types.scope.short_names(kind).any(|short| short == name));
+            let hides_normative_type = kind.is_some_and(|kind| model.types.scope.full_name(kind, name).is_some());
             !hides_normative_type
                 && !self.visible.contains_key(&DefinitionKey {
                     section,

@@ -6,7 +6,7 @@ use std::sync::{Arc, OnceLock};
 use tela_text::collections::IndexMap;
 use tela_text::path;
 
-use super::builtin_types::{ShortNames, collect_short_names};
+use super::builtin_types::short_names_in;
 use super::type_index::TypeIndex;
 use super::{Lookup, Scope, ScopeFile};
 use crate::ast::{Document, TypeDefinition, TypeKind};
@@ -45,9 +45,9 @@ impl Scope {
         let trial = project.trial.as_ref();
         Self {
             files: IndexMap::default(),
-            definitions: Vec::new(),
+            type_count: 0,
             normative_files: Vec::new(),
-            short_names: ShortNames::new(),
+            short_names: Vec::new(),
             global_types: IndexMap::default(),
             root_importer: entry.id,
             type_index: None,
@@ -84,8 +84,8 @@ impl ScopeBuilder<'_> {
             let imports = self.resolver.resolve(&file);
             queue.extend(imports.iter().flat_map(ImportResolution::files).cloned());
 
-            let first_type = self.scope.definitions.len();
-            self.scope.definitions.extend(document.types.iter().cloned());
+            let first_type = self.scope.type_count;
+            self.scope.type_count += document.types.len();
             let added = ScopeFile {
                 file,
                 first_type,
@@ -118,7 +118,7 @@ impl ScopeBuilder<'_> {
         self.scope.normative_files = files.clone();
 
         files.push(builtin::NON_NORMATIVE.clone());
-        self.scope.short_names = collect_short_names(&files);
+        self.scope.short_names = files.iter().map(|file| short_names_in(file)).collect();
         files
     }
 

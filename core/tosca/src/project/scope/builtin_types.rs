@@ -1,17 +1,19 @@
 //! What is special about the primitive and the normative types: their alternative names, and their successors in 2.0.
 
-use std::collections::{BTreeMap, HashMap};
-use std::sync::Arc;
+use std::collections::BTreeSet;
+use std::sync::OnceLock;
 
+use tela_text::collections::HashMap;
 use tela_yaml::{Name, Node};
 
 use super::{Scope, TypeId};
 use crate::ast::{TypeDefinition, TypeKind};
 use crate::grammar::Version;
+use crate::project::file::FIRST_PROJECT_FILE_ID;
 use crate::project::{File, builtin};
 
 /// The full name of the built-in type that each short name means, such as `tosca.nodes.Compute` for `Compute`.
-pub(super) type ShortNames = HashMap<TypeKind, BTreeMap<String, Name>>;
+pub(super) type ShortNames = HashMap<TypeKind, HashMap<String, Name>>;
 
 impl Scope {
     /// Whether a type is part of the language itself, such as `string` or `list`.
@@ -50,8 +52,14 @@ impl Scope {
     }
 
     /// The short names of the built-in types of a kind, such as `Compute`.
-    pub fn short_names(&self, kind: TypeKind) -> impl Iterator<Item = &String> {
-        self.short_names.get(&kind).into_iter().flat_map(|names| names.keys())
+    pub fn short_names(&self, kind: TypeKind) -> BTreeSet<&'static str> {
+        let by_file = self.short_names.iter().filter_map(|names| names.get(&kind));
+        by_file.flat_map(|names| names.keys()).map(String::as_str).collect()
+    }
+
+    /// The full name of the built-in type that a short name means.
+    pub fn full_name(&self, kind: TypeKind, short: &str) -> Option<&'static Name> {
+        self.short_names.iter().find_map(|names| names.get(&kind)?.get(short))
     }
 
     /// The primitive type that a name means in a version.
@@ -97,16 +105,20 @@ impl Scope {
     }
 }
 
-/// Collects the short names of the types in some files. If two types share a short name, the earlier one gets it.
-pub(super) fn collect_short_names(files: &[Arc<File>]) -> ShortNames {
-    let mut names = ShortNames::new();
-    for definition in files.iter().flat_map(|file| &file.document().types) {
-        let names_of_kind = names.entry(definition.kind).or_default();
-        for short in short_names_of(definition) {
-            names_of_kind.entry(short.to_owned()).or_insert(definition.name.clone());
+/// The short names of the types in a built-in file. If two types share a short name, the earlier one gets it.
+pub(super) fn short_names_in(file: &File) -> &'static ShortNames {
+    static BY_FILE: [OnceLock<ShortNames>; FIRST_PROJECT_FILE_ID as usize] = [const { OnceLock::new() }; _];
+
+    BY_FILE[file.id.0 as usize].get_or_init(|| {
+        let mut names = ShortNames::default();
+        for definition in &file.document().types {
+            let names_of_kind = names.entry(definition.kind).or_default();
+            for short in short_names_of(definition) {
+                names_of_kind.entry(short.to_owned()).or_insert(definition.name.clone());
+            }
         }
-    }
-    names
+        names
+    })
 }
 
 /// `tosca.nodes.network.Port` is also called `network.Port` and `Port`. Irregular short names are in the metadata.

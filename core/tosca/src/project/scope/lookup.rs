@@ -60,7 +60,7 @@ impl Scope {
             None if version.is_2() => self.search_type(file, kind, name),
             None => self.lookup_v1(file, kind, name).or_else(|| {
                 let short = name.strip_prefix("tosca:").unwrap_or(name);
-                let full = self.short_names.get(&kind).and_then(|names| names.get(short));
+                let full = self.full_name(kind, short);
                 full.map_or(Lookup::Undefined, |full| self.lookup_v1(file, kind, full))
             }),
         }

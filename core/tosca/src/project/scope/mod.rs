@@ -36,12 +36,13 @@ pub struct TypeId(pub usize);
 pub struct Scope {
     /// The entry file comes first.
     files: IndexMap<FileId, ScopeFile>,
-    /// The types of all the files, by [`TypeId`].
-    definitions: Vec<Arc<TypeDefinition>>,
+    /// The number of types in all the files.
+    type_count: usize,
     /// The built-in files with the normative types, each taking precedence over the next. All the 1.x files share this
     /// list, so that they agree on what each normative type is.
     normative_files: Vec<Arc<File>>,
-    short_names: ShortNames,
+    /// The short names of the built-in types of 1.x, by file. Those of an earlier file take precedence.
+    short_names: Vec<&'static ShortNames>,
     /// The types that every file sees under their plain names, in a dialect that has only one namespace.
     global_types: IndexMap<TypeKind, IndexMap<Name, TypeId>>,
     /// The file whose types every 1.x file also sees. It is the entry file, unless that is an implementation which
@@ -62,7 +63,7 @@ pub struct Scope {
 #[derive(Debug)]
 struct ScopeFile {
     file: Arc<File>,
-    /// The position of the file's first type in [`Scope::definitions`]. Its other types follow in order.
+    /// The [`TypeId`] of the file's first type. Its other types follow in order.
     first_type: usize,
     /// The resolution of each of the file's imports.
     imports: Vec<ImportResolution>,
@@ -215,7 +216,7 @@ impl Scope {
 impl Scope {
     /// The id of every type in scope, including the built-in ones.
     pub fn type_ids(&self) -> impl Iterator<Item = TypeId> + use<> {
-        (0..self.definitions.len()).map(TypeId)
+        (0..self.type_count).map(TypeId)
     }
 
     /// The id of every type of one kind.
@@ -231,7 +232,9 @@ impl Scope {
 
     /// The definition of a type, as it is written.
     pub fn definition(&self, id: TypeId) -> &Arc<TypeDefinition> {
-        &self.definitions[id.0]
+        // A list of all definitions would be quicker to index, but each of many services would have to make its own.
+        let defining = &self.files[self.files.partition_point(|_, file| file.first_type <= id.0) - 1];
+        &defining.file.document().types[id.0 - defining.first_type]
     }
 
     fn defining_file(&self, id: TypeId) -> FileId {

@@ -1,8 +1,8 @@
 //! Builds a [`Topology`] from the service template of the entry file.
 //!
-//! It adds one [part](super::ServicePart) after another, and each file does one step of that. `templates` resolves nodes and relationships, and
-//! `mappings` the substitution mappings. `entities`, `definitions` and `computed_keynames` collect the places where
-//! values are written. `references` records the names that the earlier steps did not meet.
+//! It adds one [part](super::ServicePart) after another, and each file does one step of that. `templates` resolves
+//! nodes and relationships, and `mappings` the substitution mappings. `entities`, `definitions` and `computed_keynames`
+//! collect the places where values are written. `references` records the names that the earlier steps did not meet.
 
 mod computed_keynames;
 mod definitions;
@@ -12,12 +12,13 @@ mod references;
 mod templates;
 
 use std::collections::HashMap;
+use std::sync::Arc;
 
 use tela_text::Span;
 use tela_yaml::Name;
 
 use super::{NodeId, PartBoundary, Topology};
-use crate::ast::{ServiceTemplate, TypeKind};
+use crate::ast::{NodeTemplate, ServiceTemplate, TypeKind};
 use crate::project::{Lookup, TypeId};
 use crate::types::{DefinitionResolver, NameResolution, Reference, ReferenceIndex, SymbolKind, Types};
 
@@ -61,6 +62,7 @@ impl Topology {
 
         // Each list has the part of each node first, and then the rest.
         let references_of_rest = std::mem::take(&mut builder.index.other_references);
+        builder.reserve_for(&service.node_templates);
         for node in builder.topology.node_ids() {
             builder.add_part_of_node(node);
         }
@@ -71,6 +73,18 @@ impl Topology {
 }
 
 impl Builder<'_> {
+    /// Makes room in the long lists, since each copy that they would make as they grow takes fresh pages of memory.
+    fn reserve_for(&mut self, nodes: &[Arc<NodeTemplate>]) {
+        let relationships: usize = nodes.iter().map(|node| node.requirements.len()).sum();
+        let topology = &mut self.topology;
+        topology.part_starts.reserve(nodes.len() + 1);
+        topology.relationships.reserve(relationships);
+        // These are estimates. Room that stays unused costs no page.
+        topology.entities.reserve(2 * nodes.len() + relationships);
+        topology.sites.reserve(2 * nodes.len());
+        self.index.other_references.reserve(2 * nodes.len() + relationships);
+    }
+
     fn add_part_of_node(&mut self, node: NodeId) {
         let start = self.start_part();
         self.record_type_and_original(node);
