@@ -12,6 +12,8 @@ test("a service is drawn, fixed, exported and shared by keyboard alone", async (
     }
   };
   await choose("Control+k", "New project");
+  await page.getByRole("button", { name: "I do not know yet" }).focus();
+  await tela.press("Enter");
   await choose("a", "Compute");
   await choose("a", "DBMS");
   await choose("l", "host", "compute");

@@ -78,6 +78,15 @@ need_python_tool() {
     "$tools/python/bin/pip" install --quiet "${@:2}"
 }
 
+# xOpera has an environment of its own, since its parser and Ansible need other versions than the rest.
+need_xopera() {
+    [ -x "$tools/xopera/bin/opera" ] && return
+    say "Installing xOpera"
+    python3 -m venv "$tools/xopera"
+    "$tools/xopera/bin/pip" install --quiet PyYAML shtab 'setuptools<80' 'ansible-core<2.16'
+    "$tools/xopera/bin/pip" install --quiet --no-deps opera==0.7.0 opera-tosca-parser==0.2.2
+}
+
 need_system_package() {
     has apt-get || fail "Install $1, then run this again."
     say "Installing $1 with apt-get"

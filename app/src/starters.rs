@@ -1,6 +1,6 @@
 //! The empty projects and the examples under **New**. Their files are in `public/starters/`.
 
-use tela_core::Design;
+use tela_core::{Design, Orchestrator, Settings};
 
 pub struct Starter {
     /// The label in the menu.
@@ -31,7 +31,7 @@ pub static BLANKS: [Starter; 2] = [
 ];
 
 /// A first visit shows the first of these.
-pub static EXAMPLES: [Starter; 4] = [
+pub static EXAMPLES: [Starter; 5] = [
     Starter {
         title: "Web shop in TOSCA 2.0",
         name: "Web shop",
@@ -52,7 +52,27 @@ pub static EXAMPLES: [Starter; 4] = [
         name: "Jobs",
         files: files!("queue": "jobs.yaml", "scripts/install.sh", "scripts/start-queue.sh"),
     },
+    Starter {
+        title: "Web page that xOpera deploys on your machine",
+        name: "Greeting",
+        files: files!("local-page": "service.yaml", "tela.yaml", "playbooks/start-server.yaml", "playbooks/stop-server.yaml", "playbooks/write-page.yaml", "playbooks/remove-page.yaml"),
+    },
 ];
+
+/// An empty project in a version that the target reads, with settings that name the target.
+pub fn blank_design(target: Option<&Orchestrator>) -> Design {
+    let [tosca_2_0, tosca_1_3] = &BLANKS;
+    let Some(target) = target else {
+        return tosca_2_0.design();
+    };
+    let mut design = tosca_1_3.design();
+    let settings = format!("{}target: {}\n", Settings::EMPTY, target.id);
+    design
+        .contents
+        .texts
+        .insert(Settings::FILE_NAME.to_owned(), settings.as_str().into());
+    design
+}
 
 impl Starter {
     pub fn design(&self) -> Design {
@@ -76,7 +96,7 @@ mod tests {
     fn no_starter_has_a_problem() {
         for starter in BLANKS.iter().chain(&EXAMPLES) {
             let project = Project::from(&starter.design());
-            for (path, _) in starter.files.iter().filter(|(path, _)| Package::is_yaml(path)) {
+            for (path, _) in starter.files.iter().filter(|(_, text)| Package::is_tosca(text)) {
                 assert_eq!(project.analyse(path).unwrap().problems(), [], "{path}");
             }
         }

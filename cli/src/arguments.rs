@@ -1,6 +1,8 @@
 //! The commands and flags. The doc comments here are the text of `--help`.
 
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use std::path::PathBuf;
+use tela_core::Orchestrator;
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
 
@@ -16,6 +18,14 @@ pub struct Arguments {
     /// A YAML map of values for the service's inputs
     #[arg(long, global = true, value_name = "FILE")]
     pub inputs: Option<PathBuf>,
+    /// The tool that will deploy the service, in place of `target` in tela.yaml
+    #[arg(long, global = true, value_name = "TOOL", value_parser = target_parser())]
+    pub target: Option<&'static Orchestrator>,
+}
+
+fn target_parser() -> impl TypedValueParser<Value = &'static Orchestrator> {
+    let ids = PossibleValuesParser::new(Orchestrator::all().map(|orchestrator| orchestrator.id));
+    ids.try_map(|id| Orchestrator::named(&id).ok_or("there is no such target"))
 }
 
 #[derive(Debug, Subcommand)]
@@ -102,6 +112,14 @@ pub struct Export {
     pub path: PathBuf,
     #[arg(long, value_enum, value_name = "FORM")]
     pub to: ExportForm,
+    /// The file to write. For 1.3, a name such as service.csar gives an archive with the scripts
+    #[arg(short, long, value_name = "FILE")]
+    pub output: Option<PathBuf>,
+    /// For 1.3, also write a file of the service's inputs, to be filled in
+    #[arg(long, value_name = "FILE")]
+    pub write_inputs: Option<PathBuf>,
+    #[command(flatten)]
+    pub implementations: Implementations,
 }
 
 #[derive(Debug, Args)]
@@ -222,6 +240,9 @@ pub enum GraphFormat {
 pub enum ExportForm {
     /// What it means, with defaults filled in and the paths of functions followed
     Json,
+    /// One file of Simple Profile 1.3, flattened and written so that the target reads it
+    #[value(name = "1.3")]
+    SimpleProfile,
 }
 
 #[derive(Clone, Copy, Debug, ValueEnum)]

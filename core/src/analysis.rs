@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::sync::OnceLock;
+use tela_rewrite::downgrade::{Downgrade, downgrade};
 
 use tela_checks::findings::ServiceDiagnostics;
 use tela_checks::incremental::{Baseline, CheckedExcerpt};
@@ -251,6 +252,11 @@ impl Analysis {
     /// [`Flattened::needed_files`] has them.
     pub fn flatten_standalone(&self) -> Result<Flattened, FlattenError> {
         flatten::flatten_standalone(&self.service)
+    }
+
+    /// The service as one file of Simple Profile 1.3 that its target can read, with what 1.3 cannot say.
+    pub fn downgrade(&self) -> Result<Downgrade, FlattenError> {
+        downgrade(&self.service)
     }
 
     /// What the service means, with all that it inherits and with each path followed.

@@ -47,6 +47,7 @@ pub use tela_formats::package::{
     position_after_seek,
 };
 pub use tela_rehearsal as rehearsal;
+pub use tela_rewrite::downgrade::Downgrade;
 pub use tela_rewrite::edit::{
     Change, Edit, EditError, Fix, FormValue, IncomingReferences, MemberKind, NameKind, NodePart, Slot, Subject, files,
     settings,
@@ -61,6 +62,7 @@ pub use tela_text::{
 pub use tela_tosca as tosca;
 pub use tela_tosca::ast::TypeKind;
 pub use tela_tosca::diagnostic::{DiagnosticId, Topic};
+pub use tela_tosca::orchestrator::Orchestrator;
 pub use tela_tosca::project::{
     Binaries, Choices, EntryFile, EntryRole, Inventory, MissingImport, ProjectFiles, Settings, UnreadableFile,
 };

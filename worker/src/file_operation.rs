@@ -24,6 +24,8 @@ pub enum FileOperation {
     TurnRuleOn(String),
     /// Names the dialect with this id in the settings. With `None`, the dialect of each file is detected.
     ChooseDialect(Option<String>),
+    /// Names the tool with this id as the target in the settings. With `None`, there is no target.
+    ChooseTarget(Option<String>),
 }
 
 impl FileOperation {
@@ -35,6 +37,7 @@ impl FileOperation {
             Self::TurnRuleOff(rule) => settings::turn_rule_off(&design, &rule),
             Self::TurnRuleOn(rule) => settings::turn_rule_on(&design, &rule),
             Self::ChooseDialect(id) => settings::set_dialect(&design, id.as_deref()),
+            Self::ChooseTarget(id) => settings::set_target(&design, id.as_deref()),
             Self::MakeMain(path) => {
                 design.set_main_service(&path);
                 Ok(design)

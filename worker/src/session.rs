@@ -134,6 +134,7 @@ impl Session {
             missing,
             can_upgrade: analysis.can_upgrade(),
             dialects: analysis.dialects(),
+            target: analysis.settings().target.map(|target| target.id.to_owned()),
             checked_files,
             rules_off: analysis.settings().rules_off().map(str::to_owned).collect(),
         };

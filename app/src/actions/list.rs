@@ -101,7 +101,7 @@ actions! {
     ToggleLeftPane: "Show or hide types and files", LuPanelLeft, [key("[")];
     ToggleRightPane: "Show or hide inspector and YAML", LuPanelRight, [key("]")];
 
-    NewProject: "New project", LuFilePlus, [];
+    NewProject: "New project…", LuFilePlus, [];
     Projects: "Projects", LuLayers, [];
     Services: "Services of this project", LuLayoutList, [];
     EditSettings: "Edit the settings in tela.yaml", LuSettings, [];
@@ -125,6 +125,7 @@ actions! {
     ResolveConflicts: "Resolve conflicts", LuGitMerge, [];
     SwapCompared: "Swap older and newer", LuArrowUpDown, [];
     Download: "Download this file", LuDownload, [key("S").command().everywhere()];
+    ExportForDeployment: "Export as TOSCA 1.3…", LuRocket, [];
     DownloadCsar: "Download as a CSAR", LuPackage, [];
     DownloadAll: "Download all files as they are", LuFolderDown, [];
     DownloadForWinery: "Download this file with positions for Winery", LuLocateFixed, [];

@@ -1,9 +1,11 @@
 //! The modal dialogs. `shell/popups.rs` draws the one that is open, and gives it the stores and services that it uses.
 
 mod confirm_edit;
+mod deployment;
 mod folder_sync;
 mod keys;
 mod left_out;
+mod new_project;
 mod profiles;
 mod projects;
 mod prompt;
@@ -15,9 +17,11 @@ mod upgrade;
 mod versions;
 
 pub use confirm_edit::{ChangedMeaningDialog, SharedValueDialog};
+pub use deployment::DeploymentDialog;
 pub use folder_sync::{FolderConflictsDialog, FolderRemovalsDialog};
 pub use keys::KeysDialog;
 pub use left_out::LeftOutDialog;
+pub use new_project::NewProjectDialog;
 pub use profiles::ProfilesDialog;
 pub use projects::ProjectsDialog;
 pub use prompt::PromptDialog;

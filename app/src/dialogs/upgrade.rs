@@ -1,19 +1,18 @@
 //! Previews an upgrade to TOSCA 2.0. It shows what changes in each file, and whether the meaning does.
 
+use crate::widgets::remarks;
 use std::sync::Arc;
 
 use icondata_lu as lucide;
 use leptos::prelude::*;
-use tela_core::{Remark, Upgrade};
+use tela_core::Upgrade;
 use tela_worker::{DiffLine, UpgradePreview};
 
 use super::sheet::{Answers, Sheet};
 use crate::services::upgrader::Upgrader;
 use crate::stores::document::Revision;
-use crate::widgets::{Glyph, More, Options, Prose, select};
-use crate::wording::{counted, file_and_line};
-
-const MAX_REMARKS: usize = 200;
+use crate::widgets::{Glyph, Options, select};
+use crate::wording::counted;
 
 #[component]
 pub fn UpgradeDialog(
@@ -87,35 +86,11 @@ fn summary(upgrade: &Upgrade) -> impl IntoView + use<> {
     };
     view! {
         <p>{format!("This rewrites {files}, with comments and positions kept. The result has {errors}.")}</p>
-        <p class="upgrade-verdict" class:differs=!keeps_meaning>
+        <p class="rewrite-verdict" class:differs=!keeps_meaning>
             <Glyph icon=if keeps_meaning { lucide::LuCircleCheck } else { lucide::LuTriangleAlert } />
             {verdict}
         </p>
     }
-}
-
-/// A list that folds, under a heading such as "2 changes of meaning".
-fn remarks(noun: &'static str, rest_of_heading: &'static str, remarks: Vec<Remark>) -> Option<impl IntoView> {
-    let count = remarks.len();
-    let row = |remark: Remark| {
-        view! {
-            <li>
-                <span class="detail">{file_and_line(&remark.region)}</span>
-                <span class="message">
-                    <Prose text=remark.message />
-                </span>
-            </li>
-        }
-    };
-    (count > 0).then(|| {
-        view! {
-            <details class="remarks" open>
-                <summary>{format!("{} {rest_of_heading}", counted(count, noun))}</summary>
-                <ul tabindex="0">{remarks.into_iter().take(MAX_REMARKS).map(row).collect_view()}</ul>
-                <More count=count.saturating_sub(MAX_REMARKS) />
-            </details>
-        }
-    })
 }
 
 fn diff_line(line: DiffLine) -> AnyView {

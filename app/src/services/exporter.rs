@@ -79,7 +79,7 @@ impl Exporter {
             if design.contents.paths().count() == 1 {
                 self.download_file_now(design.entry)
             } else {
-                self.download_archive(design, ExportScope::Files).await
+                self.download_whole_project(ExportScope::Files).await
             }
         });
     }
@@ -92,14 +92,26 @@ impl Exporter {
     }
 
     pub fn download_csar(&'static self) {
-        self.jobs
-            .try_push(async move { self.download_archive(self.document.snapshot(), ExportScope::Csar).await });
+        self.jobs.try_push(self.download_whole_project(ExportScope::Csar));
+    }
+
+    /// Downloads a CSAR of a design that was made from the open one, and so is no backup of it.
+    pub fn download_derived_csar(&'static self, design: Design) {
+        self.jobs.try_push(self.download_archive(design, ExportScope::Csar));
     }
 
     /// Downloads a CSAR of what a link holds, together with the binaries that a link cannot hold.
     pub fn download_shared(&'static self, snapshot: Arc<ShareSnapshot>, extras: SharingExtras) {
         self.jobs
             .try_push(self.download_archive(snapshot.design.clone(), ExportScope::Shared(extras)));
+    }
+
+    /// Only an archive of the whole project counts as a backup.
+    async fn download_whole_project(&self, scope: ExportScope) -> JobResult {
+        let design = self.document.snapshot();
+        self.download_archive(design.clone(), scope).await?;
+        self.storage.record_export(design, None);
+        Ok(())
     }
 
     async fn download_archive(&self, design: Design, scope: ExportScope) -> JobResult {
@@ -109,15 +121,10 @@ impl Exporter {
             "csar"
         };
         let name = format!("{}.{extension}", design.name);
-        // What is shared may be only a part of the work, so it does not count as a backup.
-        let backed_up = (!matches!(scope, ExportScope::Shared(_))).then(|| design.clone());
 
         let blobs = self.binaries_of(&design);
         let archive = self.worker.ask(request::Export { design, blobs, scope }).await??;
         blob::download(&name, blob::from_content(&archive.content));
-        if let Some(design) = backed_up {
-            self.storage.record_export(design, None);
-        }
 
         let notes: String = archive
             .notes

@@ -57,6 +57,7 @@ pub mod profile_supplier;
 
 // What comes in and what goes out.
 pub mod comparer;
+pub mod deployment_exporter;
 pub mod exporter;
 pub mod importer;
 pub mod link_opener;

@@ -37,11 +37,14 @@ impl Navigator {
     }
 
     /// Shows a script in the text pane, and first creates it if the project lacks it.
-    pub fn open_script(&'static self, path: String) {
+    pub fn open_script(&'static self, path: String, skeleton: Option<String>) {
         self.jobs.push(async move {
             if !self.document.has_text_file(&path) {
                 self.document.update(|design| {
-                    design.contents.texts.insert(path.clone(), "".into());
+                    design
+                        .contents
+                        .texts
+                        .insert(path.clone(), skeleton.as_deref().unwrap_or_default().into());
                 });
             }
             self.show_side_file(path);

@@ -30,7 +30,7 @@ impl ProjectFiles {
         let kind = FileKind::of(&self.document.design(), &path);
         match kind {
             FileKind::Tosca => self.navigator.open_file(path),
-            FileKind::Script | FileKind::Settings => self.navigator.open_script(path),
+            FileKind::Script | FileKind::Settings => self.navigator.open_script(path, None),
             FileKind::Layout => self.jobs.try_push(self.show_layout(path)),
             FileKind::Binary => {
                 let text = format!("`{path}` is no text. It is kept as it is, and goes into exports.");

@@ -1,8 +1,10 @@
 //! Creates, opens, renames, deletes and restores the projects in the browser.
 
+use crate::starters::blank_design;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use tela_core::Design;
+use tela_core::Orchestrator;
 
 use super::autosave::{Autosave, COPY_SUFFIX};
 use super::jobs::{JobError, JobResult, Jobs};
@@ -46,6 +48,11 @@ impl Projects {
 
     pub fn open_starter(&'static self, starter: &'static Starter) {
         self.jobs.push(async move { self.create(starter.design()) });
+    }
+
+    /// Starts an empty project for a target, or without one.
+    pub fn open_blank(&'static self, target: Option<&'static Orchestrator>) {
+        self.jobs.push(async move { self.create(blank_design(target)) });
     }
 
     /// Opens a design that came from outside as a new project. The project that was open stays in the list.

@@ -1,5 +1,6 @@
 //! Constructs every store and service once, each from those that it depends on.
 
+use crate::services::deployment_exporter::DeploymentExporter;
 use futures::channel::mpsc::UnboundedReceiver;
 use tela_worker::{Transport, WorkerEvent};
 
@@ -124,6 +125,7 @@ pub(super) struct App {
     pub bookmarks: &'static Bookmarks,
     pub exporter: &'static Exporter,
     pub picture_exporter: &'static PictureExporter,
+    pub deployment_exporter: &'static DeploymentExporter,
     pub flattener: &'static Flattener,
     pub project_files: &'static ProjectFiles,
     pub locator: &'static Locator,
@@ -267,6 +269,7 @@ impl App {
         let bookmarks = Bookmarks::new(document, library, comparison, notices);
 
         let exporter = Exporter::new(document, findings, panes, notices, worker, jobs, analyser, storage);
+        let deployment_exporter = DeploymentExporter::new(document, findings, popups, worker, jobs, analyser, exporter);
         let picture_exporter = PictureExporter::new(document, findings, diagram, rehearsal, jobs, annotator);
         let flattener = Flattener::new(document, panes, notices, worker, jobs, revealer);
         let project_files = ProjectFiles::new(document, notices, worker, jobs, navigator, exporter);
@@ -500,6 +503,7 @@ impl App {
             bookmarks,
             exporter,
             picture_exporter,
+            deployment_exporter,
             flattener,
             project_files,
             locator,

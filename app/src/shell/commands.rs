@@ -12,7 +12,6 @@ use crate::platform::file_picker::{PickerKind, pick};
 use crate::platform::focus;
 use crate::platform::folder::Folder;
 use crate::services::picture_exporter::PictureFormat;
-use crate::starters::BLANKS;
 use crate::stores::canvas::CameraTarget;
 use crate::stores::document::Direction;
 use crate::stores::mode::{Focus, Mode};
@@ -221,7 +220,7 @@ fn command(action: Action) -> Command {
         }
 
         // Projects and their files.
-        Action::NewProject => always(|app| app.projects.open_starter(&BLANKS[0])),
+        Action::NewProject => always(|app| app.popups.open(Popup::NewProject)),
         Action::Projects => always(|app| app.popups.open(Popup::Projects)),
         Action::Versions => always(|app| app.popups.open(Popup::Versions)),
         Action::Profiles => always(|app| app.popups.open(Popup::Profiles)),
@@ -259,6 +258,7 @@ fn command(action: Action) -> Command {
         // Exporting.
         Action::Save => always(|app| app.folder_sync.save(SyncDecisions::default())),
         Action::Download => always(|app| app.exporter.download_shown_file()),
+        Action::ExportForDeployment => when(has_nodes, |app| app.deployment_exporter.preview()),
         Action::DownloadCsar => always(|app| app.exporter.download_csar()),
         Action::DownloadAll => always(|app| app.exporter.download_all()),
         Action::DownloadForWinery => when(has_nodes, |app| app.exporter.download_with_positions()),

@@ -1,5 +1,6 @@
 //! Draws the open popup, and hands each dialog the stores and services that it uses.
 
+use crate::dialogs::{DeploymentDialog, NewProjectDialog};
 use leptos::prelude::*;
 
 use super::app::App;
@@ -55,6 +56,10 @@ fn popup_view(app: &'static App, popup: Popup, on_close: Callback<()>) -> AnyVie
         Popup::ReplaceFiles(upload) => {
             view! { <ReplaceFilesDialog upload document uploads=app.uploads on_close /> }.into_any()
         }
+        Popup::Deployment(preview) => {
+            view! { <DeploymentDialog preview exporter=app.deployment_exporter on_close /> }.into_any()
+        }
+        Popup::NewProject => view! { <NewProjectDialog projects on_close /> }.into_any(),
         Popup::Services => {
             view! { <ServicesDialog inventory=app.inventory findings=app.findings navigator=app.navigator on_close /> }
                 .into_any()

@@ -1,6 +1,7 @@
 //! The menu, picker or dialog that lies over the page, as data. `shell/popups.rs` draws it.
 
 use std::sync::Arc;
+use tela_core::{Downgrade, Orchestrator};
 
 use leptos::prelude::*;
 use tela_core::diagram::Point;
@@ -42,11 +43,21 @@ pub enum Popup {
     Share(Arc<ShareSnapshot>, Arc<SharedLink>),
     /// Asks which files of the project some added files replace.
     ReplaceFiles(Arc<AmbiguousUpload>),
+    Deployment(Arc<DeploymentPreview>),
+    NewProject,
     Services,
     Projects,
     Versions,
     Profiles,
     Keys,
+}
+
+/// A service as it would be exported as 1.3.
+pub struct DeploymentPreview {
+    pub export: Downgrade,
+    /// The exported file with the files that it names.
+    pub design: Design,
+    pub target: Option<&'static Orchestrator>,
 }
 
 /// A question whose answer is a line of text.

@@ -1,5 +1,6 @@
 //! The commands, one to a module.
 
+mod candidate_files;
 mod check;
 mod diff;
 mod export;
@@ -27,6 +28,7 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
     let options = Options {
         profiles: &arguments.profiles,
         inputs: arguments.inputs.as_deref(),
+        target: arguments.target,
         is_strict: match &arguments.command {
             Command::Check(check) => check.strict,
             Command::Fix(fix) => fix.strict,

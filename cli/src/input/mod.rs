@@ -10,6 +10,7 @@ mod settings;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
+use tela_core::Orchestrator;
 
 use anyhow::Result;
 pub use service::Service;
@@ -27,6 +28,8 @@ pub struct Options<'a> {
     pub profiles: &'a [PathBuf],
     /// The file from `--inputs`.
     pub inputs: Option<&'a Path>,
+    /// The tool from `--target`.
+    pub target: Option<&'static Orchestrator>,
     pub is_strict: bool,
 }
 
@@ -76,6 +79,7 @@ impl Input {
             None => Project::new(),
         };
         project.set_strict(options.is_strict);
+        project.set_target(options.target);
 
         let mut input = Self {
             workspace: Workspace::new(project),

@@ -66,11 +66,23 @@ impl Input {
         if !self.is_archive {
             let artifacts: Binaries = service.artifacts_on_disk().map(|path| (path, None)).collect();
             if !artifacts.is_empty() {
+                self.read_playbooks(artifacts.keys());
                 self.set_binaries(artifacts);
                 self.refresh(&mut service)?;
             }
         }
         Ok(service)
+    }
+
+    /// Adds the texts of those artifacts that are YAML, so that their syntax is checked. One that is no text stays unread.
+    fn read_playbooks<'p>(&mut self, artifacts: impl Iterator<Item = &'p String>) {
+        for path in artifacts.filter(|path| Package::is_yaml(path) && Path::new(path).is_file()) {
+            if self.workspace.project().source(path).is_none()
+                && let Ok(source) = disk::read_source(path)
+            {
+                self.workspace.set_file(path, source);
+            }
+        }
     }
 
     /// Analyses a service again, after the workspace has changed.

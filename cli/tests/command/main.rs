@@ -7,6 +7,8 @@
 
 mod checking;
 mod comparing;
+#[cfg(unix)]
+mod deploying;
 mod examples;
 mod exporting;
 mod fixing;

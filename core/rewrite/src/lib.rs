@@ -11,6 +11,7 @@
 //! | [`edit`] | Carries out one step of a user: add, connect, delete, paste, rename, fix, extract and so on. |
 //! | [`flatten`] | Replaces each abstract node by the nodes of its implementation. |
 //! | [`upgrade`] | Converts files from Simple Profile 1.x to TOSCA 2.0. |
+//! | [`downgrade`] | Exports a service as one file of Simple Profile 1.3, for the tools that deploy it. |
 //! | [`diff`] | Lists what differs between two versions of a project. |
 //! | [`merge`] | Merges two versions of a file or a project that have a common base. |
 //! | `renames` (private) | Infers which definitions and files were renamed between two versions. |
@@ -20,7 +21,7 @@
 //!
 //! # The equivalence check
 //!
-//! A rename, a safe fix, an extraction, flattening and upgrading all promise to keep the meaning of a service. Each of
+//! A rename, a safe fix, an extraction, flattening, upgrading and its reverse all promise to keep the meaning of a service. Each of
 //! them checks its own result: it [resolves](tela_tosca::resolved) the service before and after the rewrite, and
 //! compares the two resolved services, in which notation and TOSCA version no longer show. A rename or a safe fix that
 //! fails the check is refused. The larger rewrites return the differences with their result, for the user to judge.
@@ -28,8 +29,10 @@
 #![warn(missing_docs)]
 
 pub mod diff;
+pub mod downgrade;
 pub mod edit;
 pub mod flatten;
 pub mod merge;
 mod renames;
+mod type_changes;
 pub mod upgrade;

@@ -207,7 +207,7 @@ fn random_service(parts: &Parts, rng: &mut SeededRng) -> String {
     text
 }
 
-fn project_of(text: &str) -> Project {
+fn project_with_main(text: &str) -> Project {
     let mut project = Project::new();
     project.insert("main.yaml", text);
     project.insert("library.yaml", LIBRARY);
@@ -223,7 +223,7 @@ fn after_any_run_of_edits_the_report_is_that_of_a_fresh_analysis() {
         if round % 7 == 0 {
             text = text.replace('\n', "\r\n");
         }
-        let mut project = project_of(&text);
+        let mut project = project_with_main(&text);
         project.set_strict(round % 5 == 0);
         compare_runs_of_edits(&project, "main.yaml", 4, &mut rng, &mut tally);
     }
@@ -246,7 +246,7 @@ fn long_chain() -> String {
 
 fn report_after(text: &str, old: &str, new: &str) -> ServiceReport {
     let open = OpenService::new("main.yaml");
-    let mut workspace = Workspace::new(project_of(text));
+    let mut workspace = Workspace::new(project_with_main(text));
     workspace.report(&open);
     workspace.tidy_up();
     workspace.set_file("main.yaml", text.replacen(old, new, 1).as_str().into());

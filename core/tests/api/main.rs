@@ -11,6 +11,7 @@ mod comparing;
 mod data_flow;
 mod diagrams;
 mod dialects;
+mod downgrading;
 mod editing;
 mod fixing;
 mod folders;

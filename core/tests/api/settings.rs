@@ -108,7 +108,7 @@ fn each_mistake_in_the_settings_is_reported_at_its_line() {
         tela: 1
         profile: [lib]
         exclude: ['!keep', { a: b }]
-        target: xopera
+        target: opera
         rules:
           unknown-typ: off
           unknown-type: never
@@ -120,7 +120,7 @@ fn each_mistake_in_the_settings_is_reported_at_its_line() {
             "2: there is no setting `profile`",
             "3: this glob is not applied: `!` cannot bring back what is excluded",
             "3: expected text, not a map",
-            "4: this release of Tela does not apply `target`",
+            "4: there is no target `opera`",
             "6: there is no rule `unknown-typ`",
             "7: `unknown-type` takes `off`, `warning` or `error`, but this is the string `never`",
             "8: the rule `yaml-syntax` cannot be changed, since it tells what Tela could not read",

@@ -20,6 +20,7 @@ mod renaming;
 mod services_in_use;
 mod simple_profile;
 mod substitution;
+mod targets;
 mod typos;
 mod upgrading;
 mod verdicts;

@@ -115,6 +115,7 @@
 //! | [`grammar`] | The keynames and features of each version of TOSCA, as tables |
 //! | [`diagnostic`] | The rules, and the description of a problem with its suggested fix |
 //! | [`dialect`] | What the tools of each ecosystem add to 1.x, and what they do not enforce |
+//! | [`orchestrator`] | The tools that a project can name as its target, and what each cannot take |
 //! | [`ast`] | What one file declares |
 //! | [`project`] | A set of files with its settings; imports, namespaces and built-in types |
 //! | [`types`] | Inheritance and refinement, values, and whether a node fits a requirement |
@@ -136,6 +137,7 @@ pub mod ast;
 pub mod diagnostic;
 pub mod dialect;
 pub mod grammar;
+pub mod orchestrator;
 pub mod project;
 pub mod resolved;
 pub mod service;

@@ -277,6 +277,16 @@ impl Value {
         }
     }
 
+    /// Gives each path its new value, or removes it if that is `None`.
+    pub fn apply(&mut self, changes: &[(Path, Option<Value>)]) {
+        for (path, value) in changes {
+            match value {
+                Some(value) => self.set(&path.0, value.clone()),
+                None => _ = self.take(path),
+            }
+        }
+    }
+
     /// Removes some children of the collection at a path. The indices must be in ascending order.
     pub(crate) fn remove_children(&mut self, collection: &Path, indices: &[usize]) {
         match self.at_mut(collection) {
@@ -307,6 +317,8 @@ impl PartialEq for Value {
         }
     }
 }
+
+impl Eq for Value {}
 
 /// Whether two maps have the same entries, in any order.
 fn are_equal_maps(left: &[(Value, Value)], right: &[(Value, Value)]) -> bool {

@@ -29,6 +29,8 @@ pub struct FileReport {
     /// Whether the open file, or one that it imports, is TOSCA 1.x.
     pub can_upgrade: bool,
     pub dialects: Option<Dialects>,
+    /// The id of the tool that the settings name as the target.
+    pub target: Option<String>,
     /// The paths of the files that were checked: the open file, its related services, and all that they import.
     pub checked_files: BTreeSet<String>,
     /// The ids of the rules that `tela.yaml` turns off.

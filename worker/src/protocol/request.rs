@@ -100,6 +100,10 @@ pub struct CopyNodes {
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Flatten;
 
+/// The service as one file of Simple Profile 1.3.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Downgrade;
+
 /// Simulates a deployment, an update, a removal or a workflow.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Rehearse {
@@ -289,6 +293,7 @@ requests! {
     Arrange => Option<Positions>,
     CopyNodes => CopiedNodes,
     Flatten => Result<Flattened, FlattenError>,
+    Downgrade => Result<tela_core::Downgrade, FlattenError>,
     Rehearse => RehearsalResult,
     Compare => ComparisonResult,
     TakeDifference => Result<Design, String>,

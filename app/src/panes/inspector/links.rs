@@ -72,12 +72,16 @@ pub(super) fn link(context: FormContext, field: Memo<Field>) -> AnyView {
 /// A button that opens a script, and first creates it if the project lacks it.
 pub(super) fn script_button(context: FormContext, field: Memo<Field>) -> AnyView {
     let button = move || {
-        let Control::Script { path, exists } = field.get().control else {
+        let Control::Script { path, skeleton } = field.get().control else {
             return None;
         };
-        let label = format!("{} {}", if exists { "Edit" } else { "Create" }, file_name(&path));
+        let label = format!(
+            "{} {}",
+            if skeleton.is_none() { "Edit" } else { "Create" },
+            file_name(&path)
+        );
         Some(view! {
-            <button class="button add" title=path.clone() on:click=move |_| context.navigator.open_script(path.clone())>
+            <button class="button add" title=path.clone() on:click=move |_| context.navigator.open_script(path.clone(), skeleton.clone())>
                 <Glyph icon=lucide::LuFileTerminal />
                 <span class="label">{label}</span>
             </button>

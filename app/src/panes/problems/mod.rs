@@ -5,6 +5,7 @@ mod groups;
 mod list;
 mod row;
 mod summary;
+mod target;
 
 pub use list::ProblemList;
 pub use summary::ProblemSummary;

@@ -6,6 +6,7 @@ use tela_core::Severity;
 use tela_worker::FileOperation;
 
 use super::dialect::DialectButton;
+use super::target::TargetButton;
 use crate::actions::{Action, Actions};
 use crate::menu_item::MenuItem;
 use crate::services::analyser::Analyser;
@@ -67,6 +68,7 @@ pub fn ProblemSummary(
             </Show>
             {unsent_files_button(unsent_files)}
             <DialectButton document findings popups project_files />
+            <TargetButton document findings popups project_files />
             <label class="strict" title="Also report what is valid but poor style">
                 "Strict"
                 <input

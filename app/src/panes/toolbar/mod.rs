@@ -36,6 +36,7 @@ const OPEN_MENU: &[&[Action]] = &[
 const EXPORT_MENU: &[&[Action]] = &[
     &[Action::Download, Action::CopyYaml],
     &[Action::DownloadCsar, Action::DownloadAll],
+    &[Action::ExportForDeployment],
     &[
         Action::DownloadSvg,
         Action::DownloadPng,
@@ -63,7 +64,10 @@ pub fn Toolbar(
     let open_new_menu = move |at| {
         let blanks = starter_items(projects, &BLANKS, lucide::LuFilePlus);
         let examples = starter_items(projects, &EXAMPLES, lucide::LuSparkles);
-        popups.open_menu(at, vec![blanks, examples]);
+        popups.open_menu(
+            at,
+            [actions.menu_groups(&[&[Action::NewProject]]), vec![blanks, examples]].concat(),
+        );
     };
     view! {
         <header class="toolbar pane">

@@ -8,6 +8,7 @@ mod rename_detector;
 use std::collections::BTreeSet;
 use std::ops::Deref;
 use std::sync::Arc;
+use tela_core::Orchestrator;
 
 use leptos::prelude::*;
 use progress::Progress;
@@ -40,6 +41,7 @@ pub struct FindingStore {
     is_readable: RwSignal<bool>,
     checked_files: RwSignal<BTreeSet<String>>,
     rules_off: RwSignal<Vec<String>>,
+    target: RwSignal<Option<&'static Orchestrator>>,
     node_types: RwSignal<Vec<PaletteEntry>>,
     types: RwSignal<Vec<TypeEntry>>,
     missing: RwSignal<Vec<MissingImport>>,
@@ -71,6 +73,7 @@ impl FindingStore {
             is_readable: RwSignal::new(true),
             checked_files: RwSignal::default(),
             rules_off: RwSignal::default(),
+            target: RwSignal::default(),
             node_types: RwSignal::default(),
             types: RwSignal::default(),
             missing: RwSignal::default(),
@@ -111,6 +114,11 @@ impl FindingStore {
     /// The ids of the rules that `tela.yaml` turns off.
     pub fn rules_off(&self) -> Vec<String> {
         self.rules_off.get()
+    }
+
+    /// The tool that `tela.yaml` names as the target.
+    pub fn target(&self) -> Option<&'static Orchestrator> {
+        self.target.get()
     }
 
     /// The node types for the palette. Until [`Self::has_report`], they are those of the previous file.
@@ -270,6 +278,7 @@ impl FindingStore {
         self.forget_failure();
         self.checked_files.set(report.checked_files.clone());
         self.rules_off.set(report.rules_off.clone());
+        self.target.set(report.target.as_deref().and_then(Orchestrator::named));
         self.is_readable.set(report.is_readable);
     }
 

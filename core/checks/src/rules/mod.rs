@@ -20,6 +20,7 @@
 //! | `substitution` | Substitution mappings and abstract nodes |
 //! | `workflows` | Workflows and triggers |
 //! | `policies` | Groups and policies |
+//! | `target` | What the tool that will deploy the service would refuse |
 //!
 //! `postprocessing` then drops, lowers or explains some of the diagnostics. Mistakes in the grammar of a single file are
 //! not found here, but by `tela-tosca` as it reads the file.
@@ -36,6 +37,7 @@ mod postprocessing;
 mod reader_tests;
 mod requirements;
 mod substitution;
+pub mod target;
 mod templates;
 mod values;
 mod workflows;
@@ -131,6 +133,7 @@ pub(crate) fn run_and_find_faulty_nodes(model: SemanticModel) -> (Vec<Diagnostic
     report.retain(|diagnostic| !scope.file(diagnostic.span.file).is_builtin());
     postprocessing::skipped_entries::drop_consequences(model, &mut report);
     postprocessing::leniency::apply(model, &mut report);
+    target::apply(model, &mut report);
     postprocessing::invisible_characters::point_out(model, &mut report);
 
     report.sort_by_key(|diagnostic| (diagnostic.span, diagnostic.rule));

@@ -139,6 +139,7 @@ impl<'a> PartChecker<'a> {
         requirements::assignments::check_relationship(model, relationship, report);
         functions::indexes::check_relationship(model, relationship, report);
         functions::reads_in_filters::check_relationship(model, relationship, report);
+        operations::playbooks::check_owner(model, Owner::Relationship(relationship.id), report);
 
         self.values.owner = Owner::Relationship(relationship.id);
         requirements::allocations::check_relationship(&mut self.values, relationship, &mut self.allocations);
@@ -156,6 +157,7 @@ impl<'a> PartChecker<'a> {
         requirements::counts::check_node(model, node, report);
         requirements::occurrences::check_node(model, node, &mut self.incoming, report);
         operations::implementations::check_node(model, node, report);
+        operations::playbooks::check_owner(model, Owner::Node(node), report);
         self.omissions.check_node(node);
         for function_use in &self.function_uses.uses_of(node) {
             functions::early_reads::check_function_use(model, function_use, report);

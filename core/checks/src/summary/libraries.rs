@@ -128,6 +128,8 @@ fn stops_service(
     match diagnostic.rule {
         // A missing import tells the user what is not checked, and the user can supply the file.
         Rule::MissingImport => true,
+        // A tool reads all that a service imports.
+        Rule::Target => diagnostic.severity == Severity::Error,
         _ if diagnostic.severity == Severity::Warning => false,
         Rule::ToscaVersion | Rule::UnknownRepository if is_in_header() => true,
         // Nothing can depend on an unknown keyname, unless it is a misspelling of a known one.

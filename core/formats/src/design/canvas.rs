@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 use tela_diagram::Positions;
-use tela_text::Fingerprint;
 
+use super::layout_fingerprint::LayoutFingerprint;
 use super::move_keys;
 
 /// The drawings of the services of a design. Each map is by the path of the service.
@@ -16,7 +16,7 @@ pub struct Canvas {
     /// The nested view of each service that has been shown in one.
     pub nesting: BTreeMap<String, NestedView>,
     /// For each service that was laid out automatically, the fingerprint of its text and its positions at that time.
-    pub(crate) automatic_layouts: BTreeMap<String, Fingerprint>,
+    pub(crate) automatic_layouts: BTreeMap<String, LayoutFingerprint>,
 }
 
 /// The view of one service in which each node is drawn inside its host. Its positions are apart from the flat view's.

@@ -4,11 +4,12 @@
 //! user's choices among implementations. An open design keeps these in its [`Canvas`](super::Canvas) and its
 //! [`CheckOptions`](super::CheckOptions), so the layout files among its texts may be out of date until it is saved.
 
+use super::layout_fingerprint::LayoutFingerprint;
 use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 use tela_diagram::Positions;
-use tela_text::{FileId, Fingerprint, Source, path};
+use tela_text::{FileId, Source, path};
 use tela_tosca::project::{Binaries, Choice};
 
 use super::{Contents, Design, NestedView, RestoreError};
@@ -279,11 +280,11 @@ impl Design {
         self.canvas.automatic_layouts.get(service) == Some(&self.fingerprint_with_positions(service))
     }
 
-    /// The fingerprint of a service's text together with the positions of its nodes.
-    fn fingerprint_with_positions(&self, service: &str) -> Fingerprint {
-        let text = self.contents.texts.get(service).map_or("", Source::text);
-        let positions = serde_json::to_string(&self.canvas.layout.get(service)).unwrap_or_default();
-        Fingerprint::of([text, &positions].concat().as_bytes())
+    fn fingerprint_with_positions(&self, service: &str) -> LayoutFingerprint {
+        LayoutFingerprint::of(
+            self.contents.texts.get(service).cloned(),
+            self.canvas.layout.get(service).cloned(),
+        )
     }
 
     /// Whether any service has trial values, in the options or in a layout file.

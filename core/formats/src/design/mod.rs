@@ -18,6 +18,7 @@ mod contents;
 mod destinations;
 mod integrity_record;
 mod layout_file;
+mod layout_fingerprint;
 mod library;
 mod link;
 mod main_service;

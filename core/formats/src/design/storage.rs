@@ -3,6 +3,7 @@
 //! It is a released format, so it has types of its own: [`Design`] can change without changing it. Every later release
 //! must open what this one writes, which the files in `core/tests/stored/` test.
 
+use super::layout_fingerprint::LayoutFingerprint;
 use std::collections::BTreeMap;
 
 use serde::de::IgnoredAny;
@@ -63,7 +64,7 @@ struct StoredDesign {
     #[serde(default)]
     left_out: Binaries,
     #[serde(default, rename = "first_arrangements")]
-    automatic_layouts: BTreeMap<String, Fingerprint>,
+    automatic_layouts: BTreeMap<String, LayoutFingerprint>,
     #[serde(default)]
     main: Option<String>,
     #[serde(default, rename = "seals")]

@@ -249,6 +249,13 @@ impl Package {
         })
     }
 
+    /// Removes the files whose paths are not wanted.
+    pub fn retain(&mut self, is_wanted: impl Fn(&str) -> bool) {
+        self.texts.retain(|path, _| is_wanted(path));
+        self.binaries.retain(|path, _| is_wanted(path));
+        self.modes.retain(|path, _| is_wanted(path));
+    }
+
     /// If all files are in one folder, removes that folder from their paths and returns its name.
     pub fn strip_folder(&mut self) -> Option<String> {
         let common = path::common_folder(self.paths().map(String::as_str));

@@ -52,10 +52,19 @@ pub fn turn_rule_on(design: &Design, rule_id: &str) -> EditResult<Design> {
 
 /// Names the dialect in which files are read. With `None`, Tela detects the dialect of each file again.
 pub fn set_dialect(design: &Design, dialect_id: Option<&str>) -> EditResult<Design> {
+    set_or_remove(design, "dialect", dialect_id)
+}
+
+/// Names the tool that will deploy the services. With `None`, there is no target.
+pub fn set_target(design: &Design, target_id: Option<&str>) -> EditResult<Design> {
+    set_or_remove(design, "target", target_id)
+}
+
+fn set_or_remove(design: &Design, key: &str, id: Option<&str>) -> EditResult<Design> {
     edit_settings(design, |mut draft| {
-        let path = Path::of(&["dialect"]);
+        let path = Path::of(&[key]);
         draft.keeps_comments = true;
-        match dialect_id {
+        match id {
             Some(id) => draft.set(&path, Value::text(id))?,
             None => draft.remove(vec![Removal { path, keep_depth: 0 }])?,
         }

@@ -1,5 +1,7 @@
 //! Finds the scripts and other files that a TOSCA file names by a relative path, as in `create: scripts/create.sh`.
 
+use std::cell::LazyCell;
+
 use tela_text::collections::IndexSet;
 use tela_text::path;
 use tela_tosca::project::File;
@@ -18,11 +20,16 @@ pub(super) struct LocalFile {
 pub(super) fn local_files(model: SemanticModel, file: &File) -> Vec<LocalFile> {
     let scope = &model.types.scope;
     let names = file.document().file_references();
-    let artifacts_of_types = scope
-        .type_ids()
-        .flat_map(|id| &scope.definition(id).artifacts)
-        .map(|artifact| &artifact.name);
-    let artifact_names: IndexSet<&Name> = names.artifacts.iter().chain(artifacts_of_types).collect();
+    // Most files name none, and need not go through all the types.
+    let artifact_names: LazyCell<IndexSet<&Name>, _> = LazyCell::new(|| {
+        let of_types = scope.all_files().flat_map(|file| &file.document().types);
+        let of_types = of_types.flat_map(|definition| &definition.artifacts);
+        names
+            .artifacts
+            .iter()
+            .chain(of_types.map(|artifact| &artifact.name))
+            .collect()
+    });
 
     let mut local_files = Vec::new();
     for file_name in &names.files {

@@ -93,7 +93,7 @@ pub struct FlattenError {
 }
 
 impl FlattenError {
-    fn new(message: impl Into<String>) -> Self {
+    pub(crate) fn new(message: impl Into<String>) -> Self {
         Self {
             message: message.into(),
             node: None,
@@ -101,7 +101,7 @@ impl FlattenError {
         }
     }
 
-    fn unreadable() -> Self {
+    pub(crate) fn unreadable() -> Self {
         Self::new("the file cannot be read; fix its YAML first")
     }
 }
@@ -132,6 +132,13 @@ pub fn flatten_standalone(service: &LoadedService) -> Result<Flattened, FlattenE
     }
 }
 
+/// Like [`flatten_standalone`], but an abstract node for which the project has no implementation stays as it is.
+pub(crate) fn flatten_where_possible(model: SemanticModel) -> Result<Flattened, FlattenError> {
+    let mut tree = SubstitutionTree::build(model);
+    tree.unimplemented_nodes.retain(|node| node.needs_choice);
+    flatten_tree(&tree, ProjectImports::Inline)
+}
+
 /// Counts the errors that the result has when it is added to the project of the original.
 fn count_errors(original: &LoadedService, flattened: &Flattened) -> usize {
     let mut project = original.project().clone();
@@ -146,20 +153,23 @@ fn count_errors(original: &LoadedService, flattened: &Flattened) -> usize {
 }
 
 fn flatten_with(model: SemanticModel, project_imports: ProjectImports) -> FlattenResult<Flattened> {
-    if model.entry().document().root.is_none() {
+    flatten_tree(&SubstitutionTree::build(model), project_imports)
+}
+
+fn flatten_tree(tree: &SubstitutionTree, project_imports: ProjectImports) -> FlattenResult<Flattened> {
+    if tree.model(ROOT_INSTANCE).entry().document().root.is_none() {
         return Err(FlattenError::unreadable());
     }
-    let tree = SubstitutionTree::build(model);
-    preconditions::check(&tree)?;
+    preconditions::check(tree)?;
 
-    let concise = Flattener::new(&tree, project_imports, DefaultsToWrite::Refined).run()?;
+    let concise = Flattener::new(tree, project_imports, DefaultsToWrite::Refined).run()?;
     if concise.meaning_changes.is_empty() {
         return Ok(concise);
     }
 
     // A value may have moved to a place that has no type, such as the input of an operation. No defaults apply there,
     // so writing all of them out may restore the meaning.
-    match Flattener::new(&tree, project_imports, DefaultsToWrite::All).run() {
+    match Flattener::new(tree, project_imports, DefaultsToWrite::All).run() {
         Ok(explicit) if explicit.meaning_changes.len() < concise.meaning_changes.len() => Ok(explicit),
         _ => Ok(concise),
     }

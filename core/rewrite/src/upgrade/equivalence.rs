@@ -3,6 +3,7 @@
 //! Both versions are resolved with each normative type under the name of its successor, so that `tosca.nodes.Compute`
 //! equals `simple:Compute`. The differences that an upgrade makes on purpose are then filtered out.
 
+use crate::type_changes::{changed_type, is_in_inherited_value};
 use tela_tosca::ast::TypeKind;
 use tela_tosca::grammar::Version;
 use tela_tosca::project::{SIMPLE_PROFILE_NAMES, TypeId};
@@ -203,37 +204,8 @@ fn is_harmless(pair: ServicePair, change: &MeaningChange) -> bool {
     })
 }
 
-/// The type that a change is in, if it is in a type.
-fn changed_type(model: SemanticModel, change: &MeaningChange) -> Option<TypeId> {
-    let DefinitionKind::Type(kind) = change.section else {
-        return None;
-    };
-    let scope = &model.types.scope;
-    scope
-        .type_ids()
-        .find(|&id| scope.definition(id).kind == kind && model.types.name(id).as_str() == change.name)
-}
-
 /// Whether the upgraded service no longer imports the file that defines `old_type`, and has a copy of the type instead.
 fn is_replaced_by_copy(ServicePair { before, after, .. }: ServicePair, old_type: TypeId) -> bool {
     let old_file = before.types.scope.file(before.types.name(old_type).span().file);
     after.types.scope.files().all(|file| file.path != old_file.path)
-}
-
-/// Whether a change is in a value that templates of the service inherit from a type.
-///
-/// Such a value is compared in each of those templates instead, where its paths lead to nodes. `HOST`, for example, has
-/// no meaning in a type alone (1.3 section 4.1).
-fn is_in_inherited_value(model: SemanticModel, id: TypeId, change: &MeaningChange) -> bool {
-    let leads_to_value = |keys: &[String]| {
-        ["properties", "attributes", "inputs", "outputs"].contains(&keys[0].as_str())
-            && ["default", "value"].contains(&keys[2].as_str())
-    };
-    let mut used_types = model
-        .topology
-        .entities
-        .iter()
-        .filter_map(|entity| entity.members.type_id);
-    change.keys.windows(3).any(leads_to_value)
-        && used_types.any(|used| model.types.ancestry(used).any(|ancestor| ancestor == id))
 }

@@ -1,6 +1,7 @@
 //! The quick fix of a diagnostic, as data. `tela-rewrite` turns it into text edits.
 
 use tela_text::Span;
+use tela_yaml::{Path, Value};
 
 /// A change that would remove a problem.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -27,6 +28,9 @@ pub enum FixAction {
         /// The new value, as YAML text.
         yaml: String,
     },
+    /// Writes the same deployment in a form that the target reads. Each path starts at the root of the file, and gets a new
+    /// value or, with `None`, is removed. An export carries these out unasked.
+    Adapt(Vec<(Path, Option<Value>)>),
     /// Adds an item, given as YAML text, to the file's `imports`.
     AddImport(String),
     /// Changes a substitution mapping so that its value passes through a new input or output. The number is the

@@ -224,6 +224,11 @@ rules! {
     /// Every implementation of an abstract node contains abstract nodes again, so substitution never ends. It is a
     /// warning, because a processor may know other implementations.
     EndlessSubstitution = "endless-substitution",
+    /// An operation is implemented by a `.yaml` file, such as an Ansible playbook, that is not well-formed YAML.
+    PlaybookSyntax = "playbook-syntax",
+    /// The tool that the project names as its [target](deploying.md#targets) would refuse this, when it reads the service
+    /// or while it deploys it.
+    Target = "target",
 }
 
 #[cfg(test)]

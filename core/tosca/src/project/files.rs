@@ -1,5 +1,6 @@
 //! The set of files that make up a project, with the options that apply to all its services.
 
+use crate::orchestrator::Orchestrator;
 use std::collections::BTreeMap;
 use std::sync::{Arc, LazyLock};
 
@@ -33,6 +34,8 @@ pub struct ProjectFiles {
     choices: Choices,
     /// Whether the style rules are checked.
     pub is_strict: bool,
+    /// The target that takes the place of the one in the settings.
+    chosen_target: Option<&'static Orchestrator>,
     /// The files that exist but are not read. It is `None` if the caller does not know them all.
     pub binaries: Option<Arc<Binaries>>,
     /// The files that the caller could not read.
@@ -193,6 +196,16 @@ impl ProjectFiles {
     /// Turns the style rules on or off. They give warnings.
     pub fn set_strict(&mut self, is_strict: bool) {
         self.is_strict = is_strict;
+    }
+
+    /// Names the tool that will deploy the services, whatever their settings say. With `None`, the settings decide.
+    pub fn set_target(&mut self, target: Option<&'static Orchestrator>) {
+        self.chosen_target = target;
+    }
+
+    /// The tool that will deploy a service, if one is named.
+    pub fn target(&self, entry_path: &str) -> Option<&'static Orchestrator> {
+        self.chosen_target.or(self.settings(entry_path).target)
     }
 
     /// Lists the files that exist but are not read. With `Some`, all files of the project are known, so an artifact

@@ -1,5 +1,7 @@
 //! Finds the artifacts of a node, and the files in the project that artifacts and implementations name.
 
+use super::{BoundOperation, Owner};
+use crate::ast::implementation_parts;
 use std::sync::Arc;
 
 use tela_text::path;
@@ -42,6 +44,24 @@ impl<'a> SemanticModel<'a> {
         let named_artifact = node.zip(part.text()).and_then(|(node, name)| self.artifact(node, name));
         let file_of_artifact = named_artifact.and_then(|artifact| artifact.file.as_deref());
         file_of_artifact.or(part.get("file").unwrap_or(part).text())
+    }
+
+    /// The name of the file that an operation runs, where it is written: in the operation, or in the artifact that it names.
+    pub fn primary_file(self, owner: Owner, operation: BoundOperation<'a>) -> Option<&'a Node> {
+        let primary = implementation_parts(operation.implementation()?).next()?;
+        let (Owner::Node(node), Some(name)) = (owner, primary.text()) else {
+            return primary.get("file").or(primary.text().map(|_| primary));
+        };
+        let ancestry = self.topology[node]
+            .type_id
+            .into_iter()
+            .flat_map(|id| self.types.ancestry(id));
+        let of_types = ancestry.flat_map(|id| &self.types.scope.definition(id).artifacts);
+        let mut artifacts = self.topology[node].template.artifacts.iter().chain(of_types);
+        match artifacts.find(|artifact| artifact.name.as_str() == name) {
+            Some(artifact) => artifact.file.as_ref().map(Name::node),
+            None => Some(primary),
+        }
     }
 
     /// The path in the project that the `file` of an artifact refers to, with that file if the project has its text.

@@ -1,5 +1,6 @@
 //! The section for the named artifacts of a node, and the fields that any artifact definition has.
 
+use super::script_skeleton::script_skeleton;
 use tela_rewrite::edit::{FieldHolder, FieldPlace};
 use tela_text::collections::IndexMap;
 use tela_tosca::ast::{ArtifactDefinition, Call, FunctionKind, TypeKind, implementation_parts};
@@ -116,7 +117,8 @@ impl FormBuilder<'_> {
         let (path, text_file) = self.model.locate_artifact_file(file)?;
         let exists = text_file.is_some();
         let can_create = if_missing == MissingScript::OfferToCreate && !self.model.types.scope.project.contains(&path);
-        (exists || can_create).then(|| Field::without_place("script", Control::Script { path, exists }))
+        let skeleton = can_create.then(|| script_skeleton(self.model, file));
+        (exists || can_create).then(|| Field::without_place("script", Control::Script { path, skeleton }))
     }
 
     /// The labels of the operations that an artifact of a node implements, and of the values that read it.

@@ -41,27 +41,6 @@ impl FormBuilder<'_> {
         }
     }
 
-    /// A row for each attribute of a node. Attributes have no values to edit, so they are listed only to be exposed.
-    pub(super) fn attribute_fields(&self, node: NodeId) -> Vec<Field> {
-        let (Some(node_type), Some(_)) = (self.model.type_of(node), self.model.substituted_type()) else {
-            return Vec::new();
-        };
-
-        let mut rows = Vec::new();
-        for attribute in node_type.members.attributes.values().rev() {
-            let edit = self.expose_edit(node, NodePart::Attribute(attribute.name().to_string()));
-            let text = if edit.is_some() {
-                self.model.types.describe_schema(&attribute.schema)
-            } else {
-                "exposed".to_owned()
-            };
-            let mut row = Field::read_only(attribute.name(), text).with_description(attribute.description.as_deref());
-            row.expose = edit;
-            rows.push(row);
-        }
-        rows
-    }
-
     /// Whether a mapping leads to a capability or a requirement of a node.
     fn is_port_exposed(&self, node: NodeId, feature: Feature, name: &str) -> bool {
         self.model

@@ -128,8 +128,8 @@ pub enum Control {
     Script {
         /// The path that the script has in the project, or would have.
         path: String,
-        /// Whether the project has the script.
-        exists: bool,
+        /// The text to create the file with, if the project lacks it.
+        skeleton: Option<String>,
     },
 }
 

@@ -15,7 +15,7 @@ use super::places::{long_notation, map_place, owner_of};
 use crate::type_labels::short_name;
 
 /// An attribute in which the output of an operation could be stored.
-struct StorageAttribute {
+pub(super) struct StorageAttribute {
     /// The path to the attribute, such as `[SELF, address]`.
     path: Value,
     schema: Arc<Schema>,
@@ -128,7 +128,8 @@ impl FormBuilder<'_> {
         ));
         if self.model.language().has_operation_outputs {
             let assigned_outputs = assigned.map_or(&[][..], |operation| &operation.outputs);
-            rows.push(self.outputs_field(&operation_holder, &defined.outputs, assigned_outputs));
+            let attributes = self.storage_attributes(&operation_holder);
+            rows.push(self.outputs_field(&operation_holder, &attributes, &defined.outputs, assigned_outputs));
         }
 
         let mut group = Field::new(
@@ -164,9 +165,14 @@ impl FormBuilder<'_> {
     }
 
     /// A row for each output of an operation, with a choice among the attributes that could store it.
-    fn outputs_field(&self, holder: &FieldHolder, defined: &Properties, assigned: &[PropertyDefinition]) -> Field {
+    pub(super) fn outputs_field(
+        &self,
+        holder: &FieldHolder,
+        attributes: &[StorageAttribute],
+        defined: &Properties,
+        assigned: &[PropertyDefinition],
+    ) -> Field {
         let path = Path::of(&["outputs"]);
-        let attributes = self.storage_attributes(holder);
         let mut names: IndexSet<&Name> = defined.keys().collect();
         names.extend(assigned.iter().map(|output| &output.name));
 
@@ -188,8 +194,20 @@ impl FormBuilder<'_> {
                 None => "no attribute".to_owned(),
             };
 
+            // A whole definition keeps its type, and has the attribute under `mapping`.
+            let is_whole_definition = assignment.is_some_and(|output| output.schema.type_name.is_some());
+            let entry = path.join(name.as_str());
             let row = self
-                .text_field(name, holder, path.join(name.as_str()), mapping)
+                .text_field(
+                    name,
+                    holder,
+                    if is_whole_definition {
+                        entry.join("mapping")
+                    } else {
+                        entry
+                    },
+                    mapping,
+                )
                 .with_control(Control::choice(options, current))
                 .with_placeholder(placeholder)
                 .removable_if(definition.is_none());
@@ -231,7 +249,7 @@ impl FormBuilder<'_> {
 }
 
 /// The attributes of the node or the relationship that a path leads to. A type's own come before the inherited ones.
-fn attributes_at(path_to_owner: &[Value], members: &Members) -> impl Iterator<Item = StorageAttribute> {
+pub(super) fn attributes_at(path_to_owner: &[Value], members: &Members) -> impl Iterator<Item = StorageAttribute> {
     members.attributes.iter().rev().map(|(name, attribute)| {
         let steps = path_to_owner.iter().cloned().chain([Value::text(name)]);
         StorageAttribute {

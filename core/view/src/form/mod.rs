@@ -33,6 +33,7 @@ mod properties;
 mod readable_values;
 mod relationship;
 mod requirements;
+mod script_skeleton;
 mod service;
 mod triggers;
 mod type_definition;

@@ -4,10 +4,14 @@ use tela_diagram::PortSide;
 use tela_rewrite::edit::{FieldHolder, FieldPlace, NodePart};
 use tela_tosca::topology::NodeId;
 use tela_tosca::types::Members;
+use tela_tosca::types::Properties;
 use tela_yaml::{Name, Path};
 
 use super::builder::{FormBuilder, FormContent};
 use super::field::{Control, Field};
+
+/// The attributes that every node has, and that no design needs to give.
+const SET_BY_ORCHESTRATOR: [&str; 3] = ["tosca_id", "tosca_name", "state"];
 
 impl<'a> FormBuilder<'a> {
     pub(super) fn node_form(&self, name: &str) -> Option<FormContent<'a>> {
@@ -48,7 +52,7 @@ impl<'a> FormBuilder<'a> {
             Field::group("Requirements", self.requirement_fields(node)),
             self.dangling_requirements_section(node),
             Field::group("Capabilities", self.capability_groups(node)),
-            Field::group("Attributes", self.attribute_fields(node)),
+            Field::group("Attributes", self.attribute_fields(node, &members)),
             self.operations_section(&holder, &members, &template.assignments),
             self.artifacts_section(node),
             self.applied_policies_section(&template.name),
@@ -57,6 +61,34 @@ impl<'a> FormBuilder<'a> {
             Field::group("Instances", self.instance_count_fields(node)),
             self.notes_section(&holder, &template.body),
         ]
+    }
+
+    /// A field for each attribute, a type's own first. In an implementation, each can also be exposed.
+    fn attribute_fields(&self, node: NodeId, members: &Members) -> Vec<Field> {
+        let assigned = &self.model.topology[node].template.assignments.attributes;
+        let is_implementation = self.model.substituted_type().is_some();
+        let is_shown = |name: &Name| {
+            is_implementation || !SET_BY_ORCHESTRATOR.contains(&name.as_str()) || assigned.value_of(name).is_some()
+        };
+
+        let mut shown: Properties = members.attributes.clone();
+        shown.retain(|name, _| is_shown(name));
+        shown.reverse();
+        // Each property is an attribute too, but is listed here only if it is assigned as one.
+        for (name, _) in assigned.iter() {
+            shown.extend(
+                members
+                    .attribute(name)
+                    .map(|attribute| (name.clone(), attribute.clone())),
+            );
+        }
+
+        let mut fields =
+            self.optional_property_fields(&self.node_holder(node), &Path::of(&["attributes"]), &shown, assigned);
+        for (field, name) in fields.iter_mut().zip(shown.keys()) {
+            field.expose = self.expose_edit(node, NodePart::Attribute(name.to_string()));
+        }
+        fields
     }
 
     /// A group for each capability that is defined or assigned, and that has something to edit or to expose.

@@ -6,3 +6,4 @@ pub(super) mod implementations;
 pub(super) mod kinds_and_hosts;
 pub(super) mod parameter_assignments;
 pub(super) mod parameter_kinds;
+pub(super) mod playbooks;

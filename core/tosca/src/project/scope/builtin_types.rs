@@ -75,22 +75,32 @@ impl Scope {
 
     /// The name of the type in the 2.0 simple profile that replaces a normative type, if there is one.
     pub fn successor(&self, id: TypeId) -> Option<&'static Name> {
-        if !self.is_normative_type(id) {
+        successor_of(self.is_normative_type(id).then(|| self.definition(id))?)
+    }
+
+    /// For a type of the 2.0 simple profile, the full name of the normative or primitive type that it replaces in 1.3.
+    pub fn predecessor(&self, id: TypeId) -> Option<&Name> {
+        if self.defining_file(id) != builtin::SIMPLE_2.id {
             return None;
         }
-        let normative = self.definition(id);
-        let short = normative.name.splitn(3, '.').nth(2)?;
-        let name = match (normative.kind, short.trim_start_matches("network.")) {
-            (TypeKind::Interface, "node.lifecycle.Standard") => "Lifecycle.Standard",
-            (TypeKind::Interface, "relationship.Configure") => "Relationship.Configure",
-            (TypeKind::Node, "BlockStorage") => "Storage.BlockStorage",
-            (TypeKind::Node, "ObjectStorage") => "Storage.ObjectStorage",
-            // Before 1.3, `Container` is the capability that has a host's processors and memory.
-            (TypeKind::Capability, "Container") if self.defining_file(id) == builtin::LEGACY.id => "Compute",
-            (_, name) => name,
-        };
-        let profile = builtin::SIMPLE_2.document();
-        Some(&profile.types[profile.type_position(normative.kind, name)?].name)
+        let TypeDefinition { kind, name, .. } = &**self.definition(id);
+        let is_primitive = builtin::PRIMITIVES.document().type_position(*kind, name).is_some();
+        let mut normative_types = builtin::NORMATIVE.document().types.iter();
+        let normative =
+            normative_types.find(|normative| normative.kind == *kind && successor_of(normative) == Some(name));
+        normative
+            .map(|normative| &normative.name)
+            .or(is_primitive.then_some(name))
+    }
+
+    /// Whether Simple Profile 1.3 has a normative type of this full name.
+    pub fn is_normative_in_1_3(kind: TypeKind, name: &str) -> bool {
+        builtin::NORMATIVE.document().type_position(kind, name).is_some()
+    }
+
+    /// Whether the versions before 1.3 have a type of this full name that 1.3 lacks or defines differently.
+    pub fn is_legacy_name(kind: TypeKind, name: &str) -> bool {
+        builtin::LEGACY.document().type_position(kind, name).is_some()
     }
 
     /// Each normative type with its [successor](Self::successor), if both are in scope.
@@ -103,6 +113,21 @@ impl Scope {
             Some((id, successor))
         })
     }
+}
+
+fn successor_of(normative: &TypeDefinition) -> Option<&'static Name> {
+    let short = normative.name.splitn(3, '.').nth(2)?;
+    let name = match (normative.kind, short.trim_start_matches("network.")) {
+        (TypeKind::Interface, "node.lifecycle.Standard") => "Lifecycle.Standard",
+        (TypeKind::Interface, "relationship.Configure") => "Relationship.Configure",
+        (TypeKind::Node, "BlockStorage") => "Storage.BlockStorage",
+        (TypeKind::Node, "ObjectStorage") => "Storage.ObjectStorage",
+        // Before 1.3, `Container` is the capability that has a host's processors and memory.
+        (TypeKind::Capability, "Container") if normative.name.span().file == builtin::LEGACY.id => "Compute",
+        (_, name) => name,
+    };
+    let profile = builtin::SIMPLE_2.document();
+    Some(&profile.types[profile.type_position(normative.kind, name)?].name)
 }
 
 /// The short names of the types in a built-in file. If two types share a short name, the earlier one gets it.

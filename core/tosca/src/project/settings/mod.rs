@@ -2,6 +2,7 @@
 
 mod reader;
 
+use crate::orchestrator::Orchestrator;
 use std::collections::BTreeMap;
 
 use tela_text::{Severity, path};
@@ -21,6 +22,8 @@ pub struct Settings {
     exclude: Vec<String>,
     /// The value of `dialect`, which may not be the id of any dialect.
     pub dialect: Option<Name>,
+    /// The tool that will deploy the services.
+    pub target: Option<&'static Orchestrator>,
     rules: BTreeMap<Rule, RuleLevel>,
     /// The mistakes in the file. They are reported together with the problems of each service.
     pub diagnostics: Vec<Diagnostic>,

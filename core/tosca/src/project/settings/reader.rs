@@ -1,5 +1,6 @@
 //! Reads the text of a `tela.yaml`, and reports each mistake in it.
 
+use crate::orchestrator::Orchestrator;
 use tela_text::{FileId, Severity, Span, path};
 use tela_yaml::{Entry, Name, Node};
 
@@ -9,10 +10,10 @@ use crate::diagnostic::{Diagnostic, Rule};
 /// The value of the key `tela` that this release reads.
 const FORMAT: u64 = 1;
 
-const KEYS: [&str; 5] = ["tela", "profiles", "exclude", "dialect", "rules"];
+const KEYS: [&str; 6] = ["tela", "profiles", "exclude", "dialect", "target", "rules"];
 
 /// Keys that the format reserves, but that this release does not apply.
-const RESERVED_KEYS: [&str; 2] = ["target", "house_rules"];
+const RESERVED_KEYS: [&str; 1] = ["house_rules"];
 
 /// The alternatives in braces, as in `{a,b}`, multiply the time that a glob takes to match.
 const MAX_GLOB_ALTERNATIVES: usize = 1000;
@@ -86,6 +87,7 @@ impl Settings {
                     self.report_wrong_value(entry, "a name");
                 }
             }
+            "target" => self.read_target(entry),
             "rules" => self.read_rules(entry, root.get("house_rules")),
             key if RESERVED_KEYS.contains(&key) => {
                 let message = format!("this release of Tela does not apply `{key}`");
@@ -95,6 +97,20 @@ impl Settings {
                 let error = settings_error(entry.key.span(), format!("there is no setting `{key}`"));
                 self.report(error.suggest_among(key, KEYS));
             }
+        }
+    }
+
+    fn read_target(&mut self, entry: &Entry) {
+        let Some(id) = entry.value.text() else {
+            if !entry.value.is_null() {
+                self.report_wrong_value(entry, "a name");
+            }
+            return;
+        };
+        self.target = Orchestrator::named(id);
+        if self.target.is_none() {
+            let error = settings_error(entry.value.span(), format!("there is no target `{id}`"));
+            self.report(error.suggest_among(id, Orchestrator::all().map(|orchestrator| orchestrator.id)));
         }
     }
 

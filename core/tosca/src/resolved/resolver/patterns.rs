@@ -7,6 +7,15 @@ pub(super) fn anchored(mut pattern: &str) -> String {
     while let Some(inner) = without_anchors(pattern) {
         pattern = inner;
     }
+    // This is how 1.x says that the pattern may match anywhere.
+    if let Some(group) = pattern
+        .strip_prefix(r"[\s\S]*")
+        .and_then(|rest| rest.strip_suffix(r"[\s\S]*"))
+        && let Some(inner) = group.strip_prefix("(?:").and_then(|rest| rest.strip_suffix(')'))
+        && top_level_characters(group).as_deref() == Some("()")
+    {
+        return inner.to_owned();
+    }
     format!("^(?:{pattern})$")
 }
 

@@ -1,5 +1,7 @@
 //! The fields that edit the operations, notifications and inputs of an interface type or of an interface definition.
 
+use crate::form::artifacts::MissingScript;
+use crate::form::interfaces::attributes_at;
 use tela_text::collections::IndexSet;
 use tela_tosca::ast::{Interface, PropertyDefinition, TypeKind};
 use tela_tosca::types::{Members, Properties};
@@ -103,12 +105,28 @@ impl TypeFormBuilder<'_> {
                 .fields
                 .text_field("implementation", &member.holder, path, implementation);
             rows.push(field.with_placeholder("a script"));
+            let file = implementation.filter(|file| file.text().is_some());
+            rows.extend(file.and_then(|file| self.fields.script_link(file, MissingScript::OfferToCreate)));
         }
         if let Some(operation) = written
             && operation.body.text().is_none()
             && let Some(resolved_operation) = resolved.operations.get(name)
         {
             rows.push(self.input_definitions_field(&member.body, &operation.inputs, &resolved_operation.inputs));
+        }
+
+        if let Some(operation) = written
+            && self.definition.kind != TypeKind::Interface
+            && self.language().has_operation_outputs
+        {
+            let attributes: Vec<_> =
+                attributes_at(&[Value::text("SELF")], &self.model.types[self.id].members).collect();
+            rows.push(self.fields.outputs_field(
+                &member.holder,
+                &attributes,
+                &Properties::default(),
+                &operation.outputs,
+            ));
         }
 
         let summary = implementation.and_then(Node::text).unwrap_or_default();

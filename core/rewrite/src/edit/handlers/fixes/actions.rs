@@ -29,6 +29,10 @@ pub(super) fn apply_action(editor: &mut Editor, diagnostic: &Diagnostic) -> Edit
             Ok(editor.draft.rename_with_aliases(&scalar, new_text)?)
         }
         FixAction::SetValue { below, keys, yaml } => set_below(editor, *below, keys, yaml),
+        FixAction::Adapt(changes) => {
+            editor.draft.keeps_comments = true;
+            Ok(editor.draft.revise(|data| data.apply(changes))?)
+        }
         FixAction::AddImport(yaml) => add_import(editor, editor.parse_value(yaml)?.in_block()),
         FixAction::MapThroughParameter(position) => map_through_parameter(editor, *position),
         FixAction::AddDependency {

@@ -1,8 +1,9 @@
-//! Gathers the files that a link could hold. The core then chooses which of them it does hold.
+//! Gathers the files that a link or an exported archive could hold. The core then chooses which of them it does hold.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::Path;
+use tela_core::Downgrade;
 
 use anyhow::Result;
 use tela_core::{Analysis, Design, Package, Project};
@@ -124,6 +125,21 @@ impl CandidateFiles {
             }
         }
         Ok(())
+    }
+
+    /// Puts an exported service in the place of the file that it was made from.
+    pub fn add_export(&mut self, export: &Downgrade) {
+        self.package.insert(&export.path, export.source.encode());
+    }
+
+    /// The files of a CSAR with an exported service and all that it names.
+    pub fn into_csar(mut self, export: &Downgrade) -> Package {
+        self.package.retain(|path| path == export.path || export.needs(path));
+        let mut entry = export.path.as_str();
+        while let Some(folder) = self.package.strip_folder() {
+            entry = &entry[folder.len() + 1..];
+        }
+        self.package.with_csar_metadata(entry)
     }
 
     /// Makes a design of the files. Also returns the folder that its paths are relative to, with a slash at the end.

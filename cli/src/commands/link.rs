@@ -1,14 +1,12 @@
 //! `tela link`: a service as a link to the designer.
 
-mod candidates;
-
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
-use candidates::CandidateFiles;
 use tela_core::{SharedLink, SharingExtras};
 
+use super::candidate_files::CandidateFiles;
 use super::outcome::{Outcome, report_errors};
 use crate::arguments::Link;
 use crate::input::{Input, Options};

@@ -1,0 +1,107 @@
+//! Each refusal here was seen by running the tool. The tests of the command and of the corpus run the tools themselves.
+
+use indoc::indoc;
+
+use crate::testing::assert_problems_in;
+
+#[track_caller]
+fn assert_refusals(target: &str, service: &str) {
+    let settings = format!("tela: 1\ntarget: {target}\n");
+    assert_problems_in(&[("main.yaml", service), ("tela.yaml", &settings)]);
+}
+
+#[test]
+fn a_2_0_file_is_refused_once_and_not_for_each_keyname() {
+    assert_refusals(
+        "xopera",
+        indoc! {"
+        tosca_definitions_version: tosca_2_0  #! target: xOpera does not read TOSCA 2.0 | export the service as 1.3, and give it that
+        imports: [profile: 'org.oasis-open.simple:2.0']
+        service_template:
+          node_templates:
+            vm: { type: Compute }
+    "},
+    );
+}
+
+#[test]
+fn xopera_needs_each_input_declared_and_set() {
+    assert_refusals(
+        "xopera",
+        indoc! {"
+        tosca_definitions_version: tosca_simple_yaml_1_3
+        node_types:
+          Daemon:
+            derived_from: tosca.nodes.Root
+            interfaces:
+              Standard:
+                inputs:
+                  port: { type: integer }
+        topology_template:
+          node_templates:
+            plain:
+              type: tosca.nodes.Root
+              interfaces:
+                Standard:
+                  operations:
+                    create:
+                      implementation: create.yaml
+                      inputs: { a: 1, b: 2 }  #! target: xOpera only takes the inputs that a type declares, and not `a`, `b`
+            daemon:  #! target: xOpera would stop at `Standard.configure` of `daemon`, since the input `port` has no value there | give it a value or a default, or declare it only in the operations that get it
+              type: Daemon
+              interfaces:
+                Standard:
+                  operations:
+                    create: { inputs: { port: 80 } }
+            served:
+              type: Daemon
+              interfaces:
+                Standard: { inputs: { port: 80 } }
+    "},
+    );
+}
+
+#[test]
+fn xopera_reads_one_notation_of_each_thing() {
+    assert_refusals(
+        "xopera",
+        indoc! {"
+        tosca_definitions_version: tosca_simple_yaml_1_3
+        metadata: { template_version: 1.0 }  #! target: xOpera needs a string here, and this is the number `1.0`
+        node_types:
+          Alone:  #! target: xOpera needs `derived_from` in a node type
+            properties:
+              tags: { type: list, entry_schema: string }  #! target: xOpera does not read the short notation of a schema
+        topology_template:
+          node_templates:
+            vm: { type: Compute }  #! target: xOpera only knows this type as `tosca.nodes.Compute`
+            web:
+              type: tosca.nodes.WebServer
+              requirements:
+                - host: { node: vm, relationship: tosca.relationships.HostedOn }  #! target: xOpera only reads the name of a relationship template here
+              interfaces:
+                Standard:
+                  create: create.yaml  #! target: xOpera only finds an operation under `operations`
+                  operations:
+                    start: start.sh  #! target (warning): xOpera runs every implementation as an Ansible playbook | name a playbook, which can run a script with Ansible's `script` module
+    "},
+    );
+}
+
+#[test]
+fn tosca_parser_has_older_types_and_finds_no_host() {
+    assert_refusals(
+        "tosca-parser",
+        indoc! {"
+        tosca_definitions_version: tosca_simple_yaml_1_3
+        topology_template:
+          node_templates:
+            disk:
+              type: tosca.nodes.Storage.BlockStorage  #! target: tosca-parser only knows this type as `BlockStorage`
+              properties: { name: data, size: 1 GB }  #! target: tosca-parser has no property `name` in this type
+            web: { type: WebServer }  #! target: tosca-parser does not find a target for `host` of `web` by itself | connect the requirement to a node
+          outputs:
+            size: { type: string, value: large }  #! target: tosca-parser does not know `type` in an output
+    "},
+    );
+}

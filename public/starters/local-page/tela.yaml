@@ -1,0 +1,2 @@
+tela: 1
+target: xopera
