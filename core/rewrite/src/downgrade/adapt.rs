@@ -81,7 +81,7 @@ impl Export<'_> {
                 continue;
             }
             if !fix.is_safe {
-                let message = format!("{}. The export does this: {}", refusal.message, fix.title);
+                let message = format!("{}. Applied the fix “{}”", refusal.message, fix.title);
                 self.remarks
                     .insert(self.remark_in(&model.region(refusal.span), message));
             }

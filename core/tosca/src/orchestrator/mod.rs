@@ -110,7 +110,7 @@ pub enum Limit {
     OneTokenSeparator,
     /// It cannot replace a node by the service that implements it.
     NoSubstitution,
-    /// A hosted node must have a `Compute` among its direct hosts. [`MACHINE_REQUIREMENT`] gives it one.
+    /// A hosted node must have a `Compute` with an address among its direct hosts. See [`MACHINE_REQUIREMENT`].
     DirectHosts,
     /// Every implementation is run as an Ansible playbook.
     Playbooks,

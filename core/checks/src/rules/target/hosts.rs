@@ -1,14 +1,17 @@
-//! A node is hosted on another that is no machine, and the target does not follow the chain of hosts.
+//! The target would not find the machine on which to run the operations of a node.
 
+use tela_text::collections::IndexSet;
 use tela_text::free_name;
 use tela_tosca::ast::TypeKind;
 use tela_tosca::diagnostic::SuggestedFix;
 use tela_tosca::orchestrator::{Limit, MACHINE_REQUIREMENT};
-use tela_tosca::topology::NodeId;
+use tela_tosca::topology::{NodeId, Owner};
 use tela_yaml::{Path, Value};
 
 use super::{TargetChecker, adaptation};
 
+/// The attribute of a machine that the target connects to.
+const ADDRESS: &str = "public_address";
 /// A longer chain of hosts is taken for a cycle, which another rule reports.
 const MAX_HOSTS: usize = 64;
 
@@ -34,6 +37,41 @@ impl TargetChecker<'_> {
         }
     }
 
+    pub(super) fn check_addresses(&mut self) {
+        if !self.target.has(Limit::DirectHosts) {
+            return;
+        }
+        let topology = self.model.topology;
+        let hosts: IndexSet<NodeId> = topology.node_ids().flat_map(|node| self.hosts_of(node)).collect();
+        for machine in hosts {
+            if self.is_machine(machine) && !self.may_have_address(machine) {
+                let name = topology.name(machine);
+                let title = "Run them on the orchestrator's own machine".to_owned();
+                let fix = SuggestedFix::set_value(
+                    title,
+                    Some(name.span()),
+                    &["attributes", ADDRESS],
+                    "localhost".to_owned(),
+                );
+                let predicate =
+                    format!("needs the attribute `{ADDRESS}` of `{name}` to run the operations of what it hosts");
+                self.report.push(self.refusal(name.span(), predicate).with_fix(fix));
+            }
+        }
+    }
+
+    /// A playbook can set any attribute of its node, without naming it as an output.
+    fn may_have_address(&self, machine: NodeId) -> bool {
+        let node = &self.model.topology[machine];
+        let members = self.model.types.members(node.type_id);
+        let mut operations = self.model.bound_operations(Owner::Node(machine)).into_iter();
+        node.template.assignments.attributes.value_of(ADDRESS).is_some()
+            || members
+                .attribute(ADDRESS)
+                .is_some_and(|attribute| attribute.default.is_some())
+            || operations.any(|operation| operation.implementation().is_some())
+    }
+
     fn hosts_of(&self, node: NodeId) -> Vec<NodeId> {
         let relationships = self.model.topology.relationships_of(node);
         let hosting = relationships.filter(|relationship| {
@@ -51,7 +89,7 @@ impl TargetChecker<'_> {
             .type_id
             .into_iter()
             .flat_map(|id| types.ancestry(id));
-        ancestry.any(|id| types.name(id).as_str() == "tosca.nodes.Compute")
+        ancestry.any(|id| types.scope.predecessor(id).unwrap_or(types.name(id)).as_str() == "tosca.nodes.Compute")
     }
 
     /// Adds a second hosting relationship, in a type of the node's own. The order of deployment stays, since the node waits

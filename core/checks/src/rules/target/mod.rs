@@ -98,6 +98,7 @@ impl<'a> TargetChecker<'a> {
         }
         self.check_properties();
         self.check_requirement_counts();
+        self.check_addresses();
         self.check_unset_inputs();
         self.check_operations();
         self.report

@@ -74,7 +74,7 @@ fn xopera_reads_one_notation_of_each_thing() {
               tags: { type: list, entry_schema: string }  #! target: xOpera does not read the short notation of a schema
         topology_template:
           node_templates:
-            vm: { type: Compute }  #! target: xOpera only knows this type as `tosca.nodes.Compute`
+            vm: { type: Compute, attributes: { public_address: localhost } }  #! target: xOpera only knows this type as `tosca.nodes.Compute`
             web:
               type: tosca.nodes.WebServer
               requirements:
@@ -84,6 +84,25 @@ fn xopera_reads_one_notation_of_each_thing() {
                   create: create.yaml  #! target: xOpera only finds an operation under `operations`
                   operations:
                     start: start.sh  #! target (warning): xOpera runs every implementation as an Ansible playbook | name a playbook, which can run a script with Ansible's `script` module
+    "},
+    );
+}
+
+#[test]
+fn xopera_needs_a_machine_with_an_address_directly_below_each_hosted_node() {
+    assert_refusals(
+        "xopera",
+        indoc! {"
+        tosca_definitions_version: tosca_simple_yaml_1_3
+        topology_template:
+          node_templates:
+            idle: { type: tosca.nodes.Compute }
+            vm: { type: tosca.nodes.Compute }  #! target: xOpera needs the attribute `public_address` of `vm` to run the operations of what it hosts
+            dbms: { type: tosca.nodes.DBMS, requirements: [host: vm] }
+            db:  #! target: xOpera would stop at `db`, since it is not hosted directly on a machine
+              type: tosca.nodes.Database
+              properties: { name: orders }
+              requirements: [host: dbms]
     "},
     );
 }
