@@ -78,7 +78,7 @@ test("a two-tier service is drawn in 2.0, and xOpera deploys and undeploys its e
   const deployed = readFileSync(log, "utf8").trimEnd().split("\n");
   expect(deployed).toEqual(["dbms create orders", "web_server start hello"]);
 
-  await tela.tab("Rehearse");
+  await tela.push("Rehearse");
   await tela.tab("Plan");
   const planned = await page.getByRole("tabpanel", { name: "Plan" }).locator("code").allInnerTexts();
   expect(planned).toEqual(deployed.map((line) => `playbooks/${line.split(" ", 2).join("-")}.yaml`));
@@ -127,5 +127,5 @@ service_template:
   await expect(dialog).toContainText("does not mean the same");
   await expect(dialog.getByRole("listitem").first()).toHaveText(/sum\.yaml:9.*cannot express the function \$product/);
   await expect(dialog).toContainText("opera deploy sum.csar --inputs inputs.yaml");
-  expect((await tela.download(() => tela.push("Download the inputs"))).toString()).toContain("\ncores: 0\n");
+  expect((await tela.download(() => tela.push("Download the inputs"))).toString()).toContain("\ncores: 1\n");
 });

@@ -32,8 +32,12 @@ async function instantiate(file: string) {
 
 type Instance = Awaited<ReturnType<typeof instantiate>>;
 
+/** The bindings would free a server that is no longer referred to, with a function that traps in the reduced module. */
+const servers: unknown[] = [];
+
 function replies({ bindings }: Instance, requests: unknown[]): unknown[] {
   const server = bindings.WorkerServer.create();
+  servers.push(server);
   return requests.map((request) => server.respond(request));
 }
 
