@@ -1,10 +1,10 @@
 //! The commands and flags. The doc comments here are the text of `--help`.
 
-use clap::builder::{PossibleValuesParser, TypedValueParser};
 use std::path::PathBuf;
-use tela_core::Orchestrator;
 
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand, ValueEnum};
+use tela_core::Orchestrator;
 
 #[derive(Debug, Parser)]
 #[command(name = "tela", version, about)]

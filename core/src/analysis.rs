@@ -2,7 +2,6 @@
 
 use std::collections::BTreeSet;
 use std::sync::OnceLock;
-use tela_rewrite::downgrade::{Downgrade, downgrade};
 
 use tela_checks::findings::ServiceDiagnostics;
 use tela_checks::incremental::{Baseline, CheckedExcerpt};
@@ -10,6 +9,7 @@ use tela_checks::summary;
 use tela_diagram::{ConnectionStart, DataFlow, Graph};
 use tela_rehearsal::{Rehearsal, Scenario};
 use tela_rewrite::diff::{Diff, Revision};
+use tela_rewrite::downgrade::{Downgrade, downgrade};
 use tela_rewrite::edit::{self, Change, Edit, EditError, Slot, Subject};
 use tela_rewrite::flatten::{self, FlattenError, Flattened};
 use tela_text::{Cursor, Region, Severity};

@@ -1,6 +1,5 @@
 //! Previews an upgrade to TOSCA 2.0. It shows what changes in each file, and whether the meaning does.
 
-use crate::widgets::remarks;
 use std::sync::Arc;
 
 use icondata_lu as lucide;
@@ -11,6 +10,7 @@ use tela_worker::{DiffLine, UpgradePreview};
 use super::sheet::{Answers, Sheet};
 use crate::services::upgrader::Upgrader;
 use crate::stores::document::Revision;
+use crate::widgets::remarks;
 use crate::widgets::{Glyph, Options, select};
 use crate::wording::counted;
 

@@ -1,6 +1,5 @@
 //! Creates, opens, renames, deletes and restores the projects in the browser.
 
-use crate::starters::blank_design;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use tela_core::Design;
@@ -15,6 +14,7 @@ use super::service;
 use crate::menu_item::MenuItem;
 use crate::platform::database::{ProjectId, ProjectSummary, UnsavedDesign};
 use crate::platform::{clock, crash, pending_edits, site};
+use crate::starters::blank_design;
 use crate::starters::{BLANKS, Starter};
 use crate::stores::document::DocumentStore;
 use crate::stores::folder::FolderStore;

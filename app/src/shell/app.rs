@@ -1,6 +1,5 @@
 //! Constructs every store and service once, each from those that it depends on.
 
-use crate::services::deployment_exporter::DeploymentExporter;
 use futures::channel::mpsc::UnboundedReceiver;
 use tela_worker::{Transport, WorkerEvent};
 
@@ -15,6 +14,7 @@ use crate::services::change_applier::ChangeApplier;
 use crate::services::clipboard::Clipboard;
 use crate::services::comparer::Comparer;
 use crate::services::conflict_resolver::ConflictResolver;
+use crate::services::deployment_exporter::DeploymentExporter;
 use crate::services::edit_backup::EditBackup;
 use crate::services::edit_planner::EditPlanner;
 use crate::services::edit_recovery::EditRecovery;

@@ -1,6 +1,5 @@
 //! Draws the open popup, and hands each dialog the stores and services that it uses.
 
-use crate::dialogs::{DeploymentDialog, NewProjectDialog};
 use leptos::prelude::*;
 
 use super::app::App;
@@ -10,6 +9,7 @@ use crate::dialogs::{
     ProjectsDialog, PromptDialog, ReplaceFilesDialog, ServicesDialog, ShareDialog, SharedValueDialog, UpgradeDialog,
     VersionsDialog,
 };
+use crate::dialogs::{DeploymentDialog, NewProjectDialog};
 use crate::stores::popups::Popup;
 use crate::widgets::{Menu, Picker};
 

@@ -1,11 +1,11 @@
 //! The menu, picker or dialog that lies over the page, as data. `shell/popups.rs` draws it.
 
 use std::sync::Arc;
-use tela_core::{Downgrade, Orchestrator};
 
 use leptos::prelude::*;
 use tela_core::diagram::Point;
 use tela_core::{Blob, Design, LeftOut, PossibleDestinations, SharedLink};
+use tela_core::{Downgrade, Orchestrator};
 use tela_worker::{SyncDecisions, UpgradePreview};
 
 use super::document::Revision;

@@ -3,9 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::Path;
-use tela_core::Downgrade;
 
 use anyhow::Result;
+use tela_core::Downgrade;
 use tela_core::{Analysis, Design, Package, Project};
 
 use crate::disk::{self, DiskFolder, SKIPPED_CONTENT};

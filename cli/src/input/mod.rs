@@ -10,10 +10,10 @@ mod settings;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
-use tela_core::Orchestrator;
 
 use anyhow::Result;
 pub use service::Service;
+use tela_core::Orchestrator;
 use tela_core::{Inventory, Package, Project, Settings, Source, Workspace};
 
 use crate::bad_input::BadInput;

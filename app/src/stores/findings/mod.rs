@@ -8,12 +8,12 @@ mod rename_detector;
 use std::collections::BTreeSet;
 use std::ops::Deref;
 use std::sync::Arc;
-use tela_core::Orchestrator;
 
 use leptos::prelude::*;
 use progress::Progress;
 pub use rename_detector::NodeRename;
 use rename_detector::RenameDetector;
+use tela_core::Orchestrator;
 use tela_core::diagram::{DataFlow, Graph};
 use tela_core::view::{Dialects, PaletteEntry, Problem, TypeEntry};
 use tela_core::{MissingImport, Positions};

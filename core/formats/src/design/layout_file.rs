@@ -4,7 +4,6 @@
 //! user's choices among implementations. An open design keeps these in its [`Canvas`](super::Canvas) and its
 //! [`CheckOptions`](super::CheckOptions), so the layout files among its texts may be out of date until it is saved.
 
-use super::layout_fingerprint::LayoutFingerprint;
 use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
@@ -12,6 +11,7 @@ use tela_diagram::Positions;
 use tela_text::{FileId, Source, path};
 use tela_tosca::project::{Binaries, Choice};
 
+use super::layout_fingerprint::LayoutFingerprint;
 use super::{Contents, Design, NestedView, RestoreError};
 
 /// The version of the format that this release writes.

@@ -3,7 +3,6 @@
 //! It is a released format, so it has types of its own: [`Design`] can change without changing it. Every later release
 //! must open what this one writes, which the files in `core/tests/stored/` test.
 
-use super::layout_fingerprint::LayoutFingerprint;
 use std::collections::BTreeMap;
 
 use serde::de::IgnoredAny;
@@ -12,6 +11,7 @@ use tela_diagram::Positions;
 use tela_text::{Fingerprint, Source};
 use tela_tosca::project::{Binaries, Choices};
 
+use super::layout_fingerprint::LayoutFingerprint;
 use super::{Ancestry, Canvas, CheckOptions, Contents, Design, IntegrityRecord, NestedView};
 
 /// The version of the format that this release writes.

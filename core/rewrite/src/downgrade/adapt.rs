@@ -1,11 +1,11 @@
 //! Applies the fixes by which a tool can read the exported file.
 
 use std::collections::BTreeSet;
-use tela_text::path;
-use tela_tosca::orchestrator::Limit;
 
 use tela_checks::rules::target;
+use tela_text::path;
 use tela_tosca::diagnostic::FixAction;
+use tela_tosca::orchestrator::Limit;
 use tela_tosca::orchestrator::Orchestrator;
 use tela_yaml::{Path, Value};
 

@@ -1,6 +1,5 @@
 //! The equivalence check: compares what a service means before and after a step of its export.
 
-use crate::type_changes::{changed_type, is_in_inherited_value};
 use tela_text::FileId;
 use tela_tosca::grammar::Version;
 use tela_tosca::orchestrator::MACHINE_REQUIREMENT;
@@ -8,6 +7,8 @@ use tela_tosca::project::Scope;
 use tela_tosca::resolved::{self, DefinitionKind, MeaningChange, ResolveOptions};
 use tela_tosca::topology::SemanticModel;
 use tela_yaml::{Path, Step, Value};
+
+use crate::type_changes::{changed_type, is_in_inherited_value};
 
 /// Compares a 2.0 service with its translation, as if each type of the 2.0 profile had the name of its normative type.
 pub(super) fn changes_by_translation(before: SemanticModel, after: SemanticModel) -> Vec<MeaningChange> {

@@ -19,11 +19,11 @@ mod translate;
 
 use std::collections::BTreeMap;
 use std::collections::BTreeSet;
-use tela_formats::design::Design;
 
 use serde::{Deserialize, Serialize};
 use tela_checks::rules::target;
 use tela_checks::summary;
+use tela_formats::design::Design;
 use tela_text::collections::IndexSet;
 use tela_text::{Region, Severity, Source, path};
 use tela_tosca::diagnostic::Rule;

@@ -3,7 +3,6 @@
 //! Both versions are resolved with each normative type under the name of its successor, so that `tosca.nodes.Compute`
 //! equals `simple:Compute`. The differences that an upgrade makes on purpose are then filtered out.
 
-use crate::type_changes::{changed_type, is_in_inherited_value};
 use tela_tosca::ast::TypeKind;
 use tela_tosca::grammar::Version;
 use tela_tosca::project::{SIMPLE_PROFILE_NAMES, TypeId};
@@ -14,6 +13,7 @@ use tela_yaml::{Path, Step};
 
 use super::service_pair::{ServicePair, SettledTypes};
 use super::types_to_copy::is_unused_relationship_type;
+use crate::type_changes::{changed_type, is_in_inherited_value};
 
 /// A part of a type or an input that an amendment changes on purpose.
 ///

@@ -1,6 +1,5 @@
 //! The set of files that make up a project, with the options that apply to all its services.
 
-use crate::orchestrator::Orchestrator;
 use std::collections::BTreeMap;
 use std::sync::{Arc, LazyLock};
 
@@ -12,6 +11,7 @@ use super::unreadable::UnreadableText;
 use super::{Choices, Excerpt, File, META_PATHS, MetaFile, Settings, builtin};
 use crate::diagnostic::{Diagnostic, Rule};
 use crate::dialect::Dialect;
+use crate::orchestrator::Orchestrator;
 
 /// The paths of files that exist but are not read as text, each with its fingerprint if that is known.
 pub type Binaries = BTreeMap<String, Option<Fingerprint>>;

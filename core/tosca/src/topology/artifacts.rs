@@ -1,14 +1,14 @@
 //! Finds the artifacts of a node, and the files in the project that artifacts and implementations name.
 
-use super::{BoundOperation, Owner};
-use crate::ast::implementation_parts;
 use std::sync::Arc;
 
 use tela_text::path;
 use tela_yaml::{Name, Node};
 
+use super::{BoundOperation, Owner};
 use super::{NodeId, SemanticModel};
 use crate::ast::ArtifactDefinition;
+use crate::ast::implementation_parts;
 use crate::project::File;
 
 impl<'a> SemanticModel<'a> {

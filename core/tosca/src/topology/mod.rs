@@ -224,6 +224,14 @@ impl Topology {
         (0..self.nodes.len()).map(NodeId)
     }
 
+    /// Every node, and then every relationship.
+    pub fn nodes_and_relationships(&self) -> impl Iterator<Item = Owner> {
+        let relationships = self.relationships.iter().map(|relationship| relationship.id);
+        self.node_ids()
+            .map(Owner::Node)
+            .chain(relationships.map(Owner::Relationship))
+    }
+
     /// The name of a node template.
     pub fn name(&self, id: NodeId) -> &Name {
         &self[id].template.name

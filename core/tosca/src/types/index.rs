@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use tela_text::Span;
+use tela_text::collections::HashMap;
 use tela_yaml::Name;
 
 use super::{Property, Schema};
@@ -86,6 +87,14 @@ impl ReferenceIndex {
     /// [`Mention`](crate::topology::Mention).
     pub fn references(&self) -> impl Iterator<Item = &Reference> {
         self.references_in_types.iter().chain(&self.other_references)
+    }
+
+    /// Every definition of a property, an attribute or a parameter, by the span of its name.
+    pub fn properties_by_span(&self) -> HashMap<Span, &Property> {
+        let properties = self.properties.iter();
+        properties
+            .map(|property| (property.name().span(), &**property))
+            .collect()
     }
 
     /// The uses of a definition, which is given by its name where it is defined.

@@ -1,6 +1,5 @@
 //! The section for the named artifacts of a node, and the fields that any artifact definition has.
 
-use super::script_skeleton::script_skeleton;
 use tela_rewrite::edit::{FieldHolder, FieldPlace};
 use tela_text::collections::IndexMap;
 use tela_tosca::ast::{ArtifactDefinition, Call, FunctionKind, TypeKind, implementation_parts};
@@ -11,6 +10,7 @@ use tela_yaml::{Name, Node, Path, Value};
 use super::builder::FormBuilder;
 use super::field::{Control, Field};
 use super::places::{keyname_place, long_notation, map_place};
+use super::script_skeleton::script_skeleton;
 use super::value::named_entries;
 use crate::type_labels::short_name;
 

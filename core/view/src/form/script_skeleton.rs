@@ -3,7 +3,7 @@
 use tela_text::collections::IndexSet;
 use tela_text::path;
 use tela_tosca::ast::implementation_parts;
-use tela_tosca::topology::{Owner, SemanticModel};
+use tela_tosca::topology::SemanticModel;
 use tela_tosca::types::Members;
 use tela_yaml::{Node, Value};
 
@@ -43,12 +43,7 @@ fn variables_of<'a>(model: SemanticModel<'a>, file: &str) -> Variables<'a> {
         }
     }
 
-    let topology = model.topology;
-    let relationships = topology
-        .relationships
-        .iter()
-        .map(|relationship| Owner::Relationship(relationship.id));
-    for owner in topology.node_ids().map(Owner::Node).chain(relationships) {
+    for owner in model.topology.nodes_and_relationships() {
         for operation in model.bound_operations(owner) {
             if model.primary_file(owner, operation).and_then(Node::text) != Some(file) {
                 continue;

@@ -18,13 +18,11 @@ pub(in crate::rules) fn check_owner(model: SemanticModel, owner: Owner, report: 
         let Some((path, Some(playbook))) = model.locate_artifact_file(written) else {
             continue;
         };
-        if !path::is_yaml(&path) {
+        if !path::is_yaml(&path) || playbook.document().root.is_some() {
             continue;
         }
         let mut mistakes = playbook.document().diagnostics.iter();
-        if let Some(mistake) =
-            mistakes.find(|diagnostic| diagnostic.rule == Rule::YamlSyntax && playbook.document().root.is_none())
-        {
+        if let Some(mistake) = mistakes.find(|diagnostic| diagnostic.rule == Rule::YamlSyntax) {
             let line = playbook.region(mistake.span).start.line;
             let message = format!(
                 "`{}` is not YAML: on its line {line}, {}",

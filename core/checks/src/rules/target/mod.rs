@@ -68,13 +68,10 @@ struct TargetChecker<'a> {
 
 impl<'a> TargetChecker<'a> {
     fn new(model: SemanticModel<'a>, target: &'static Orchestrator) -> Self {
-        let properties = model.index.properties.iter();
         Self {
             model,
             target,
-            properties_by_name: properties
-                .map(|property| (property.name().span(), &**property))
-                .collect(),
+            properties_by_name: model.index.properties_by_span(),
             report: Report::new(),
         }
     }

@@ -192,7 +192,7 @@ impl<'a> TargetChecker<'a> {
         if !self.target.has(Limit::DeclaredInputs) {
             return;
         }
-        for owner in self.owners() {
+        for owner in self.model.topology.nodes_and_relationships() {
             let mut reported = HashSet::default();
             for operation in self.model.bound_operations(owner).into_iter().filter(is_in_lifecycle) {
                 for input in self.unset_inputs(owner, operation) {

@@ -27,7 +27,7 @@ impl TargetChecker<'_> {
             }
         }
         if self.target.has(Limit::Playbooks) {
-            for owner in self.owners() {
+            for owner in self.model.topology.nodes_and_relationships() {
                 self.check_playbooks(owner);
             }
         }
@@ -49,15 +49,5 @@ impl TargetChecker<'_> {
                     .push(refusal.help("name a playbook, which can run a script with Ansible's `script` module"));
             }
         }
-    }
-
-    /// Every node, and every relationship between nodes.
-    pub(super) fn owners(&self) -> Vec<Owner> {
-        let topology = self.model.topology;
-        let relationships = topology
-            .relationships
-            .iter()
-            .map(|relationship| Owner::Relationship(relationship.id));
-        topology.node_ids().map(Owner::Node).chain(relationships).collect()
     }
 }

@@ -1,6 +1,5 @@
 //! A service relies on a built-in type that the target lacks, knows by another name, or defines differently.
 
-use super::adaptation;
 use tela_tosca::ast::{NodeTemplate, TypeDefinition};
 use tela_tosca::diagnostic::{Diagnostic, Rule, SuggestedFix, Topic};
 use tela_tosca::orchestrator::{Limit, TypeDifference};
@@ -11,6 +10,7 @@ use tela_tosca::types::NameResolution;
 use tela_yaml::{Name, Value};
 use tela_yaml::{Path, Step};
 
+use super::adaptation;
 use super::{TargetChecker, respelling};
 
 impl TargetChecker<'_> {

@@ -96,13 +96,10 @@ impl<'a> Translator<'a> {
                 named_types.insert(reference.name.span(), id);
             }
         }
-        let properties = model.index.properties.iter();
         Self {
             model,
             named_types,
-            properties: properties
-                .map(|property| (property.name().span(), &**property))
-                .collect(),
+            properties: model.index.properties_by_span(),
             path: Path::default(),
             owner: Owner::Type,
             spellings: IndexMap::default(),

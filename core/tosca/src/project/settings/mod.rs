@@ -2,7 +2,6 @@
 
 mod reader;
 
-use crate::orchestrator::Orchestrator;
 use std::collections::BTreeMap;
 
 use tela_text::{Severity, path};
@@ -10,6 +9,7 @@ use tela_yaml::Name;
 
 use crate::diagnostic::{Diagnostic, Rule};
 use crate::grammar::VERSION_KEYNAME;
+use crate::orchestrator::Orchestrator;
 
 /// What a `tela.yaml` says. A setting with a mistake is left out here, and reported in `diagnostics`.
 #[derive(Debug, Default)]

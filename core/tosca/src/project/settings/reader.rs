@@ -1,11 +1,11 @@
 //! Reads the text of a `tela.yaml`, and reports each mistake in it.
 
-use crate::orchestrator::Orchestrator;
 use tela_text::{FileId, Severity, Span, path};
 use tela_yaml::{Entry, Name, Node};
 
 use super::{RuleLevel, Settings};
 use crate::diagnostic::{Diagnostic, Rule};
+use crate::orchestrator::Orchestrator;
 
 /// The value of the key `tela` that this release reads.
 const FORMAT: u64 = 1;

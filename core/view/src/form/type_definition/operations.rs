@@ -1,14 +1,14 @@
 //! The fields that edit the operations, notifications and inputs of an interface type or of an interface definition.
 
-use crate::form::artifacts::MissingScript;
-use crate::form::interfaces::attributes_at;
 use tela_text::collections::IndexSet;
 use tela_tosca::ast::{Interface, PropertyDefinition, TypeKind};
 use tela_tosca::types::{Members, Properties};
 use tela_yaml::{Name, Node, Path, Value};
 
 use super::TypeFormBuilder;
+use crate::form::artifacts::MissingScript;
 use crate::form::field::{Control, Field};
+use crate::form::interfaces::attributes_at;
 use crate::form::places::map_place;
 
 /// The two maps of an interface whose entries are written like operations.
