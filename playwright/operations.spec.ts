@@ -136,3 +136,24 @@ test("a script is edited in the text pane, under the one history", async ({ tela
   await tela.push("new.py");
   expect(await tela.yaml()).toBe("pass");
 });
+
+test("an operation of a type gets an output, and a new shell script names it", async ({ tela, page }) => {
+  const typed = SERVICE.replace(
+    "restore: restore.sh",
+    "restore: { implementation: restore.sh, inputs: { DAY: { type: string, default: last } } }",
+  );
+  await tela.open({ "store.yaml": typed });
+  await tela.push("Types");
+  await tela.type("Store").click();
+  await tela.settle();
+  await tela.unfold("Care");
+  await tela.unfold("Care restore");
+  await tela.add("Care restore outputs", "COPY");
+  await tela.choose("Care restore outputs COPY", "last_copy");
+  expect(await tela.yaml()).toContain("COPY: [SELF, last_copy]");
+
+  await tela.push("Create restore.sh");
+  const editor = page.getByRole("textbox", { name: "YAML" });
+  await expect(editor).toContainText("{DAY?}");
+  await expect(editor).toContainText("export COPY=''");
+});

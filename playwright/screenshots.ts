@@ -65,4 +65,10 @@ await tela.menu("New", "Wiki in TOSCA 1.3");
 await tela.push("Upgrade to TOSCA 2.0…");
 await take("upgrade");
 
+await tela.press("Escape");
+await tela.menu("New", "Blog that Docker Compose runs");
+await tela.tab("Inspector");
+await tela.select("blog");
+await take("compose");
+
 await browser.close();

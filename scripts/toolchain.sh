@@ -17,19 +17,24 @@ has_wasm_target() {
     has cargo && has rustc && [ -d "$(rustc --print target-libdir --target wasm32-unknown-unknown)" ]
 }
 
+# Sets `conda` to a program that installs from conda-forge, and fails if there is none.
+find_conda() {
+    for conda in micromamba mamba conda; do
+        has "$conda" && return
+    done
+    return 1
+}
+
 # conda-forge comes before rustup because it brings Trunk, Binaryen and Node.js as well, already built.
 need_rust() {
     has_wasm_target && return
-    local conda
-    for conda in micromamba mamba conda; do
-        if has "$conda"; then
-            say "Installing Rust for WebAssembly, Trunk, Binaryen and Node.js with $conda"
-            "$conda" create --yes --quiet --prefix "$tools/conda" --channel conda-forge \
-                rust=1.96.0 rust-std-wasm32-unknown-unknown=1.96.0 trunk binaryen nodejs
-            hash -r
-            return
-        fi
-    done
+    if find_conda; then
+        say "Installing Rust for WebAssembly, Trunk, Binaryen and Node.js with $conda"
+        "$conda" create --yes --quiet --prefix "$tools/conda" --channel conda-forge \
+            rust=1.96.0 rust-std-wasm32-unknown-unknown=1.96.0 trunk binaryen nodejs
+        hash -r
+        return
+    fi
     has rustup || fail "Install rustup or micromamba, then run this again."
     say "Adding the WebAssembly target with rustup"
     rustup target add wasm32-unknown-unknown
@@ -85,6 +90,15 @@ need_xopera() {
     python3 -m venv "$tools/xopera"
     "$tools/xopera/bin/pip" install --quiet PyYAML shtab 'setuptools<80' 'ansible-core<2.16'
     "$tools/xopera/bin/pip" install --quiet --no-deps opera==0.7.0 opera-tosca-parser==0.2.2
+}
+
+# The tests have it read Compose files, for which it needs no Docker engine.
+need_docker_compose() {
+    PATH=$tools/compose/bin:$PATH
+    has docker-compose && return
+    find_conda || fail "Install docker-compose 2 or later, or micromamba, then run this again."
+    say "Installing docker-compose with $conda"
+    "$conda" create --yes --quiet --prefix "$tools/compose" --channel conda-forge docker-compose
 }
 
 need_system_package() {

@@ -30,8 +30,14 @@ pub static BLANKS: [Starter; 2] = [
     },
 ];
 
+pub static BLANK_COMPOSE: Starter = Starter {
+    title: "Docker Compose",
+    name: "Untitled",
+    files: files!("blank-compose": "service.yaml"),
+};
+
 /// A first visit shows the first of these.
-pub static EXAMPLES: [Starter; 5] = [
+pub static EXAMPLES: [Starter; 6] = [
     Starter {
         title: "Web shop in TOSCA 2.0",
         name: "Web shop",
@@ -41,6 +47,11 @@ pub static EXAMPLES: [Starter; 5] = [
         title: "Wiki in TOSCA 1.3",
         name: "Wiki",
         files: files!("wiki-1.3": "wiki.yaml"),
+    },
+    Starter {
+        title: "Blog that Docker Compose runs",
+        name: "Blog",
+        files: files!("compose": "blog.yaml"),
     },
     Starter {
         title: "Abstract node with two implementations",
@@ -94,7 +105,7 @@ mod tests {
 
     #[test]
     fn no_starter_has_a_problem() {
-        for starter in BLANKS.iter().chain(&EXAMPLES) {
+        for starter in BLANKS.iter().chain(&EXAMPLES).chain([&BLANK_COMPOSE]) {
             let project = Project::from(&starter.design());
             for (path, _) in starter.files.iter().filter(|(_, text)| Package::is_tosca(text)) {
                 assert_eq!(project.analyse(path).unwrap().problems(), [], "{path}");

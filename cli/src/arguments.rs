@@ -44,6 +44,8 @@ pub enum Command {
     Diff(Diff),
     /// Print a service in another form
     Export(Export),
+    /// Make a TOSCA 2.0 project of a Docker Compose file
+    Import(Import),
     /// Merge the changes that two sides have made to one file, entry by entry; usable as a git merge driver
     Merge(Merge),
     /// Print the nodes and relationships of a service
@@ -123,6 +125,14 @@ pub struct Export {
 }
 
 #[derive(Debug, Args)]
+pub struct Import {
+    pub compose_file: PathBuf,
+    /// The folder in which to write service.yaml; it is made if it is missing
+    #[arg(short, long, value_name = "FOLDER")]
+    pub output: PathBuf,
+}
+
+#[derive(Debug, Args)]
 pub struct Graph {
     pub path: PathBuf,
     #[arg(long, value_enum, default_value_t)]
@@ -141,6 +151,9 @@ pub struct Pack {
     /// A file or a folder to pack although it would be left out; may be repeated
     #[arg(long, value_name = "PATH")]
     pub include: Vec<PathBuf>,
+    /// Add a copy of each built-in profile that a 2.0 file imports, for processors that lack it
+    #[arg(long)]
+    pub bundle_profiles: bool,
 }
 
 #[derive(Debug, Args)]
@@ -243,6 +256,8 @@ pub enum ExportForm {
     /// One file of Simple Profile 1.3, flattened and written so that the target reads it
     #[value(name = "1.3")]
     SimpleProfile,
+    /// A Docker Compose file, if the nodes have the types of the profile for it
+    Compose,
 }
 
 #[derive(Clone, Copy, Debug, ValueEnum)]

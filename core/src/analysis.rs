@@ -8,10 +8,12 @@ use tela_checks::incremental::{Baseline, CheckedExcerpt};
 use tela_checks::summary;
 use tela_diagram::{ConnectionStart, DataFlow, Graph};
 use tela_rehearsal::{Rehearsal, Scenario};
+use tela_rewrite::compose::{ComposeExport, export_compose};
 use tela_rewrite::diff::{Diff, Revision};
 use tela_rewrite::downgrade::{Downgrade, downgrade};
 use tela_rewrite::edit::{self, Change, Edit, EditError, Slot, Subject};
 use tela_rewrite::flatten::{self, FlattenError, Flattened};
+use tela_rewrite::upgrade::Remark;
 use tela_text::{Cursor, Region, Severity};
 use tela_tosca::diagnostic::Diagnostic;
 use tela_tosca::project::{EntryRole, MissingImport, ProjectFiles, Settings};
@@ -257,6 +259,11 @@ impl Analysis {
     /// The service as one file of Simple Profile 1.3 that its target can read, with what 1.3 cannot say.
     pub fn downgrade(&self) -> Result<Downgrade, FlattenError> {
         downgrade(&self.service)
+    }
+
+    /// The service as a Docker Compose file. The error names each node that Compose cannot express.
+    pub fn export_compose(&self) -> Result<ComposeExport, Vec<Remark>> {
+        export_compose(self.service.model())
     }
 
     /// What the service means, with all that it inherits and with each path followed.

@@ -54,7 +54,7 @@ pub use tela_rewrite::edit::{
 };
 pub use tela_rewrite::flatten::{FlattenError, Flattened};
 pub use tela_rewrite::upgrade::{Remark, Upgrade};
-pub use tela_rewrite::{diff, merge};
+pub use tela_rewrite::{compose, diff, merge};
 pub use tela_text::{
     Conflict, ConflictResolution, ConflictSide, Cursor, DecodeError, FileEdit, Fingerprint, Position, Region, Severity,
     Source, TextEdit,

@@ -12,6 +12,8 @@ pub enum ExportScope {
     /// A zip of all the files.
     Files,
     Csar,
+    /// A CSAR that also has the built-in profiles that its files import.
+    CsarWithProfiles,
     /// A CSAR of the files that a link would share, including the binaries that a link cannot hold.
     Shared(SharingExtras),
 }
@@ -28,13 +30,21 @@ pub struct Archive {
 
 impl ExportScope {
     pub(crate) fn export(self, design: Design, blobs: &Blobs, store: &dyn BlobStore) -> Result<Archive, String> {
+        let bundles_profiles = matches!(self, Self::CsarWithProfiles);
         let (design, kind) = match self {
             Self::Files => (design, ExportKind::Files),
-            Self::Csar => (design, ExportKind::Csar),
+            Self::Csar | Self::CsarWithProfiles => (design, ExportKind::Csar),
             // The shared design has trial values only if the user has asked for them.
             Self::Shared(extras) => (design.shared_part(&extras), ExportKind::CsarWithTrialValues),
         };
-        let exported = design.export(kind, |fingerprint| Some(blobs.get(fingerprint)?.0.clone()));
+        let mut exported = design.export(kind, |fingerprint| Some(blobs.get(fingerprint)?.0.clone()));
+        if bundles_profiles {
+            let added = exported.package.bundle_built_in_profiles();
+            exported.notes.push(match added.as_slice() {
+                [] => "it needs no built-in profile".to_owned(),
+                paths => format!("it also has `{}`", paths.join("` and `")),
+            });
+        }
         let zip = exported
             .package
             .into_zip(store)

@@ -10,6 +10,7 @@
 pub mod browser;
 mod client;
 mod comparison;
+mod compose_upload;
 mod export;
 mod file_operation;
 mod first_visit;

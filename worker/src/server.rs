@@ -138,6 +138,7 @@ fn dispatch(
         }),
         AnyRequest::Flatten(request) => reply(id, request, |_| Ok(session.analysis()?.flatten_standalone())),
         AnyRequest::Downgrade(request) => reply(id, request, |_| Ok(session.analysis()?.downgrade())),
+        AnyRequest::ExportCompose(request) => reply(id, request, |_| Ok(session.analysis()?.export_compose())),
         AnyRequest::Resolve(request) => reply(id, request, |_| Ok(session.analysis()?.resolve().to_json())),
         AnyRequest::Rehearse(request) => reply(id, request, |request| {
             session.rehearse(&request.scenario, request.baseline)

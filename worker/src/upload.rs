@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use tela_core::{BlobStore, Design, Fingerprint, Package, PickedFiles, Project, Source};
 
+use crate::compose_upload;
 use crate::protocol::FileContent;
 use crate::raw_files::{Blobs, RawFiles, decoding_errors, extract_blobs};
 
@@ -47,6 +48,8 @@ pub struct UnpackedUpload {
 #[derive(Debug, Serialize, Deserialize)]
 pub enum UploadContent {
     NewDesign(Box<Design>),
+    /// A design that was made from a Compose file. It has none of the uploaded files.
+    FromCompose(Box<Design>),
     /// Files for the open design, by the paths that they get in it.
     Files {
         texts: BTreeMap<String, Source>,
@@ -80,7 +83,9 @@ impl Upload {
         };
         let is_new_project =
             purpose == UploadPurpose::NewProject || (purpose == UploadPurpose::SupplyOrOpen && texts.is_empty());
-        let content = if is_new_project {
+        let content = if is_new_project && let Some(design) = compose_upload::import(&package, &mut warnings)? {
+            UploadContent::FromCompose(Box::new(design))
+        } else if is_new_project {
             let Some(design) = new_design(&mut package, archive_name.as_deref(), &mut warnings) else {
                 let first_warning = warnings.into_iter().next();
                 return Err(first_warning.unwrap_or_else(|| "there is no YAML file among these".to_owned()));
@@ -96,7 +101,7 @@ impl Upload {
         };
 
         let binaries = match &content {
-            UploadContent::NewDesign(design) => &design.contents.binaries,
+            UploadContent::NewDesign(design) | UploadContent::FromCompose(design) => &design.contents.binaries,
             UploadContent::Files { binaries, .. } => binaries,
         };
         Ok(UnpackedUpload {

@@ -126,7 +126,9 @@ actions! {
     SwapCompared: "Swap older and newer", LuArrowUpDown, [];
     Download: "Download this file", LuDownload, [key("S").command().everywhere()];
     ExportForDeployment: "Export as TOSCA 1.3…", LuRocket, [];
+    ExportCompose: "Export as Docker Compose…", LuContainer, [];
     DownloadCsar: "Download as a CSAR", LuPackage, [];
+    DownloadCsarWithProfiles: "Download with the built-in profile", LuPackagePlus, [];
     DownloadAll: "Download all files as they are", LuFolderDown, [];
     DownloadForWinery: "Download this file with positions for Winery", LuLocateFixed, [];
     Save: "Save", LuSave, [key("S").command().shift().everywhere()];

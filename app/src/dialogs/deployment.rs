@@ -2,14 +2,13 @@
 
 use std::sync::Arc;
 
-use icondata_lu as lucide;
 use leptos::prelude::*;
 use tela_core::{Downgrade, Orchestrator};
 
 use super::sheet::Sheet;
 use crate::services::deployment_exporter::{DeploymentExporter, INPUTS_FILE};
 use crate::stores::popups::DeploymentPreview;
-use crate::widgets::{Glyph, remarks};
+use crate::widgets::{remarks, verdict};
 
 #[component]
 pub fn DeploymentDialog(
@@ -24,7 +23,7 @@ pub fn DeploymentDialog(
         inputs_file,
         ..
     } = preview.export.clone();
-    let (is_fine, verdict) = verdict(&preview);
+    let (is_fine, sentence) = judge(&preview);
     let has_inputs = inputs_file.is_some();
 
     let csar = format!("{}.csar", preview.design.name);
@@ -40,10 +39,7 @@ pub fn DeploymentDialog(
     let preview = StoredValue::new(preview);
     view! {
         <Sheet title="Export as TOSCA 1.3" on_close>
-            <p class="rewrite-verdict" class:differs=!is_fine>
-                <Glyph icon=if is_fine { lucide::LuCircleCheck } else { lucide::LuTriangleAlert } />
-                {verdict}
-            </p>
+            {verdict(is_fine, sentence)}
             {remarks("change", "of meaning", meaning_changes)}
             {remarks("error", "in the result", errors)}
             {remarks("note", "for the tools", notes)}
@@ -64,7 +60,7 @@ pub fn DeploymentDialog(
 }
 
 /// Whether the export can be used as it is, and a sentence that says so.
-fn verdict(preview: &DeploymentPreview) -> (bool, String) {
+fn judge(preview: &DeploymentPreview) -> (bool, String) {
     let export = &preview.export;
     if !export.meaning_changes.is_empty() {
         return (false, "As 1.3, this service does not mean the same.".to_owned());

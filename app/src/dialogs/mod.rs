@@ -1,5 +1,6 @@
 //! The modal dialogs. `shell/popups.rs` draws the one that is open, and gives it the stores and services that it uses.
 
+mod compose;
 mod confirm_edit;
 mod deployment;
 mod folder_sync;
@@ -16,6 +17,7 @@ mod sheet;
 mod upgrade;
 mod versions;
 
+pub use compose::ComposeDialog;
 pub use confirm_edit::{ChangedMeaningDialog, SharedValueDialog};
 pub use deployment::DeploymentDialog;
 pub use folder_sync::{FolderConflictsDialog, FolderRemovalsDialog};

@@ -1,24 +1,17 @@
-//! Starts an empty project in the version of TOSCA that its target reads.
+//! Starts an empty project in the version of TOSCA, and with the profile, that suits the tool which will run it.
 
 use leptos::prelude::*;
 use tela_core::Orchestrator;
 
 use super::sheet::Sheet;
 use crate::services::projects::Projects;
+use crate::starters::BLANK_COMPOSE;
 
 #[component]
 pub fn NewProjectDialog(projects: &'static Projects, on_close: Callback<()>) -> impl IntoView {
-    let choice = move |target: Option<&'static Orchestrator>| {
-        let (label, version, summary) = match target {
-            Some(tool) => (tool.label, "TOSCA 1.3", tool.summary),
-            None => (
-                "I do not know yet",
-                "TOSCA 2.0",
-                "You can export it as 1.3 later, for either of these tools.",
-            ),
-        };
+    let choice = move |label: &'static str, version: &'static str, summary: &'static str, open: Box<dyn Fn()>| {
         let start = move |_| {
-            projects.open_blank(target);
+            open();
             on_close.run(());
         };
         view! {
@@ -29,10 +22,31 @@ pub fn NewProjectDialog(projects: &'static Projects, on_close: Callback<()>) -> 
             </button>
         }
     };
-    let targets = Orchestrator::all().map(Some).chain([None]);
+    let for_target = move |tool: &'static Orchestrator| {
+        choice(
+            tool.label,
+            "TOSCA 1.3",
+            tool.summary,
+            Box::new(move || projects.open_blank(Some(tool))),
+        )
+    };
     view! {
         <Sheet title="Where will this run?" on_close>
-            <div class="targets">{targets.map(choice).collect_view()}</div>
+            <div class="targets">
+                {choice(
+                    BLANK_COMPOSE.title,
+                    "TOSCA 2.0",
+                    "Runs containers on one machine. The design is exported as a Compose file.",
+                    Box::new(move || projects.open_starter(&BLANK_COMPOSE)),
+                )}
+                {Orchestrator::all().map(for_target).collect_view()}
+                {choice(
+                    "I do not know yet",
+                    "TOSCA 2.0",
+                    "You can export it as 1.3 later, for xOpera or tosca-parser.",
+                    Box::new(move || projects.open_blank(None)),
+                )}
+            </div>
         </Sheet>
     }
 }

@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use icondata_lu as lucide;
 use leptos::prelude::*;
 use tela_core::Upgrade;
 use tela_worker::{DiffLine, UpgradePreview};
@@ -10,8 +9,7 @@ use tela_worker::{DiffLine, UpgradePreview};
 use super::sheet::{Answers, Sheet};
 use crate::services::upgrader::Upgrader;
 use crate::stores::document::Revision;
-use crate::widgets::remarks;
-use crate::widgets::{Glyph, Options, select};
+use crate::widgets::{Options, remarks, select, verdict};
 use crate::wording::counted;
 
 #[component]
@@ -77,7 +75,7 @@ fn summary(upgrade: &Upgrade) -> impl IntoView + use<> {
         count => counted(count, "error"),
     };
     let keeps_meaning = upgrade.keeps_meaning();
-    let verdict = if !upgrade.meaning_changes.is_empty() {
+    let sentence = if !upgrade.meaning_changes.is_empty() {
         "As 2.0, this project would not mean the same."
     } else if keeps_meaning {
         "Each service was compared before and after, and means the same."
@@ -86,10 +84,7 @@ fn summary(upgrade: &Upgrade) -> impl IntoView + use<> {
     };
     view! {
         <p>{format!("This rewrites {files}, with comments and positions kept. The result has {errors}.")}</p>
-        <p class="rewrite-verdict" class:differs=!keeps_meaning>
-            <Glyph icon=if keeps_meaning { lucide::LuCircleCheck } else { lucide::LuTriangleAlert } />
-            {verdict}
-        </p>
+        {verdict(keeps_meaning, sentence.to_owned())}
     }
 }
 

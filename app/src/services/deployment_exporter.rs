@@ -1,8 +1,9 @@
-//! Exports the open service as TOSCA 1.3, for the tools that deploy it.
+//! Exports the open service for the tools that deploy it: as TOSCA 1.3, or as a Docker Compose file.
 
 use std::sync::Arc;
 
 use futures::FutureExt;
+use tela_core::compose::COMPOSE_FILE_NAME;
 use tela_worker::request;
 
 use super::analyser::Analyser;
@@ -50,6 +51,26 @@ impl DeploymentExporter {
             Ok(())
         };
         self.analyser.when_settled(self.jobs.reporting(show.boxed_local()));
+    }
+
+    /// Opens the dialog that shows the Compose file.
+    pub fn preview_compose(&'static self) {
+        focus::commit_text_box();
+        let show = async move {
+            let export = self.worker.ask(request::ExportCompose).await?;
+            self.popups.open(Popup::Compose(Arc::new(export)));
+            Ok(())
+        };
+        self.analyser.when_settled(self.jobs.reporting(show.boxed_local()));
+    }
+
+    pub fn download_compose(&self, text: &str) {
+        blob::download(COMPOSE_FILE_NAME, blob::from_bytes(text.as_bytes()));
+    }
+
+    pub fn copy_compose(&'static self, text: String) {
+        self.jobs
+            .push(async move { self.exporter.copy(&text, "the Compose file").await });
     }
 
     pub fn download_yaml(&self, preview: &DeploymentPreview) {

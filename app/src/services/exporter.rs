@@ -95,6 +95,11 @@ impl Exporter {
         self.jobs.try_push(self.download_whole_project(ExportScope::Csar));
     }
 
+    pub fn download_csar_with_profiles(&'static self) {
+        self.jobs
+            .try_push(self.download_whole_project(ExportScope::CsarWithProfiles));
+    }
+
     /// Downloads a CSAR of a design that was made from the open one, and so is no backup of it.
     pub fn download_derived_csar(&'static self, design: Design) {
         self.jobs.try_push(self.download_archive(design, ExportScope::Csar));
@@ -190,14 +195,18 @@ impl Exporter {
     }
 
     pub fn copy_yaml(&'static self) {
-        self.jobs.push(async move {
-            if clipboard::write(self.document.source().text()).await {
-                self.notices.info("Copied the YAML.");
-            } else {
-                self.notices
-                    .error("The browser did not allow copying. Download the file instead.");
-            }
-        });
+        self.jobs
+            .push(async move { self.copy(self.document.source().text(), "the YAML").await });
+    }
+
+    /// Puts a text on the clipboard. `noun` says in the notice what it is.
+    pub(super) async fn copy(&self, text: &str, noun: &str) {
+        if clipboard::write(text).await {
+            self.notices.info(format!("Copied {noun}."));
+        } else {
+            self.notices
+                .error("The browser did not allow copying. Download the file instead.");
+        }
     }
 }
 

@@ -27,8 +27,9 @@ const FETCHED_FOLDER: &str = "fetched/";
 /// Where an upload has gone.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Imported {
+    /// Its files are those of a new project.
     AsNewProject,
-    /// Into the open project, if anywhere.
+    /// Into the open project, into a project that was converted from it, or nowhere.
     Otherwise,
 }
 
@@ -58,6 +59,12 @@ impl Importer {
                 self.unsent_files.report();
                 self.service_list.show_if_collection().await;
                 Imported::AsNewProject
+            }
+            UploadContent::FromCompose(design) => {
+                self.projects.create(*design);
+                self.notices
+                    .info("Imported from Docker Compose. Export gives a Compose file again.");
+                Imported::Otherwise
             }
             UploadContent::Files { texts, mut binaries } => {
                 binaries.retain(|path, fingerprint| {

@@ -258,8 +258,10 @@ fn command(action: Action) -> Command {
         // Exporting.
         Action::Save => always(|app| app.folder_sync.save(SyncDecisions::default())),
         Action::Download => always(|app| app.exporter.download_shown_file()),
+        Action::ExportCompose => when(has_nodes, |app| app.deployment_exporter.preview_compose()),
         Action::ExportForDeployment => when(has_nodes, |app| app.deployment_exporter.preview()),
         Action::DownloadCsar => always(|app| app.exporter.download_csar()),
+        Action::DownloadCsarWithProfiles => always(|app| app.exporter.download_csar_with_profiles()),
         Action::DownloadAll => always(|app| app.exporter.download_all()),
         Action::DownloadForWinery => when(has_nodes, |app| app.exporter.download_with_positions()),
         Action::DownloadResolved => when(has_nodes, |app| app.exporter.download_resolved()),

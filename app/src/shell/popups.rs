@@ -5,11 +5,10 @@ use leptos::prelude::*;
 use super::app::App;
 use crate::actions::Actions;
 use crate::dialogs::{
-    self, ChangedMeaningDialog, FolderConflictsDialog, FolderRemovalsDialog, KeysDialog, LeftOutDialog, ProfilesDialog,
-    ProjectsDialog, PromptDialog, ReplaceFilesDialog, ServicesDialog, ShareDialog, SharedValueDialog, UpgradeDialog,
-    VersionsDialog,
+    self, ChangedMeaningDialog, ComposeDialog, DeploymentDialog, FolderConflictsDialog, FolderRemovalsDialog,
+    KeysDialog, LeftOutDialog, NewProjectDialog, ProfilesDialog, ProjectsDialog, PromptDialog, ReplaceFilesDialog,
+    ServicesDialog, ShareDialog, SharedValueDialog, UpgradeDialog, VersionsDialog,
 };
-use crate::dialogs::{DeploymentDialog, NewProjectDialog};
 use crate::stores::popups::Popup;
 use crate::widgets::{Menu, Picker};
 
@@ -58,6 +57,9 @@ fn popup_view(app: &'static App, popup: Popup, on_close: Callback<()>) -> AnyVie
         }
         Popup::Deployment(preview) => {
             view! { <DeploymentDialog preview exporter=app.deployment_exporter on_close /> }.into_any()
+        }
+        Popup::Compose(export) => {
+            view! { <ComposeDialog export exporter=app.deployment_exporter on_close /> }.into_any()
         }
         Popup::NewProject => view! { <NewProjectDialog projects on_close /> }.into_any(),
         Popup::Services => {

@@ -4,6 +4,7 @@ use js_sys::WebAssembly::RuntimeError;
 use leptos::ev;
 use leptos::prelude::*;
 use tela_core::Package;
+use tela_core::compose::{COMPOSE_FILE_NAME, opens_services};
 use wasm_bindgen::JsCast;
 use web_sys::{ClipboardEvent, DataTransfer, DragEvent};
 
@@ -64,7 +65,8 @@ fn is_for_design(app: &App, event: &ClipboardEvent) -> bool {
     !app.popups.is_open() && page::closest(event, "input, textarea, .code").is_none()
 }
 
-/// Pasted files are treated like dropped ones. A whole TOSCA file becomes a project, and other YAML is added as nodes.
+/// Pasted files are treated like dropped ones. A whole TOSCA or Compose file becomes a project, and other YAML is
+/// added as nodes.
 fn on_paste(app: &'static App, event: &ClipboardEvent) {
     let Some(transfer) = event
         .clipboard_data()
@@ -76,12 +78,13 @@ fn on_paste(app: &'static App, event: &ClipboardEvent) {
         return open_files(app, &transfer);
     }
     let text = transfer.get_data("text/plain").unwrap_or_default();
-    if Package::is_tosca(&text) {
-        app.uploads
-            .open_as_project(vec![("pasted.yaml".to_owned(), text.into_bytes().into())]);
-    } else {
-        app.clipboard.paste(text, None);
-    }
+    let name = match &text {
+        text if Package::is_tosca(text) => "pasted.yaml",
+        text if opens_services(text) => COMPOSE_FILE_NAME,
+        _ => return app.clipboard.paste(text, None),
+    };
+    app.uploads
+        .open_as_project(vec![(name.to_owned(), text.into_bytes().into())]);
 }
 
 fn listen_to_drops(app: &'static App, is_dragging_files: RwSignal<bool>) {

@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use leptos::prelude::*;
+use tela_core::compose::ComposeExport;
 use tela_core::diagram::Point;
-use tela_core::{Blob, Design, LeftOut, PossibleDestinations, SharedLink};
-use tela_core::{Downgrade, Orchestrator};
+use tela_core::{Blob, Design, Downgrade, LeftOut, Orchestrator, PossibleDestinations, Remark, SharedLink};
 use tela_worker::{SyncDecisions, UpgradePreview};
 
 use super::document::Revision;
@@ -44,6 +44,8 @@ pub enum Popup {
     /// Asks which files of the project some added files replace.
     ReplaceFiles(Arc<AmbiguousUpload>),
     Deployment(Arc<DeploymentPreview>),
+    /// Shows a Compose file, or the nodes that Compose cannot express.
+    Compose(Arc<Result<ComposeExport, Vec<Remark>>>),
     NewProject,
     Services,
     Projects,

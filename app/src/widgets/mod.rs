@@ -22,7 +22,7 @@ pub use keyed::keyed;
 pub use meaning_changes::MeaningChanges;
 pub use menu::Menu;
 pub use picker::Picker;
-pub use remarks::remarks;
+pub use remarks::{remarks, verdict};
 pub use search::{SearchBox, match_rank};
 pub use select::{Options, select};
 pub use splitter::{Edge, Splitter};

@@ -4,13 +4,14 @@ use std::io::Write;
 use std::path::Path;
 
 use anyhow::{Context, Result, bail};
-use tela_core::{ArchiveFormat, Downgrade, Package, Remark};
+use tela_core::{ArchiveFormat, Downgrade, Package};
 
 use super::candidate_files::CandidateFiles;
-use super::outcome::{Outcome, report_errors};
+use super::flatten::hint;
+use super::outcome::{Outcome, report_errors, report_failures, with_place};
 use crate::arguments::{Export, ExportForm};
 use crate::input::{Input, Options, Service};
-use crate::paths::{display, project_path};
+use crate::paths::project_path;
 use crate::{disk, messages};
 
 pub(super) fn run(arguments: &Export, options: Options) -> Result<Outcome> {
@@ -33,6 +34,13 @@ pub(super) fn run(arguments: &Export, options: Options) -> Result<Outcome> {
             input.add_implementations(&mut service, &arguments.implementations)?;
             export_as_1_3(arguments, &input, &service)
         }
+        ExportForm::Compose => match service.analysis.export_compose() {
+            Ok(export) => {
+                write(&service, arguments.output.as_deref(), export.text.into_bytes())?;
+                Ok(report_failures(&export.left_out).max(report_errors(&service.analysis)))
+            }
+            Err(refusals) => Ok(report_failures(&refusals)),
+        },
     }
 }
 
@@ -46,12 +54,7 @@ fn export_as_1_3(arguments: &Export, input: &Input, service: &Service) -> Result
     let export = match service.analysis.downgrade() {
         Ok(export) => export,
         Err(error) => {
-            let hint = if error.needs_choice {
-                " Choose with `--choose NODE=FILE`."
-            } else {
-                ""
-            };
-            messages::error(format_args!("{error}.{hint}"));
+            messages::error(format_args!("{error}.{}", hint(&error, &arguments.implementations)));
             return Ok(Outcome::InputHasErrors);
         }
     };
@@ -71,12 +74,9 @@ fn export_as_1_3(arguments: &Export, input: &Input, service: &Service) -> Result
     }
 
     for remark in &export.remarks {
-        messages::note(with_place(remark));
+        messages::note(with_place(&remark.region, &remark.message));
     }
-    let failures = [&export.meaning_changes[..], &export.errors].concat();
-    for failure in &failures {
-        messages::error(with_place(failure));
-    }
+    let outcome = report_failures(&[&export.meaning_changes[..], &export.errors].concat());
     if let Some((target, output)) = service.analysis.project().target(&service.entry).zip(output) {
         let inputs = arguments.write_inputs.as_deref().map(Path::to_string_lossy);
         messages::note(format_args!(
@@ -85,7 +85,7 @@ fn export_as_1_3(arguments: &Export, input: &Input, service: &Service) -> Result
             target.command(&output, inputs.as_deref())
         ));
     }
-    Ok(Outcome::errors_if(!failures.is_empty()))
+    Ok(outcome)
 }
 
 /// A CSAR of the exported service with its scripts and other artifacts.
@@ -131,13 +131,4 @@ fn write(service: &Service, output: Option<&Path>, content: Vec<u8>) -> Result<(
         }
     }
     disk::write_file(&project_path(output)?, content)
-}
-
-fn with_place(Remark { region, message }: &Remark) -> String {
-    format!(
-        "{}:{}:{}: {message}",
-        display(&region.file),
-        region.start.line,
-        region.start.column
-    )
 }

@@ -6,8 +6,8 @@ use std::io::Write;
 use anyhow::{Result, bail};
 use tela_core::{FlattenError, Flattened, Project};
 
-use super::outcome::{Outcome, print_errors, report_errors};
-use crate::arguments::Flatten;
+use super::outcome::{Outcome, print_errors, report_errors, with_place};
+use crate::arguments::{Flatten, Implementations};
 use crate::input::{Input, Options, Service};
 use crate::messages;
 use crate::paths::display;
@@ -25,7 +25,7 @@ pub(super) fn run(arguments: &Flatten, options: Options) -> Result<Outcome> {
         Ok(flat) => flat,
         Err(error) => {
             report_errors(&service.analysis);
-            messages::error(format_args!("{error}.{}", hint(&error, arguments)));
+            messages::error(format_args!("{error}.{}", hint(&error, &arguments.implementations)));
             return Ok(Outcome::InputHasErrors);
         }
     };
@@ -48,10 +48,10 @@ pub(super) fn run(arguments: &Flatten, options: Options) -> Result<Outcome> {
 }
 
 /// A sentence on the flag that would help, with a space before it. It is empty if no flag would.
-fn hint(error: &FlattenError, arguments: &Flatten) -> &'static str {
+pub(super) fn hint(error: &FlattenError, implementations: &Implementations) -> &'static str {
     if error.needs_choice {
         " Choose with `--choose NODE=FILE`."
-    } else if error.node.is_some() && arguments.implementations.with.is_empty() {
+    } else if error.node.is_some() && implementations.with.is_empty() {
         " Say where implementations are with `--with PATH`."
     } else {
         ""
@@ -61,10 +61,7 @@ fn hint(error: &FlattenError, arguments: &Flatten) -> &'static str {
 fn report_meaning_changes(flat: &Flattened) -> Outcome {
     for change in &flat.meaning_changes {
         match &change.region {
-            Some(region) => {
-                let (file, start) = (display(&region.file), &region.start);
-                messages::error(format_args!("{file}:{}:{}: {change}", start.line, start.column));
-            }
+            Some(region) => messages::error(with_place(region, change)),
             None => messages::error(change),
         }
     }

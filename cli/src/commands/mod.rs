@@ -7,6 +7,7 @@ mod export;
 mod fix;
 mod flatten;
 mod graph;
+mod import;
 mod link;
 mod merge;
 mod outcome;
@@ -42,6 +43,7 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
         Command::Fix(arguments) => fix::run(arguments, options),
         Command::Flatten(arguments) => flatten::run(arguments, options),
         Command::Graph(arguments) => graph::run(arguments, options),
+        Command::Import(arguments) => import::run(arguments),
         Command::Link(arguments) => link::run(arguments, options),
         Command::Merge(arguments) => merge::run(arguments),
         Command::Pack(arguments) => pack::run(arguments, options),

@@ -1,8 +1,10 @@
 //! How a command ends, and the errors of the input that it prints beside its result.
 
 use tela_core::view::Problem;
-use tela_core::{Analysis, DistinctProblems, ProjectFiles, Severity};
+use tela_core::{Analysis, DistinctProblems, ProjectFiles, Region, Remark, Severity};
 
+use crate::messages;
+use crate::paths::display;
 use crate::report::print_excerpt;
 
 /// How a command that could run has ended. The worse outcome is the greater, so `max` combines two.
@@ -39,4 +41,21 @@ pub(super) fn print_errors(project: &ProjectFiles, problems: &[Problem]) -> Outc
         }
     }
     outcome
+}
+
+/// Prints each remark of a rewrite as an error, with its place.
+pub(super) fn report_failures(failures: &[Remark]) -> Outcome {
+    for failure in failures {
+        messages::error(with_place(&failure.region, &failure.message));
+    }
+    Outcome::errors_if(!failures.is_empty())
+}
+
+pub(super) fn with_place(region: &Region, message: impl std::fmt::Display) -> String {
+    format!(
+        "{}:{}:{}: {message}",
+        display(&region.file),
+        region.start.line,
+        region.start.column
+    )
 }

@@ -35,6 +35,11 @@ pub(super) fn run(arguments: &Pack, options: Options) -> Result<Outcome> {
         let layout_file = display(&paths::join(&root, &layout_file));
         messages::note(format_args!("left out the trial values in {layout_file}"));
     }
+    if arguments.bundle_profiles {
+        for path in package.bundle_built_in_profiles() {
+            messages::note(format_args!("added {path}"));
+        }
+    }
     for note in package.renew_checksums() {
         messages::note(format_args!("in the archive, {note}"));
     }

@@ -203,3 +203,39 @@ fn an_export_overwrites_neither_its_source_nor_a_file_of_inputs() {
     );
     assert!(!fs::exists(folder.path("out.yaml")).unwrap());
 }
+
+#[test]
+fn a_2_0_archive_can_have_the_profile_that_it_imports() {
+    for (name, profile) in [("shop-2.0", "org.oasis-open.simple"), ("compose", "tela.compose")] {
+        let folder = starter(name);
+        folder.tela("pack project -o out.csar --bundle-profiles").succeeds();
+        folder.run("python3", &["-m", "zipfile", "--extract", "out.csar", "out"]);
+        let bundled = folder.run("sh", &["-c", "cat out/profiles/*.yaml"]).join("\n");
+        assert_contains(&bundled, &[&format!("profile: {profile}:"), "node_types:"]);
+        folder.tela("check out").succeeds();
+        assert!(
+            !folder
+                .tela("pack out -o again.csar --bundle-profiles")
+                .succeeds()
+                .contains("added")
+        );
+    }
+}
+
+#[test]
+fn an_exported_archive_has_the_binary_artifacts() {
+    let service = "tosca_definitions_version: tosca_2_0
+imports: [profile: 'org.oasis-open.simple:2.0']
+service_template:
+  node_templates:
+    vm: { type: Compute, artifacts: { disk: { type: File, file: images/disk.img } } }
+";
+    let folder = ScratchFolder::new(&[("project/service.yaml", service)]);
+    folder.write("project/images/disk.img", [0, 159, 146, 150]);
+    folder.tela("export project --to 1.3 -o out.csar").succeeds();
+    folder.run("python3", &["-m", "zipfile", "--extract", "out.csar", "out"]);
+    assert_eq!(
+        fs::read(folder.path("out/images/disk.img")).unwrap(),
+        [0, 159, 146, 150]
+    );
+}

@@ -7,6 +7,7 @@
 
 mod checking;
 mod comparing;
+mod compose;
 #[cfg(unix)]
 mod deploying;
 mod examples;

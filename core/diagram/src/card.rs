@@ -40,8 +40,9 @@ pub struct Card {
     pub rect: Rect,
     /// The name, shortened to fit.
     pub title: String,
-    /// The name of the node's type, shortened to fit.
-    pub(crate) subtitle: String,
+    /// The details of the node, or else the name of its type, shortened to fit.
+    pub(crate) subtitles: Vec<String>,
+    pub(crate) logo: Option<String>,
     /// The broad kind of node, which gives its icon and its colour.
     pub family: NodeFamily,
     pub(crate) capabilities: Vec<CapabilityDot>,
@@ -105,8 +106,9 @@ impl Card {
     /// The width that a node's icon, title and subtitle need.
     pub(crate) fn heading_width(node: &GraphNode) -> f64 {
         let title = shortened_width(&node.name, MAX_TITLE_LENGTH, |text| text_width(text, 13.5));
-        let subtitle = shortened_width(&node.type_label, MAX_SUBTITLE_LENGTH, |text| text_width(text, 11.0));
-        title.max(subtitle) + WIDTH_AROUND_TEXT
+        let subtitles = subtitles(node).iter();
+        let widths = subtitles.map(|line| shortened_width(line, MAX_SUBTITLE_LENGTH, |text| text_width(text, 11.0)));
+        widths.fold(title, f64::max) + WIDTH_AROUND_TEXT
     }
 
     /// The top part of a card's rectangle, which has the title. The cards that are nested in it are below that.
@@ -140,7 +142,11 @@ impl Card {
             name: node.name.clone(),
             rect,
             title: shortened(&node.name, MAX_TITLE_LENGTH),
-            subtitle: shortened(&node.type_label, MAX_SUBTITLE_LENGTH),
+            subtitles: subtitles(node)
+                .iter()
+                .map(|line| shortened(line, MAX_SUBTITLE_LENGTH))
+                .collect(),
+            logo: node.logo.clone(),
             family: node.family,
             capabilities: node.capabilities.iter().map(unplaced_dot).collect(),
             requirements: mandatory
@@ -286,6 +292,13 @@ impl RequirementRow {
             row.width = wider + REQUIREMENT_GAP;
         }
         row
+    }
+}
+
+fn subtitles(node: &GraphNode) -> &[String] {
+    match node.details.as_slice() {
+        [] => std::slice::from_ref(&node.type_label),
+        details => details,
     }
 }
 

@@ -227,7 +227,7 @@ impl<'s> Simulation<'s> {
             return Some(Decision::new(Outcome::Failed, reason).caused_by(vec![next]));
         }
 
-        let blockers = self.select(node.waits_for.iter().copied(), |decision| decision.blocks_others);
+        let blockers = self.select(node.needs.iter().copied(), |decision| decision.blocks_others);
         if blockers.is_empty() {
             return None;
         }

@@ -12,6 +12,7 @@
 //! | [`flatten`] | Replaces each abstract node by the nodes of its implementation. |
 //! | [`upgrade`] | Converts files from Simple Profile 1.x to TOSCA 2.0. |
 //! | [`downgrade`] | Exports a service as one file of Simple Profile 1.3, for the tools that deploy it. |
+//! | [`compose`] | Imports a Docker Compose file as a service, and exports a service as one. |
 //! | [`diff`] | Lists what differs between two versions of a project. |
 //! | [`merge`] | Merges two versions of a file or a project that have a common base. |
 //! | `renames` (private) | Infers which definitions and files were renamed between two versions. |
@@ -21,13 +22,15 @@
 //!
 //! # The equivalence check
 //!
-//! A rename, a safe fix, an extraction, flattening, upgrading and its reverse all promise to keep the meaning of a service. Each of
-//! them checks its own result: it [resolves](tela_tosca::resolved) the service before and after the rewrite, and
-//! compares the two resolved services, in which notation and TOSCA version no longer show. A rename or a safe fix that
-//! fails the check is refused. The larger rewrites return the differences with their result, for the user to judge.
+//! A rename, a safe fix, an extraction, flattening, upgrading and its reverse all promise to keep the meaning of a
+//! service. Each of them checks its own result: it [resolves](tela_tosca::resolved) the service before and after the
+//! rewrite, and compares the two resolved services, in which notation and TOSCA version no longer show. A rename or a
+//! safe fix that fails the check is refused. The larger rewrites return the differences with their result, for the user
+//! to judge.
 
 #![warn(missing_docs)]
 
+pub mod compose;
 pub mod diff;
 pub mod downgrade;
 pub mod edit;

@@ -8,6 +8,7 @@
 mod assistance;
 mod clipboard;
 mod comparing;
+mod compose;
 mod data_flow;
 mod diagrams;
 mod dialects;

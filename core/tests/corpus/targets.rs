@@ -1,11 +1,11 @@
-//! Compares Tela's verdict for each target with that of the tool itself, and gives exports to tosca-parser.
+//! Compares Tela's verdict for each target with that of the tool itself, and gives the tools what Tela has rewritten.
 
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fs};
 
-use tela_core::{Binaries, Orchestrator};
+use tela_core::{Binaries, Edit, NameKind, Orchestrator, Reach};
 
 use crate::cases::{self, Case};
 use crate::figures::{SuccessRate, check_table};
@@ -122,6 +122,68 @@ fn tosca_parser_accepts_a_service_again_after_an_upgrade_and_an_export() {
             "It accepts the export",
             "The export keeps the meaning and has no error",
         ],
+        rows,
+    );
+}
+
+/// Writes a service as one file, with or without a rename of its first node.
+fn flattened(case: &Case, renames: bool) -> Option<String> {
+    let mut project = case.project.clone();
+    if renames {
+        let analysis = case.analyse();
+        let old = analysis.graph()?.nodes.first()?.name.clone();
+        let rename = Edit::Rename {
+            kind: NameKind::Node,
+            new: format!("{old}_renamed"),
+            old,
+        };
+        for (path, source) in analysis.edit(&rename, Reach::Ask).ok()?.files {
+            project.insert(&path, source);
+        }
+    }
+    Some(
+        project
+            .analyse(&case.path)?
+            .flatten_standalone()
+            .ok()?
+            .source
+            .text()
+            .to_owned(),
+    )
+}
+
+#[test]
+#[ignore = "needs TELA_CORPUS"]
+fn a_tool_accepts_a_service_again_after_flattening_and_renaming() {
+    let mut rows = Vec::new();
+    for tool in Orchestrator::all() {
+        let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("flattened").join(tool.id);
+        fs::create_dir_all(&folder).unwrap();
+        let mut accepted = verdicts_on_services(tool.id);
+        accepted.retain(|&(case, is_accepted)| is_accepted && cases::errors(&case.analyse()).is_empty());
+
+        let mut row = vec![tool.label.to_owned()];
+        for renames in [false, true] {
+            let mut files = Vec::new();
+            for (number, text) in accepted
+                .iter()
+                .filter_map(|(case, _)| flattened(case, renames))
+                .enumerate()
+            {
+                files.push(folder.join(format!("{number}-{renames}.yaml")));
+                fs::write(&files[number], text).unwrap();
+            }
+            let rate: SuccessRate = verdicts(tool.id, files)
+                .into_iter()
+                .map(|verdict| verdict == Some(true))
+                .collect();
+            row.push(rate.cell());
+        }
+        rows.push(row);
+    }
+    check_table(
+        "flattened",
+        &["Tool", "Accepts it flattened", "Accepts it renamed and flattened"],
         rows,
     );
 }

@@ -123,6 +123,7 @@
 //! | [`substitution`] | The services and nodes that match what a node leaves open |
 //! | [`resolved`] | What a service means, and where two services differ |
 //! | [`service`] | The entry point: a service that has been loaded from a project |
+//! | [`compose`] | What the nodes of the built-in profile for Docker Compose mean |
 //!
 //! # What this crate must not know
 //!
@@ -134,6 +135,7 @@
 #![warn(missing_docs)]
 
 pub mod ast;
+pub mod compose;
 pub mod diagnostic;
 pub mod dialect;
 pub mod grammar;

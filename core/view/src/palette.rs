@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use tela_diagram::NodeFamily;
 use tela_text::path;
 use tela_tosca::ast::TypeKind;
+use tela_tosca::compose;
 use tela_tosca::project::TypeId;
 use tela_tosca::topology::SemanticModel;
 use tela_tosca::types::Types;
@@ -30,7 +31,19 @@ pub struct PaletteEntry {
 }
 
 /// The entries of the palette. The entry file's own types come first.
+///
+/// An empty service is also offered the types for Docker Compose. Adding one of them imports their profile.
 pub fn node_types(model: SemanticModel) -> Vec<PaletteEntry> {
+    let mut entries = visible_node_types(model);
+    if model.can_start_compose_design()
+        && let Some(with_profile) = compose::load(&compose::empty_file().to_yaml())
+    {
+        entries.extend(visible_node_types(with_profile.model()));
+    }
+    entries
+}
+
+fn visible_node_types(model: SemanticModel) -> Vec<PaletteEntry> {
     let types = model.types;
     let mut used_labels = HashSet::new();
     let mut entries = Vec::new();

@@ -65,6 +65,7 @@ pub(crate) fn type_origin(types: &Types, id: TypeId) -> &str {
     let file = types.scope.file(types.name(id).span().file);
     let document = file.document();
     match (&document.profile, &document.archive) {
+        _ if types.scope.is_compose_type(id) => "Docker Compose",
         (Some(profile), _) => profile,
         _ if types.scope.is_normative_type(id) => "Normative types",
         _ if file.is_builtin() => "Non-normative types",
@@ -82,6 +83,12 @@ pub(crate) fn type_origin(types: &Types, id: TypeId) -> &str {
 /// The family of a node type, guessed from its name or else from the names of its ancestors.
 pub(crate) fn family_of(types: &Types, id: Option<TypeId>) -> NodeFamily {
     let Some(id) = id else { return NodeFamily::Other };
+    match types.compose_name(Some(id)) {
+        Some("Service") => return NodeFamily::Container,
+        Some("Secret") => return NodeFamily::Secret,
+        Some("Config") => return NodeFamily::Configuration,
+        _ => {}
+    }
     let family = types
         .ancestry(id)
         .find_map(|ancestor| family_from_name(types.name(ancestor)));

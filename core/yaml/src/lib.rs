@@ -42,5 +42,7 @@ pub use parse::{Recovery, SkippedEntry, TextExcerpt, Tree, YamlError, YamlErrorK
 pub use tree::{
     CollectionStyle, Entry, Name, Node, Path, PositionalPath, ScalarKind, Step, parse_number, portable_number,
 };
-pub use trivia::{comments_in, first_tag_or_anchor, skip_tag_and_anchor, skip_trivia, start_of_comments_above};
+pub use trivia::{
+    comments_in, first_custom_tag, first_tag_or_anchor, skip_tag_and_anchor, skip_trivia, start_of_comments_above,
+};
 pub use value::Value;

@@ -34,15 +34,28 @@ pub fn skip_tag_and_anchor(text: &str, mut offset: usize) -> usize {
 ///
 /// The tags of YAML's own types, such as `!!str`, do not count, since they are part of the data.
 pub fn first_tag_or_anchor<'t>(text: &'t str, root: &Node) -> Option<&'t str> {
-    let is_start = |&offset: &usize| {
-        let is_core_tag = text[..offset].ends_with('!') || text[offset..].starts_with("!!");
-        !is_core_tag && !is_in_scalar(text, root, offset)
-    };
+    let is_start = |&offset: &usize| !is_core_tag(text, offset) && !is_in_scalar(text, root, offset);
     let start = text
         .match_indices(['!', '&'])
         .map(|(offset, _)| offset)
         .find(is_start)?;
     text[start..].split_whitespace().next()
+}
+
+/// The offset of the first tag that is not one of YAML's own, such as `!reset`. `root` is the tree of the text.
+pub fn first_custom_tag(text: &str, root: &Node) -> Option<usize> {
+    let comments = comment_ranges(text, root, 0..text.len());
+    let is_tag = |&offset: &usize| {
+        let next_comment = comments.get(comments.partition_point(|comment| comment.end <= offset));
+        let is_in_comment = next_comment.is_some_and(|comment| comment.contains(&offset));
+        !is_core_tag(text, offset) && !is_in_comment && !is_in_scalar(text, root, offset)
+    };
+    text.match_indices('!').map(|(offset, _)| offset).find(is_tag)
+}
+
+/// Whether the character at `offset` is either `!` of a tag such as `!!str`.
+fn is_core_tag(text: &str, offset: usize) -> bool {
+    text[..offset].ends_with('!') || text[offset..].starts_with("!!")
 }
 
 /// The comments that start in a range of a text, each with its `#`. `root` is the tree of that text.

@@ -104,6 +104,10 @@ pub struct Flatten;
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Downgrade;
 
+/// The service as a Docker Compose file.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct ExportCompose;
+
 /// Simulates a deployment, an update, a removal or a workflow.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Rehearse {
@@ -294,6 +298,7 @@ requests! {
     CopyNodes => CopiedNodes,
     Flatten => Result<Flattened, FlattenError>,
     Downgrade => Result<tela_core::Downgrade, FlattenError>,
+    ExportCompose => Result<tela_core::compose::ComposeExport, Vec<tela_core::Remark>>,
     Rehearse => RehearsalResult,
     Compare => ComparisonResult,
     TakeDifference => Result<Design, String>,

@@ -35,8 +35,12 @@ const OPEN_MENU: &[&[Action]] = &[
 
 const EXPORT_MENU: &[&[Action]] = &[
     &[Action::Download, Action::CopyYaml],
-    &[Action::DownloadCsar, Action::DownloadAll],
-    &[Action::ExportForDeployment],
+    &[
+        Action::DownloadCsar,
+        Action::DownloadCsarWithProfiles,
+        Action::DownloadAll,
+    ],
+    &[Action::ExportForDeployment, Action::ExportCompose],
     &[
         Action::DownloadSvg,
         Action::DownloadPng,

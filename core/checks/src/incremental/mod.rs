@@ -179,7 +179,9 @@ fn has_untracked_dependencies(model: SemanticModel) -> bool {
     let trial_values = model.topology.trial_values.iter().map(|(_, value)| value);
     let mut values_of_inputs = inputs.into_iter().chain(trial_values);
 
-    document.diagnostics.iter().any(is_in_shared_text)
+    // Any two services of a Compose design may clash over a port.
+    model.types.scope.has_compose_profile()
+        || document.diagnostics.iter().any(is_in_shared_text)
         || values_of_inputs.any(|value| !model.getter_calls_in(value).is_empty())
 }
 

@@ -20,11 +20,13 @@
 //! | `substitution` | Substitution mappings and abstract nodes |
 //! | `workflows` | Workflows and triggers |
 //! | `policies` | Groups and policies |
+//! | `compose` | What Docker Compose would refuse |
 //! | `target` | What the tool that will deploy the service would refuse |
 //!
 //! `postprocessing` then drops, lowers or explains some of the diagnostics. Mistakes in the grammar of a single file are
 //! not found here, but by `tela-tosca` as it reads the file.
 
+mod compose;
 mod definitions;
 mod files;
 mod functions;
@@ -100,6 +102,9 @@ const SERVICE_CHECKS: &[fn(SemanticModel, &mut Report)] = &[
     policies::overlap::check,
     policies::empty_targets::check,
     workflows::triggers::check,
+    compose::keys::check,
+    compose::host_ports::check,
+    compose::volumes::check,
 ];
 
 /// Returns every diagnostic of a service and of the files that it imports, sorted by place.

@@ -50,6 +50,10 @@ pub struct GraphNode {
     pub type_label: String,
     /// The broad kind of node, which gives its icon and its colour.
     pub family: NodeFamily,
+    /// Up to two lines that say more about the node than its type does. The card shows them in place of the type.
+    pub details: Vec<String>,
+    /// The outline of a logo in a square of 24, as the `d` of an SVG path. The card shows it in place of the icon.
+    pub logo: Option<String>,
     /// The names of its capabilities.
     pub capabilities: Vec<String>,
     /// The requirements that its type defines or that it assigns. Inherited ones come first.
@@ -137,6 +141,8 @@ pub enum NodeFamily {
     Database,
     Storage,
     Network,
+    Secret,
+    Configuration,
     Other,
 }
 
@@ -187,6 +193,8 @@ impl GraphNode {
             type_name: String::new(),
             type_label: String::new(),
             family: NodeFamily::Other,
+            details: Vec::new(),
+            logo: None,
             capabilities: Vec::new(),
             requirements: Vec::new(),
             host_requirement: None,

@@ -1,11 +1,13 @@
 //! Which file of a package is its service, and what makes a package a CSAR (1.3 chapter 6, 2.0 chapter 17).
 
-use tela_text::{FileId, Source, path};
-use tela_tosca::ast::Document;
+use std::collections::BTreeSet;
+
+use tela_text::{FileId, Source, free_name, path};
+use tela_tosca::ast::{Document, ImportSource};
 use tela_tosca::diagnostic::list_alternatives;
 use tela_tosca::grammar::VERSION_KEYNAME;
 use tela_tosca::project::{
-    ENTRY_DEFINITIONS, META_PATHS, MetaEntry, MetaFile, OTHER_DEFINITIONS, Settings, join_meta_paths,
+    ENTRY_DEFINITIONS, META_PATHS, MetaEntry, MetaFile, OTHER_DEFINITIONS, Settings, built_in_profile, join_meta_paths,
 };
 
 use super::{Package, PackageError};
@@ -124,6 +126,40 @@ impl Package {
             self.add_meta_file(&entry, &document, &other_definitions);
         }
         self
+    }
+
+    /// Adds a copy of each built-in profile that a file imports, for processors that lack it. Returns the new paths.
+    ///
+    /// The imports stay as they are. A profile that the package has a file for already is not added.
+    pub fn bundle_built_in_profiles(&mut self) -> Vec<String> {
+        let mut imported = BTreeSet::new();
+        let mut declared = BTreeSet::new();
+        for (path, source) in &self.texts {
+            if Self::is_yaml(path) && source.text().contains("profile") {
+                let document = read_document(source);
+                declared.extend(document.profile.as_ref().map(String::from));
+                for import in &document.imports {
+                    if let Some(ImportSource::Profile(name)) = &import.source {
+                        imported.insert(String::from(name));
+                    }
+                }
+            }
+        }
+
+        let mut added = Vec::new();
+        for name in imported.difference(&declared) {
+            let Some(profile) = built_in_profile(name) else {
+                continue;
+            };
+            let is_taken = |stem: &str| self.texts.contains_key(&format!("{stem}.yaml"));
+            let path = free_name([format!("profiles/{}", name.replace(':', "-"))], is_taken) + ".yaml";
+            // The simple profile can be imported under two names.
+            let own_name = profile.document().profile.as_deref().unwrap_or(name);
+            let text = profile.source.text().replacen(own_name, name, 1);
+            self.texts.insert(path.clone(), text.as_str().into());
+            added.push(path);
+        }
+        added
     }
 
     /// The paths of the services that implement a node type.

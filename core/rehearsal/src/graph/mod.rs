@@ -60,6 +60,8 @@ pub(crate) struct SimulatedNode<'t> {
     pub dependents: Vec<Dependency<'t>>,
     /// The targets of its `dependencies`, or in a removal the sources of its `dependents`.
     pub waits_for: Vec<GraphIndex>,
+    /// Those of `waits_for` without which it is skipped.
+    pub needs: Vec<GraphIndex>,
     /// A node that it waits for, and that waits for it in turn.
     pub next_in_cycle: Option<GraphIndex>,
     /// The last node in its chain of hosts, which may be the node itself.
@@ -122,6 +124,7 @@ impl<'t> NodeGraph<'t> {
                 dependencies: Vec::new(),
                 dependents: Vec::new(),
                 waits_for: Vec::new(),
+                needs: Vec::new(),
                 next_in_cycle: None,
                 host: index,
             });
@@ -162,9 +165,13 @@ impl<'t> NodeGraph<'t> {
             };
             self.nodes[target].dependents.push(dependency.clone());
             self.nodes[source].dependencies.push(dependency);
-            match self.direction {
-                Direction::DependenciesFirst => self.nodes[source].waits_for.push(target),
-                Direction::DependentsFirst => self.nodes[target].waits_for.push(source),
+            let (waiting, awaited) = match self.direction {
+                Direction::DependenciesFirst => (source, target),
+                Direction::DependentsFirst => (target, source),
+            };
+            self.nodes[waiting].waits_for.push(awaited);
+            if waiting == target || !model.compose_starts_without_target(relationship) {
+                self.nodes[waiting].needs.push(awaited);
             }
         }
     }

@@ -1,7 +1,7 @@
 //! Which relationships carry a signal from their target to their source.
 //!
 //! The source *subscribes* to the target if the relationship implements `target_changed`, or if a function in the
-//! source reads a value of the target.
+//! source reads a value of the target. In a Compose design, it also does if Compose would restart it.
 
 use std::collections::HashMap;
 
@@ -58,6 +58,7 @@ impl<'t> Subscriptions<'t> {
             reader: relationship.source,
             target,
         }) || implements_target_changed(self.tree.model(instance), relationship)
+            || self.tree.model(instance).compose_restarts_source(relationship)
     }
 
     /// The inner nodes of the abstract node `source` that would subscribe to the `target` of its relationship if the

@@ -229,6 +229,14 @@ rules! {
     /// The tool that the project names as its [target](deploying.md#targets) would refuse this, when it reads the service
     /// or while it deploys it.
     Target = "target",
+    /// Two services of a [Compose](compose.md) design publish the same port of the host. It is only a warning if a port
+    /// comes from the default of an input.
+    HostPortClash = "host-port-clash",
+    /// A service of a [Compose](compose.md) design mounts a volume by a name that no `Volume` node has.
+    UndeclaredVolume = "undeclared-volume",
+    /// Docker [Compose](compose.md) would refuse a node for another reason. For example, a service has no image, a port is
+    /// malformed, or a secret has no source.
+    Compose = "compose",
 }
 
 #[cfg(test)]

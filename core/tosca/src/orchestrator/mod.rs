@@ -108,6 +108,16 @@ pub enum Limit {
     IgnoresFalseDefaults,
     /// The separator of `token` must be a single character.
     OneTokenSeparator,
+    /// It does not look into the triggers of a policy type.
+    IgnoresTriggersOfTypes,
+    /// Inside a list, a map or a data type, a number or a boolean does not count as a string.
+    StrictNestedStrings,
+    /// It takes every value of a project's data type for a map, even if the type derives from a primitive one.
+    OnlyRecordDataTypes,
+    /// It pairs the inputs of an implementation with the properties of the substituted type by their names.
+    InputsNamedAsProperties,
+    /// `get_property` cannot start at a relationship template.
+    NoPropertiesOfRelationshipTemplates,
     /// It cannot replace a node by the service that implements it.
     NoSubstitution,
     /// A hosted node must have a `Compute` with an address among its direct hosts. See [`MACHINE_REQUIREMENT`].

@@ -1,5 +1,5 @@
 //! The files that come with Tela: the primitive types, the normative types of 1.x with the additions of its dialects,
-//! and the 2.0 simple profile. Their text is in `core/tosca/profiles/`.
+//! and the 2.0 profiles. Their text is in `core/tosca/profiles/`.
 
 use std::sync::{Arc, LazyLock};
 
@@ -11,7 +11,7 @@ use super::file::FIRST_PROJECT_FILE_ID;
 type BuiltinFile = LazyLock<Arc<File>>;
 
 macro_rules! builtin {
-    ($id:literal, $name:literal) => {
+    ($id:expr, $name:literal) => {
         LazyLock::new(|| {
             let text = include_str!(concat!("../../profiles/", $name));
             Arc::new(File::new(FileId($id), concat!("tela:", $name), text.into()))
@@ -32,6 +32,11 @@ pub(super) static NON_NORMATIVE: BuiltinFile = builtin!(4, "simple-non-normative
 static ALIEN4CLOUD: BuiltinFile = builtin!(5, "alien4cloud.yaml");
 static INFRASTRUCTURE_MANAGER: BuiltinFile = builtin!(6, "infrastructure-manager.yaml");
 static UNFURL: BuiltinFile = builtin!(7, "unfurl.yaml");
+/// The profile for Docker Compose.
+pub(super) static COMPOSE: BuiltinFile = builtin!(COMPOSE_ID, "compose.yaml");
+
+/// A service that does not import [`COMPOSE`] can tell so from this, without parsing the profile.
+pub(super) const COMPOSE_ID: u32 = 8;
 
 static ALL: [&BuiltinFile; FIRST_PROJECT_FILE_ID as usize] = [
     &PRIMITIVES,
@@ -42,10 +47,23 @@ static ALL: [&BuiltinFile; FIRST_PROJECT_FILE_ID as usize] = [
     &ALIEN4CLOUD,
     &INFRASTRUCTURE_MANAGER,
     &UNFURL,
+    &COMPOSE,
 ];
 
 /// The names under which a 2.0 file can import the built-in simple profile.
 pub const SIMPLE_PROFILE_NAMES: [&str; 2] = ["org.oasis-open.simple:2.0", "org.oasis-open.tosca.simple:2.0"];
+
+/// The name under which a 2.0 file can import the built-in profile for Docker Compose.
+pub const COMPOSE_PROFILE_NAME: &str = "tela.compose:1.0";
+
+/// The built-in profile of a name.
+pub fn built_in_profile(name: &str) -> Option<&'static Arc<File>> {
+    match name {
+        COMPOSE_PROFILE_NAME => Some(&COMPOSE),
+        _ if SIMPLE_PROFILE_NAMES.contains(&name) => Some(&SIMPLE_2),
+        _ => None,
+    }
+}
 
 /// The built-in file at a path such as `tela:simple-1.3.yaml`.
 pub(super) fn file(path: &str) -> Option<&'static Arc<File>> {

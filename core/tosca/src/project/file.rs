@@ -11,7 +11,7 @@ use crate::dialect::{DetectionInput, Dialect};
 use crate::grammar::{CUSTOMARY_ORDER, Version};
 
 /// The ids below this number belong to the built-in files.
-pub(super) const FIRST_PROJECT_FILE_ID: u32 = 8;
+pub(super) const FIRST_PROJECT_FILE_ID: u32 = 9;
 
 /// The id of the file with the trial values, which is not among the files of the project.
 const TRIAL_VALUES_ID: FileId = FileId(u32::MAX);

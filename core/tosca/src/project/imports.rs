@@ -21,6 +21,8 @@ pub enum ImportResolution {
     Found(Vec<Arc<File>>),
     /// A file that was found in a library, and the paths that were tried first. A file at one of those would win.
     InLibrary(Arc<File>, Vec<String>),
+    /// A file beside the importer, for a path that repeats the importer's own folder, and the paths that were tried first.
+    BesideImporter(Arc<File>, Vec<String>),
     /// Nothing was found. These are the places that were tried, the most likely one last.
     Missing(Vec<MissingImport>),
     /// The import names a repository that is not defined.
@@ -34,20 +36,20 @@ impl ImportResolution {
     pub fn files(&self) -> &[Arc<File>] {
         match self {
             Self::Found(files) => files,
-            Self::InLibrary(file, _) => std::slice::from_ref(file),
+            Self::InLibrary(file, _) | Self::BesideImporter(file, _) => std::slice::from_ref(file),
             _ => &[],
         }
     }
 
     /// Whether the import was found, even if that takes no file.
     pub(super) fn is_found(&self) -> bool {
-        matches!(self, Self::Found(_) | Self::InLibrary(..))
+        matches!(self, Self::Found(_) | Self::InLibrary(..) | Self::BesideImporter(..))
     }
 
     /// The paths at which the project has no file, and at which the import would find one.
     pub(super) fn vacant_paths(&self) -> Vec<String> {
         match self {
-            Self::InLibrary(_, paths) => paths.clone(),
+            Self::InLibrary(_, paths) | Self::BesideImporter(_, paths) => paths.clone(),
             Self::Missing(tried) => tried
                 .iter()
                 .filter_map(|missing| match missing {
@@ -156,12 +158,21 @@ impl<'a> ImportResolver<'a> {
         }
         paths.dedup();
 
+        let beside_importer = path_beside_importer(&decoded, importer);
         if let Some(file) = paths.iter().find_map(|path| self.project.file(path)) {
             ImportResolution::single(file)
+        } else if let Some(file) = beside_importer.as_ref().and_then(|path| self.project.file(path)) {
+            ImportResolution::BesideImporter(file.clone(), paths)
         } else if let Some(file) = self.find_in_libraries(&decoded, importer) {
             ImportResolution::InLibrary(file.clone(), paths)
         } else {
-            ImportResolution::Missing(paths.into_iter().map(MissingImport::File).collect())
+            ImportResolution::Missing(
+                beside_importer
+                    .into_iter()
+                    .chain(paths)
+                    .map(MissingImport::File)
+                    .collect(),
+            )
         }
     }
 
@@ -271,8 +282,8 @@ impl<'a> ImportResolver<'a> {
     }
 
     fn resolve_profile(&self, name: &str) -> ImportResolution {
-        if builtin::SIMPLE_PROFILE_NAMES.contains(&name) {
-            return ImportResolution::single(&builtin::SIMPLE_2);
+        if let Some(file) = builtin::built_in_profile(name) {
+            return ImportResolution::single(file);
         }
         let defines_profile = |file: &&Arc<File>| file.profile(name) == Some(name);
         let files: Vec<Arc<File>> = self.project.files().filter(defines_profile).cloned().collect();
@@ -282,6 +293,16 @@ impl<'a> ImportResolver<'a> {
             ImportResolution::Found(files)
         }
     }
+}
+
+/// Where tosca-parser also looks if `types/a.yaml` imports `types/b.yaml`, as if the path started above the importer.
+fn path_beside_importer(written: &str, importer: &File) -> Option<String> {
+    let (folder, name) = written
+        .rsplit_once('/')
+        .filter(|_| !importer.document().version.is_2())?;
+    let own_folder = path::folder(&importer.path);
+    let repeats_own_folder = format!("/{own_folder}").ends_with(&format!("/{folder}/"));
+    Some(path::join(own_folder, name)).filter(|path| repeats_own_folder && *path != importer.path)
 }
 
 /// The files that a file imports directly, when it is itself the entry file.

@@ -35,7 +35,7 @@ mod scope;
 mod settings;
 mod unreadable;
 
-pub use self::builtin::SIMPLE_PROFILE_NAMES;
+pub use self::builtin::{COMPOSE_PROFILE_NAME, SIMPLE_PROFILE_NAMES, built_in_profile};
 pub use self::choices::{CandidateId, Choice, ChoiceKind, Choices};
 pub use self::detection::{is_tosca, looks_like_tosca};
 pub use self::excerpt::{Excerpt, OmittedTemplate};

@@ -292,7 +292,7 @@ fn within_size_limit(value: ConstValue) -> ConstValue {
 }
 
 /// The item or the entry of `yaml` that a literal index or key selects.
-fn child_at<'n>(yaml: &'n Node, step: &Node) -> Option<&'n Node> {
+pub(crate) fn child_at<'n>(yaml: &'n Node, step: &Node) -> Option<&'n Node> {
     let text = step.text()?;
     match text.parse() {
         Ok(index) if step.is(ScalarKind::Integer) => yaml.child(&Step::Index(index)),

@@ -75,6 +75,7 @@ pub use self::access_log::Access;
 use self::access_log::AccessLog;
 pub use self::availability::{Availability, DeploymentPoint};
 pub use self::evaluator::Evaluator;
+pub(crate) use self::evaluator::child_at;
 pub use self::feature::Feature;
 pub use self::function_uses::{FunctionUse, FunctionUseFinder, ValuePurpose};
 pub use self::inherited_values::InheritedValue;

@@ -15,8 +15,8 @@ use crate::types::Types;
 /// How strongly a relationship makes its source wait for its target, from the weakest to the strongest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Precedence {
-    /// The source does not wait. The relationship would be weak, but it is part of a cycle, and the two nodes can be
-    /// connected once both exist.
+    /// The source does not wait. Either the relationship only copies settings, or it would be weak but is part of a
+    /// cycle, and the two nodes can be connected once both exist.
     Ignored,
     /// The source waits for the target, as long as that makes no cycle.
     Weak,
@@ -29,6 +29,9 @@ impl Precedence {
     /// The precedence of a relationship that is not part of a cycle. If its type is unknown, the name of its
     /// requirement decides.
     pub fn of_relationship(types: &Types, relationship_type: Option<TypeId>, requirement: &str) -> Self {
+        if types.compose_name(relationship_type) == Some("Extends") {
+            return Self::Ignored;
+        }
         let is_strict = match relationship_type {
             Some(id) => types.is_hosting(id) || types.has_ancestor_named(id, &["DependsOn"]),
             None => matches!(requirement, "host" | "dependency"),

@@ -226,6 +226,16 @@ impl Types {
         })
     }
 
+    /// The nearest ancestor of a type that is in the built-in profile for Docker Compose. It may be the type itself.
+    pub fn compose_ancestor(&self, id: TypeId) -> Option<TypeId> {
+        self.ancestry(id).find(|&ancestor| self.scope.is_compose_type(ancestor))
+    }
+
+    /// The name of the [`Self::compose_ancestor`] of a type.
+    pub fn compose_name(&self, id: Option<TypeId>) -> Option<&str> {
+        Some(self.name(self.compose_ancestor(id?)?))
+    }
+
     /// Whether a relationship type says that its source runs on its target, as `HostedOn` does.
     pub fn is_hosting(&self, relationship: TypeId) -> bool {
         self.has_ancestor_named(relationship, &["HostedOn", "RunsOn", "ContainedBy"])

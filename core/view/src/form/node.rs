@@ -73,7 +73,13 @@ impl<'a> FormBuilder<'a> {
 
         let mut shown: Properties = members.attributes.clone();
         shown.retain(|name, _| is_shown(name));
-        shown.reverse();
+        let types = self.model.types;
+        let ancestry = || members.type_id.into_iter().flat_map(|id| types.ancestry(id));
+        shown.sort_by_cached_key(|name, _| {
+            ancestry()
+                .filter(|&id| types[id].members.attributes.contains_key(name))
+                .count()
+        });
         // Each property is an attribute too, but is listed here only if it is assigned as one.
         for (name, _) in assigned.iter() {
             shown.extend(

@@ -37,7 +37,7 @@ pub(super) fn edge(
 fn kind_of_type(types: &Types, id: TypeId) -> EdgeKind {
     if types.is_hosting(id) {
         EdgeKind::Hosting
-    } else if short_name(types.name(id)) == "DependsOn" {
+    } else if short_name(types.name(id)) == "DependsOn" || types.compose_name(Some(id)) == Some("WaitsFor") {
         EdgeKind::Depending
     } else {
         EdgeKind::Connecting

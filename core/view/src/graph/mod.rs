@@ -4,9 +4,11 @@
 //! and `workflow` gives a separate graph of the same form.
 
 mod boundary;
+mod compose;
 mod data_flow;
 mod edges;
 mod groupings;
+mod logos;
 mod nodes;
 mod workflow;
 

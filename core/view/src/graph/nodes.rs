@@ -8,6 +8,7 @@ use tela_tosca::substitution::{is_abstract, rank_implementations};
 use tela_tosca::topology::{Memberships, NodeId, SemanticModel};
 use tela_yaml::{Name, Node};
 
+use super::compose;
 use crate::diagnostics::severities_in;
 use crate::type_labels::{family_of, short_name};
 
@@ -41,11 +42,13 @@ pub(super) fn graph_node<'a>(
         family: family_of(model.types, type_id),
         host_requirement: hosting_requirement(model, node),
     });
-    GraphNode {
+    let mut card = GraphNode {
         name: String::from(&template.name),
         type_name: type_name.to_owned(),
         type_label: short_name(type_name).to_owned(),
         family: traits.family,
+        details: Vec::new(),
+        logo: None,
         capabilities: capabilities.map(String::from).collect(),
         requirements: requirement_ports(model, node),
         host_requirement: traits.host_requirement.map(String::from),
@@ -56,7 +59,9 @@ pub(super) fn graph_node<'a>(
         position: template.body.get("metadata").and_then(position_in_metadata),
         problems: severities_in(diagnostics, span).collect(),
         region: model.region(span),
-    }
+    };
+    compose::add_details(model, node, &mut card);
+    card
 }
 
 /// A port for each requirement of the node's type, and for each other requirement that the template assigns.

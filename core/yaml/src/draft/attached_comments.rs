@@ -99,6 +99,24 @@ impl Draft {
         }
     }
 
+    /// Puts an empty line between the entries of each of some block maps, unless that would change a string.
+    pub fn separate_entries(&mut self, maps: &[Path]) {
+        let text = self.text();
+        let maps = maps
+            .iter()
+            .filter_map(|path| self.get(path))
+            .filter(|map| !map.is_flow());
+        let mut starts: Vec<usize> = maps
+            .flat_map(|map| map.written_entries().iter().skip(1))
+            .map(|entry| line_start(text, entry.key.span().start()))
+            .collect();
+        starts.sort_unstable();
+        let edits = starts
+            .into_iter()
+            .map(|start| TextEdit::insert(start, line_break(text)));
+        _ = self.commit_same_data(edits.collect());
+    }
+
     fn edits_to_add_comments(&self, comments: &[AttachedComment], placement: TrailingComments) -> Vec<TextEdit> {
         let text = self.text();
         let line_break = line_break(text);

@@ -264,6 +264,11 @@ impl Node {
         self.resolve_alias().style() != Some(CollectionStyle::Block)
     }
 
+    /// Whether the node is a scalar that is written without quotes, and not as a block.
+    pub fn is_plain(&self) -> bool {
+        self.quoting() == Some(Quoting::Plain)
+    }
+
     pub(crate) fn quoting(&self) -> Option<Quoting> {
         match self.content() {
             Content::Scalar { quoting, .. } => Some(*quoting),

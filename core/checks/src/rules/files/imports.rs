@@ -36,6 +36,13 @@ fn import_problem(
         (ImportSource::Archive { written, archive }, ImportResolution::Found(files)) => {
             different_version(written, archive, files.first()?)
         }
+        (ImportSource::File { url, .. }, ImportResolution::BesideImporter(file, _)) => {
+            let name = path::file_name(&file.path);
+            let message =
+                format!("a path starts at the folder of this file, so only some tools find `{name}` at `{url}`");
+            let warning = Diagnostic::warning(Rule::LooseGrammar, url.span(), message);
+            Some(warning.with_fix(SuggestedFix::replace_scalar(name, true)))
+        }
         _ => None,
     }
 }
@@ -163,6 +170,19 @@ mod tests {
                 "more.yaml",
                 "tosca_definitions_version: tosca_simple_yaml_1_3\nnode_types: { More: { derived_from: Base } }",
             ),
+        ]);
+    }
+
+    #[test]
+    fn a_path_that_repeats_the_folder_of_its_file_is_found_with_a_warning() {
+        crate::testing::assert_problems_in(&[
+            (
+                "types/app.yaml",
+                "tosca_definitions_version: tosca_simple_yaml_1_3
+imports: [types/base.yaml]  #! loose-grammar (warning): a path starts at the folder of this file, so only some tools find `base.yaml` at `types/base.yaml`
+node_types: { App: { derived_from: Base } }",
+            ),
+            ("types/base.yaml", "tosca_definitions_version: tosca_simple_yaml_1_3\nnode_types: { Base: { derived_from: tosca.nodes.Root } }"),
         ]);
     }
 }

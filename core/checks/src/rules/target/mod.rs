@@ -10,13 +10,14 @@ mod notation;
 mod operation_inputs;
 mod operations;
 mod requirements;
+mod substitution;
 #[cfg(test)]
 mod tests;
 mod types;
+mod values;
 mod written;
 
-use tela_text::collections::HashMap;
-use tela_text::collections::HashSet;
+use tela_text::collections::{HashMap, HashSet};
 use tela_text::{Severity, Span};
 use tela_tosca::diagnostic::{Diagnostic, FixAction, Rule, SuggestedFix};
 use tela_tosca::orchestrator::{Limit, Orchestrator};
@@ -48,7 +49,10 @@ pub(super) fn apply(model: SemanticModel, report: &mut Report) {
     let refusals = checker.run();
     // The rules may already warn of the same notation.
     let refused: HashSet<Span> = refusals.iter().map(|refusal| refusal.span).collect();
-    report.retain(|diagnostic| diagnostic.rule != Rule::LooseGrammar || !refused.contains(&diagnostic.span));
+    report.retain(|diagnostic| {
+        let is_about_notation = matches!(diagnostic.rule, Rule::LooseGrammar | Rule::ValueType);
+        !(is_about_notation && refused.contains(&diagnostic.span))
+    });
     report.extend(refusals);
 }
 
@@ -82,6 +86,9 @@ impl<'a> TargetChecker<'a> {
         if is_version_known {
             for file in self.model.types.scope.files() {
                 for written in written::sections_of(file) {
+                    if self.target.has(Limit::IgnoresTriggersOfTypes) && written.is_in_trigger_of_type() {
+                        continue;
+                    }
                     self.check_keynames(&written);
                     self.check_notation(&written);
                 }
@@ -92,6 +99,8 @@ impl<'a> TargetChecker<'a> {
             self.check_relationships();
             self.check_undeclared_inputs();
             self.check_hosts();
+            self.check_values();
+            self.check_inputs_of_implementation();
         }
         self.check_properties();
         self.check_requirement_counts();

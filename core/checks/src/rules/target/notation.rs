@@ -2,12 +2,10 @@
 
 use tela_tosca::grammar::sections::{
     CAPABILITY_DEFINITION, OPERATION_ASSIGNMENT, OPERATION_DEFINITION, PARAMETER, RELATIONSHIP_DEFINITION,
-    REQUIREMENT_DEFINITION, SCHEMA,
+    REQUIREMENT_DEFINITION, SCHEMA, SUBSTITUTION_MAPPINGS, TRIGGER,
 };
-use tela_tosca::grammar::sections::{SUBSTITUTION_MAPPINGS, TRIGGER};
 use tela_tosca::orchestrator::Limit;
-use tela_yaml::Entry;
-use tela_yaml::{Node, Path, ScalarKind, Value};
+use tela_yaml::{Entry, Node, Path, ScalarKind, Value};
 
 use super::written::WrittenSection;
 use super::{TargetChecker, adaptation, respelling};

@@ -17,6 +17,13 @@ impl TargetChecker<'_> {
                     self.report
                         .push(self.refusal(separators.span(), "only takes one character as the separator"));
                 }
+                if let Some(start) = call.head().filter(|_| call.bare_name() == "get_property")
+                    && self.target.has(Limit::NoPropertiesOfRelationshipTemplates)
+                    && self.model.topology.relationship_templates.contains_key(&start)
+                {
+                    self.report
+                        .push(self.refusal(start.span(), "only reads the properties of nodes by their names"));
+                }
                 if self.target.unknown_functions.contains(&call.bare_name()) {
                     let predicate = format!(
                         "does not evaluate `{}`, and would pass the call on as a map",

@@ -124,3 +124,32 @@ fn tosca_parser_has_older_types_and_finds_no_host() {
     "},
     );
 }
+
+#[test]
+fn tosca_parser_is_strict_about_nested_values_and_the_inputs_of_an_implementation() {
+    assert_refusals(
+        "tosca-parser",
+        indoc! {"
+        tosca_definitions_version: tosca_simple_yaml_1_3
+        data_types:
+          Word: { derived_from: string }
+        node_types:
+          App:
+            derived_from: tosca.nodes.Root
+            properties:
+              word: { type: Word }
+              tags: { type: list, entry_schema: { type: string }, required: false }
+        topology_template:
+          inputs:
+            extra: { type: string, required: false }  #! target: tosca-parser needs a default for `extra`, since `App` has no property of that name
+          substitution_mappings:
+            node_type: App  #! target: tosca-parser needs an input of the same name for each required property: `word`
+          node_templates:
+            app:
+              type: App
+              properties:
+                word: hello  #! target: tosca-parser only takes a map as a value of `Word`, since that is a data type | use the type that it derives from
+                tags: [1]  #! target: tosca-parser needs a string here, and this is the number `1`
+    "},
+    );
+}

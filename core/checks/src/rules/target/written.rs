@@ -70,3 +70,9 @@ fn collect<'a>(
         collect(content.below(None), item, item, path.join(index), sections);
     }
 }
+
+impl WrittenSection<'_> {
+    pub(super) fn is_in_trigger_of_type(&self) -> bool {
+        matches!(&self.path.0[..], [types, _, triggers, ..] if *types == "policy_types".into() && *triggers == "triggers".into())
+    }
+}

@@ -24,6 +24,8 @@ impl NodeFamily {
             Self::Database => (lucide::LuDatabase, "database"),
             Self::Storage => (lucide::LuHardDrive, "storage"),
             Self::Network => (lucide::LuNetwork, "network"),
+            Self::Secret => (lucide::LuKeyRound, "software"),
+            Self::Configuration => (lucide::LuFileCog, "software"),
             Self::Other => (lucide::LuBox, "other"),
         }
     }
@@ -57,7 +59,7 @@ pub(super) fn card_shape(card: &Card, appearance: &dyn Appearance) -> SvgShape {
         label: Some(format!(
             "{}, {}{}",
             card.name,
-            card.subtitle,
+            card.subtitles.join(", "),
             from_parent.unwrap_or_default()
         )),
         node: Some(card.name.clone()),
@@ -90,10 +92,26 @@ fn draw_heading(markup: &mut Markup, card: &Card) {
     let (icon, family) = card.family.icon_and_class();
     markup.group(&format!("family {family}"), |markup| {
         markup.rect("tile", Rect::new(Point::new(11.0, 11.0), 32.0, 32.0), 8.0);
-        markup.icon(icon.data, Point::new(27.0, 27.0), 16.0);
+        let centre = Point::new(27.0, 27.0);
+        match &card.logo {
+            Some(outline) => markup.icon(
+                &format!(r#"<path class="logo" d="{}"/>"#, Escaped(outline)),
+                centre,
+                20.0,
+            ),
+            None => markup.icon(icon.data, centre, 16.0),
+        }
     });
-    markup.text("title", Point::new(52.0, 25.0), &card.title);
-    markup.text("subtitle", Point::new(52.0, 40.0), &card.subtitle);
+
+    let baselines: &[f64] = if card.subtitles.len() > 1 {
+        &[19.0, 33.0, 46.0]
+    } else {
+        &[25.0, 40.0]
+    };
+    markup.text("title", Point::new(52.0, baselines[0]), &card.title);
+    for (subtitle, &baseline) in card.subtitles.iter().zip(&baselines[1..]) {
+        markup.text("subtitle", Point::new(52.0, baseline), subtitle);
+    }
 }
 
 fn draw_capabilities(markup: &mut Markup, card: &Card, appearance: &dyn Appearance) {

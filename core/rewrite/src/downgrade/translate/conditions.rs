@@ -284,9 +284,40 @@ fn terms(expression: &Node) -> Vec<&Node> {
 
 /// `$matches` looks for its pattern anywhere in a string, and a `pattern` must match all of it.
 fn whole_string_pattern(pattern: &str) -> String {
-    if pattern.starts_with('^') && pattern.ends_with('$') {
+    if is_anchored(pattern) {
         pattern.to_owned()
     } else {
         format!(r"[\s\S]*(?:{pattern})[\s\S]*")
+    }
+}
+
+/// Whether every match starts at `^` and ends at `$`. That is not so for `^a|b$`, or if the last `$` is escaped.
+fn is_anchored(pattern: &str) -> bool {
+    let (mut depth, mut is_in_class, mut ends_with_anchor) = (0, false, false);
+    let mut characters = pattern.chars();
+    while let Some(character) = characters.next() {
+        ends_with_anchor = character == '$';
+        match character {
+            '\\' => _ = characters.next(),
+            '[' | ']' => is_in_class = character == '[',
+            _ if is_in_class => {}
+            '(' => depth += 1,
+            ')' => depth -= 1,
+            '|' if depth == 0 => return false,
+            _ => {}
+        }
+    }
+    pattern.starts_with('^') && ends_with_anchor
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_alternative_or_an_escape_undoes_an_anchor() {
+        assert!(is_anchored("^(a|b)[|]$"));
+        assert!(!is_anchored("^a|b$"));
+        assert!(!is_anchored(r"^a\$"));
     }
 }

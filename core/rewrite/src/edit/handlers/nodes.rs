@@ -1,8 +1,10 @@
 //! Adds a node template, and sets the directives and the position of one.
 
 use tela_diagram::{ConnectionStart, Positions};
+use tela_tosca::compose::{self, Kind};
 use tela_yaml::{Name, Path, Value};
 
+use super::imports::add_import;
 use super::relationships::connect_to_node_of_type;
 use crate::edit::editor::Editor;
 use crate::edit::error::EditResult;
@@ -13,8 +15,17 @@ use crate::edit::request::{NameKind, Subject};
 const WINERY_MARGIN: i64 = 40;
 
 /// Adds a node that is named after its type, and makes it the target of `target_of`.
+///
+/// The first node of a service may have a type for Docker Compose without the file importing that profile yet.
 pub(crate) fn add_node(editor: &mut Editor, type_name: &str, target_of: Option<&ConnectionStart>) -> EditResult {
-    let type_id = editor.node_type(type_name)?;
+    let is_for_compose = |kind: &Kind| type_name == format!("{}:{}", compose::NAMESPACE, kind.type_name());
+    let type_id = match editor.node_type(type_name) {
+        Err(_) if editor.model.can_start_compose_design() && Kind::ALL.iter().any(is_for_compose) => {
+            add_import(editor, compose::import_definition())?;
+            None
+        }
+        found => Some(found?),
+    };
     let name = editor.free_name(NameKind::Node, &snake_case(unqualified(type_name)));
     let path = editor.definition_path(NameKind::Node, &name);
     editor
@@ -22,7 +33,7 @@ pub(crate) fn add_node(editor: &mut Editor, type_name: &str, target_of: Option<&
         .set(&path, Value::map([("type", Value::text(type_name))]))?;
 
     if let Some(origin) = target_of {
-        connect_to_node_of_type(editor, origin, &name, Some(type_id), None)?;
+        connect_to_node_of_type(editor, origin, &name, type_id, None)?;
     }
     editor.change.created = vec![Subject::Node(name)];
     Ok(())

@@ -36,10 +36,10 @@ impl Translator<'_> {
             // The archive of the normative types resolves to no file, and needs no import.
             (Some(ImportSource::Archive { .. }), ImportResolution::Found(_), None) => return None,
             (Some(ImportSource::Archive { .. }), _, Some(path)) => return Some(Value::Text(path)),
-            (_, ImportResolution::InLibrary(..), Some(path)) => {
+            (_, ImportResolution::InLibrary(..) | ImportResolution::BesideImporter(..), Some(path)) => {
                 self.remark(
                     item,
-                    format!("2.0 does not search libraries for a path, so this is now `{path}`"),
+                    format!("2.0 looks for a path in one place only, so this is now `{path}`"),
                 );
                 match import.prefix.as_deref() {
                     Some(prefix) => Value::map([("url", Value::Text(path)), ("namespace", Value::text(prefix))]),

@@ -144,6 +144,10 @@ fn unstated_version(file: FileId, root: &Node) -> Result<DetectedVersion, Box<Di
         let diagnostic = version_error(span, format!("the file has no `{VERSION_KEYNAME}`")).help(help);
         return Ok(DetectedVersion::new(version, Some(diagnostic)));
     }
+    if root.get("services").is_some_and(|services| services.as_map().is_some()) {
+        let help = "to import a Compose file, drop or paste it on the canvas, or run `tela import`";
+        return Err(Box::new(version_error(span, "this YAML is not TOSCA").help(help)));
+    }
     let message = if root.is_null() {
         "the file is empty"
     } else {

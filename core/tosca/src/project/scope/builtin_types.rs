@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::sync::OnceLock;
 
+use tela_text::FileId;
 use tela_text::collections::HashMap;
 use tela_yaml::{Name, Node};
 
@@ -30,6 +31,16 @@ impl Scope {
     /// Whether a type is one of the built-in non-normative types of 1.x.
     pub fn is_non_normative_type(&self, id: TypeId) -> bool {
         self.defining_file(id) == builtin::NON_NORMATIVE.id
+    }
+
+    /// Whether a type is one of the built-in profile for Docker Compose.
+    pub fn is_compose_type(&self, id: TypeId) -> bool {
+        self.defining_file(id) == FileId(builtin::COMPOSE_ID)
+    }
+
+    /// Whether the built-in profile for Docker Compose is in scope.
+    pub fn has_compose_profile(&self) -> bool {
+        self.files.contains_key(&FileId(builtin::COMPOSE_ID))
     }
 
     /// Whether a built-in normative type has this full name.

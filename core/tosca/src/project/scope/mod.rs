@@ -176,9 +176,11 @@ impl Scope {
                 .all(|part| part.id != file)
     }
 
-    /// The name and the scope of each profile in the project, imported or not. The built-in one comes first.
+    /// The name and the scope of each profile in the project, imported or not. The built-in ones come first.
     pub fn profiles(&self) -> impl Iterator<Item = (&str, Scope)> {
-        let files = std::iter::once(&*builtin::SIMPLE_2).chain(self.project.files());
+        let files = [&*builtin::SIMPLE_2, &*builtin::COMPOSE]
+            .into_iter()
+            .chain(self.project.files());
         files.filter_map(|file| Some((file.profile("")?, Self::new(&self.project, file))))
     }
 
