@@ -112,6 +112,8 @@ pub enum Limit {
     IgnoresTriggersOfTypes,
     /// Inside a list, a map or a data type, a number or a boolean does not count as a string.
     StrictNestedStrings,
+    /// An integer does not count as a float.
+    StrictFloats,
     /// It takes every value of a project's data type for a map, even if the type derives from a primitive one.
     OnlyRecordDataTypes,
     /// It pairs the inputs of an implementation with the properties of the substituted type by their names.

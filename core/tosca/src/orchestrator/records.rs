@@ -156,6 +156,7 @@ pub(super) static TOSCA_PARSER: Orchestrator = Orchestrator {
         Limit::OneTokenSeparator,
         Limit::IgnoresTriggersOfTypes,
         Limit::StrictNestedStrings,
+        Limit::StrictFloats,
         Limit::OnlyRecordDataTypes,
         Limit::InputsNamedAsProperties,
         Limit::NoPropertiesOfRelationshipTemplates,

@@ -100,7 +100,7 @@ impl<'a> TargetChecker<'a> {
             self.check_undeclared_inputs();
             self.check_hosts();
             self.check_values();
-            self.check_inputs_of_implementation();
+            self.check_inputs_of_implementations();
         }
         self.check_properties();
         self.check_requirement_counts();

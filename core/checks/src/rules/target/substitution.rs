@@ -1,12 +1,35 @@
 //! The target passes the properties of a substituted node to the inputs of the same names, and the two do not pair up.
 
 use tela_tosca::orchestrator::Limit;
+use tela_tosca::topology::SemanticModel;
 
 use super::TargetChecker;
 
 impl TargetChecker<'_> {
-    pub(super) fn check_inputs_of_implementation(&mut self) {
+    /// Checks the service itself, and each one that it imports to implement one of its nodes.
+    pub(super) fn check_inputs_of_implementations(&mut self) {
+        if !self.target.has(Limit::InputsNamedAsProperties) {
+            return;
+        }
         let model = self.model;
+        self.check_inputs_of(model);
+
+        let scope = &model.types.scope;
+        for file in scope.files().filter(|file| file.id != model.entry().id) {
+            let type_name = file
+                .document()
+                .substitution_mappings()
+                .and_then(|mappings| mappings.node_type.as_ref());
+            let mut nodes = model.topology.nodes.values();
+            if type_name.is_some_and(|name| nodes.any(|node| node.template.type_name.as_ref() == Some(name)))
+                && let Some(implementation) = scope.project.load_service(&file.path)
+            {
+                self.check_inputs_of(implementation.model());
+            }
+        }
+    }
+
+    fn check_inputs_of(&mut self, model: SemanticModel) {
         let type_name = model
             .entry()
             .document()
@@ -15,7 +38,7 @@ impl TargetChecker<'_> {
         let Some((type_name, substituted)) = type_name.zip(model.substituted_type()) else {
             return;
         };
-        if !self.target.has(Limit::InputsNamedAsProperties) || !substituted.members.is_complete {
+        if !substituted.members.is_complete {
             return;
         }
 

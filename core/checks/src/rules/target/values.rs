@@ -1,23 +1,17 @@
-//! The target does not take the value of a node's property, although the property's type allows it.
+//! The target does not take the value of a property, although the property's type allows it.
 
 use tela_tosca::diagnostic::SuggestedFix;
 use tela_tosca::orchestrator::Limit;
 use tela_tosca::types::{Primitive, Schema, ValueShape};
-use tela_yaml::{Node, ScalarKind};
+use tela_yaml::{Node, ScalarKind, Value};
 
-use super::TargetChecker;
+use super::{TargetChecker, respelling};
 
 impl TargetChecker<'_> {
     pub(super) fn check_values(&mut self) {
-        let model = self.model;
-        for node in model.topology.node_ids() {
-            let assignments = &model.topology[node].template.assignments;
-            for (name, property) in model
-                .type_of(node)
-                .into_iter()
-                .flat_map(|node_type| &node_type.members.properties)
-            {
-                if let Some(value) = assignments.property(name).or(property.default.as_ref()) {
+        for entity in &self.model.topology.entities {
+            for (name, property) in &entity.members.properties {
+                if let Some(value) = entity.assignments.property(name).or(property.default.as_ref()) {
                     self.check_value(value, &property.schema, false);
                 }
             }
@@ -26,7 +20,8 @@ impl TargetChecker<'_> {
 
     fn check_value(&mut self, value: &Node, schema: &Schema, is_nested: bool) {
         let types = self.model.types;
-        if self.model.call_at(value).is_some() || value.is_null() {
+        let is_built_in = self.model.file_of(value.span()).is_builtin();
+        if self.model.call_at(value).is_some() || value.is_null() || is_built_in {
             return;
         }
         let shape = types.shape(schema);
@@ -58,6 +53,16 @@ impl TargetChecker<'_> {
             };
             let predicate = format!("needs a string here, and this is {}", value.describe());
             self.report.push(self.refusal(value.span(), predicate).with_fix(fix));
+        } else if let (ValueShape::Primitive(Primitive::Float), Some(integer)) = (shape, value.integer())
+            && self.target.has(Limit::StrictFloats)
+        {
+            let root = self.model.file_of(value.span()).document().root.as_ref();
+            let path = root.and_then(|root| root.path_to(value.span()));
+            let fix = path.map(|path| respelling("Add `.0`", path, Value::Literal(format!("{integer}.0"))));
+            self.report.push(
+                self.refusal(value.span(), "needs a decimal point in a float")
+                    .with_fix(fix),
+            );
         }
 
         for item in value.items() {
