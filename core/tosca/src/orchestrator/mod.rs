@@ -73,7 +73,7 @@ pub enum TypeDifference {
     LacksRequirement(&'static str),
 }
 
-/// Something that a tool insists on, and that takes a check of its own.
+/// Something that a tool insists on or lets through, and that takes a check of its own.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Limit {
     /// It checks the keynames of every section, and not only of those in [`Orchestrator::keynames`].
@@ -114,6 +114,10 @@ pub enum Limit {
     StrictNestedStrings,
     /// An integer does not count as a float.
     StrictFloats,
+    /// It takes a boolean, such as `yes`, for the integer 1 or 0.
+    BooleansAsIntegers,
+    /// It finds an import whose path repeats the folder of the importer.
+    ImportsBesideImporter,
     /// It takes every value of a project's data type for a map, even if the type derives from a primitive one.
     OnlyRecordDataTypes,
     /// It pairs the inputs of an implementation with the properties of the substituted type by their names.

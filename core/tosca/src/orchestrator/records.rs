@@ -157,6 +157,8 @@ pub(super) static TOSCA_PARSER: Orchestrator = Orchestrator {
         Limit::IgnoresTriggersOfTypes,
         Limit::StrictNestedStrings,
         Limit::StrictFloats,
+        Limit::BooleansAsIntegers,
+        Limit::ImportsBesideImporter,
         Limit::OnlyRecordDataTypes,
         Limit::InputsNamedAsProperties,
         Limit::NoPropertiesOfRelationshipTemplates,

@@ -5,7 +5,7 @@ use tela_tosca::ast::ImportSource;
 use tela_tosca::diagnostic::list_alternatives;
 use tela_tosca::grammar::VERSION_KEYNAME;
 use tela_tosca::orchestrator::Limit;
-use tela_tosca::project::File;
+use tela_tosca::project::{File, ImportResolution};
 
 use super::TargetChecker;
 
@@ -64,11 +64,16 @@ impl TargetChecker<'_> {
                         ..
                     }
                 );
-            let beside_importer = path::join(path::folder(&importer.path), name);
+            if matches!(resolution, ImportResolution::BesideImporter(..))
+                && self.target.has(Limit::ImportsBesideImporter)
+            {
+                continue;
+            }
+            let written_path = path::join(path::folder(&importer.path), name);
 
             let predicate = if is_remote && self.target.has(Limit::LocalImports) {
                 "does not download imports".to_owned()
-            } else if !is_remote && resolution.files().iter().any(|file| file.path != beside_importer) {
+            } else if !is_remote && resolution.files().iter().any(|file| file.path != written_path) {
                 format!("only looks for `{name}` from the folder of this file")
             } else {
                 continue;

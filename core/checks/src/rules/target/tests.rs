@@ -138,6 +138,7 @@ fn tosca_parser_is_strict_about_nested_values_and_the_inputs_of_an_implementatio
             derived_from: tosca.nodes.Root
             properties:
               word: { type: Word }
+              size: { type: integer, default: yes }  #! target (warning): tosca-parser takes `yes` for the integer 1 | write the number
               ratio: { type: float, default: 1 }  #! target: tosca-parser needs a decimal point in a float
               tags: { type: list, entry_schema: { type: string }, required: false }
         topology_template:
