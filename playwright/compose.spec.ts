@@ -61,7 +61,7 @@ test("a pasted Compose file becomes a project, with its mistakes as problems", a
 
 test("a stack is drawn from nothing, and rehearsed", async ({ tela, page }) => {
   await tela.menu("New", "New project…");
-  await page.getByRole("button", { name: "Docker Compose" }).click();
+  await page.getByRole("dialog").getByRole("button", { name: "Docker Compose" }).click();
   await tela.settle();
   for (const [type, y] of [
     ["Service", 150],
@@ -80,6 +80,7 @@ test("a stack is drawn from nothing, and rehearsed", async ({ tela, page }) => {
   const expected = "services: { service: { image: 'redis:7', volumes: ['volume:/data'] } }\nvolumes: { volume: }";
   expect(config(await exported(tela))).toEqual(config(expected));
 
+  await tela.push("Rehearse");
   await tela.rehearse("A first deployment");
   await tela.mark("volume", "Failing");
   await expect(tela.shape("service: skipped")).toBeVisible();

@@ -147,13 +147,13 @@ test("an operation of a type gets an output, and a new shell script names it", a
   await tela.type("Store").click();
   await tela.settle();
   await tela.unfold("Care");
-  await tela.unfold("Care restore");
-  await tela.add("Care restore outputs", "COPY");
-  await tela.choose("Care restore outputs COPY", "last_copy");
+  await tela.unfold("Care operations restore");
+  await tela.add("Care operations restore outputs", "COPY");
+  await tela.choose("Care operations restore outputs COPY", "last_copy");
   expect(await tela.yaml()).toContain("COPY: [SELF, last_copy]");
 
   await tela.push("Create restore.sh");
-  const editor = page.getByRole("textbox", { name: "YAML" });
+  const editor = page.locator(".cm-content");
   await expect(editor).toContainText("{DAY?}");
   await expect(editor).toContainText("export COPY=''");
 });

@@ -24,7 +24,7 @@ pub fn ComposeDialog(
         Err(refusals) => view! {
             {verdict(false, "Compose cannot express this design.".to_owned())}
             {remarks("reason", "", refusals)}
-            <p class="detail">{HOW_TO_START}</p>
+            <p>{HOW_TO_START}</p>
         }
         .into_any(),
     };

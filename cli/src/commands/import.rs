@@ -26,6 +26,12 @@ pub(super) fn run(arguments: &Import) -> Result<Outcome> {
     let destination = project_path(&destination)?;
     disk::write_file(&destination, import.source.encode())?;
     messages::note(format_args!("wrote {}", display(&destination)));
+    for extension in ["override.yaml", "override.yml"] {
+        let overrides = arguments.compose_file.with_extension(extension);
+        if overrides.exists() {
+            messages::note(format_args!("{} is not merged into it", overrides.display()));
+        }
+    }
 
     let mut project = Project::new();
     project.insert(&destination, import.source);

@@ -23,6 +23,8 @@ const CAPABILITY_RADIUS: f64 = 3.5;
 pub(crate) const FOLD_BUTTON_WIDTH: f64 = 40.0;
 /// The width of the icon to the left of the text, together with the margin to the right of the text.
 const WIDTH_AROUND_TEXT: f64 = 66.0;
+/// The room for the number of hidden requirements, which stands at the height of a second subtitle.
+const HIDDEN_COUNT_WIDTH: f64 = 12.0;
 /// Optional requirements are shown as long as the row of requirements is no wider than this.
 const MAX_OPTIONAL_ROW_WIDTH: f64 = 184.0;
 const HIDDEN_REQUIREMENTS_PER_ROW: usize = 3;
@@ -108,7 +110,12 @@ impl Card {
         let title = shortened_width(&node.name, MAX_TITLE_LENGTH, |text| text_width(text, 13.5));
         let subtitles = subtitles(node).iter();
         let widths = subtitles.map(|line| shortened_width(line, MAX_SUBTITLE_LENGTH, |text| text_width(text, 11.0)));
-        widths.fold(title, f64::max) + WIDTH_AROUND_TEXT
+        let beside_text = if node.details.len() > 1 {
+            HIDDEN_COUNT_WIDTH
+        } else {
+            0.0
+        };
+        widths.fold(title, f64::max) + beside_text + WIDTH_AROUND_TEXT
     }
 
     /// The top part of a card's rectangle, which has the title. The cards that are nested in it are below that.

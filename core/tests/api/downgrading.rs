@@ -250,3 +250,19 @@ fn the_file_of_inputs_asks_only_for_what_has_no_default() {
         "# Fill in each value that is not a comment.\n\n# One line.\n# x: 1\n'on': ''\n\n# port: 80\n"
     );
 }
+
+#[test]
+fn a_comparison_with_its_constant_first_and_an_escaped_key_keep_their_meaning() {
+    let text = exported(indoc! {"
+        node_types:
+          App:
+            derived_from: Root
+            properties:
+              size: { type: integer, default: 1, validation: { $less_than: [0, $value] } }
+              schema: { type: map, entry_schema: string, default: { $$ref: a, title: b } }
+        service_template:
+          node_templates:
+            app: { type: App }
+    "});
+    assert_contains(&text, &["greater_than: 0", "{ $ref: a, title: b }"]);
+}

@@ -79,6 +79,11 @@ impl Downgrade {
 
 /// Exports a service for its project's target, or else for as many tools as can be.
 pub fn downgrade(original: &LoadedService) -> Result<Downgrade, FlattenError> {
+    if original.model().compose_nodes().next().is_some() {
+        return Err(FlattenError::new(
+            "the types for Docker Compose have no counterparts in 1.3. Export the design as a Compose file instead",
+        ));
+    }
     let entry_path = &original.model().entry().path;
     let target = original.project().target(entry_path);
     let path = if path::has_extension(entry_path, &["yaml", "yml"]) {

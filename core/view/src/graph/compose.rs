@@ -1,17 +1,30 @@
 //! What the card of a Compose service shows: its image with a logo, and the ports that it publishes.
 
-use tela_diagram::GraphNode;
+use tela_diagram::{Fulfilment, GraphNode};
 use tela_tosca::compose::{Kind, ValueReader};
 use tela_tosca::topology::{NodeId, Owner, SemanticModel};
 use tela_yaml::Node;
 
 use super::logos::logo_of_image;
 
+/// These have a port only once they are assigned, which the form can do. So many ports would cover the cards below.
+const RARE_REQUIREMENTS: [&str; 7] = [
+    "build_secret",
+    "link",
+    "volumes_from",
+    "network_mode",
+    "ipc",
+    "pid",
+    "extends",
+];
+
 /// Leaves the card of any other node as it is.
 pub(super) fn add_details(model: SemanticModel, node: NodeId, card: &mut GraphNode) {
     if !model.types.scope.has_compose_profile() || model.compose_kind(node) != Some(Kind::Service) {
         return;
     }
+    card.requirements
+        .retain(|port| port.fulfilment != Fulfilment::Optional || !RARE_REQUIREMENTS.contains(&port.name.as_str()));
     // A card has room for the last few optional requirements, and the profile lists the most used ones first.
     card.requirements.reverse();
 

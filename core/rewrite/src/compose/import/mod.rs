@@ -13,7 +13,7 @@ use tela_tosca::ast::TypeKind;
 use tela_tosca::compose::{COMPOSE_KEY, Kind, NAMESPACE, empty_file, is_valid_key, load};
 use tela_tosca::topology::SemanticModel;
 use tela_tosca::types::Type;
-use tela_yaml::{Entry, Node, Path, Value, first_custom_tag, parse};
+use tela_yaml::{Entry, Node, Path, Value, YamlError, first_custom_tag, parse};
 
 use self::inputs::Inputs;
 use self::names::NodeNames;
@@ -82,13 +82,13 @@ pub fn import_compose(path: &str, source: &Source) -> Result<ComposeImport, Rema
 }
 
 fn read(text: &str) -> ImportResult<Node> {
-    let tree = parse(FileId(0), text).or_else(|error| refuse(error.span, error.message))?;
+    let tree = parse(FileId(0), text).or_else(|error| refuse_yaml(*error))?;
     if let Some(error) = tree
         .errors
         .into_iter()
         .find(|error| error.severity() == Severity::Error)
     {
-        return refuse(error.span, error.message);
+        return refuse_yaml(error);
     }
     if let Some(offset) = first_custom_tag(text, &tree.root) {
         let message =
@@ -99,6 +99,11 @@ fn read(text: &str) -> ImportResult<Node> {
         return refuse(tree.root.span(), "this is no Compose file, since it has no `services`");
     }
     Ok(tree.root)
+}
+
+fn refuse_yaml<T>(error: YamlError) -> ImportResult<T> {
+    let help = error.help.map(|help| format!("; {help}")).unwrap_or_default();
+    refuse(error.span, error.message + &help)
 }
 
 fn kind_of_section(key: &str) -> Option<Kind> {

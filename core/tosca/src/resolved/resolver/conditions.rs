@@ -35,6 +35,14 @@ impl<'a> ServiceResolver<'a> {
                 let pattern = Expression::String(anchored(without_anchors(self.as_string(pattern)?)?));
                 Expression::call("matches", [self.untyped_value(subject, context), pattern])
             }
+            // A constant always comes second, as it does in a 1.x constraint.
+            (operator, [constant, subject])
+                if COMPARISONS.contains(&operator)
+                    && self.as_call(constant).is_none()
+                    && self.as_call(subject).is_some() =>
+            {
+                Expression::call(mirrored(operator), self.compared_operands(subject, constant, context))
+            }
             (operator, [left, right]) if COMPARISONS.contains(&operator) => {
                 Expression::call(operator, self.compared_operands(left, right, context))
             }
@@ -215,5 +223,16 @@ impl<'a> ServiceResolver<'a> {
             }
         }
         Some(Expression::all_of(tests))
+    }
+}
+
+/// The comparison that says the same when its operands change places.
+fn mirrored(comparison: &str) -> &str {
+    match comparison {
+        "greater_than" => "less_than",
+        "greater_or_equal" => "less_or_equal",
+        "less_than" => "greater_than",
+        "less_or_equal" => "greater_or_equal",
+        symmetric => symmetric,
     }
 }
