@@ -291,6 +291,10 @@ service_template:
     // Compose would take the short `d:/data` for a path on a Windows drive.
     let expected = "{ services: { old: { image: 'postgres:15', volumes: [{ type: volume, source: d, target: /data }] }, new: { image: 'postgres:17' } }, volumes: { d: {} } }";
     assert_eq!(parse_yaml(&export.text), parse_yaml(expected));
+    assert_contains(
+        &analysis.downgrade().unwrap_err().to_string(),
+        &["as a Compose file instead"],
+    );
     assert_eq!(
         export.left_out[0].message,
         "Compose has no place for the output `release`"
