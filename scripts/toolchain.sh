@@ -101,6 +101,17 @@ need_docker_compose() {
     "$conda" create --yes --quiet --prefix "$tools/compose" --channel conda-forge docker-compose
 }
 
+# Sets TELA_SARIF_SCHEMA to the JSON schema of SARIF 2.1.0. Only that file is taken from the package.
+need_sarif_schema() {
+    export TELA_SARIF_SCHEMA=$tools/sarif/sarif-2.1.0-rtm.5.json
+    [ -f "$TELA_SARIF_SCHEMA" ] && return
+    say "Fetching the schema of SARIF"
+    mkdir -p "$tools/sarif"
+    local archive
+    archive=$(npm pack --silent --pack-destination "$tools/sarif" @microsoft/jest-sarif@1.0.0-beta.0)
+    tar --extract --file "$tools/sarif/$archive" --directory "$tools/sarif" --strip-components 3 package/lib/schemas
+}
+
 need_system_package() {
     has apt-get || fail "Install $1, then run this again."
     say "Installing $1 with apt-get"

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand, ValueEnum};
+use clap_complete::Shell;
 use tela_core::Orchestrator;
 
 #[derive(Debug, Parser)]
@@ -57,6 +58,8 @@ pub enum Command {
     Pack(Pack),
     /// Rename something and every reference to it, in place
     Rename(Rename),
+    /// Print the script with which a shell completes the commands and flags
+    Completions { shell: Shell },
 }
 
 #[derive(Debug, Args)]
@@ -68,7 +71,7 @@ pub struct Check {
     #[arg(long)]
     pub strict: bool,
     #[arg(long, value_enum, default_value_t)]
-    pub format: Format,
+    pub format: CheckFormat,
 }
 
 #[derive(Debug, Args)]
@@ -107,6 +110,8 @@ pub struct Upgrade {
 pub struct Diff {
     pub old: PathBuf,
     pub new: PathBuf,
+    #[arg(long, value_enum, default_value_t)]
+    pub format: DiffFormat,
 }
 
 #[derive(Debug, Args)]
@@ -238,6 +243,25 @@ pub enum Format {
     #[default]
     Text,
     Json,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum)]
+pub enum CheckFormat {
+    #[default]
+    Text,
+    Json,
+    /// SARIF 2.1.0, for code scanning
+    Sarif,
+    /// The commands with which a step of GitHub Actions annotates files
+    Github,
+}
+
+#[derive(Clone, Copy, Debug, Default, ValueEnum)]
+pub enum DiffFormat {
+    #[default]
+    Text,
+    /// A comment for a pull request, with a picture and with what a deployment would restart
+    Markdown,
 }
 
 #[derive(Clone, Copy, Debug, Default, ValueEnum)]

@@ -8,7 +8,7 @@ use serde_json::json;
 use tela_core::{DistinctProblems, EntryRole, Inventory, MissingImport, Severity};
 
 use super::outcome::Outcome;
-use crate::arguments::{Check, Format};
+use crate::arguments::{Check, CheckFormat};
 use crate::bad_input::BadInput;
 use crate::input::{Input, Options};
 use crate::report::{self, Coverage, Row};
@@ -31,10 +31,10 @@ pub(super) fn run(arguments: &Check, options: Options) -> Result<Outcome> {
     Ok(Outcome::errors_if(checker.rows.iter().any(is_failure)))
 }
 
-/// Collects the problems of all paths. The text format prints each as it is found, and JSON prints them at the end.
+/// Collects the problems of all paths. The text format prints each as it is found, and the others print them at the end.
 #[derive(Default)]
 struct Checker {
-    format: Format,
+    format: CheckFormat,
     rows: Vec<Row>,
     reported: DistinctProblems,
     coverage: Coverage,
@@ -91,7 +91,7 @@ impl Checker {
         for problem in analysis.problems_as(role) {
             if self.reported.insert(&problem) {
                 self.rows.push(Row::from(&problem));
-                if let Format::Text = self.format {
+                if self.format == CheckFormat::Text {
                     report::print_excerpt(&mut anstream::stdout(), analysis.project(), &problem)?;
                 }
             }
@@ -105,7 +105,7 @@ impl Checker {
     fn report_bad_input(&mut self, bad_input: BadInput) -> Result<()> {
         let row = Row::from(bad_input);
         if !self.rows.contains(&row) {
-            if let Format::Text = self.format {
+            if self.format == CheckFormat::Text {
                 writeln!(anstream::stdout(), "{row}")?;
             }
             self.rows.push(row);
@@ -115,18 +115,27 @@ impl Checker {
 
     fn print_summary(&self) -> Result<()> {
         let mut out = anstream::stdout();
-        if let Format::Json = self.format {
-            let mut result = json!({ "diagnostics": self.rows });
-            self.coverage.add_to_json(&mut result);
-            return Ok(writeln!(out, "{result}")?);
-        }
-        for sentence in self.coverage.sentences() {
-            writeln!(out, "{sentence}")?;
-        }
-        writeln!(out, "{}", report::summary(&self.rows))?;
-        if self.is_profile_missing {
-            let hint = "Say where profiles are with `--profiles PATH`, or under `profiles` in a `tela.yaml`.";
-            writeln!(out, "{hint}")?;
+        let sentences = self.coverage.sentences();
+        let hint = "Say where profiles are with `--profiles PATH`, or under `profiles` in a `tela.yaml`.";
+        let hint = self.is_profile_missing.then(|| hint.to_owned());
+        let notes = || Vec::from_iter(sentences.iter().chain(&hint).map(String::as_str));
+
+        match self.format {
+            CheckFormat::Json => {
+                let mut result = json!({ "diagnostics": self.rows });
+                self.coverage.add_to_json(&mut result);
+                writeln!(out, "{result}")?;
+            }
+            CheckFormat::Sarif => writeln!(out, "{:#}", report::sarif_log(&self.rows, &notes()))?,
+            CheckFormat::Github => {
+                report::print_annotations(&mut out, &self.rows, &notes())?;
+                writeln!(out, "{}", report::summary(&self.rows))?;
+            }
+            CheckFormat::Text => {
+                for line in sentences.iter().chain([&report::summary(&self.rows)]).chain(&hint) {
+                    writeln!(out, "{line}")?;
+                }
+            }
         }
         Ok(())
     }

@@ -6,9 +6,10 @@ use anyhow::Result;
 use tela_core::diff::{ChangeStatus, Detail, Diff, DiffItem, Difference, Revision};
 
 use super::outcome::{Outcome, report_errors};
-use crate::arguments;
+use crate::arguments::{self, DiffFormat};
 use crate::input::{Input, Options, Service};
 use crate::paths::display;
+use crate::report::review_comment;
 
 pub(super) fn run(arguments: &arguments::Diff, options: Options) -> Result<Outcome> {
     let old_input = Input::open(&arguments.old, options)?;
@@ -18,7 +19,11 @@ pub(super) fn run(arguments: &arguments::Diff, options: Options) -> Result<Outco
     let (new_revision, new) = load_revision(new_input, compares_folders, options)?;
 
     let mut out = BufWriter::new(io::stdout());
-    print_diff(&mut out, &new_revision.diff(&old_revision), &old, &new)?;
+    let diff = new_revision.diff(&old_revision);
+    match arguments.format {
+        DiffFormat::Text => print_diff(&mut out, &diff, &old, &new)?,
+        DiffFormat::Markdown => out.write_all(review_comment(&diff, &old.analysis, &new.analysis).as_bytes())?,
+    }
     out.flush()?;
     Ok(report_errors(&old.analysis).max(report_errors(&new.analysis)))
 }

@@ -2,6 +2,7 @@
 
 mod candidate_files;
 mod check;
+mod completions;
 mod diff;
 mod export;
 mod fix;
@@ -38,6 +39,7 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
     };
     let result = match &arguments.command {
         Command::Check(arguments) => check::run(arguments, options),
+        Command::Completions { shell } => completions::run(*shell),
         Command::Diff(arguments) => diff::run(arguments, options),
         Command::Export(arguments) => export::run(arguments, options),
         Command::Fix(arguments) => fix::run(arguments, options),

@@ -1,4 +1,4 @@
-//! A problem as `--format json` prints it, and the count of such problems.
+//! A problem as the formats for programs print it, and the count of such problems.
 
 use std::fmt;
 
@@ -15,18 +15,47 @@ pub struct Row {
     #[serde(flatten)]
     place: Place,
     pub severity: Severity,
-    rule: String,
+    pub(super) rule: String,
     message: String,
     help: Option<String>,
     /// The other places that have the same cause.
     repeats: Vec<Place>,
+    /// The places that help to explain it, each with a label.
+    #[serde(skip)]
+    pub(super) related: Vec<(Place, String)>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
-struct Place {
-    file: String,
-    line: usize,
-    column: usize,
+pub(super) struct Place {
+    pub file: String,
+    pub line: usize,
+    pub column: usize,
+    /// The line and the column just past the text at fault.
+    #[serde(skip)]
+    pub end: (usize, usize),
+}
+
+impl Row {
+    /// Every place that has the problem.
+    pub(super) fn places(&self) -> impl Iterator<Item = &Place> {
+        std::iter::once(&self.place).chain(&self.repeats)
+    }
+
+    /// The message, with the help on a second line.
+    pub(super) fn full_message(&self) -> String {
+        match &self.help {
+            Some(help) => format!("{}\nhelp: {help}", self.message),
+            None => self.message.clone(),
+        }
+    }
+
+    /// The word for the severity, which SARIF and GitHub share.
+    pub(super) fn level(&self) -> &'static str {
+        match self.severity {
+            Severity::Error => "error",
+            Severity::Warning => "warning",
+        }
+    }
 }
 
 impl From<&Region> for Place {
@@ -35,6 +64,7 @@ impl From<&Region> for Place {
             file: display(&region.file),
             line: region.start.line,
             column: region.start.column,
+            end: (region.end.line, region.end.column),
         }
     }
 }
@@ -48,6 +78,11 @@ impl From<&Problem> for Row {
             message: problem.message.clone(),
             help: problem.help.clone(),
             repeats: problem.repeats.iter().map(Place::from).collect(),
+            related: problem
+                .related
+                .iter()
+                .map(|(region, label)| (region.into(), label.clone()))
+                .collect(),
         }
     }
 }
@@ -59,12 +94,14 @@ impl From<BadInput> for Row {
                 file: display(&bad_input.path),
                 line: bad_input.line,
                 column: 1,
+                end: (bad_input.line, 1),
             },
             severity: Severity::Error,
             rule: bad_input.rule.to_owned(),
             message: bad_input.message,
             help: None,
             repeats: Vec::new(),
+            related: Vec::new(),
         }
     }
 }

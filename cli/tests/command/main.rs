@@ -20,6 +20,8 @@ mod merging;
 mod packing;
 mod rehearsing;
 mod renaming;
+#[cfg(unix)]
+mod reviewing;
 mod scratch_folder;
 mod upgrading;
 #[cfg(unix)]

@@ -86,6 +86,17 @@ impl Graph {
         text
     }
 
+    /// Like [`Self::to_mermaid`], with a thick outline around some nodes. `colour_of` gives its CSS colour.
+    pub fn to_mermaid_with_outlines(&self, colour_of: impl Fn(&str) -> Option<&'static str>) -> String {
+        let mut text = self.to_mermaid();
+        for (index, node) in self.nodes.iter().enumerate() {
+            if let Some(colour) = colour_of(&node.name) {
+                text += &format!("  style n{index} stroke:{colour},stroke-width:3px\n");
+            }
+        }
+        text
+    }
+
     /// Divides the nodes among the groups. Both languages allow a node in only one group, so it goes into the smallest.
     /// The nodes without a group come first.
     fn sections(&self) -> Vec<Section<'_>> {

@@ -24,9 +24,12 @@ macro_rules! rules {
                 }
             }
 
-            /// The id and the comment of each rule.
-            #[cfg(test)]
-            const MANUAL: &[(&str, &str)] = &[$(($id, concat!($($doc),+)),)+];
+            /// What the rule reports, as its entry in the manual has it. That is Markdown.
+            pub fn description(self) -> &'static str {
+                match self {
+                    $(Self::$rule => concat!($($doc),+).trim_start(),)+
+                }
+            }
         }
     };
 }
@@ -261,8 +264,8 @@ This page is generated from `core/tosca/src/diagnostic/rule.rs`: run `TELA_BLESS
     #[test]
     fn the_manual_is_current() {
         let mut page = INTRODUCTION.to_owned();
-        for (id, text) in Rule::MANUAL {
-            writeln!(page, "| `{id}` |{text} |").unwrap();
+        for rule in Rule::ALL {
+            writeln!(page, "| `{}` | {} |", rule.id(), rule.description()).unwrap();
         }
         let path = concat!(env!("CARGO_MANIFEST_DIR"), "/../../docs/rules.md");
         if std::env::var_os("TELA_BLESS").is_some() {
