@@ -68,6 +68,8 @@ await take("upgrade");
 await tela.press("Escape");
 await tela.menu("New", "Blog that Docker Compose runs");
 await tela.tab("Inspector");
+await tela.push("Data flow");
+await tela.press("Shift+1");
 await tela.select("blog");
 await take("compose");
 
