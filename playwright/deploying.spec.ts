@@ -129,3 +129,14 @@ service_template:
   await expect(dialog).toContainText("opera deploy sum.csar --inputs inputs.yaml");
   expect((await tela.download(() => tela.push("Download the inputs"))).toString()).toContain("\ncores: 1\n");
 });
+
+test("a 2.0 CSAR can have the built-in profile, and opens again without problems", async ({ tela, page }, info) => {
+  const archive = info.outputPath("shop.csar");
+  writeFileSync(archive, await tela.exported("Download with the built-in profile"));
+  const names = execFileSync("python3", ["-m", "zipfile", "--list", archive], { encoding: "utf8" });
+  expect(names).toContain("profiles/org.oasis-open.simple-2.0.yaml");
+
+  await tela.open(archive);
+  await expect(tela.node("storefront")).toBeVisible();
+  await expect(page.getByText("No problems")).toBeVisible();
+});
