@@ -263,7 +263,7 @@ impl Analysis {
 
     /// The service as a Docker Compose file. The error names each node that Compose cannot express.
     pub fn export_compose(&self) -> Result<ComposeExport, Vec<Remark>> {
-        export_compose(self.service.model())
+        export_compose(self.service.model(), self.diagnostics())
     }
 
     /// What the service means, with all that it inherits and with each path followed.

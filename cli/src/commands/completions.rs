@@ -10,7 +10,7 @@ use super::outcome::Outcome;
 use crate::arguments::Arguments;
 
 pub(super) fn run(shell: Shell) -> Result<Outcome> {
-    // The generator panics if it cannot write, as it could not to a closed pipe.
+    // The generator panics if a write fails, as one to a closed pipe does, so it writes to memory.
     let mut script = Vec::new();
     clap_complete::generate(shell, &mut Arguments::command(), "tela", &mut script);
     std::io::stdout().write_all(&script)?;

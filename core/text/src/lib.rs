@@ -25,6 +25,7 @@ mod severity;
 mod source;
 mod span;
 mod text_edit;
+mod variable_name;
 
 pub use conflicts::{CONFLICT_MARKERS, Conflict, ConflictResolution, ConflictSide};
 pub use file_edit::FileEdit;
@@ -36,3 +37,4 @@ pub use severity::Severity;
 pub use source::{DecodeError, Source};
 pub use span::{FileId, Span};
 pub use text_edit::TextEdit;
+pub use variable_name::is_variable_name;

@@ -38,8 +38,7 @@ fn mentions_services(text: &str) -> bool {
 }
 
 fn has_only_keys_of_compose(text: &str) -> bool {
-    let is_section = |key: &str| Kind::ALL.iter().any(|kind| kind.section() == key);
-    let is_known = |key: &str| is_section(key) || PROJECT_KEYS.contains(&key) || key.starts_with("x-");
+    let is_known = |key: &str| Kind::of_section(key).is_some() || PROJECT_KEYS.contains(&key) || key.starts_with("x-");
     parse(FileId(0), text).is_ok_and(|tree| {
         let has_services = tree
             .root

@@ -30,7 +30,7 @@ pub(super) enum ReferenceSyntax {
     Extends,
 }
 
-/// What the name of a service follows in [`ReferenceSyntax::Namespace`].
+/// The text before the name of a service in [`ReferenceSyntax::Namespace`].
 pub(super) const NAMESPACE_PREFIX: &str = "service:";
 
 const fn reference(

@@ -9,6 +9,7 @@
 //!
 //! A variable that is written in several of these ways has an input for each, and `compose_variable` names it.
 
+use tela_text::is_variable_name;
 use tela_tosca::compose::{Text, TextPart};
 use tela_tosca::topology::SemanticModel;
 use tela_yaml::{Name, Node};
@@ -97,10 +98,6 @@ fn split_after_name(text: &str) -> (&str, &str) {
 
 fn is_in_name(character: char) -> bool {
     character.is_ascii_alphanumeric() || character == '_'
-}
-
-pub(super) fn is_variable_name(text: &str) -> bool {
-    !text.is_empty() && split_after_name(text).1.is_empty()
 }
 
 /// Writes a text as a string of Compose, with a variable for each input. The error says why that cannot be done.

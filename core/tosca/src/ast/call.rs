@@ -119,6 +119,24 @@ impl<'a> Call<'a> {
     }
 }
 
+/// A string or a key as 2.0 writes it. One that starts with `$` would be a call, so that sign is doubled.
+pub fn escape_dollar(text: &str) -> String {
+    if text.starts_with('$') {
+        format!("${text}")
+    } else {
+        text.to_owned()
+    }
+}
+
+/// What a string or a key of a 2.0 file means. It is the reverse of [`escape_dollar`].
+pub fn unescape_dollar(written: &str) -> &str {
+    if written.starts_with("$$") {
+        &written[1..]
+    } else {
+        written
+    }
+}
+
 /// Whether the first entry of a map calls a function of a dialect, which may have options in further entries.
 fn takes_options(first: &Entry) -> bool {
     first.key.text().and_then(Dialect::with_function).is_some()

@@ -35,7 +35,7 @@ use tela_yaml::Node;
 pub use self::assigned_values::AssignedValues;
 pub(crate) use self::assignments::is_single_artifact;
 pub use self::assignments::{ArtifactDefinition, Assignments, Interface, Operation, implementation_parts};
-pub use self::call::{Call, FunctionKind, SIMPLE_PROFILE_FUNCTIONS};
+pub use self::call::{Call, FunctionKind, SIMPLE_PROFILE_FUNCTIONS, escape_dollar, unescape_dollar};
 pub use self::computed_keyname::ComputedKeyname;
 pub use self::count_range::CountRange;
 pub use self::document::Document;

@@ -87,6 +87,11 @@ impl Kind {
         }
     }
 
+    /// The kind whose [section](Self::section) has this key.
+    pub fn of_section(key: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|kind| kind.section() == key)
+    }
+
     /// The word for one node in a message.
     pub fn noun(self) -> &'static str {
         self.section().trim_end_matches('s')

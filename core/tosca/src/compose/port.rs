@@ -87,7 +87,7 @@ impl PublishedPort {
             .filter(|host| host.first > 0 && host.width() == self.container.width())
     }
 
-    /// Whether two ports could not have the same number on the host.
+    /// Whether two ports would clash if they had the same number on the host.
     pub fn shares_address_and_protocol(&self, other: &Self) -> bool {
         let overlap = |(left, right): (IpAddr, IpAddr)| {
             left.is_ipv4() == right.is_ipv4() && (left == right || left.is_unspecified() || right.is_unspecified())

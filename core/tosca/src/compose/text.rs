@@ -4,7 +4,7 @@ use tela_text::Span;
 use tela_yaml::{Name, Node};
 
 use super::PublishedPort;
-use crate::ast::FunctionKind;
+use crate::ast::{FunctionKind, unescape_dollar};
 use crate::topology::{NodeId, Owner, PathResolution, SemanticModel, child_at};
 use crate::types::ValueShape;
 
@@ -145,9 +145,7 @@ impl<'a> ValueReader<'a> {
         let (yaml, owner) = self.follow(yaml, owner)?;
         let Some(call) = self.model.call_at(&yaml) else {
             let text = yaml.text().ok_or_else(|| inexpressible(&yaml, "this is not a text"))?;
-            // In 2.0, a string that starts with `$` is written with `$$`.
-            let unescaped = text.strip_prefix('$').filter(|rest| rest.starts_with('$'));
-            return Ok(vec![TextPart::Literal(unescaped.unwrap_or(text).to_owned())]);
+            return Ok(vec![TextPart::Literal(unescape_dollar(text).to_owned())]);
         };
 
         match (call.bare_name(), call.arguments) {

@@ -226,14 +226,10 @@ impl Types {
         })
     }
 
-    /// The nearest ancestor of a type that is in the built-in profile for Docker Compose. It may be the type itself.
-    pub fn compose_ancestor(&self, id: TypeId) -> Option<TypeId> {
-        self.ancestry(id).find(|&ancestor| self.scope.is_compose_type(ancestor))
-    }
-
-    /// The name of the [`Self::compose_ancestor`] of a type.
+    /// The name of a type's nearest ancestor in the built-in profile for Docker Compose. That may be the type itself.
     pub fn compose_name(&self, id: Option<TypeId>) -> Option<&str> {
-        Some(self.name(self.compose_ancestor(id?)?))
+        let mut ancestry = self.ancestry(id.filter(|_| self.scope.has_compose_profile())?);
+        Some(self.name(ancestry.find(|&ancestor| self.scope.is_compose_type(ancestor))?))
     }
 
     /// Whether a relationship type says that its source runs on its target, as `HostedOn` does.

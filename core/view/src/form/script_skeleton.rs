@@ -1,7 +1,7 @@
 //! The text that a new playbook or script starts with. It names the inputs and the outputs of the operations that run it.
 
 use tela_text::collections::IndexSet;
-use tela_text::path;
+use tela_text::{is_variable_name, path};
 use tela_tosca::ast::implementation_parts;
 use tela_tosca::topology::SemanticModel;
 use tela_tosca::types::Members;
@@ -18,8 +18,8 @@ struct Variables<'a> {
 pub(super) fn script_skeleton(model: SemanticModel, file: &Node) -> String {
     let name = file.text().unwrap_or_default();
     let mut variables = variables_of(model, name);
-    variables.inputs.retain(|name| is_variable(name));
-    variables.outputs.retain(|name| is_variable(name));
+    variables.inputs.retain(|name| is_variable_name(name));
+    variables.outputs.retain(|name| is_variable_name(name));
 
     if path::is_yaml(name) {
         playbook(&variables)
@@ -75,13 +75,6 @@ impl<'a> Variables<'a> {
             .flat_map(|operation| operation.outputs.keys());
         self.outputs.extend(outputs.map(|name| name.as_str()));
     }
-}
-
-fn is_variable(name: &str) -> bool {
-    name.starts_with(|first: char| !first.is_ascii_digit())
-        && name
-            .chars()
-            .all(|character| character.is_ascii_alphanumeric() || character == '_')
 }
 
 fn playbook(Variables { inputs, outputs }: &Variables) -> String {

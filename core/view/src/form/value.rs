@@ -1,7 +1,7 @@
 //! The field for a value. Its control follows from its schema: a switch for a boolean, rows for a list, and so on.
 
 use tela_rewrite::edit::{FieldHolder, FieldPlace, FormValue};
-use tela_tosca::ast::Call;
+use tela_tosca::ast::{Call, unescape_dollar};
 use tela_tosca::topology::Evaluator;
 use tela_tosca::types::{Primitive, Schema, Units, ValueShape};
 use tela_yaml::{Name, Node, Path, ScalarKind, Value};
@@ -204,8 +204,11 @@ impl FormBuilder<'_> {
     /// The text of a string or a key. In 2.0, a `$` at its start is written as `$$`.
     fn unescaped_text<'n>(&self, node: &'n Node) -> &'n str {
         let text = node.text().unwrap_or_default();
-        let is_escaped = text.starts_with("$$") && self.model.language_at(node.span()).has_dollar_functions;
-        if is_escaped { &text[1..] } else { text }
+        if self.model.language_at(node.span()).has_dollar_functions {
+            unescape_dollar(text)
+        } else {
+            text
+        }
     }
 }
 

@@ -7,7 +7,7 @@ use tela_yaml::Node;
 
 use super::logos::logo_of_image;
 
-/// These have a port only once they are assigned, which the form can do. So many ports would cover the cards below.
+/// These have a port only once they are assigned, which the form can do. Showing them all would cover the cards below.
 const RARE_REQUIREMENTS: [&str; 7] = [
     "build_secret",
     "link",
@@ -20,7 +20,7 @@ const RARE_REQUIREMENTS: [&str; 7] = [
 
 /// Leaves the card of any other node as it is.
 pub(super) fn add_details(model: SemanticModel, node: NodeId, card: &mut GraphNode) {
-    if !model.types.scope.has_compose_profile() || model.compose_kind(node) != Some(Kind::Service) {
+    if model.compose_kind(node) != Some(Kind::Service) {
         return;
     }
     card.requirements

@@ -1,7 +1,9 @@
 //! The target passes the properties of a substituted node to the inputs of the same names, and the two do not pair up.
 
 use tela_tosca::orchestrator::Limit;
+use tela_tosca::project::File;
 use tela_tosca::topology::SemanticModel;
+use tela_yaml::Name;
 
 use super::TargetChecker;
 
@@ -16,10 +18,7 @@ impl TargetChecker<'_> {
 
         let scope = &model.types.scope;
         for file in scope.files().filter(|file| file.id != model.entry().id) {
-            let type_name = file
-                .document()
-                .substitution_mappings()
-                .and_then(|mappings| mappings.node_type.as_ref());
+            let type_name = substituted_type_name(file);
             let mut nodes = model.topology.nodes.values();
             if type_name.is_some_and(|name| nodes.any(|node| node.template.type_name.as_ref() == Some(name)))
                 && let Some(implementation) = scope.project.load_service(&file.path)
@@ -30,11 +29,7 @@ impl TargetChecker<'_> {
     }
 
     fn check_inputs_of(&mut self, model: SemanticModel) {
-        let type_name = model
-            .entry()
-            .document()
-            .substitution_mappings()
-            .and_then(|mappings| mappings.node_type.as_ref());
+        let type_name = substituted_type_name(model.entry());
         let Some((type_name, substituted)) = type_name.zip(model.substituted_type()) else {
             return;
         };
@@ -62,4 +57,8 @@ impl TargetChecker<'_> {
             }
         }
     }
+}
+
+fn substituted_type_name(file: &File) -> Option<&Name> {
+    file.document().substitution_mappings()?.node_type.as_ref()
 }

@@ -12,6 +12,7 @@ use tela_checks::summary;
 use tela_text::{Severity, Span};
 use tela_tosca::ast::GroupOrPolicy;
 use tela_tosca::compose::{Inexpressible, Kind, ValueReader};
+use tela_tosca::diagnostic::Diagnostic;
 use tela_tosca::project::TypeId;
 use tela_tosca::topology::{NodeId, Owner, SemanticModel};
 use tela_yaml::{Node, Path, Value};
@@ -34,16 +35,19 @@ pub struct ComposeExport {
 type ExportResult<T> = Result<T, Inexpressible>;
 
 /// Exports a service. The error has a remark for each node that Compose cannot express, which starts with its name.
-pub fn export_compose(model: SemanticModel) -> Result<ComposeExport, Vec<Remark>> {
+///
+/// `diagnostics` are those of the service, of which the result lists the errors.
+pub fn export_compose(model: SemanticModel, diagnostics: &[Diagnostic]) -> Result<ComposeExport, Vec<Remark>> {
     let remark = |span: Span, message: String| Remark {
         region: model.region(span),
         message,
     };
-    let diagnostics = summary::check(model).into_iter();
-    let errors: Vec<Remark> = diagnostics
-        .filter(|diagnostic| diagnostic.severity == Severity::Error)
-        .map(|error| remark(error.span, error.message))
-        .collect();
+    let errors_among = |problems: Vec<Diagnostic>| -> Vec<Remark> {
+        let errors = problems
+            .into_iter()
+            .filter(|problem| problem.severity == Severity::Error);
+        errors.map(|error| remark(error.span, error.message)).collect()
+    };
     let Some(root) = model
         .entry()
         .document()
@@ -51,7 +55,7 @@ pub fn export_compose(model: SemanticModel) -> Result<ComposeExport, Vec<Remark>
         .as_ref()
         .filter(|_| !model.topology.service.is_incomplete)
     else {
-        return Err(errors);
+        return Err(errors_among(summary::check(model)));
     };
 
     let mut file = Value::map([]);
@@ -96,13 +100,14 @@ pub fn export_compose(model: SemanticModel) -> Result<ComposeExport, Vec<Remark>
     }
     let separated = [Path::default(), Path::of(&[Kind::Service.section()])];
     let left_out = limits::left_out(model, project.map(|(index, ..)| index));
+    let problems = summary::summarise(model, diagnostics);
     Ok(ComposeExport {
         text: moves.write(&file, &separated, model.entry().source.text(), root),
         left_out: left_out
             .into_iter()
             .map(|(span, message)| remark(span, message))
             .collect(),
-        errors,
+        errors: errors_among(problems.into_iter().map(|problem| problem.first).collect()),
     })
 }
 

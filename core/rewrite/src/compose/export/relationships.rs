@@ -26,17 +26,13 @@ struct Item<'a> {
 impl<'a> Exporter<'a, '_> {
     pub(super) fn add_relationships(&mut self, node: NodeId, service: &mut Value, place: &Place) -> ExportResult<()> {
         for reference in &REFERENCES {
-            let relationships: Vec<&Relationship> = self
-                .model
-                .topology
-                .relationships_for(node, reference.requirement)
-                .collect();
+            let relationships = self.model.topology.relationships_for(node, reference.requirement);
             let list = Place {
                 compose: place.compose.concat(&Path::of(reference.keys)),
                 tosca: place.tosca.clone(),
             };
             let mut items = Vec::new();
-            for (index, relationship) in relationships.into_iter().enumerate() {
+            for (index, relationship) in relationships.enumerate() {
                 items.push(self.item(reference, relationship, &list, index)?);
             }
             let Some(span) = items.first().map(|item| item.span) else {

@@ -1,6 +1,7 @@
 //! Writes the properties of the profile as the keys of Compose, together with what is under `other_keys`.
 
 use tela_text::Span;
+use tela_tosca::ast::unescape_dollar;
 use tela_tosca::compose::{
     COMPOSE_KEY, Inexpressible, MAX_DEPTH, OTHER_KEYS, ShortMount, is_volume_name, key_of_property,
 };
@@ -115,10 +116,7 @@ impl Exporter<'_, '_> {
         let mut entries = Vec::new();
         for entry in map.entries() {
             let written_key = entry.key.text().unwrap_or_default();
-            let key = written_key
-                .strip_prefix('$')
-                .filter(|rest| rest.starts_with('$'))
-                .unwrap_or(written_key);
+            let key = unescape_dollar(written_key);
             let is_passed_through = can_pass_through
                 && self.model.call_at(&entry.value).is_some()
                 && variables::is_passed_through(self.model, &self.reader.text(&entry.value, owner)?, key);
@@ -143,11 +141,13 @@ impl Exporter<'_, '_> {
             ));
         }
 
-        let items: Option<Vec<Value>> = entries
-            .iter()
-            .map(|(key, value)| as_item(key.as_text()?, value))
-            .collect();
-        let Some(items) = items.filter(|_| self.notation.has(Spelling::List, place)) else {
+        let as_items = || {
+            entries
+                .iter()
+                .map(|(key, value)| as_item(key.as_text()?, value))
+                .collect::<Option<Vec<_>>>()
+        };
+        let Some(items) = self.notation.has(Spelling::List, place).then(as_items).flatten() else {
             return Ok(Value::Map {
                 entries,
                 flow: map.is_flow(),

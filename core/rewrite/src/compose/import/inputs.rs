@@ -2,7 +2,7 @@
 
 use tela_text::collections::{HashMap, IndexMap};
 use tela_text::free_name;
-use tela_tosca::ast::Call;
+use tela_tosca::ast::{Call, escape_dollar};
 use tela_tosca::grammar::Version;
 use tela_yaml::Value;
 
@@ -107,6 +107,5 @@ impl<'a> Inputs<'a> {
 
 /// A string or a key in TOSCA 2.0, where one that starts with `$` would be a function.
 pub(super) fn escaped(text: &str) -> Value {
-    let escape = if text.starts_with('$') { "$" } else { "" };
-    Value::Text(format!("{escape}{text}"))
+    Value::Text(escape_dollar(text))
 }

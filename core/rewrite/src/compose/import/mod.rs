@@ -60,9 +60,10 @@ pub fn import_compose(path: &str, source: &Source) -> Result<ComposeImport, Rema
     let root = read(text).map_err(|error| remark(error.span, error.message))?;
     let tosca = translate(text, &root).map_err(|error| remark(error.span, error.message))?;
 
+    // Only the text of the export is compared, so the service need not be checked for this.
     let exported = load(&tosca)
         .ok_or_else(Vec::new)
-        .and_then(|service| export_compose(service.model()));
+        .and_then(|service| export_compose(service.model(), &[]));
     let changes = match exported {
         Ok(export) => equivalence::differences(&root, &export.text),
         Err(refusals) => {
@@ -104,10 +105,6 @@ fn read(text: &str) -> ImportResult<Node> {
 fn refuse_yaml<T>(error: YamlError) -> ImportResult<T> {
     let help = error.help.map(|help| format!("; {help}")).unwrap_or_default();
     refuse(error.span, error.message + &help)
-}
-
-fn kind_of_section(key: &str) -> Option<Kind> {
-    Kind::ALL.into_iter().find(|kind| kind.section() == key)
 }
 
 fn translate(text: &str, root: &Node) -> ImportResult<String> {
@@ -152,7 +149,7 @@ impl<'a> Importer<'a> {
         let mut nodes = Vec::new();
         let mut project_entries = Vec::new();
         for section in root.entries() {
-            match section.key.text().and_then(kind_of_section) {
+            match section.key.text().and_then(Kind::of_section) {
                 Some(_) if section.value.is_null() => {}
                 Some(kind) if !section.value.entries().is_empty() => {
                     let first_node = nodes.len();

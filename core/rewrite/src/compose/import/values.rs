@@ -1,7 +1,7 @@
 //! Writes the keys of Compose as the properties that the profile defines for them, and the rest under `other_keys`.
 
-use tela_text::Span;
 use tela_text::collections::HashSet;
+use tela_text::{Span, is_variable_name};
 use tela_tosca::compose::{COMPOSE_KEY, OTHER_KEYS, key_of_property};
 use tela_tosca::types::{Members, Primitive, Schema, ValueShape};
 use tela_yaml::{Entry, Node, ScalarKind, Step, Value};
@@ -10,7 +10,7 @@ use super::inputs::escaped;
 use super::{ImportResult, Importer, refuse};
 use crate::compose::notation::{Spelling, is_string_only_in_yaml_1_2, survives_without_quotes};
 use crate::compose::places::Place;
-use crate::compose::variables::{self, Piece, is_variable_name};
+use crate::compose::variables::{self, Piece};
 
 /// The entries of a map that has the type of a node, a relationship or a data type.
 #[derive(Default)]

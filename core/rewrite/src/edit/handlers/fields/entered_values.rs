@@ -1,6 +1,6 @@
 //! Turns the text that a user has typed into a field into data that means exactly that text.
 
-use tela_tosca::ast::Call;
+use tela_tosca::ast::{self, Call};
 use tela_yaml::{Path, Value};
 
 use crate::edit::editor::Editor;
@@ -17,8 +17,8 @@ pub(super) fn entered_text(editor: &Editor, place: &FieldPlace, text: &str) -> V
 
 /// In a 2.0 value, a string or a key that starts with `$` is a function, unless the sign is doubled.
 pub(super) fn escape_dollar(editor: &Editor, text: &str) -> String {
-    if editor.file.document().version.language().has_dollar_functions && text.starts_with('$') {
-        format!("${text}")
+    if editor.file.document().version.language().has_dollar_functions {
+        ast::escape_dollar(text)
     } else {
         text.to_owned()
     }
