@@ -21,7 +21,9 @@ use tela_tosca::resolved::ResolvedService;
 use tela_tosca::service::LoadedService;
 use tela_tosca::topology::SemanticModel;
 use tela_view::assist::{self, Completion, Hover, NameOccurrence};
-use tela_view::{self as view, ConnectionTargets, Dialects, Form, PaletteEntry, Problem, ReadableValue, TypeEntry};
+use tela_view::{
+    self as view, ConnectionTargets, Dialects, Form, HouseRules, PaletteEntry, Problem, ReadableValue, TypeEntry,
+};
 use tela_yaml::Reach;
 
 /// What is known about one entry file. It is a snapshot: later changes to the project do not reach it.
@@ -76,6 +78,19 @@ impl Analysis {
             .iter()
             .map(|diagnostic| view::problem(self.model(), diagnostic))
             .collect()
+    }
+
+    /// The problems that are not reported, since a `# tela: allow` comment excuses them.
+    pub fn excused_problems(&self) -> Vec<Problem> {
+        let excused = self.findings().excused.iter();
+        excused
+            .map(|diagnostic| view::problem(self.model(), diagnostic))
+            .collect()
+    }
+
+    /// The house rules of the entry file's settings, each with the nodes that break it.
+    pub fn house_rules(&self) -> HouseRules {
+        view::house_rules(self.model())
     }
 
     /// The dialect that the entry file is read in, among the others. None for 2.0, which has none.

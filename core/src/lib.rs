@@ -56,9 +56,10 @@ pub use tela_rewrite::flatten::{FlattenError, Flattened};
 pub use tela_rewrite::upgrade::{Remark, Upgrade};
 pub use tela_rewrite::{compose, diff, merge};
 pub use tela_text::{
-    Conflict, ConflictResolution, ConflictSide, Cursor, DecodeError, FileEdit, Fingerprint, Position, Region, Severity,
-    Source, TextEdit,
+    Conflict, ConflictResolution, ConflictSide, Cursor, DecodeError, FileEdit, Fingerprint, LineIndex, Position,
+    Region, Severity, Source, TextEdit,
 };
+pub use tela_text::{leading_spaces, line_break, line_end, line_start, path};
 pub use tela_tosca as tosca;
 pub use tela_tosca::ast::TypeKind;
 pub use tela_tosca::diagnostic::{DiagnosticId, Topic};
@@ -70,5 +71,6 @@ pub use tela_tosca::resolved;
 pub use tela_view as view;
 pub use tela_yaml::Reach;
 pub use workspace::{
-    DistinctProblems, OpenService, ProblemCounts, ServiceReport, SubstitutionStep, TrialValues, Workspace,
+    CheckedService, DistinctProblems, OpenService, ProblemCounts, ServiceReport, SubstitutionStep, TrialValues,
+    Workspace,
 };

@@ -1,6 +1,7 @@
 //! Changes to the set of files of a design, and to its `tela.yaml`.
 
 use serde::{Deserialize, Serialize};
+use tela_core::settings::HouseRuleText;
 use tela_core::{Design, EditError, files, settings};
 
 /// One change. Files are named by their paths in the design.
@@ -26,6 +27,12 @@ pub enum FileOperation {
     ChooseDialect(Option<String>),
     /// Names the tool with this id as the target in the settings. With `None`, there is no target.
     ChooseTarget(Option<String>),
+    /// Adds a house rule to the settings, or changes the one that the form has `shown`.
+    WriteHouseRule {
+        shown: Option<HouseRuleText>,
+        rule: HouseRuleText,
+    },
+    RemoveHouseRule(String),
 }
 
 impl FileOperation {
@@ -38,6 +45,8 @@ impl FileOperation {
             Self::TurnRuleOn(rule) => settings::turn_rule_on(&design, &rule),
             Self::ChooseDialect(id) => settings::set_dialect(&design, id.as_deref()),
             Self::ChooseTarget(id) => settings::set_target(&design, id.as_deref()),
+            Self::WriteHouseRule { shown, rule } => settings::write_house_rule(&design, shown.as_ref(), &rule),
+            Self::RemoveHouseRule(id) => settings::remove_house_rule(&design, &id),
             Self::MakeMain(path) => {
                 design.set_main_service(&path);
                 Ok(design)

@@ -120,6 +120,7 @@ fn dispatch(
             reply(id, request, |request| Ok(session.analysis()?.references(&request.slot)))
         }
         AnyRequest::DataFlow(request) => reply(id, request, |_| Ok(session.analysis()?.data_flow())),
+        AnyRequest::HouseRules(request) => reply(id, request, |_| Ok(session.analysis()?.house_rules())),
         AnyRequest::Arrange(request) => reply(id, request, |request| {
             let Some(mut graph) = session.graph()? else {
                 return Ok(None);

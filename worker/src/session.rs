@@ -137,6 +137,8 @@ impl Session {
             target: analysis.settings().target.map(|target| target.id.to_owned()),
             checked_files,
             rules_off: analysis.settings().rules_off().map(str::to_owned).collect(),
+            house_rule_count: analysis.settings().house_rules.len(),
+            excused_count: analysis.excused_problems().len(),
         };
 
         // A page that has dropped the last report lacks its lists.

@@ -96,7 +96,7 @@ impl Checker {
                 }
             }
         }
-        self.coverage.add_rules_off(analysis.settings());
+        self.coverage.add_unreported(&analysis);
         let is_profile = |import: &MissingImport| matches!(import, MissingImport::Profile(_));
         self.is_profile_missing |= analysis.missing().iter().any(is_profile);
         Ok(())

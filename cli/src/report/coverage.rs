@@ -1,9 +1,9 @@
 //! What a check has covered and what it has left out, so that "No problems" claims no more than is known.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use serde_json::{Value, json};
-use tela_core::{EntryRole, Inventory, Settings};
+use tela_core::{Analysis, EntryRole, Inventory, Region};
 
 use super::row::counted;
 use crate::disk::UnreadPath;
@@ -19,7 +19,9 @@ pub struct Coverage {
     unused_profiles: BTreeSet<String>,
     pub unread: BTreeSet<UnreadPath>,
     /// The ids of the rules that are turned off, by the file that does so.
-    rules_off: BTreeMap<String, BTreeSet<&'static str>>,
+    rules_off: BTreeMap<String, BTreeSet<String>>,
+    /// The places that a comment excuses, each with the id of the rule.
+    excused: HashSet<(Region, String)>,
     /// The services that got the `--inputs`, where there were several to choose from.
     pub services_with_inputs: Vec<String>,
 }
@@ -33,10 +35,15 @@ impl Coverage {
         }
     }
 
-    pub fn add_rules_off(&mut self, settings: &Settings) {
+    /// Records what the settings and the comments of a service keep from being reported.
+    pub fn add_unreported(&mut self, analysis: &Analysis) {
+        let excused = analysis.excused_problems().into_iter();
+        self.excused
+            .extend(excused.map(|problem| (problem.region, problem.rule)));
+        let settings = analysis.settings();
         let Some(path) = settings.path() else { return };
         for rule in settings.rules_off() {
-            self.rules_off.entry(display(path)).or_default().insert(rule);
+            self.rules_off.entry(display(path)).or_default().insert(rule.to_owned());
         }
     }
 
@@ -78,8 +85,11 @@ impl Coverage {
         for (settings, rules) in &self.rules_off {
             sentences.push(format!(
                 "Turned off in {settings}: {}.",
-                Vec::from_iter(rules.iter().copied()).join(", ")
+                Vec::from_iter(rules.iter().map(String::as_str)).join(", ")
             ));
+        }
+        if !self.excused.is_empty() {
+            sentences.push(format!("Comments excuse {}.", counted(self.excused.len(), "problem")));
         }
         sentences
     }
@@ -97,6 +107,9 @@ impl Coverage {
             .collect();
         if !left_out.is_empty() {
             result["left_out"] = json!(left_out);
+        }
+        if !self.excused.is_empty() {
+            result["excused"] = json!(self.excused.len());
         }
         if !self.rules_off.is_empty() {
             result["rules_off"] = json!(BTreeSet::from_iter(self.rules_off.values().flatten()));

@@ -1,20 +1,25 @@
-//! Runs the rules on a service, and applies the levels that its `tela.yaml` gives them.
+//! Runs the rules and the house rules on a service, and applies what its `tela.yaml` and its comments say of them.
+
+use std::collections::HashSet;
 
 use tela_text::path;
 use tela_tosca::diagnostic::{Diagnostic, Rule};
 use tela_tosca::project::{RuleLevel, Settings};
 use tela_tosca::topology::{Access, NodeId, SemanticModel};
 
-use crate::rules;
+use crate::allow_comments::AllowComments;
+use crate::{house_rules, rules};
 
 /// The diagnostics of a service, both before and after its settings are applied.
 #[derive(Debug)]
 pub struct ServiceDiagnostics {
-    /// The diagnostics as the rules gave them. An edit compares these before and after its change, so that it also
+    /// The diagnostics as the built-in rules gave them. An edit compares these before and after its change, so that it also
     /// notices the errors of a rule that is turned off.
     pub unadjusted: Vec<Diagnostic>,
-    /// The diagnostics at the levels that the settings give. It is `None` if the settings affect none of them.
+    /// See [`Self::shown`]. It is `None` if that is the same as `unadjusted`.
     adjusted: Option<Vec<Diagnostic>>,
+    /// The diagnostics that are not shown, since a comment excuses them.
+    pub excused: Vec<Diagnostic>,
     /// The node templates whose checks have reported something, wherever that is.
     pub(crate) faulty_nodes: Vec<NodeId>,
     /// What the checks have looked at.
@@ -26,24 +31,42 @@ impl ServiceDiagnostics {
     pub fn of(model: SemanticModel) -> Self {
         let settings = model.types.scope.project.settings(&model.entry().path);
 
-        // A settings file is not TOSCA, so the rules do not apply to it.
-        let ((mut diagnostics, faulty_nodes), accesses) = if model.entry().is_settings() {
-            Default::default()
-        } else {
-            model
-                .topology
-                .record_accesses(|| rules::run_and_find_faulty_nodes(model))
+        let run_all = || {
+            // A settings file is not TOSCA, so the rules do not apply to it.
+            let is_tosca = !model.entry().is_settings();
+            let found = is_tosca.then(|| rules::run_and_find_faulty_nodes(model));
+            (found.unwrap_or_default(), HouseFindings::of(model, settings))
         };
+        let (((mut diagnostics, mut faulty_nodes), house), accesses) = model.topology.record_accesses(run_all);
+        faulty_nodes.extend(house.faulty_nodes);
         if settings.path().is_some() {
             diagnostics.extend(settings.diagnostics.iter().cloned());
             diagnostics.extend(missing_profiles(model, settings));
-            diagnostics.sort_by_key(|diagnostic| (diagnostic.span, diagnostic.rule));
+            diagnostics.extend(house.mistakes);
+            sort_by_place(&mut diagnostics);
         }
 
-        let adjusted = apply_levels(model, settings, &diagnostics);
+        let mut adjusted = apply_levels(model, settings, &diagnostics);
+        if !house.violations.is_empty() {
+            let shown = adjusted.get_or_insert_with(|| diagnostics.clone());
+            shown.extend(house.violations);
+            sort_by_place(shown);
+        }
+        let mut comments = AllowComments::new(model);
+        let mut excused = Vec::new();
+        if adjusted
+            .as_ref()
+            .unwrap_or(&diagnostics)
+            .iter()
+            .any(|diagnostic| comments.excuse(diagnostic))
+        {
+            let shown = adjusted.get_or_insert_with(|| diagnostics.clone());
+            excused.extend(shown.extract_if(.., |diagnostic| comments.excuse(diagnostic)));
+        }
         Self {
             unadjusted: diagnostics,
             adjusted,
+            excused,
             faulty_nodes,
             accesses,
         }
@@ -53,6 +76,45 @@ impl ServiceDiagnostics {
     pub fn shown(&self) -> &[Diagnostic] {
         self.adjusted.as_ref().unwrap_or(&self.unadjusted)
     }
+}
+
+/// What all the house rules that are not turned off have found.
+#[derive(Default)]
+struct HouseFindings {
+    /// At the levels that the settings give.
+    violations: Vec<Diagnostic>,
+    mistakes: Vec<Diagnostic>,
+    faulty_nodes: Vec<NodeId>,
+}
+
+impl HouseFindings {
+    fn of(model: SemanticModel, settings: &Settings) -> Self {
+        let mut findings = Self::default();
+        for rule in &settings.house_rules {
+            let RuleLevel::On(severity) = settings.house_rule_level(rule) else {
+                continue;
+            };
+            let outcome = house_rules::apply(model, rule);
+            for (node, violation) in outcome.violations {
+                findings.faulty_nodes.push(node);
+                findings.violations.push(Diagnostic { severity, ..violation });
+            }
+            // A mistake that shows in a node is found again only if that node is checked again.
+            let examples = outcome.mistakes.iter().flat_map(|mistake| &mistake.related);
+            findings
+                .faulty_nodes
+                .extend(examples.filter_map(|(span, _)| model.topology.node_at(*span)));
+            findings.mistakes.extend(outcome.mistakes);
+        }
+        let mut seen = HashSet::new();
+        findings.violations.retain(|violation| seen.insert(violation.id()));
+        findings.mistakes.retain(|mistake| seen.insert(mistake.id()));
+        findings
+    }
+}
+
+fn sort_by_place(diagnostics: &mut [Diagnostic]) {
+    diagnostics.sort_by_key(|diagnostic| (diagnostic.span, diagnostic.rule));
 }
 
 /// Whether the settings can turn a diagnostic off or change its severity.

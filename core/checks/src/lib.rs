@@ -11,7 +11,8 @@
 //! The diagnostics pass through three public modules, in this order:
 //!
 //! 1. [`rules`] runs every check, and returns a diagnostic for each faulty place.
-//! 2. [`findings`] applies the levels that `tela.yaml` gives to the rules. The canvas and the forms show this result.
+//! 2. [`findings`] adds what the project's [`house_rules`] find, applies the levels that `tela.yaml` gives to the rules,
+//!    and drops what [`allow_comments`] excuse. The canvas and the forms show this result.
 //! 3. [`summary`] shortens it to the list of problems: one for each cause, and one for each library.
 //!
 //! After a small edit of a large service, [`incremental`] gets the same diagnostics from a small part of it.
@@ -38,7 +39,9 @@
 
 #![warn(missing_docs)]
 
+pub mod allow_comments;
 pub mod findings;
+pub mod house_rules;
 pub mod incremental;
 mod inference;
 mod messages;

@@ -43,7 +43,7 @@ pub(crate) fn assert_problems_in(files: &[(&str, &str)]) {
 /// Writes a diagnostic as `path:line rule-id (warning): message | help`.
 fn describe(model: SemanticModel, diagnostic: &Diagnostic) -> String {
     let region = model.region(diagnostic.span);
-    let rule = diagnostic.rule.id();
+    let rule = diagnostic.rule_id();
     let severity = match diagnostic.severity {
         Severity::Warning => " (warning)",
         Severity::Error => "",

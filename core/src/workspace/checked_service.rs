@@ -11,8 +11,10 @@ use crate::Analysis;
 
 /// What a report needs of one service, and what that depends on.
 #[derive(Debug)]
-pub(super) struct CheckedService {
+pub struct CheckedService {
+    /// See [`Analysis::problems`].
     pub problems: Vec<Problem>,
+    /// What it imports and the project lacks.
     pub missing: Vec<MissingImport>,
     /// The paths of the entry file and of all that it imports.
     pub files: BTreeSet<String>,
@@ -22,7 +24,7 @@ pub(super) struct CheckedService {
 }
 
 impl CheckedService {
-    pub fn of(analysis: &Analysis) -> Self {
+    pub(super) fn of(analysis: &Analysis) -> Self {
         let model = analysis.model();
         let has_abstract_node = model
             .topology

@@ -1,6 +1,6 @@
 //! A project that changes over time, with the analyses that are still valid for it.
 //!
-//! The page's worker and the command both keep a [`Workspace`], so they agree on which services a project has, which
+//! The page's worker, the command and the language server each keep a [`Workspace`], so they agree on which services a project has, which
 //! of them belong together, and which problems count.
 
 mod checked_service;
@@ -11,7 +11,7 @@ mod tests;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use checked_service::CheckedService;
+pub use checked_service::CheckedService;
 pub use problems::{DistinctProblems, ProblemCounts};
 use serde::{Deserialize, Serialize};
 use tela_checks::incremental::Baseline;
@@ -218,11 +218,17 @@ impl Workspace {
     ///
     /// After an edit of the entry file, this checks only the node templates that the edit can reach.
     pub fn report(&mut self, open: &OpenService) -> Option<ServiceReport> {
-        let analysis = match self.check_edit(open) {
-            Some(excerpt) => Arc::new(excerpt),
-            None => self.analysis(open)?,
-        };
+        let analysis = self.analysis_for_problems(open)?;
         Some(self.report_with(&analysis, &analysis.related_services()))
+    }
+
+    /// Like [`Self::report`], but without the related services.
+    pub fn check(&mut self, open: &OpenService) -> Option<CheckedService> {
+        Some(CheckedService::of(&*self.analysis_for_problems(open)?))
+    }
+
+    fn analysis_for_problems(&mut self, open: &OpenService) -> Option<Arc<Analysis>> {
+        self.check_edit(open).map(Arc::new).or_else(|| self.analysis(open))
     }
 
     /// Returns `None` if there is a full analysis already, or if it takes one to check the service.

@@ -170,6 +170,16 @@ const LIBRARY: &str = indoc! {"
       Paid2: { derived_from: Missing }
 "};
 
+/// Each kind of demand, for few enough nodes that most templates stay out of an excerpt.
+const HOUSE_RULES: &str = indoc! {"
+    tela: 1
+    house_rules:
+      placed: { for: Paid, has_policy: tosca.policies.Root }
+      labels: { for: Proxy, not_literal: [label] }
+      links: { for: Part, not_connected_to: Paid, via: ConnectsTo }
+      ports: { for: ConnectsTo, holds: { $less_than: [{ $get_property: [SELF, TARGET, port] }, 5] } }
+"};
+
 fn random_service(parts: &Parts, rng: &mut SeededRng) -> String {
     const NODES: usize = 24;
     let mut text = parts.header.to_owned() + "    n0:\n      type: Part\n";
@@ -225,6 +235,9 @@ fn after_any_run_of_edits_the_report_is_that_of_a_fresh_analysis() {
         }
         let mut project = project_with_main(&text);
         project.set_strict(round % 5 == 0);
+        if round % 3 == 0 {
+            project.insert("tela.yaml", HOUSE_RULES);
+        }
         compare_runs_of_edits(&project, "main.yaml", 4, &mut rng, &mut tally);
     }
     assert!(tally.incremental * 4 > tally.edits, "{tally:?}");
@@ -278,6 +291,23 @@ fn a_misspelt_name_is_found_among_a_few_templates_and_gets_a_suggestion_from_all
 fn a_half_typed_line_is_found_among_a_few_templates() {
     let report = report_after(&long_chain(), "dependency: n499\n", "dependency: n499\n      prop\n");
     assert_eq!(problem_count(&report, "yaml-syntax"), 1);
+    assert!(report.templates_read < 10, "{}", report.templates_read);
+}
+
+#[test]
+fn a_node_that_loses_its_policy_breaks_a_house_rule_although_it_is_not_edited() {
+    let text = long_chain().replace("n7:\n      type: Part", "n7:\n      type: Paid")
+        + "  policies:\n  - near: { type: tosca.policies.Placement, targets: [n7] }\n";
+    let text = text.replace("{ key: { type: string } }", "{}");
+    let open = OpenService::new("main.yaml");
+    let mut workspace = Workspace::new(project_with_main(&text));
+    workspace.set_file("tela.yaml", HOUSE_RULES.into());
+    assert_eq!(problem_count(&workspace.report(&open).unwrap(), "placed"), 0);
+    workspace.tidy_up();
+
+    workspace.set_file("main.yaml", text.replace("[n7]", "[n8]").as_str().into());
+    let report = workspace.report(&open).unwrap();
+    assert_eq!(problem_count(&report, "placed"), 1);
     assert!(report.templates_read < 10, "{}", report.templates_read);
 }
 

@@ -19,6 +19,7 @@ mod folders;
 mod forms;
 mod groups;
 mod harness;
+mod house_rules;
 mod incremental;
 mod inventory;
 mod libraries;

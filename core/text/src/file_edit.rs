@@ -27,6 +27,24 @@ impl FileEdit {
         Self { original, edits }
     }
 
+    /// The same change, as edits that each replace whole words and leave the text between those alone. That suits an editor,
+    /// which shows the edits to its user and keeps the cursor and the marks that they do not touch.
+    pub fn by_words(&self) -> Vec<TextEdit> {
+        let (old, new) = (self.original.text(), self.text());
+        let mut edits = Vec::new();
+        for (start, old_lines, new_lines) in changed_parts(&lines(old), &lines(&new), old, &new) {
+            for (offset, old_words, new_words) in
+                changed_parts(&words(old_lines), &words(new_lines), old_lines, new_lines)
+            {
+                edits.push(TextEdit::replace(
+                    start + offset..start + offset + old_words.len(),
+                    new_words,
+                ));
+            }
+        }
+        edits
+    }
+
     /// The text after the edits.
     pub fn text(&self) -> String {
         TextEdit::apply(self.original.text(), self.edits.clone())
@@ -46,24 +64,56 @@ impl From<FileEdit> for Source {
 
 /// Compares two texts by lines, and then narrows each changed run of lines to the characters that differ.
 fn diff(old: &str, new: &str) -> Vec<TextEdit> {
-    let old_lines: Vec<&str> = LineIndex::new(old).split(old).collect();
-    let new_lines: Vec<&str> = LineIndex::new(new).split(new).collect();
-    let old_starts = line_starts(&old_lines);
-    let new_starts = line_starts(&new_lines);
+    let narrow = |(start, old_part, new_part): (usize, &str, &str)| {
+        let edit = TextEdit::between(old_part, new_part)?;
+        Some(TextEdit::replace(
+            start + edit.range.start..start + edit.range.end,
+            edit.text,
+        ))
+    };
+    changed_parts(&lines(old), &lines(new), old, new)
+        .into_iter()
+        .filter_map(narrow)
+        .collect()
+}
 
-    let mut edits = Vec::new();
-    for Hunk { removed, added } in hunks(&old_lines, &new_lines) {
+/// Compares two texts that are cut into pieces. Each result is an offset in the old text, what stands there, and what takes
+/// its place.
+fn changed_parts<'t>(
+    old_pieces: &[&str],
+    new_pieces: &[&str],
+    old: &'t str,
+    new: &'t str,
+) -> Vec<(usize, &'t str, &'t str)> {
+    let (old_starts, new_starts) = (starts(old_pieces), starts(new_pieces));
+    let mut parts = Vec::new();
+    for Hunk { removed, added } in hunks(old_pieces, new_pieces) {
         let start = old_starts[removed.start];
         let old_part = &old[start..old_starts[removed.end]];
         let new_part = &new[new_starts[added.start]..new_starts[added.end]];
-        if let Some(edit) = TextEdit::between(old_part, new_part) {
-            edits.push(TextEdit::replace(
-                start + edit.range.start..start + edit.range.end,
-                edit.text,
-            ));
+        if old_part != new_part {
+            parts.push((start, old_part, new_part));
         }
     }
-    edits
+    parts
+}
+
+fn lines(text: &str) -> Vec<&str> {
+    LineIndex::new(text).split(text).collect()
+}
+
+/// Cuts a text into names and single characters. CRLF stays whole, since an editor has no position inside it.
+fn words(mut text: &str) -> Vec<&str> {
+    let mut words = Vec::new();
+    while let Some(first) = text.chars().next() {
+        let after_name =
+            text.trim_start_matches(|character: char| character.is_alphanumeric() || "_-.".contains(character));
+        let shortest = if text.starts_with("\r\n") { 2 } else { first.len_utf8() };
+        let (word, rest) = text.split_at(shortest.max(text.len() - after_name.len()));
+        words.push(word);
+        text = rest;
+    }
+    words
 }
 
 /// A range of old lines, and the range of new lines that takes its place. The two may turn out to be equal.
@@ -115,11 +165,11 @@ fn shortest_diff(old: &[&str], new: &[&str]) -> Vec<Hunk> {
     hunks
 }
 
-/// The offset of each line, followed by the offset of the end of the text.
-fn line_starts(lines: &[&str]) -> Vec<usize> {
+/// The offset of each piece, followed by the offset of the end of the text.
+fn starts(pieces: &[&str]) -> Vec<usize> {
     let mut starts = vec![0];
-    for (index, line) in lines.iter().enumerate() {
-        starts.push(starts[index] + line.len());
+    for (index, piece) in pieces.iter().enumerate() {
+        starts.push(starts[index] + piece.len());
     }
     starts
 }
@@ -130,6 +180,15 @@ mod tests {
     use proptest::test_runner::RngSeed;
 
     use super::*;
+
+    #[test]
+    fn an_edit_by_words_replaces_each_name_whole_and_nothing_between_them() {
+        let edit = FileEdit::between("a: [db, x, db]\r\nb: db\r\n".into(), "a: [db2, x, db2]\r\nb: db2\r\n");
+        assert_eq!(
+            edit.by_words(),
+            [4..6, 11..13, 19..21].map(|range| TextEdit::replace(range, "db2"))
+        );
+    }
 
     #[test]
     fn each_change_is_a_separate_edit() {

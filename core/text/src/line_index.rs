@@ -114,6 +114,11 @@ impl LineIndex {
         })
     }
 
+    /// The offset at which a line starts, or `None` if the text has no such line. The first line is 1.
+    pub fn start_of(&self, line: usize) -> Option<usize> {
+        Some(*self.starts.get(line.checked_sub(1)?)? as usize)
+    }
+
     /// Converts a span of the text to lines and columns. `file` is the path to put into the region.
     pub fn region(&self, file: &str, text: &str, span: Span) -> Region {
         Region {
@@ -126,7 +131,7 @@ impl LineIndex {
     /// The byte offset of a cursor, or `None` if the text has no such line. A cursor that is past the end of its line
     /// counts as being at that end.
     pub fn offset(&self, text: &str, cursor: &Cursor) -> Option<usize> {
-        let start = *self.starts.get(cursor.line.checked_sub(1)?)? as usize;
+        let start = self.start_of(cursor.line)?;
         let end = line_end(text, start);
         let mut units = 0;
         for (offset, character) in text[start..end].char_indices() {
@@ -138,7 +143,8 @@ impl LineIndex {
         Some(end)
     }
 
-    fn position(&self, text: &str, offset: usize) -> Position {
+    /// The line and the columns of a byte offset. An offset past the end of the text counts as that end.
+    pub fn position(&self, text: &str, offset: usize) -> Position {
         let offset = text.floor_char_boundary(offset);
         let line = self.starts.partition_point(|&start| start as usize <= offset);
         let length = self.length_between(text.as_bytes(), self.starts[line - 1] as usize, offset);

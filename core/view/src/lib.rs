@@ -16,6 +16,7 @@
 //! | [`node_types`] | The palette | `palette` |
 //! | [`type_tree()`] | The tree of types | `type_tree` |
 //! | [`dialects()`] | The choice of dialects | `dialects` |
+//! | [`house_rules()`] | The form of the house rules | `house_rules` |
 //! | Those of [`assist`] | Completion, hover and navigation in the text | `assist` |
 //!
 //! These modules share three small ones: `diagnostics` finds the diagnostics in a span, `subjects` finds what the user
@@ -28,6 +29,7 @@ mod diagnostics;
 mod dialects;
 mod form;
 mod graph;
+mod house_rules;
 mod palette;
 mod problem;
 mod subjects;
@@ -39,6 +41,7 @@ pub use assist::{Completion, CompletionKind, Hover, NameOccurrence};
 pub use dialects::{DialectName, Dialects, dialects};
 pub use form::{CandidateRow, Control, Field, FieldOption, FieldProblem, Form, ReadableValue, form, readable_values};
 pub use graph::{data_flow, graph, workflow_graph};
+pub use house_rules::{HouseRuleField, HouseRuleReport, HouseRules, house_rules};
 pub use palette::{PaletteEntry, node_types};
 pub use problem::{Problem, problem, problem_of_group};
 pub use targets::{ConnectionTargets, FittingPorts, targets};

@@ -35,7 +35,7 @@ pub struct Problem {
     pub topic: Option<Topic>,
     /// Its quick fix, which is applied with [`Edit::Fix`](tela_rewrite::edit::Edit::Fix).
     pub fix: Option<Fix>,
-    /// Whether it goes away if the settings turn its rule off.
+    /// Whether it goes away if the settings turn its rule off, or if a comment excuses its place.
     pub can_turn_off: bool,
 }
 
@@ -57,7 +57,7 @@ pub fn problem(model: SemanticModel, diagnostic: &Diagnostic) -> Problem {
     let related = diagnostic.related.iter();
     Problem {
         id: diagnostic.id(),
-        rule: diagnostic.rule.id().to_owned(),
+        rule: diagnostic.rule_id().to_owned(),
         severity: diagnostic.severity,
         region: model.region(diagnostic.span),
         message: diagnostic.message.clone(),

@@ -35,6 +35,10 @@ pub struct FileReport {
     pub checked_files: BTreeSet<String>,
     /// The ids of the rules that `tela.yaml` turns off.
     pub rules_off: Vec<String>,
+    /// How many house rules `tela.yaml` defines.
+    pub house_rule_count: usize,
+    /// How many problems of the open service are not listed, since a comment excuses them.
+    pub excused_count: usize,
 }
 
 /// A place in a file that the page may not have.

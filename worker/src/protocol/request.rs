@@ -79,6 +79,10 @@ pub struct References {
 #[derive(Debug, Serialize, Deserialize)]
 pub struct DataFlow;
 
+/// The house rules, each with the nodes that break it.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct HouseRules;
+
 /// Lays out the nodes. The reply is `None` if nothing of the file can be read.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Arrange {
@@ -294,6 +298,7 @@ requests! {
     Targets => view::ConnectionTargets,
     References => Vec<view::ReadableValue>,
     DataFlow => diagram::DataFlow,
+    HouseRules => view::HouseRules,
     Arrange => Option<Positions>,
     CopyNodes => CopiedNodes,
     Flatten => Result<Flattened, FlattenError>,

@@ -30,13 +30,13 @@ impl RepetitionKey {
     /// Returns `None` for a diagnostic that is never grouped.
     ///
     /// Equal warnings come from one way of writing, and equal unknown names from one missing definition. Other errors
-    /// stay apart: two wrong values are two mistakes, however alike they are.
+    /// stay apart: two wrong values are two mistakes, however alike they are. So are two places that break a house rule.
     fn of(diagnostic: &Diagnostic) -> Option<Self> {
         let is_unknown_name = matches!(
             diagnostic.rule,
             Rule::UnknownType | Rule::UnknownInput | Rule::UnknownTemplate
         );
-        if diagnostic.severity != Severity::Warning && !is_unknown_name {
+        if (diagnostic.severity != Severity::Warning && !is_unknown_name) || diagnostic.rule == Rule::HouseRule {
             return None;
         }
         Some(Self {

@@ -15,6 +15,7 @@ use tela_tosca::topology::SemanticModel;
 
 use super::causes::by_cause;
 use super::dependencies::UsedDefinitions;
+use crate::allow_comments::AllowComments;
 
 /// How deep in a file its header goes. The deepest part is a keyname of an import, as in `imports[0].repository`.
 const MAX_HEADER_DEPTH: usize = 3;
@@ -59,10 +60,13 @@ pub(super) fn collapse(model: SemanticModel, diagnostics: &[Diagnostic]) -> Vec<
         Some(RuleLevel::On(severity)) => severity,
         None => Severity::Warning,
     };
+    let mut comments = AllowComments::new(model);
     for (library, problems) in harmless {
         let mut diagnostic = library_warning(model, library, problems);
         diagnostic.severity = severity;
-        kept.push(diagnostic);
+        if !comments.excuse(&diagnostic) {
+            kept.push(diagnostic);
+        }
     }
     kept
 }

@@ -10,7 +10,7 @@ use super::change::{Change, PendingChange};
 use super::editor::{Editor, editable_type};
 use super::error::{EditError, EditResult};
 use super::handlers::{
-    change_type, clipboard, delete, expose, extract, fields, fixes, groupings, implement, imports, nodes, plan,
+    allow, change_type, clipboard, delete, expose, extract, fields, fixes, groupings, implement, imports, nodes, plan,
     relationships, rename, types,
 };
 use super::request::{Edit, FieldHolder, FieldPlace, with_relocated_slot};
@@ -23,6 +23,7 @@ pub fn apply(model: SemanticModel, diagnostics: &[Diagnostic], edit: &Edit, reac
         Edit::Fix(fix) => fixes::apply_fix(model, diagnostics, fix, reach)?,
         Edit::FixTogether(fixes) => fixes::fix_together(model, diagnostics, fixes)?,
         Edit::FixAll { rule, file } => fixes::fix_all(model, diagnostics, rule, file)?,
+        Edit::Allow { rule, region } => allow::allow(model, rule, region)?,
         _ => apply_with_editor(model, diagnostics, &edit, reach)?,
     };
 
@@ -113,7 +114,7 @@ fn run_handler(editor: &mut Editor, diagnostics: &[Diagnostic], edit: &Edit) -> 
             unscheduled,
         } => plan::write_plan(editor, *is_removal, unscheduled),
 
-        // `apply` handles these itself, since a fix may need several editors, one after the other.
-        Edit::Fix(_) | Edit::FixTogether(_) | Edit::FixAll { .. } => Ok(()),
+        // `apply` handles these itself, since a fix may need several editors, and a comment needs none.
+        Edit::Fix(_) | Edit::FixTogether(_) | Edit::FixAll { .. } | Edit::Allow { .. } => Ok(()),
     }
 }

@@ -95,6 +95,14 @@ impl Diagnostic {
         self
     }
 
+    /// The id that users see. That of a house rule is its key in `tela.yaml`.
+    pub fn rule_id(&self) -> &str {
+        match &self.topic {
+            Some(Topic::HouseRule(id, _)) => id,
+            _ => self.rule.id(),
+        }
+    }
+
     /// The value that identifies this diagnostic among those of its service.
     pub fn id(&self) -> DiagnosticId {
         DiagnosticId {

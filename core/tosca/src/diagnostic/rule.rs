@@ -40,6 +40,11 @@ impl Rule {
         Self::ALL.iter().copied().find(|rule| rule.id() == id)
     }
 
+    /// Whether a character may be part of the id of a rule, built in or not.
+    pub fn is_id_character(character: char) -> bool {
+        character.is_alphanumeric() || "-_.".contains(character)
+    }
+
     /// Whether `tela.yaml` can change the rule's level or turn it off. The rules that report something Tela could not
     /// read cannot be changed.
     pub fn is_adjustable(self) -> bool {
@@ -74,9 +79,12 @@ rules! {
     /// An archive is damaged or contains a path that leads outside it, or a package does not say which file is its
     /// service.
     Package = "package",
-    /// [`tela.yaml`](formats.md#the-settings-file) has a mistake. It is only a warning if a key is not applied by this
-    /// release, or if a path under `profiles` has no profiles.
+    /// [`tela.yaml`](formats.md#the-settings-file) has a mistake. It is only a warning if a path under `profiles` has
+    /// no profiles, or if a house rule does not fit the types of the project.
     Settings = "settings",
+    /// A node or a relationship breaks one of the project's [house rules](house-rules.md). The problem has the id of that
+    /// rule in place of this one.
+    HouseRule = "house-rule",
     /// An imported file or profile is not in the project. Names that it might define are then not reported as unknown.
     /// Tela downloads nothing unless asked, so it is only a warning if the missing thing is on a server: an import by
     /// URL or by an archive's name, a parent service, or a type that comes with a [dialect](dialects.md).
@@ -253,7 +261,7 @@ mod tests {
 
 Every problem that Tela reports names one of these rules. An **error** is something that neither the specification nor
 the tools of the file's [dialect](dialects.md) allow. A **warning** is something that is probably a mistake, or that only
-those tools allow.
+those tools allow. A comment can [excuse one place](house-rules.md#excusing-one-place) from a rule.
 
 This page is generated from `core/tosca/src/diagnostic/rule.rs`: run `TELA_BLESS=1 cargo test -p tela-tosca --lib manual`.
 

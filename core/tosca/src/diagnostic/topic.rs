@@ -35,6 +35,8 @@ pub enum Topic {
     },
     /// An import that cannot be found.
     Import(MissingImport),
+    /// The id of the house rule that is broken, with the position of the demand among those of the rule.
+    HouseRule(String, usize),
 }
 
 /// Identifies a diagnostic among all those of its service.

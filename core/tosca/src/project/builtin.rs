@@ -7,6 +7,7 @@ use tela_text::FileId;
 
 use super::File;
 use super::file::FIRST_PROJECT_FILE_ID;
+use crate::ast::TypeKind;
 
 type BuiltinFile = LazyLock<Arc<File>>;
 
@@ -71,4 +72,12 @@ pub(super) fn file(path: &str) -> Option<&'static Arc<File>> {
         return None;
     }
     ALL.into_iter().map(LazyLock::force).find(|file| file.path == path)
+}
+
+/// The full name of each built-in type of a kind, in any version, dialect or profile.
+pub fn built_in_type_names(kind: TypeKind) -> impl Iterator<Item = &'static str> {
+    let definitions = ALL.into_iter().flat_map(|file| &file.document().types);
+    definitions
+        .filter(move |definition| definition.kind == kind)
+        .map(|definition| definition.name.as_str())
 }

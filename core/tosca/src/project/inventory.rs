@@ -151,6 +151,20 @@ impl ProjectFiles {
         inventory
     }
 
+    /// The entries of a folder's inventory whose check reads one of some files: as its entry, an import or its settings.
+    pub fn entries_that_read(&self, folder: &str, paths: &[&str]) -> Vec<String> {
+        let wanted: HashSet<FileId> = paths.iter().filter_map(|path| Some(self.file(path)?.id)).collect();
+        let reads_one = |entry: &Arc<File>| {
+            let settings = self.settings_files(&entry.path).next().map(|settings| settings.id);
+            self.files_checked_with(entry)
+                .into_iter()
+                .chain(settings)
+                .any(|id| wanted.contains(&id))
+        };
+        let entries = self.inventory(folder).entries.into_iter().map(|entry| entry.path);
+        entries.filter(|path| self.file(path).is_some_and(reads_one)).collect()
+    }
+
     /// The libraries of every settings file and those that were added, except any that `folder` is inside.
     fn libraries_not_containing(&self, folder: &str) -> Vec<&str> {
         self.files()

@@ -35,7 +35,7 @@ mod scope;
 mod settings;
 mod unreadable;
 
-pub use self::builtin::{COMPOSE_PROFILE_NAME, SIMPLE_PROFILE_NAMES, built_in_profile};
+pub use self::builtin::{COMPOSE_PROFILE_NAME, SIMPLE_PROFILE_NAMES, built_in_profile, built_in_type_names};
 pub use self::choices::{CandidateId, Choice, ChoiceKind, Choices};
 pub use self::detection::{is_tosca, looks_like_tosca};
 pub use self::excerpt::{Excerpt, OmittedTemplate};
@@ -47,6 +47,6 @@ pub use self::meta::{ENTRY_DEFINITIONS, META_PATHS, MetaEntry, MetaFile, OTHER_D
 pub use self::references::CandidatePath;
 pub(crate) use self::scope::TypesFingerprint;
 pub use self::scope::{Lookup, Scope, TypeId};
-pub use self::settings::{RuleLevel, Settings};
+pub use self::settings::{Demand, HouseRule, RuleLevel, Settings};
 pub use self::unreadable::UnreadableFile;
 pub use crate::diagnostic::MissingImport;

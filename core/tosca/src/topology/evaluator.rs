@@ -42,6 +42,8 @@ struct Environment<'e> {
     owner: Owner,
     /// The value that a `validation` clause is applied to.
     validated: &'e ConstValue,
+    /// Whether a property that has no value reads as `null`, and not as unknown.
+    is_unset_null: bool,
 }
 
 impl<'a> Evaluator<'a> {
@@ -65,8 +67,20 @@ impl<'a> Evaluator<'a> {
             Environment {
                 owner,
                 validated: &ConstValue::Unknown,
+                is_unset_null: false,
             },
         )
+    }
+
+    /// The value of a house rule's condition, or of a part of it. A property that has no value is `null` there, so that
+    /// a rule which demands a certain value is not met by leaving it out.
+    pub fn evaluate_test(&mut self, yaml: &Node, owner: Owner) -> ConstValue {
+        let environment = Environment {
+            owner,
+            validated: &ConstValue::Unknown,
+            is_unset_null: true,
+        };
+        self.evaluate_in(yaml, Schema::unknown(), environment)
     }
 
     /// The value of a property of a node. Returns `None` if the property is not defined or has no value.
@@ -90,6 +104,7 @@ impl<'a> Evaluator<'a> {
                 let environment = Environment {
                     owner,
                     validated: value,
+                    is_unset_null: false,
                 };
                 return self.evaluate_in(expression, Schema::unknown(), environment).boolean();
             }
@@ -207,7 +222,8 @@ impl<'a> Evaluator<'a> {
             source: Some(source), ..
         } = model.topology.resolve_call(model.types, call, environment.owner)
         else {
-            return ConstValue::Unknown;
+            let is_null = environment.is_unset_null && self.reads_unset_property(call, environment.owner);
+            return if is_null { ConstValue::Null } else { ConstValue::Unknown };
         };
         self.used_input_default |= source.is_input_default;
 
@@ -217,6 +233,13 @@ impl<'a> Evaluator<'a> {
             return ConstValue::Unknown;
         };
         self.select_part(value, remaining_steps, environment)
+    }
+
+    fn reads_unset_property(&self, call: &Call, owner: Owner) -> bool {
+        let SemanticModel { topology, types, .. } = self.model;
+        let resolution = topology.resolve_path_with_deferred_target(types, call.function(), call.arguments, owner);
+        call.function() == FunctionKind::GetProperty
+            && matches!(resolution, (PathResolution::Value { source: None, .. }, None))
     }
 
     /// Follows as many of the nested steps of a path as possible in the YAML, before anything is evaluated. This lets

@@ -64,7 +64,7 @@ pub fn hover(model: SemanticModel, cursor: &Cursor) -> Option<Hover> {
         .or_else(|| describe_keyname(model, &context))?;
     let value = site.and_then(|site| computed_value(model, site, innermost_call, place));
     Some(Hover {
-        region: model.entry().region(context.word.span()),
+        region: model.region(context.word.span()),
         ..explanation.with_detail("value", value)
     })
 }

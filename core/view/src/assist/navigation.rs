@@ -19,6 +19,34 @@ pub struct NameOccurrence {
     pub is_definition: bool,
 }
 
+/// A name whose definition is known.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct NameAtCursor {
+    /// Where it is, without its quotes.
+    pub region: Region,
+    /// The name.
+    pub text: String,
+    /// Whether it names a node template of the service.
+    pub is_node: bool,
+    /// Whether it names something that comes with Tela.
+    pub is_built_in: bool,
+}
+
+/// The name that a rename at the cursor would change.
+pub fn name_at(model: SemanticModel, cursor: &Cursor) -> Option<NameAtCursor> {
+    let mention = model.mention_at(model.span_at_cursor(cursor)?)?;
+    let scalar = mention.name.span();
+    let opening_quote = usize::from(scalar.range().len() > mention.name.len());
+    let start = scalar.start() + opening_quote + mention.part.start;
+    let node = model.topology.node_id(mention.word());
+    Some(NameAtCursor {
+        region: model.region(Span::new(scalar.file, start..start + mention.part.len())),
+        text: mention.word().to_owned(),
+        is_node: node.is_some_and(|node| model.topology.name(node).span() == mention.origin),
+        is_built_in: model.file_of(mention.origin).is_builtin(),
+    })
+}
+
 /// Where the name at the cursor is defined.
 ///
 /// A refinement leads to the first definition. An import or the file of an artifact leads to the start of that file.

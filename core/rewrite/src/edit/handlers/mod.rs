@@ -5,6 +5,7 @@
 //! `relationships`), and connecting can add a substitution mapping (`relationships` uses `mappings`). `fields` and
 //! `fixes` use most of the others. Three modules serve only other handlers: `inputs`, `mappings` and `split`.
 
+pub(super) mod allow;
 pub(super) mod change_type;
 pub(super) mod clipboard;
 pub(super) mod delete;

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 use tela_diagram::{ConnectionStart, PortSide, Positions};
-use tela_text::Cursor;
+use tela_text::{Cursor, Region};
 use tela_tosca::ast::TypeKind;
 
 use super::fix::Fix;
@@ -120,6 +120,13 @@ pub enum Edit {
         rule: String,
         /// The path of the file.
         file: String,
+    },
+    /// Writes the comment that excuses the place of a problem from its rule.
+    Allow {
+        /// The id of the rule.
+        rule: String,
+        /// The place of the problem.
+        region: Region,
     },
     /// Adds a substitution mapping for a part of a node, with the input or output that the mapping needs. The
     /// substituted type gets a matching feature, unless it already has one that is free.

@@ -1,5 +1,7 @@
-//! `tela.yaml`, which has the settings for the services in its folder and below. `reader` reads its text.
+//! `tela.yaml`, which has the settings for the services in its folder and below. `reader` reads its text, and
+//! `house_rules` the rules that it defines.
 
+mod house_rules;
 mod reader;
 
 use std::collections::BTreeMap;
@@ -7,6 +9,7 @@ use std::collections::BTreeMap;
 use tela_text::{Severity, path};
 use tela_yaml::Name;
 
+pub use self::house_rules::{Demand, HouseRule};
 use crate::diagnostic::{Diagnostic, Rule};
 use crate::grammar::VERSION_KEYNAME;
 use crate::orchestrator::Orchestrator;
@@ -24,7 +27,10 @@ pub struct Settings {
     pub dialect: Option<Name>,
     /// The tool that will deploy the services.
     pub target: Option<&'static Orchestrator>,
-    rules: BTreeMap<Rule, RuleLevel>,
+    /// The levels under `rules`, by the id of a built-in rule or of a house rule.
+    levels: BTreeMap<String, RuleLevel>,
+    /// The rules that the file defines, including those with a mistake.
+    pub house_rules: Vec<HouseRule>,
     /// The mistakes in the file. They are reported together with the problems of each service.
     pub diagnostics: Vec<Diagnostic>,
 }
@@ -74,16 +80,27 @@ impl Settings {
     }
 
     /// The ids of the rules that are turned off.
-    pub fn rules_off(&self) -> impl Iterator<Item = &'static str> {
-        self.rules
-            .iter()
-            .filter(|(_, level)| **level == RuleLevel::Off)
-            .map(|(rule, _)| rule.id())
+    pub fn rules_off(&self) -> impl Iterator<Item = &str> {
+        let off = self.levels.iter().filter(|(_, level)| **level == RuleLevel::Off);
+        off.map(|(id, _)| id.as_str())
     }
 
     /// The level that the settings give to a rule, if they mention it.
     pub fn level(&self, rule: Rule) -> Option<RuleLevel> {
-        self.rules.get(&rule).copied()
+        self.levels.get(rule.id()).copied()
+    }
+
+    /// The level of a house rule. What `rules` says of it, or else of all house rules, wins over its own `severity`.
+    pub fn house_rule_level(&self, rule: &HouseRule) -> RuleLevel {
+        let level = self.levels.get(rule.id.as_str()).copied();
+        level
+            .or(self.level(Rule::HouseRule))
+            .unwrap_or(RuleLevel::On(rule.severity))
+    }
+
+    /// The house rule with an id.
+    pub fn house_rule(&self, id: &str) -> Option<&HouseRule> {
+        self.house_rules.iter().find(|rule| rule.id.as_str() == id)
     }
 
     /// Whether a glob under `exclude` matches a file, or a folder that it is in.

@@ -10,10 +10,15 @@ use crate::orchestrator::Orchestrator;
 /// The value of the key `tela` that this release reads.
 const FORMAT: u64 = 1;
 
-const KEYS: [&str; 6] = ["tela", "profiles", "exclude", "dialect", "target", "rules"];
-
-/// Keys that the format reserves, but that this release does not apply.
-const RESERVED_KEYS: [&str; 1] = ["house_rules"];
+const KEYS: [&str; 7] = [
+    "tela",
+    "profiles",
+    "exclude",
+    "dialect",
+    "target",
+    "rules",
+    "house_rules",
+];
 
 /// The alternatives in braces, as in `{a,b}`, multiply the time that a glob takes to match.
 const MAX_GLOB_ALTERNATIVES: usize = 1000;
@@ -89,10 +94,7 @@ impl Settings {
             }
             "target" => self.read_target(entry),
             "rules" => self.read_rules(entry, root.get("house_rules")),
-            key if RESERVED_KEYS.contains(&key) => {
-                let message = format!("this release of Tela does not apply `{key}`");
-                self.report(Diagnostic::warning(Rule::Settings, entry.key.span(), message));
-            }
+            "house_rules" => self.read_house_rules(entry),
             key => {
                 let error = settings_error(entry.key.span(), format!("there is no setting `{key}`"));
                 self.report(error.suggest_among(key, KEYS));
@@ -115,7 +117,7 @@ impl Settings {
     }
 
     /// Reads a list of strings. A single string may be written without the list.
-    fn read_strings(&mut self, entry: &Entry, expected: &str) -> Vec<Name> {
+    pub(super) fn read_strings(&mut self, entry: &Entry, expected: &str) -> Vec<Name> {
         if let Some(only) = entry.value.name() {
             return vec![only];
         }
@@ -153,21 +155,23 @@ impl Settings {
         for entry in rules.value.entries() {
             let id = entry.key.text().unwrap_or_default();
             match Rule::from_id(id) {
-                Some(rule) if rule.is_adjustable() => self.read_level(rule, entry),
+                Some(rule) if rule.is_adjustable() => self.read_level(id, entry),
                 Some(_) => {
                     let message = format!("the rule `{id}` cannot be changed, since it tells what Tela could not read");
                     self.report(settings_error(entry.key.span(), message));
                 }
-                None if house_rules.is_some_and(|defined| defined.get(id).is_some()) => {}
+                None if house_rules.is_some_and(|defined| defined.get(id).is_some()) => self.read_level(id, entry),
                 None => {
                     let error = settings_error(entry.key.span(), format!("there is no rule `{id}`"));
-                    self.report(error.suggest_among(id, Rule::ALL.iter().map(|rule| rule.id())));
+                    let house_rules = house_rules.map_or(&[][..], Node::entries);
+                    let house_ids = house_rules.iter().filter_map(|rule| rule.key.text());
+                    self.report(error.suggest_among(id, house_ids.chain(Rule::ALL.iter().map(|rule| rule.id()))));
                 }
             }
         }
     }
 
-    fn read_level(&mut self, rule: Rule, entry: &Entry) {
+    fn read_level(&mut self, id: &str, entry: &Entry) {
         let level = match entry.value.text() {
             Some("off") => RuleLevel::Off,
             Some("warning") => RuleLevel::On(Severity::Warning),
@@ -177,17 +181,17 @@ impl Settings {
                 return;
             }
         };
-        self.rules.insert(rule, level);
+        self.levels.insert(id.to_owned(), level);
     }
 
-    fn report_wrong_value(&mut self, Entry { key, value }: &Entry, expected: &str) {
+    pub(super) fn report_wrong_value(&mut self, Entry { key, value }: &Entry, expected: &str) {
         let culprit = if value.span().is_empty() { key } else { value };
         let key = key.text().unwrap_or_default();
         let message = format!("`{key}` takes {expected}, but this is {}", value.describe());
         self.report(settings_error(culprit.span(), message));
     }
 
-    fn report(&mut self, diagnostic: Diagnostic) {
+    pub(super) fn report(&mut self, diagnostic: Diagnostic) {
         self.diagnostics.push(diagnostic);
     }
 }
@@ -208,6 +212,6 @@ fn validate_glob(glob: &str) -> Result<(), String> {
     }
 }
 
-fn settings_error(span: Span, message: String) -> Diagnostic {
+pub(super) fn settings_error(span: Span, message: String) -> Diagnostic {
     Diagnostic::error(Rule::Settings, span, message)
 }

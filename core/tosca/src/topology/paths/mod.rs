@@ -69,6 +69,13 @@ impl<'a> SemanticModel<'a> {
             .resolve(path)
     }
 
+    /// What a call reads if `SELF` is any node or relationship of a type.
+    pub fn resolve_call_for_type(self, call: &Call, self_type: TypeId) -> PathResolution {
+        PathResolver::new(self.topology, self.types, call.function(), Owner::Type)
+            .with_self(SelfBinding::Type(self_type))
+            .resolve(call.arguments)
+    }
+
     /// The steps that the path of a call takes. See [`Self::trace_path`].
     pub fn trace_call(self, call: &Call<'a>, owner: Owner) -> Vec<TracedStep<'a>> {
         self.trace_path(call.function(), call.arguments, owner)

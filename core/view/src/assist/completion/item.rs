@@ -17,6 +17,9 @@ pub struct Completion {
     pub detail: String,
     /// The description from its definition, or from the glossary for a keyname.
     pub description: String,
+    /// For the type or the `properties` of a node template that assigns none yet: the name of each property that needs a
+    /// value, with the YAML of a value to start from.
+    pub required_properties: Vec<(String, String)>,
 }
 
 /// The kind of word that a completion offers.
@@ -47,6 +50,7 @@ impl Completion {
             role: kind,
             detail: detail.into(),
             description: String::new(),
+            required_properties: Vec::new(),
         }
     }
 

@@ -15,7 +15,7 @@ pub(super) fn is_marker(name: &Name) -> bool {
 /// The range of the word around an offset, which may be empty.
 ///
 /// Returns `None` where no word can start: directly after the colon of a key, or after the dash of an item.
-pub(super) fn word_at(text: &str, offset: usize) -> Option<Range<usize>> {
+pub fn word_at(text: &str, offset: usize) -> Option<Range<usize>> {
     let is_word_character = |character: char| character.is_alphanumeric() || "_-.:$/".contains(character);
     let start = text[..offset].trim_end_matches(is_word_character).len();
     let mut end = text.len() - text[offset..].trim_start_matches(is_word_character).len();

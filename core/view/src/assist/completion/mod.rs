@@ -12,6 +12,8 @@
 //! | `keyname_values` | It is the value of a keyname that takes one of a few words, such as `directives`. |
 //! | `values` | It is in the value of a property. |
 //! | `paths` | It is a step in the path of a function. |
+//!
+//! `required` then adds the properties that a node template must be given next.
 
 mod item;
 mod keyname_values;
@@ -20,10 +22,12 @@ mod marker;
 mod members;
 mod names;
 mod paths;
+mod required;
 mod values;
 
 pub use item::{Completion, CompletionKind};
 use marker::MARKER;
+pub use marker::word_at;
 use tela_text::{Cursor, Span};
 use tela_tosca::grammar::{VERSION_KEYNAME, Version};
 use tela_tosca::topology::{SemanticModel, ServiceData, ValueSite};
@@ -59,7 +63,8 @@ pub fn complete(model: SemanticModel, cursor: &Cursor) -> Option<Vec<Completion>
             context,
             is_before_colon,
         };
-        let completions = completer.completions();
+        let mut completions = completer.completions();
+        completer.add_required_properties(&mut completions);
         (!completions.is_empty()).then_some(completions)
     })
 }

@@ -4,6 +4,7 @@
 
 use std::collections::{BTreeMap, HashSet};
 
+use tela_checks::allow_comments::AllowComments;
 use tela_checks::findings::ServiceDiagnostics;
 use tela_tosca::diagnostic::Diagnostic;
 use tela_tosca::topology::SemanticModel;
@@ -107,10 +108,7 @@ impl<'a> Batch<'a> {
                 ..service.model()
             };
             let new_diagnostics = ServiceDiagnostics::of(new_model).unadjusted;
-            remaining_count = new_diagnostics
-                .iter()
-                .filter(|diagnostic| self.contains(new_model, diagnostic))
-                .count();
+            remaining_count = self.members(new_model, &new_diagnostics).len();
             if round < round_limit {
                 next_change = self.apply_round(new_model, &new_diagnostics);
             }
@@ -137,18 +135,23 @@ impl<'a> Batch<'a> {
         place_count.min(affordable_rounds)
     }
 
-    fn contains(&self, model: SemanticModel, diagnostic: &Diagnostic) -> bool {
-        diagnostic.rule.id() == self.rule_id
-            && self.cause_message.is_none_or(|message| message == diagnostic.message)
-            && model.types.scope.file(diagnostic.span.file).path == self.path
+    /// The diagnostics that belong to the batch. A place that a comment excuses is left as it is.
+    fn members<'d>(&self, model: SemanticModel, diagnostics: &'d [Diagnostic]) -> Vec<&'d Diagnostic> {
+        let mut comments = AllowComments::new(model);
+        let is_member = |diagnostic: &&Diagnostic| {
+            diagnostic.rule.id() == self.rule_id
+                && self.cause_message.is_none_or(|message| message == diagnostic.message)
+                && model.types.scope.file(diagnostic.span.file).path == self.path
+                && !comments.excuse(diagnostic)
+        };
+        diagnostics.iter().filter(is_member).collect()
     }
 
     /// The diagnostics of the batch that have a fix which has not been refused.
     fn offers<'d>(&self, model: SemanticModel, diagnostics: &'d [Diagnostic]) -> Vec<Offer<'d>> {
         let mut offers = Vec::new();
-        for diagnostic in diagnostics {
-            if self.contains(model, diagnostic)
-                && let Some(fix) = Fix::of(model, diagnostic)
+        for diagnostic in self.members(model, diagnostics) {
+            if let Some(fix) = Fix::of(model, diagnostic)
                 && !self.refused.contains(&fix)
             {
                 offers.push(Offer { diagnostic, fix });

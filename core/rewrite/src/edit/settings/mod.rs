@@ -1,7 +1,11 @@
-//! Changes `tela.yaml`, the settings of a project: turns a rule off and on again, and chooses a dialect.
+//! Changes `tela.yaml`, the settings of a project: turns a rule off and on again, chooses a dialect or a target, and
+//! writes house rules.
 //!
 //! Each function returns a changed copy of a design, and creates the settings if the open file has none.
 
+mod house_rules;
+
+pub use house_rules::{HouseRuleText, remove_house_rule, write_house_rule};
 use tela_formats::design::Design;
 use tela_text::{FileId, Source};
 use tela_tosca::diagnostic::Rule;
@@ -23,7 +27,8 @@ pub fn path_of(design: &Design) -> String {
 
 /// Turns a rule off.
 pub fn turn_rule_off(design: &Design, rule_id: &str) -> EditResult<Design> {
-    if !Rule::from_id(rule_id).is_some_and(Rule::is_adjustable) {
+    let is_house_rule = design.project().settings(&design.entry).house_rule(rule_id).is_some();
+    if !Rule::from_id(rule_id).map_or(is_house_rule, Rule::is_adjustable) {
         return invalid(format!("the rule `{rule_id}` cannot be turned off"));
     }
     edit_settings(design, |mut draft| {
