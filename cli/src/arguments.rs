@@ -58,6 +58,8 @@ pub enum Command {
     Pack(Pack),
     /// Rename something and every reference to it, in place
     Rename(Rename),
+    /// Run a language server for editors, on standard input and output
+    Lsp(Lsp),
     /// Print the script with which a shell completes the commands and flags
     Completions { shell: Shell },
 }
@@ -72,6 +74,16 @@ pub struct Check {
     pub strict: bool,
     #[arg(long, value_enum, default_value_t)]
     pub format: CheckFormat,
+}
+
+#[derive(Debug, Args)]
+pub struct Lsp {
+    /// Add the style rules
+    #[arg(long)]
+    pub strict: bool,
+    /// The protocol's specification recommends this flag, and some editors always pass it
+    #[arg(long, hide = true)]
+    stdio: bool,
 }
 
 #[derive(Debug, Args)]

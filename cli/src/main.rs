@@ -1,13 +1,15 @@
 //! The `tela` command: arguments, files and printing. All TOSCA knowledge is in `tela-core`.
 //!
 //! A command in [`commands`] opens its path as an [`input::Input`], which fills a workspace from the [`disk`]. It asks
-//! the workspace for an analysis, and prints the problems with [`report`].
+//! the workspace for an analysis, and prints the problems with [`report`]. The language server in [`lsp`] keeps such inputs open.
 
 mod arguments;
 mod bad_input;
 mod commands;
 mod disk;
+mod fixer;
 mod input;
+mod lsp;
 mod messages;
 mod paths;
 mod report;

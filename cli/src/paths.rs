@@ -5,6 +5,9 @@
 use std::path::{Component, Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+
+const ENCODED_IN_URI: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_');
 
 /// The project path of a file or folder. It resolves `..` as imports do, without following links.
 pub fn project_path(path: &Path) -> Result<String> {
@@ -56,6 +59,16 @@ pub fn relative_to(mut folder: &str, path: &str) -> String {
 /// A path as text with forward slashes. Bytes that are not Unicode are replaced.
 pub fn with_slashes(path: &Path) -> String {
     path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
+}
+
+/// A path as a `file:` URI or, if it is relative, as a relative reference.
+pub fn file_uri(path: &Path) -> String {
+    let encoded = utf8_percent_encode(&with_slashes(path), ENCODED_IN_URI).to_string();
+    if path.is_absolute() {
+        format!("file:///{}", encoded.trim_start_matches('/'))
+    } else {
+        encoded
+    }
 }
 
 /// Whether the name of a file or folder starts with a dot.

@@ -23,7 +23,7 @@ pub use outcome::Outcome;
 use crate::arguments::{Arguments, Command};
 use crate::bad_input::BadInput;
 use crate::input::Options;
-use crate::messages;
+use crate::{lsp, messages};
 
 /// Runs the command that the arguments name. An error means that it could not run.
 pub fn run(arguments: &Arguments) -> Result<Outcome> {
@@ -34,6 +34,7 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
         is_strict: match &arguments.command {
             Command::Check(check) => check.strict,
             Command::Fix(fix) => fix.strict,
+            Command::Lsp(lsp) => lsp.strict,
             _ => false,
         },
     };
@@ -47,6 +48,7 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
         Command::Graph(arguments) => graph::run(arguments, options),
         Command::Import(arguments) => import::run(arguments),
         Command::Link(arguments) => link::run(arguments, options),
+        Command::Lsp(_) => lsp::run(options),
         Command::Merge(arguments) => merge::run(arguments),
         Command::Pack(arguments) => pack::run(arguments, options),
         Command::Rehearse(arguments) => rehearse::run(arguments, options),

@@ -15,7 +15,7 @@ pub enum Outcome {
 }
 
 impl Outcome {
-    pub(super) fn errors_if(has_errors: bool) -> Self {
+    pub fn errors_if(has_errors: bool) -> Self {
         if has_errors {
             Self::InputHasErrors
         } else {

@@ -86,7 +86,6 @@ fn to_edit(Rename { kind, old, new, .. }: &Rename) -> Result<Edit> {
     })
 }
 
-/// The layout file stores positions, choices and trial values under the names of nodes, requirements and inputs.
 fn update_layout_file(
     input: &mut Input,
     service: &Service,
@@ -94,29 +93,14 @@ fn update_layout_file(
     change: &Change,
     options: Options,
 ) -> Result<()> {
-    let entry = &service.entry;
-    let mut layout = service.layout.clone();
-    layout.entry.clone_from(entry);
-    if let Some(choices) = &change.choices {
-        layout.options.choices = choices.clone();
-    }
-    if let Edit::Rename {
-        kind: NameKind::Node,
-        old,
-        new,
-    } = edit
+    let mut change = change.clone();
+    if let Some(file) = options.inputs
+        && change.trial_values.take().is_some()
     {
-        layout.follow_rename(old, new);
+        messages::note(format_args!("{} still has the old name", file.display()));
     }
-    match (&change.trial_values, options.inputs) {
-        (Some(_), Some(file)) => messages::note(format_args!("{} still has the old name", file.display())),
-        (Some(values), None) => _ = layout.options.trial_values.insert(entry.clone(), values.clone()),
-        (None, _) => {}
+    match service.layout_file_after(edit, &change) {
+        Some(updated) => input.read_and_change(&Design::layout_path(&service.entry), updated),
+        None => Ok(()),
     }
-
-    let updated = layout.layout_file(entry);
-    if updated != service.layout.layout_file(entry) {
-        input.read_and_change(&Design::layout_path(entry), updated)?;
-    }
-    Ok(())
 }

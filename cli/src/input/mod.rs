@@ -12,6 +12,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
+pub use more_files::MAX_SCRIPT_BYTES;
 pub use service::Service;
 use tela_core::Orchestrator;
 use tela_core::{Inventory, Package, Project, Settings, Source, Workspace};
@@ -74,6 +75,21 @@ impl Input {
         } else {
             (None, Vec::new())
         };
+        let mut input = Self::without_own_files(root, package, options, is_archive)?;
+        input.unread.splice(..0, unread);
+        input.add_own_files()?;
+        input.note_unreadable_files();
+        Ok(input)
+    }
+
+    /// Opens a single file with a text that need not be on the disk.
+    pub fn with_text(path: &str, source: Source, options: Options) -> Result<Self> {
+        let mut input = Self::without_own_files(path.to_owned(), None, options, false)?;
+        input.workspace.set_file(path, source);
+        Ok(input)
+    }
+
+    fn without_own_files(root: String, package: Option<Package>, options: Options, is_archive: bool) -> Result<Self> {
         let mut project = match package {
             Some(_) => Project::rooted(&root),
             None => Project::new(),
@@ -88,15 +104,13 @@ impl Input {
             is_archive,
             libraries: Vec::new(),
             type_repositories: BTreeSet::new(),
-            unread,
+            unread: Vec::new(),
             originals: BTreeMap::new(),
         };
         for library in options.profiles {
             input.add_library(existing_project_path(library)?)?;
         }
         input.read_settings()?;
-        input.add_own_files()?;
-        input.note_unreadable_files();
         Ok(input)
     }
 
@@ -112,6 +126,11 @@ impl Input {
     /// The path of the folder or archive. Returns `None` for a single file.
     pub fn folder(&self) -> Option<&str> {
         self.package.as_ref().map(|_| self.root.as_str())
+    }
+
+    /// The path of the folder or archive, or else of the folder that the single file is in.
+    pub fn surrounding_folder(&self) -> &str {
+        self.folder().unwrap_or(tela_core::path::folder(&self.root))
     }
 
     /// The services and other TOSCA files of the folder or archive. Returns `None` for a single file.

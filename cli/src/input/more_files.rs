@@ -13,7 +13,7 @@ use crate::disk::{self, DiskFolder};
 use crate::paths::{self, project_path};
 
 /// An artifact up to this size is compared as text. A larger one is compared by its fingerprint.
-const MAX_SCRIPT_BYTES: u64 = 1024 * 1024;
+pub const MAX_SCRIPT_BYTES: u64 = 1024 * 1024;
 
 impl Input {
     /// Reads the implementations that `--with` and `--choose` name, and records the choices.

@@ -5,7 +5,9 @@ use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, bail};
-use tela_core::{Analysis, Binaries, Design, MissingImport, OpenService, Package, TrialValues};
+use tela_core::{
+    Analysis, Binaries, Change, Design, Edit, MissingImport, NameKind, OpenService, Package, Source, TrialValues,
+};
 
 use super::Input;
 use crate::bad_input::BadInput;
@@ -22,8 +24,30 @@ pub struct Service {
 }
 
 impl Service {
+    /// The service's layout file after an edit, if the edit changes it. That file stores positions, choices and trial values
+    /// under the names of nodes, requirements and inputs.
+    pub fn layout_file_after(&self, edit: &Edit, change: &Change) -> Option<Source> {
+        let mut layout = self.layout.clone();
+        layout.entry.clone_from(&self.entry);
+        if let Some(choices) = &change.choices {
+            layout.options.choices = choices.clone();
+        }
+        if let Edit::Rename {
+            kind: NameKind::Node,
+            old,
+            new,
+        } = edit
+        {
+            layout.follow_rename(old, new);
+        }
+        if let Some(values) = &change.trial_values {
+            layout.options.trial_values.insert(self.entry.clone(), values.clone());
+        }
+        Some(layout.layout_file(&self.entry)).filter(|updated| *updated != self.layout.layout_file(&self.entry))
+    }
+
     /// The paths that the service's artifacts name and that exist.
-    pub(super) fn artifacts_on_disk(&self) -> impl Iterator<Item = String> {
+    pub fn artifacts_on_disk(&self) -> impl Iterator<Item = String> {
         let paths = self.analysis.artifact_paths().into_iter();
         paths.filter(|path| Path::new(path).exists())
     }

@@ -32,15 +32,21 @@ impl Input {
             }
         }
 
-        let mut libraries = Vec::new();
-        for sample in &samples {
-            let settings = self.workspace.project().settings(sample);
-            // An archive may come from anyone, so it must not decide what is read from this disk.
-            let is_in_input = |path: &str| Path::new(path).starts_with(&self.root);
-            if !(self.is_archive && settings.path().is_some_and(is_in_input)) {
-                libraries.extend(settings.profiles().map(str::to_owned));
-            }
+        samples.iter().try_for_each(|sample| self.read_profiles_of(sample))
+    }
+
+    /// Reads the profiles that the settings of a file name, unless that has been done.
+    pub fn read_profiles_of(&mut self, file: &str) -> Result<()> {
+        let settings = self.workspace.project().settings(file);
+        // An archive may come from anyone, so it must not decide what is read from this disk.
+        if self.is_archive
+            && settings
+                .path()
+                .is_some_and(|path| Path::new(path).starts_with(&self.root))
+        {
+            return Ok(());
         }
+        let libraries: Vec<String> = settings.profiles().map(str::to_owned).collect();
         // The checks report a path that does not exist, at its line in the settings.
         for library in libraries.into_iter().filter(|library| Path::new(library).exists()) {
             self.add_library(library)?;

@@ -3,18 +3,15 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 use tela_core::tosca::diagnostic::Rule;
 
 use super::row::{Place, Row};
-use crate::paths::with_slashes;
-
-const ENCODED_IN_PATH: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_');
+use crate::paths::file_uri;
 
 /// A log with one result for each place of each problem. `notes` are about the check as a whole.
 pub fn sarif_log(rows: &[Row], notes: &[&str]) -> Value {
-    let rules: BTreeSet<Rule> = rows.iter().filter_map(|row| Rule::from_id(&row.rule)).collect();
+    let rule_ids: BTreeSet<&str> = rows.iter().map(|row| row.rule.as_str()).collect();
     let results = rows
         .iter()
         .flat_map(|row| row.places().map(move |place| result(row, place)));
@@ -28,7 +25,7 @@ pub fn sarif_log(rows: &[Row], notes: &[&str]) -> Value {
                 "driver": {
                     "name": "Tela",
                     "version": env!("CARGO_PKG_VERSION"),
-                    "rules": Vec::from_iter(rules.into_iter().map(descriptor)),
+                    "rules": Vec::from_iter(rule_ids.into_iter().map(descriptor)),
                 },
             },
             "columnKind": "unicodeCodePoints",
@@ -38,10 +35,10 @@ pub fn sarif_log(rows: &[Row], notes: &[&str]) -> Value {
     })
 }
 
-fn descriptor(rule: Rule) -> Value {
-    let text = without_links(rule.description());
+fn descriptor(id: &str) -> Value {
+    let text = without_links(Rule::from_id(id).unwrap_or(Rule::HouseRule).description());
     let first_sentence = text.split_inclusive(". ").next().unwrap_or_default().trim_end();
-    json!({ "id": rule.id(), "shortDescription": message(first_sentence), "fullDescription": message(&text) })
+    json!({ "id": id, "shortDescription": message(first_sentence), "fullDescription": message(&text) })
 }
 
 /// A rule's description links to pages of the manual, which a reader of the log does not have.
@@ -71,13 +68,7 @@ fn result(row: &Row, place: &Place) -> Value {
 }
 
 fn physical_location(place: &Place) -> Value {
-    let path = Path::new(&place.file);
-    let encoded = utf8_percent_encode(&with_slashes(path), ENCODED_IN_PATH).to_string();
-    let uri = if path.is_absolute() {
-        format!("file:///{}", encoded.trim_start_matches('/'))
-    } else {
-        encoded
-    };
+    let uri = file_uri(Path::new(&place.file));
     let (end_line, end_column) = place.end;
     json!({
         "artifactLocation": { "uri": uri },

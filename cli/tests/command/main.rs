@@ -14,7 +14,10 @@ mod examples;
 mod exporting;
 mod fixing;
 mod flattening;
+mod house_rules;
 mod linking;
+#[cfg(unix)]
+mod lsp;
 mod merging;
 #[cfg(unix)]
 mod packing;

@@ -1,7 +1,7 @@
 //! `tela merge`, by itself and as a merge driver of git.
 
 use crate::scratch_folder::Status::{CannotRun, InputHasErrors};
-use crate::scratch_folder::{Run, ScratchFolder, TELA, assert_contains, assert_starts_with};
+use crate::scratch_folder::{Run, ScratchFolder, assert_contains, assert_starts_with, tela_path};
 
 const BASE: &str = "\
 tosca_definitions_version: tosca_simple_yaml_1_3
@@ -16,7 +16,7 @@ topology_template:
 
 /// Runs git with Tela as the merge driver `tela`, and without the user's own configuration.
 fn git(folder: &ScratchFolder, arguments: &[&str]) -> Run {
-    let driver = format!("merge.tela.driver='{TELA}' merge %O %A %B -o %A");
+    let driver = format!("merge.tela.driver='{}' merge %O %A %B -o %A", tela_path());
     let mut command = folder.command("git");
     command
         .env_clear()

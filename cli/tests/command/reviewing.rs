@@ -6,7 +6,7 @@ use std::path::Path;
 use serde_json::json;
 
 use crate::scratch_folder::Status::InputHasErrors;
-use crate::scratch_folder::{ScratchFolder, TELA, assert_contains};
+use crate::scratch_folder::{ScratchFolder, assert_contains, tela_path};
 
 /// A service with one unknown type, whose name needs escaping in every format.
 const FAULTY: &str = r#"tosca_definitions_version: tosca_simple_yaml_1_3
@@ -157,7 +157,7 @@ fn the_hook_passes_a_sound_service_and_stops_a_faulty_one() {
 
     let path = format!(
         "{}:{}",
-        Path::new(TELA).parent().unwrap().display(),
+        Path::new(tela_path()).parent().unwrap().display(),
         env::var("PATH").unwrap()
     );
     let try_hook = || {

@@ -4,12 +4,16 @@ use std::ffi::OsStr;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
+use std::sync::LazyLock;
 
 use serde_json::Value;
 use tempfile::TempDir;
 
-/// The path of the command that is tested.
-pub const TELA: &str = env!("CARGO_BIN_EXE_tela");
+/// The path of the command that is tested. `TELA_COMMAND` names another than this build's, such as that of a package.
+pub fn tela_path() -> &'static str {
+    static FROM_ENVIRONMENT: LazyLock<Option<String>> = LazyLock::new(|| std::env::var("TELA_COMMAND").ok());
+    FROM_ENVIRONMENT.as_deref().unwrap_or(env!("CARGO_BIN_EXE_tela"))
+}
 
 /// The exit statuses of the command.
 #[derive(Clone, Copy, Debug)]
@@ -63,7 +67,7 @@ impl ScratchFolder {
 
     /// Runs `tela` with arguments that have spaces between them.
     pub fn tela(&self, arguments: &str) -> Run {
-        Run(self.command(TELA).args(arguments.split(' ')).output().unwrap())
+        Run(self.command(tela_path()).args(arguments.split(' ')).output().unwrap())
     }
 
     /// Runs another program, which must succeed, and returns the lines that it prints.

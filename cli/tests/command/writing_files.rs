@@ -10,7 +10,7 @@ use std::process::Stdio;
 
 use crate::examples::HEADER_1_3;
 use crate::scratch_folder::Status::{CannotRun, InputHasErrors, Success};
-use crate::scratch_folder::{Run, ScratchFolder, Status, TELA, assert_contains, assert_starts_with};
+use crate::scratch_folder::{Run, ScratchFolder, Status, assert_contains, assert_starts_with, tela_path};
 
 /// Commands that change both files of [`two_files`], each with its exit status when it can write them. The upgrade
 /// leaves the misspelt type in place, which is an error.
@@ -70,7 +70,12 @@ fn a_write_that_runs_out_of_room_changes_nothing() {
 
         // The limit on the size of a file lets `main.yaml` be written, but not `types.yaml` or the archive.
         let script = format!("ulimit -f 2; exec \"$0\" {arguments}");
-        let printed = Run(folder.command("sh").args(["-c", &script, TELA]).output().unwrap()).exits_with(CannotRun);
+        let printed = Run(folder
+            .command("sh")
+            .args(["-c", &script, tela_path()])
+            .output()
+            .unwrap())
+        .exits_with(CannotRun);
         assert_starts_with(&printed, "tela: cannot write ");
         assert!(printed.ends_with("; no file was changed\n"), "{printed}");
         assert_eq!(snapshot(&folder), before, "{arguments}");
@@ -100,7 +105,7 @@ fn tela_as_ordinary_user(folder: &ScratchFolder, arguments: &str) -> Run {
     // That user may have no access to the checkout, and so gets a copy of the command.
     let programs = ScratchFolder::new(&[]);
     fs::set_permissions(programs.root(), Permissions::from_mode(0o755)).unwrap();
-    programs.run("cp", &[TELA, "tela"]);
+    programs.run("cp", &[tela_path(), "tela"]);
 
     let mut command = folder.command(programs.path("tela"));
     let is_root = fs::metadata(folder.root()).unwrap().uid() == 0;
@@ -121,7 +126,7 @@ fn a_change_is_made_in_full_when_nobody_reads_the_output() {
         let (reader, writer) = std::io::pipe().unwrap();
         drop(reader);
 
-        let mut command = folder.command(TELA);
+        let mut command = folder.command(tela_path());
         command
             .args(arguments.split(' '))
             .stdout(writer.try_clone().unwrap())
@@ -141,7 +146,7 @@ fn what_an_editor_saves_while_the_command_runs_is_not_overwritten() {
         let folder = two_files();
         // The command reads the values of the inputs after the sources. A named pipe makes it wait at that point.
         folder.run("mkfifo", &["values"]);
-        let mut command = folder.command(TELA);
+        let mut command = folder.command(tela_path());
         command.args(arguments.split(' ')).args(["--inputs", "values"]);
         let child = command.stderr(Stdio::piped()).spawn().unwrap();
         let mut pipe = File::options().write(true).open(folder.path("values")).unwrap();

@@ -9,12 +9,12 @@ use tela_core::diff::{Detail, Diff, DiffItem, Difference};
 use tela_core::rehearsal::{Mark, NodeOutcome, Outcome, Scenario, ScenarioKind};
 use tela_core::resolved::ChangeStatus;
 
+use super::markdown::code_span;
 use super::row::counted;
 use crate::paths::display;
 
 /// GitHub takes 65,536 characters in a comment. Each of the two lists may have this many bytes, and the picture is small.
 const MAX_LIST_BYTES: usize = 22_000;
-const MAX_SPAN_CHARACTERS: usize = 120;
 
 /// The comment for the differences between two versions, each given by its main service.
 pub fn review_comment(diff: &Diff, old: &Analysis, new: &Analysis) -> String {
@@ -29,7 +29,7 @@ pub fn review_comment(diff: &Diff, old: &Analysis, new: &Analysis) -> String {
         sections.extend(picture::mermaid(diff, old, new).map(|text| format!("```mermaid\n{text}```")));
         sections.push(format!(
             "### What a deployment of {} would do",
-            code(&display(new.entry()))
+            code_span(&display(new.entry()))
         ));
         sections.push(deployment(diff, old, new));
     } else {
@@ -42,12 +42,12 @@ pub fn review_comment(diff: &Diff, old: &Analysis, new: &Analysis) -> String {
 fn changes(diff: &Diff) -> Vec<String> {
     let mut lines = Vec::new();
     for differences in diff.differences.chunk_by(|one, next| one.file() == next.file()) {
-        lines.push(format!("- In {}:", code(&display(differences[0].file()))));
+        lines.push(format!("- In {}:", code_span(&display(differences[0].file()))));
         for difference in differences {
             lines.push(format!("  - {}", heading(difference)));
             for Detail { label, old, new } in &difference.details {
-                let [old, new] = [old, new].map(|value| value.as_deref().map_or("nothing".to_owned(), code));
-                lines.push(format!("    - {}: {old} → {new}", code(label)));
+                let [old, new] = [old, new].map(|value| value.as_deref().map_or("nothing".to_owned(), code_span));
+                lines.push(format!("    - {}: {old} → {new}", code_span(label)));
             }
         }
     }
@@ -57,9 +57,9 @@ fn changes(diff: &Diff) -> Vec<String> {
 fn heading(difference: &Difference) -> String {
     let start = format!("**{}** {}", difference.status.word(), difference.item.noun());
     match &difference.old_name {
-        Some(old_name) => format!("{start} {} → {}", code(old_name), code(&difference.name)),
+        Some(old_name) => format!("{start} {} → {}", code_span(old_name), code_span(&difference.name)),
         None if difference.item == DiffItem::Header => start,
-        None => format!("{start} {}", code(&difference.name)),
+        None => format!("{start} {}", code_span(&difference.name)),
     }
 }
 
@@ -93,8 +93,12 @@ fn effect(node: &NodeOutcome) -> Option<String> {
     let cause = node
         .caused_by
         .first()
-        .map(|cause| format!(", because of {}", code(cause)));
-    Some(format!("- {verb} {}{}", code(&node.name), cause.unwrap_or_default()))
+        .map(|cause| format!(", because of {}", code_span(cause)));
+    Some(format!(
+        "- {verb} {}{}",
+        code_span(&node.name),
+        cause.unwrap_or_default()
+    ))
 }
 
 /// Joins as many lines as fit, and says how many do not.
@@ -113,24 +117,4 @@ fn list(mut lines: Vec<String>) -> String {
         ));
     }
     lines.join("\n")
-}
-
-/// A text on one line as a code span. Its delimiters are longer than any run of backticks in it.
-fn code(text: &str) -> String {
-    let on_one_line = text.chars().map(|character| match character {
-        '\n' => '↵',
-        _ if character.is_control() => ' ',
-        _ => character,
-    });
-    let mut shown: String = on_one_line.take(MAX_SPAN_CHARACTERS).collect();
-    shown.extend(text.chars().nth(MAX_SPAN_CHARACTERS).map(|_| '…'));
-
-    let longest_run = shown
-        .split(|character| character != '`')
-        .map(str::len)
-        .max()
-        .unwrap_or_default();
-    let delimiter = "`".repeat(longest_run + 1);
-    let padding = if longest_run > 0 || shown.is_empty() { " " } else { "" };
-    format!("{delimiter}{padding}{shown}{padding}{delimiter}")
 }
