@@ -101,6 +101,16 @@ need_docker_compose() {
     "$conda" create --yes --quiet --prefix "$tools/compose" --channel conda-forge docker-compose
 }
 
+# Sets TELA_CODE_SERVER to VS Code for the browser. It stays off PATH, where the Node.js beside it would hide the other.
+need_code_server() {
+    TELA_CODE_SERVER=$(command -v code-server || printf '%s' "$tools/code-server/bin/code-server")
+    export TELA_CODE_SERVER
+    [ -x "$TELA_CODE_SERVER" ] && return
+    find_conda || fail "Install code-server, or micromamba, then run this again."
+    say "Installing code-server with $conda"
+    "$conda" create --yes --quiet --prefix "$tools/code-server" --channel conda-forge code-server
+}
+
 # Sets TELA_SARIF_SCHEMA to the JSON schema of SARIF 2.1.0. Only that file is taken from the package.
 need_sarif_schema() {
     export TELA_SARIF_SCHEMA=$tools/sarif/sarif-2.1.0-rtm.5.json
@@ -119,6 +129,10 @@ need_system_package() {
     [ "$(id -u)" = 0 ] || as_root=(sudo)
     "${as_root[@]}" apt-get update --quiet
     "${as_root[@]}" apt-get install --yes --quiet "$1"
+}
+
+need_neovim() {
+    has nvim || need_system_package neovim
 }
 
 need_shellcheck() {

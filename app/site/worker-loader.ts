@@ -26,6 +26,13 @@ interface Bindings {
   WorkerServer: { create(): Server };
 }
 
+/** In VS Code, a worker can load only blobs. `editors/vscode/src/webview.ts` makes one of each file, and lists them here. */
+declare const blobAddresses: Record<string, string> | undefined;
+
+function addressOf(file: string): string {
+  return typeof blobAddresses === "undefined" ? new URL(file, import.meta.url).href : (blobAddresses[file] ?? file);
+}
+
 async function reportProgress(response: Response): Promise<void> {
   const reader = response.body?.getReader();
   while (reader && !(await reader.read()).done) postMessage("loading");
@@ -35,8 +42,8 @@ async function reportProgress(response: Response): Promise<void> {
 async function load(bindingsFile: string, moduleFile: string): Promise<Server> {
   postMessage("loading");
   const [bindings, response]: [Bindings, Response] = await Promise.all([
-    import(new URL(bindingsFile, import.meta.url).href),
-    fetch(moduleFile),
+    import(addressOf(bindingsFile)),
+    fetch(addressOf(moduleFile)),
   ]);
   if (!response.ok) throw new Error(`the server answered ${response.status} for ${moduleFile}`);
   await Promise.all([reportProgress(response.clone()), bindings.default({ module_or_path: response })]);

@@ -104,6 +104,7 @@ actions! {
     NewProject: "New project…", LuFilePlus, [];
     Projects: "Projects", LuLayers, [];
     Services: "Services of this project", LuLayoutList, [];
+    HouseRules: "House rules…", LuScale, [];
     EditSettings: "Edit the settings in tela.yaml", LuSettings, [];
     OpenFiles: "Open files or an archive…", LuFileText, [key("O").command().everywhere()];
     OpenFolder: "Open a folder…", LuFolderOpen, [];
@@ -180,6 +181,32 @@ impl Action {
         Self::Copy,
         Self::TryAgain,
         Self::StopWaiting,
+    ];
+
+    /// What the page leaves to an editor that it runs in: other projects, the files on the disk, and links to a site.
+    pub const NOT_IN_EDITOR: &[Self] = &[
+        Self::NewProject,
+        Self::Projects,
+        Self::Services,
+        Self::OpenFiles,
+        Self::OpenFolder,
+        Self::OpenFolderCopy,
+        Self::NewFile,
+        Self::AddFiles,
+        Self::AddFolder,
+        Self::FindInFiles,
+        Self::FindInFolder,
+        Self::LoadTrialValues,
+        Self::Profiles,
+        Self::FindInProfiles,
+        Self::Versions,
+        Self::MergeLink,
+        Self::Download,
+        Self::ExportForDeployment,
+        Self::DownloadCsar,
+        Self::DownloadCsarWithProfiles,
+        Self::DownloadAll,
+        Self::Share,
     ];
 
     /// The first chord as the user reads it, such as `Ctrl+D`. It is empty if the action has no key.

@@ -15,6 +15,7 @@ pub mod file_picker;
 pub mod focus;
 pub mod folder;
 pub mod folder_tree;
+pub mod host_editor;
 pub mod network;
 pub mod page;
 pub mod pending_edits;

@@ -7,7 +7,7 @@ use tela_worker::{Message, Transport, WorkerEvent};
 use wasm_bindgen::prelude::*;
 use web_sys::{ErrorEvent, Event, MessageEvent, Worker, WorkerOptions, WorkerType};
 
-use super::page;
+use super::{host_editor, page};
 
 /// Runs `worker/src/main.rs` in a Web Worker.
 pub struct WebWorker {
@@ -35,8 +35,8 @@ impl Transport for WebWorker {
         if page::is_loading_first_visit() {
             options.set_name("first visit");
         }
-        let worker = Worker::new_with_options("./worker-loader.js", &options)
-            .map_err(|_| "the browser does not allow a worker")?;
+        let address = host_editor::worker_address().unwrap_or("./worker-loader.js".to_owned());
+        let worker = Worker::new_with_options(&address, &options).map_err(|_| "the browser does not allow a worker")?;
         worker.set_onmessage(Some(self.listener.as_ref().unchecked_ref()));
         worker.set_onerror(Some(self.listener.as_ref().unchecked_ref()));
         self.worker = Some(worker);

@@ -35,6 +35,7 @@ pub mod edit_backup;
 pub mod edit_planner;
 pub mod editor;
 pub mod flattener;
+pub mod house_rule_editor;
 pub mod mover;
 pub mod project_files;
 pub mod undo;
@@ -49,6 +50,9 @@ pub mod project_storage;
 pub mod projects;
 pub mod tab_sync;
 pub mod versions;
+
+// Running inside an editor.
+pub mod editor_binding;
 
 // My profiles.
 pub mod profile_catalog;

@@ -70,21 +70,23 @@ impl ProjectFiles {
 
     /// Applies an operation as one undo step.
     pub fn apply(&'static self, operation: FileOperation) {
-        self.jobs.try_push(async move {
-            let changed = self.design_after(operation.clone()).await?;
-            if matches!(operation, FileOperation::Move { .. } | FileOperation::Remove(_)) {
-                self.document.clear_substitution_path();
-            }
-            self.document.update(|design| *design = changed);
+        self.jobs.try_push(self.apply_now(operation));
+    }
 
-            if let Some(text) = confirmation(&operation, &self.document.design()) {
-                self.notices.info(text);
-            }
-            if let FileOperation::Add(path) = operation {
-                self.show(path);
-            }
-            Ok(())
-        });
+    /// Like [`Self::apply`], for a caller that is a job already.
+    pub async fn apply_now(&'static self, operation: FileOperation) -> JobResult {
+        let changed = self.design_after(operation.clone()).await?;
+        if matches!(operation, FileOperation::Move { .. } | FileOperation::Remove(_)) {
+            self.document.clear_substitution_path();
+        }
+        self.document.update(|design| *design = changed);
+        if let Some(text) = confirmation(&operation, &self.document.design()) {
+            self.notices.info(text);
+        }
+        if let FileOperation::Add(path) = operation {
+            self.show(path);
+        }
+        Ok(())
     }
 
     pub async fn apply_without_undo(&self, operation: FileOperation) -> JobResult {

@@ -1,6 +1,7 @@
 //! Constructs every store and service once, each from those that it depends on.
 
 use futures::channel::mpsc::UnboundedReceiver;
+use leptos::prelude::Set;
 use tela_worker::{Transport, WorkerEvent};
 
 use crate::pickers::{Pickers, Prompts};
@@ -19,11 +20,13 @@ use crate::services::edit_backup::EditBackup;
 use crate::services::edit_planner::EditPlanner;
 use crate::services::edit_recovery::EditRecovery;
 use crate::services::editor::Editor;
+use crate::services::editor_binding::EditorBinding;
 use crate::services::empty_states::EmptyStates;
 use crate::services::exporter::Exporter;
 use crate::services::flattener::Flattener;
 use crate::services::folder_sync::FolderSync;
 use crate::services::form_loader::FormLoader;
+use crate::services::house_rule_editor::HouseRuleEditor;
 use crate::services::importer::Importer;
 use crate::services::jobs::Jobs;
 use crate::services::link_opener::LinkOpener;
@@ -77,6 +80,8 @@ use crate::stores::selection::SelectionStore;
 pub(super) struct Environment {
     /// Whether the page is a read-only view of a link.
     pub is_embedded: bool,
+    /// Sends a message to the editor that the page runs in, if it runs in one.
+    pub post_to_editor: Option<fn(String)>,
     /// Whether the window has no room for the side panes.
     pub is_narrow: bool,
     /// A random word that tells this tab from others.
@@ -128,10 +133,12 @@ pub(super) struct App {
     pub deployment_exporter: &'static DeploymentExporter,
     pub flattener: &'static Flattener,
     pub project_files: &'static ProjectFiles,
+    pub house_rule_editor: &'static HouseRuleEditor,
     pub locator: &'static Locator,
     pub assistance: &'static Assistance,
     pub edit_backup: &'static EditBackup,
     pub editor: &'static Editor,
+    pub editor_binding: &'static EditorBinding,
     pub edit_recovery: &'static EditRecovery,
     pub mover: &'static Mover,
     pub clipboard: &'static Clipboard,
@@ -158,6 +165,10 @@ impl App {
         let findings = FindingStore::new(document);
         let mode = ModeStore::new();
         let panes = PaneStore::new(document, starts_open);
+        // Beside the text there is room for the canvas and one pane.
+        if environment.post_to_editor.is_some() {
+            panes.left.set(None);
+        }
         let diagram = DiagramStore::new(document, findings, mode, panes);
         let selection = SelectionStore::new(findings, diagram);
         let rehearsal = RehearsalStore::new(mode);
@@ -273,6 +284,7 @@ impl App {
         let picture_exporter = PictureExporter::new(document, findings, diagram, rehearsal, jobs, annotator);
         let flattener = Flattener::new(document, panes, notices, worker, jobs, revealer);
         let project_files = ProjectFiles::new(document, notices, worker, jobs, navigator, exporter);
+        let house_rule_editor = HouseRuleEditor::new(popups, worker, jobs, project_files);
         let locator = Locator::new(
             document,
             panes,
@@ -304,6 +316,7 @@ impl App {
             change_applier,
             edit_backup,
         );
+        let editor_binding = EditorBinding::new(document, worker, jobs, revealer, environment.post_to_editor);
         let edit_recovery = EditRecovery::new(
             document,
             notices,
@@ -506,10 +519,12 @@ impl App {
             deployment_exporter,
             flattener,
             project_files,
+            house_rule_editor,
             locator,
             assistance,
             edit_backup,
             editor,
+            editor_binding,
             edit_recovery,
             mover,
             clipboard,

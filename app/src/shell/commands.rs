@@ -39,7 +39,8 @@ fn always(run: fn(&'static App)) -> Command {
 impl ActionHandler for App {
     fn is_enabled(&self, action: Action) -> bool {
         let is_allowed = !self.document.is_embedded() || Action::IN_READ_ONLY_VIEW.contains(&action);
-        is_allowed && (command(action).is_enabled)(self)
+        let is_left_to_editor = is_in_editor(self) && Action::NOT_IN_EDITOR.contains(&action);
+        is_allowed && !is_left_to_editor && (command(action).is_enabled)(self)
     }
 
     fn is_on(&self, action: Action) -> Option<bool> {
@@ -102,14 +103,8 @@ fn command(action: Action) -> Command {
             |app| is_editable(app) && app.findings.can_upgrade(),
             |app| app.upgrader.propose(),
         ),
-        Action::Undo => when(
-            |app| app.document.can_step(Direction::Undo),
-            |app| app.undo_redo.step(Direction::Undo),
-        ),
-        Action::Redo => when(
-            |app| app.document.can_step(Direction::Redo),
-            |app| app.undo_redo.step(Direction::Redo),
-        ),
+        Action::Undo => when(|app| can_step(app, Direction::Undo), |app| step(app, Direction::Undo)),
+        Action::Redo => when(|app| can_step(app, Direction::Redo), |app| step(app, Direction::Redo)),
 
         // Abstract nodes.
         Action::EnterImplementation => when(|app| app.selection.abstract_node().is_some(), enter_implementation),
@@ -225,6 +220,7 @@ fn command(action: Action) -> Command {
         Action::Versions => always(|app| app.popups.open(Popup::Versions)),
         Action::Profiles => always(|app| app.popups.open(Popup::Profiles)),
         Action::Services => always(|app| app.service_list.show()),
+        Action::HouseRules => when(|app| !app.document.is_read_only(), |app| app.house_rule_editor.show()),
         Action::EditSettings => when(
             |app| !app.document.is_read_only(),
             |app| app.project_files.show_settings(),
@@ -256,7 +252,7 @@ fn command(action: Action) -> Command {
         }),
 
         // Exporting.
-        Action::Save => always(|app| app.folder_sync.save(SyncDecisions::default())),
+        Action::Save => always(save),
         Action::Download => always(|app| app.exporter.download_shown_file()),
         Action::ExportCompose => when(has_nodes, |app| app.deployment_exporter.preview_compose()),
         Action::ExportForDeployment => when(has_nodes, |app| app.deployment_exporter.preview()),
@@ -282,6 +278,32 @@ fn command(action: Action) -> Command {
 
 fn is_editable(app: &App) -> bool {
     app.diagram.is_editable()
+}
+
+fn is_in_editor(app: &App) -> bool {
+    app.editor_binding.is_bound()
+}
+
+/// An editor does not tell how long its history is.
+fn can_step(app: &App, direction: Direction) -> bool {
+    is_in_editor(app) || app.document.can_step(direction)
+}
+
+fn step(app: &'static App, direction: Direction) {
+    if is_in_editor(app) {
+        app.editor_binding.step_history(direction)
+    } else {
+        app.undo_redo.step(direction)
+    }
+}
+
+fn save(app: &'static App) {
+    if is_in_editor(app) {
+        focus::commit_text_box();
+        app.editor_binding.save();
+    } else {
+        app.folder_sync.save(SyncDecisions::default());
+    }
 }
 
 fn can_edit_nodes(app: &App) -> bool {

@@ -61,6 +61,9 @@ impl Keyboard {
                 return;
             }
             event.prevent_default();
+            // In an editor, Ctrl+S means what it does everywhere else there.
+            let is_saving = action == Action::Download && self.app.editor_binding.is_bound();
+            let action = if is_saving { Action::Save } else { action };
             let shows_its_subject = is_in_text_field || page::closest(event, ".inspector").is_some();
             self.press(
                 action,

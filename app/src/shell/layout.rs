@@ -16,7 +16,7 @@ use crate::panes::problems::{ProblemList, ProblemSummary};
 use crate::panes::rehearsal::{Outcomes, Plan, Timeline};
 use crate::panes::text::TextPane;
 use crate::panes::toasts::Toasts;
-use crate::panes::toolbar::{Breadcrumbs, ReadOnlyToolbar, SaveIndicator, Toolbar};
+use crate::panes::toolbar::{Breadcrumbs, EditorToolbar, ReadOnlyToolbar, SaveIndicator, Toolbar};
 use crate::panes::type_tree::TypeTree;
 use crate::panes::worker_bar::WorkerBar;
 use crate::platform::focus;
@@ -82,6 +82,14 @@ fn toolbar(app: &'static App) -> AnyView {
         }
         .into_any();
     }
+    if app.editor_binding.is_bound() {
+        return view! {
+            <EditorToolbar popups actions>
+                <Breadcrumbs document panes navigator />
+            </EditorToolbar>
+        }
+        .into_any();
+    }
     view! {
         <Toolbar document folder popups projects actions>
             <Breadcrumbs document panes navigator />
@@ -118,7 +126,8 @@ fn left_pane(app: &'static App) -> impl IntoView {
             hidden=move || tab.get().is_none()
             style:width=move || pixels(width)
         >
-            {tab_list(tab, [(LeftTab::Types, title), (LeftTab::Files, "Files".into())])}
+            // An editor has its own list of files.
+            {(!app.editor_binding.is_bound()).then(|| tab_list(tab, [(LeftTab::Types, title), (LeftTab::Files, "Files".into())]))}
             <div role="tabpanel" aria-label=title hidden=move || tab.get() != Some(LeftTab::Types)>
                 {move || if is_rehearsing.get() { with_mode_result(app, "the plan", plan) } else { palette().into_any() }}
             </div>

@@ -19,7 +19,7 @@ use leptos::prelude::*;
 use tela_worker::Client;
 
 use crate::platform::worker::WebWorker;
-use crate::platform::{page, random_id};
+use crate::platform::{host_editor, page, random_id};
 use crate::viewpoint::EMBED_PARAMETER;
 
 /// In a window that is narrower than this, the side panes start folded, and cover the canvas when they open.
@@ -32,6 +32,7 @@ pub fn Shell() -> impl IntoView {
         is_embedded: page::fragment_parameters()
             .iter()
             .any(|(key, _)| key == EMBED_PARAMETER),
+        post_to_editor: host_editor::is_present().then_some(host_editor::post),
         is_narrow: page::width() < NARROW_WIDTH,
         tab_id: random_id(),
         transport: Box::new(transport),
@@ -40,8 +41,12 @@ pub fn Shell() -> impl IntoView {
     set_interval(move || app.worker.tick(), Client::TICK);
 
     wiring::connect_stores(app);
-    wiring::connect_storage(app);
-    app.jobs.push(app.startup.run());
+    if app.editor_binding.is_bound() {
+        wiring::connect_editor(app);
+    } else {
+        wiring::connect_storage(app);
+        app.jobs.push(app.startup.run());
+    }
 
     let is_dragging_files = window::listen(app);
     layout::page(app, is_dragging_files)

@@ -6,8 +6,8 @@ use super::app::App;
 use crate::actions::Actions;
 use crate::dialogs::{
     self, ChangedMeaningDialog, ComposeDialog, DeploymentDialog, FolderConflictsDialog, FolderRemovalsDialog,
-    KeysDialog, LeftOutDialog, NewProjectDialog, ProfilesDialog, ProjectsDialog, PromptDialog, ReplaceFilesDialog,
-    ServicesDialog, ShareDialog, SharedValueDialog, UpgradeDialog, VersionsDialog,
+    HouseRulesDialog, KeysDialog, LeftOutDialog, NewProjectDialog, ProfilesDialog, ProjectsDialog, PromptDialog,
+    ReplaceFilesDialog, ServicesDialog, ShareDialog, SharedValueDialog, UpgradeDialog, VersionsDialog,
 };
 use crate::stores::popups::Popup;
 use crate::widgets::{Menu, Picker};
@@ -60,6 +60,9 @@ fn popup_view(app: &'static App, popup: Popup, on_close: Callback<()>) -> AnyVie
         }
         Popup::Compose(export) => {
             view! { <ComposeDialog export exporter=app.deployment_exporter on_close /> }.into_any()
+        }
+        Popup::HouseRules(rules) => {
+            view! { <HouseRulesDialog rules editor=app.house_rule_editor revealer=app.revealer on_close /> }.into_any()
         }
         Popup::NewProject => view! { <NewProjectDialog projects on_close /> }.into_any(),
         Popup::Services => {

@@ -63,6 +63,7 @@ impl Page {
         let is_worker_broken = Rc::new(Cell::new(false));
         let app = App::new(Environment {
             is_embedded: false,
+            post_to_editor: None,
             is_narrow: false,
             tab_id: "tab".to_owned(),
             transport: Box::new(InProcessWorker {

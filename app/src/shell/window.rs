@@ -5,8 +5,8 @@ use leptos::ev;
 use leptos::prelude::*;
 use tela_core::Package;
 use tela_core::compose::{COMPOSE_FILE_NAME, opens_services};
-use wasm_bindgen::JsCast;
-use web_sys::{ClipboardEvent, DataTransfer, DragEvent};
+use wasm_bindgen::prelude::{Closure, JsCast};
+use web_sys::{ClipboardEvent, DataTransfer, DragEvent, KeyboardEvent};
 
 use super::app::App;
 use super::keyboard::{KeyTarget, Keyboard};
@@ -37,7 +37,9 @@ pub(super) fn listen(app: &'static App) -> RwSignal<bool> {
     Effect::new(move || document().set_title(format!("{} · Tela", name.get()).trim_start_matches([' ', '·'])));
 
     let is_dragging_files = RwSignal::new(false);
-    if !app.document.is_embedded() {
+    if app.editor_binding.is_bound() {
+        window_event_listener(ev::paste, move |event| paste_nodes(app, &event));
+    } else if !app.document.is_embedded() {
         listen_to_drops(app, is_dragging_files);
         window_event_listener(ev::paste, move |event| on_paste(app, &event));
         keep_work_when_leaving(app);
@@ -48,7 +50,18 @@ pub(super) fn listen(app: &'static App) -> RwSignal<bool> {
 
 fn listen_to_keys(app: &'static App) {
     let keyboard = Keyboard::new(app);
-    window_event_listener(ev::keydown, move |event| keyboard.on_key(&event));
+    if app.editor_binding.is_bound() {
+        // VS Code takes each key that reaches the window, so the page looks first, and keeps those that it has used.
+        let on_key = Closure::<dyn Fn(KeyboardEvent)>::new(move |event: KeyboardEvent| {
+            untrack(|| keyboard.on_key(&event));
+            if event.default_prevented() {
+                event.stop_propagation();
+            }
+        });
+        document().set_onkeydown(Some(on_key.into_js_value().unchecked_ref()));
+    } else {
+        window_event_listener(ev::keydown, move |event| keyboard.on_key(&event));
+    }
 
     let on_copy_or_cut = move |event: ClipboardEvent, action: Action| {
         if is_for_design(app, &event) && !page::has_selected_text() {
@@ -65,13 +78,24 @@ fn is_for_design(app: &App, event: &ClipboardEvent) -> bool {
     !app.popups.is_open() && page::closest(event, "input, textarea, .code").is_none()
 }
 
+fn pasted_into_design(app: &App, event: &ClipboardEvent) -> Option<DataTransfer> {
+    event
+        .clipboard_data()
+        .filter(|_| !event.default_prevented() && is_for_design(app, event))
+}
+
+/// In an editor there are no other projects, so whatever is pasted is added to this one.
+fn paste_nodes(app: &'static App, event: &ClipboardEvent) {
+    if let Some(transfer) = pasted_into_design(app, event) {
+        app.clipboard
+            .paste(transfer.get_data("text/plain").unwrap_or_default(), None);
+    }
+}
+
 /// Pasted files are treated like dropped ones. A whole TOSCA or Compose file becomes a project, and other YAML is
 /// added as nodes.
 fn on_paste(app: &'static App, event: &ClipboardEvent) {
-    let Some(transfer) = event
-        .clipboard_data()
-        .filter(|_| !event.default_prevented() && is_for_design(app, event))
-    else {
+    let Some(transfer) = pasted_into_design(app, event) else {
         return;
     };
     if has_files(&transfer) {

@@ -4,6 +4,7 @@
 use leptos::prelude::*;
 
 use super::app::App;
+use crate::platform::host_editor;
 use crate::services::autosave::SaveEvent;
 use crate::stores::document::DocumentEvent;
 use crate::stores::mode::Mode;
@@ -44,6 +45,19 @@ pub(super) fn connect_stores(app: &'static App) {
 
     let reload_form = move |_: &(), _: Option<&()>, _: Option<()>| app.jobs.push(app.form_loader.reload());
     Effect::watch(move || app.selection.track(), reload_form, false);
+}
+
+/// Connects the page to the editor that it runs in, which takes the place of the browser's storage.
+pub(super) fn connect_editor(app: &'static App) {
+    app.document.subscribe(move |event| app.editor_binding.follow(event));
+    host_editor::listen(move |json| untrack(|| app.editor_binding.receive(&json)));
+    // Regions of an older text would be wrong in this one.
+    Effect::new(move || {
+        if app.findings.is_analysed() && app.findings.is_readable() {
+            let regions = app.selection.regions_in(&untrack(|| app.document.entry()));
+            untrack(|| app.editor_binding.show_selection(regions));
+        }
+    });
 }
 
 /// Connects what needs the browser: its storage, and the address bar.

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use leptos::prelude::*;
 use tela_core::compose::ComposeExport;
 use tela_core::diagram::Point;
+use tela_core::view::HouseRules;
 use tela_core::{Blob, Design, Downgrade, LeftOut, Orchestrator, PossibleDestinations, Remark, SharedLink};
 use tela_worker::{SyncDecisions, UpgradePreview};
 
@@ -46,6 +47,7 @@ pub enum Popup {
     Deployment(Arc<DeploymentPreview>),
     /// Shows a Compose file, or the nodes that Compose cannot express.
     Compose(Arc<Result<ComposeExport, Vec<Remark>>>),
+    HouseRules(Arc<HouseRules>),
     NewProject,
     Services,
     Projects,

@@ -3,7 +3,7 @@
 use icondata_lu as lucide;
 use leptos::prelude::*;
 use tela_core::view::Problem;
-use tela_core::{Fix, MissingImport, Region, Subject, Topic};
+use tela_core::{Edit, Fix, MissingImport, Region, Subject, Topic};
 use tela_worker::FileOperation;
 
 use crate::actions::{Action, Actions, ButtonKind};
@@ -64,6 +64,7 @@ impl Rows {
                 </span>
             }
         });
+        let allow_button = (can_turn_off && can_edit).then(|| self.allow_button(rule.clone(), region.clone()));
         let rule = StoredValue::new(rule);
         view! {
             <li data-rule=rule.get_value() data-severity=severity_name(severity)>
@@ -82,6 +83,7 @@ impl Rows {
                             {help}
                         </span>
                     </button>
+                    {allow_button}
                     <Show when=move || can_turn_off && can_edit && is_alone.get()>
                         {self.turn_off_button(rule.get_value(), ButtonKind::IconOnly)}
                     </Show>
@@ -101,6 +103,17 @@ impl Rows {
                 <span class="label">
                     <Prose text />
                 </span>
+            </button>
+        }
+    }
+
+    fn allow_button(self, rule: String, region: Region) -> impl IntoView {
+        const LABEL: &str = "Allow this here";
+        let title = format!("{LABEL}: writes a comment that excuses this place from {rule}");
+        let edit = Edit::Allow { rule, region };
+        view! {
+            <button class="button turn-off" aria-label=LABEL title=title on:click=move |_| self.editor.edit(edit.clone())>
+                <Glyph icon=lucide::LuMessageSquareOff />
             </button>
         }
     }

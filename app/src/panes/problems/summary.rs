@@ -33,10 +33,15 @@ pub fn ProblemSummary(
 ) -> impl IntoView {
     let has_unchecked_files = Memo::new(move |_| inventory.has_files_besides(&findings.checked_files()));
     let service_count = Memo::new(move |_| inventory.inventory().service_count());
-    let offers_services = move || !document.is_embedded() && (has_unchecked_files.get() || service_count.get() > 1);
+    let offers_services =
+        move || actions.is_enabled(Action::Services) && (has_unchecked_files.get() || service_count.get() > 1);
     let services_label = move || match service_count.get() {
         0 | 1 => "All files".to_owned(),
         count => format!("All {count} services"),
+    };
+    let house_rules_label = move || match findings.house_rule_count() {
+        0 => "House rules".to_owned(),
+        count => counted(count, "house rule"),
     };
     let rules_menu = move || {
         let turn_on = findings
@@ -67,6 +72,16 @@ pub fn ProblemSummary(
                 </button>
             </Show>
             {unsent_files_button(unsent_files)}
+            <button
+                class="button"
+                aria-haspopup="dialog"
+                title="The rules that this project sets itself"
+                hidden=move || !actions.is_enabled(Action::HouseRules)
+                on:click=move |_| actions.run(Action::HouseRules)
+            >
+                <Glyph icon=Action::HouseRules.icon() />
+                <span class="label">{house_rules_label}</span>
+            </button>
             <DialectButton document findings popups project_files />
             <TargetButton document findings popups project_files />
             <label class="strict" title="Also report what is valid but poor style">
@@ -128,6 +143,9 @@ fn verdict(
             </Show>
             <Show when=move || has_unchecked_files.get() && has_verdict.get()>
                 <span class="scope">"in this file and those it uses"</span>
+            </Show>
+            <Show when=move || findings.excused_count() != 0>
+                <span class="scope">{move || findings.excused_count()} " excused by comments"</span>
             </Show>
             <span class="fold">
                 <Glyph icon=lucide::LuChevronDown />

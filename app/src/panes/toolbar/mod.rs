@@ -33,6 +33,13 @@ const OPEN_MENU: &[&[Action]] = &[
     &[Action::MergeLink, Action::LoadTrialValues],
 ];
 
+const PICTURE_EXPORTS: &[Action] = &[
+    Action::DownloadSvg,
+    Action::DownloadPng,
+    Action::DownloadDot,
+    Action::DownloadMermaid,
+];
+
 const EXPORT_MENU: &[&[Action]] = &[
     &[Action::Download, Action::CopyYaml],
     &[
@@ -41,12 +48,7 @@ const EXPORT_MENU: &[&[Action]] = &[
         Action::DownloadAll,
     ],
     &[Action::ExportForDeployment, Action::ExportCompose],
-    &[
-        Action::DownloadSvg,
-        Action::DownloadPng,
-        Action::DownloadDot,
-        Action::DownloadMermaid,
-    ],
+    PICTURE_EXPORTS,
     &[
         Action::DownloadFlattened,
         Action::DownloadResolved,
@@ -111,6 +113,25 @@ fn starter_items(projects: &'static Projects, starters: &'static [Starter], icon
     let item =
         |starter: &'static Starter| MenuItem::new(starter.title, move || projects.open_starter(starter)).icon(icon);
     starters.iter().map(item).collect()
+}
+
+/// The bar of the page inside an editor, which itself opens, saves and shares files.
+#[component]
+pub fn EditorToolbar(popups: &'static PopupStore, actions: Actions, children: Children) -> impl IntoView {
+    let open_export_menu = move |at| popups.open_menu(at, actions.menu_groups(&[PICTURE_EXPORTS]));
+    view! {
+        <header class="toolbar pane in-editor">
+            {actions.icon_button(Action::ToggleLeftPane)}
+            <nav aria-label="Where you are">{children()}</nav>
+            <div class="modes" role="group" aria-label="Mode">
+                {MODES.map(|action| actions.button(action))}
+            </div>
+            {actions.icon_button(Action::Undo)}
+            <div class="wide">{[Action::Redo, Action::Find, Action::Keys].map(|action| actions.icon_button(action))}</div>
+            <MenuButton label="Export" icon=lucide::LuDownload on_open=open_export_menu />
+            {actions.icon_button(Action::ToggleRightPane)}
+        </header>
+    }
 }
 
 /// The bar of a read-only view of a link.

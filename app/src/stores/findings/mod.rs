@@ -41,6 +41,8 @@ pub struct FindingStore {
     is_readable: RwSignal<bool>,
     checked_files: RwSignal<BTreeSet<String>>,
     rules_off: RwSignal<Vec<String>>,
+    house_rule_count: RwSignal<usize>,
+    excused_count: RwSignal<usize>,
     target: RwSignal<Option<&'static Orchestrator>>,
     node_types: RwSignal<Vec<PaletteEntry>>,
     types: RwSignal<Vec<TypeEntry>>,
@@ -73,6 +75,8 @@ impl FindingStore {
             is_readable: RwSignal::new(true),
             checked_files: RwSignal::default(),
             rules_off: RwSignal::default(),
+            house_rule_count: RwSignal::default(),
+            excused_count: RwSignal::default(),
             target: RwSignal::default(),
             node_types: RwSignal::default(),
             types: RwSignal::default(),
@@ -114,6 +118,15 @@ impl FindingStore {
     /// The ids of the rules that `tela.yaml` turns off.
     pub fn rules_off(&self) -> Vec<String> {
         self.rules_off.get()
+    }
+
+    pub fn house_rule_count(&self) -> usize {
+        self.house_rule_count.get()
+    }
+
+    /// How many problems are not listed, since a comment excuses them.
+    pub fn excused_count(&self) -> usize {
+        self.excused_count.get()
     }
 
     /// The tool that `tela.yaml` names as the target.
@@ -237,6 +250,7 @@ impl FindingStore {
         self.is_readable.set(true);
         self.problems.set(Vec::new());
         self.rules_off.set(Vec::new());
+        self.excused_count.set(0);
         self.missing.set(Vec::new());
         self.dialects.set(None);
         self.can_upgrade.set(false);
@@ -278,6 +292,8 @@ impl FindingStore {
         self.forget_failure();
         self.checked_files.set(report.checked_files.clone());
         self.rules_off.set(report.rules_off.clone());
+        self.house_rule_count.set(report.house_rule_count);
+        self.excused_count.set(report.excused_count);
         self.target.set(report.target.as_deref().and_then(Orchestrator::named));
         self.is_readable.set(report.is_readable);
     }
