@@ -86,7 +86,7 @@ for (const { dialect, folder, file, add, connect, change } of ECOSYSTEMS) {
     await tela.select(changed);
     await tela.field(field).first().fill(value);
     await tela.press("Enter");
-    await tela.tab("Types");
+    await tela.tab("Palette");
     await tela.push(`Add ${label}`);
     await tela.press("Shift+1");
     await tela.drag(tela.port(node, requirement), tela.node(target).locator(".title"));
@@ -116,7 +116,7 @@ test("the types of a Winery repository are in the palette with their icons", asy
       "nodetypes/acme/Site/appearance/smallIcon.png": PIXEL,
     }),
   });
-  await tela.tab("Types");
+  await tela.tab("Palette");
   await expect(tela.button("Add Site").locator("img")).toHaveJSProperty("naturalWidth", 1);
   await tela.push("Add Site");
   expect(await tela.yaml()).toBe(`${service}    site:\n      type: acme.Site\n`);

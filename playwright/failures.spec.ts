@@ -118,7 +118,7 @@ test("while the worker loads every pane waits, and a download that has stalled i
   await page.clock.install();
   await page.goto("./");
   await expect(verdict(page)).toHaveText("Checking…");
-  for (const pane of [page.getByRole("main"), tela.inspector, page.getByRole("tabpanel", { name: "Types" })]) {
+  for (const pane of [page.getByRole("main"), tela.inspector, page.getByRole("tabpanel", { name: "Palette" })]) {
     await expect(pane).toContainText("Reading the file…");
   }
   await expectNoVerdict(page);

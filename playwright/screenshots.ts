@@ -34,6 +34,20 @@ await take("completion");
 await tela.press("Escape");
 await tela.push("Undo");
 
+await tela.push("House rules");
+for (const rule of [
+  { Name: "backed-up", For: "Database", "Has a policy": "Backup" },
+  { Name: "no-passwords", For: "DBMS", "Not written in files": "root_password" },
+]) {
+  await tela.push("Add a rule");
+  for (const [label, text] of Object.entries(rule)) await page.getByLabel(label, { exact: true }).last().fill(text);
+  await tela.push("Save the rule");
+}
+await take("house-rules");
+await tela.press("Escape");
+await tela.push("Undo");
+await tela.push("Undo");
+
 await tela.push("Rehearse");
 await tela.mark("postgres", "Failing");
 await tela.select("balancer");

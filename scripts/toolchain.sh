@@ -123,16 +123,33 @@ need_sarif_schema() {
 }
 
 need_system_package() {
-    has apt-get || fail "Install $1, then run this again."
-    say "Installing $1 with apt-get"
+    has apt-get || fail "Install $*, then run this again."
+    say "Installing $* with apt-get"
     local as_root=()
     [ "$(id -u)" = 0 ] || as_root=(sudo)
     "${as_root[@]}" apt-get update --quiet
-    "${as_root[@]}" apt-get install --yes --quiet "$1"
+    "${as_root[@]}" apt-get install --yes --quiet "$@"
 }
 
 need_neovim() {
     has nvim || need_system_package neovim
+}
+
+# Sets FIREFOX, unless it is set.
+need_firefox() {
+    [ -n "${FIREFOX:-}" ] || has firefox-esr || has firefox || need_system_package firefox-esr
+    FIREFOX=${FIREFOX:-$(command -v firefox-esr || command -v firefox)}
+    export FIREFOX
+    PATH=$PATH:$tools/geckodriver/bin
+    has geckodriver && return
+    find_conda || fail "Install geckodriver, or micromamba, then run this again."
+    say "Installing geckodriver with $conda"
+    "$conda" create --yes --quiet --prefix "$tools/geckodriver" --channel conda-forge geckodriver
+}
+
+need_webkit() {
+    has WebKitWebDriver && has xvfb-run && has xauth && return
+    need_system_package webkit2gtk-driver xvfb xauth
 }
 
 need_shellcheck() {

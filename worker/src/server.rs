@@ -1,5 +1,6 @@
 //! The worker's end of the protocol. It applies the file changes of a message, and dispatches its request.
 
+use tela_core::diff::Revision;
 use tela_core::{BlobStore, Design, LibraryCopyError, MemoryStore, Project, Region, RestoreError, Source, merge};
 
 use crate::protocol::{
@@ -186,6 +187,11 @@ fn dispatch(
                 .operation
                 .apply(request.design)
                 .map_err(|error| error.to_string()))
+        }),
+        AnyRequest::Differences(request) => reply(id, request, |request| {
+            Ok(Revision::of_design(&request.new)
+                .diff(&Revision::of_design(&request.old))
+                .differences)
         }),
         AnyRequest::TakeDifference(request) => {
             reply(id, request, |request| Ok(request.comparison.take(&request.difference)))

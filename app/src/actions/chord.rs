@@ -84,7 +84,8 @@ impl Chord {
 
     pub fn matches(self, event: &KeyboardEvent) -> bool {
         // With Shift, a digit gives a sign that depends on the keyboard layout, so digits go by their physical keys.
-        let is_key = event.key().eq_ignore_ascii_case(self.key) || event.code() == format!("Digit{}", self.key);
+        let (key, code) = (event.key(), event.code());
+        let is_key = latin_key(&key, &code).eq_ignore_ascii_case(self.key) || code == format!("Digit{}", self.key);
         // Some layouts need Shift to type a sign at all.
         let is_sign = self.key.chars().all(|character| character.is_ascii_punctuation());
         is_key
@@ -103,5 +104,32 @@ impl fmt::Display for Chord {
             formatter.write_str("Shift+")?;
         }
         formatter.write_str(self.key.trim_start_matches("Arrow"))
+    }
+}
+
+/// A layout for another script, such as Cyrillic or Greek, has no Latin letters. Its keys count as those of the US layout,
+/// which is printed on them too. A Latin layout keeps its own letters, wherever it puts them.
+fn latin_key<'k>(key: &'k str, code: &'k str) -> &'k str {
+    const END_OF_LATIN: char = '\u{2FF}';
+    if !key.starts_with(|character| character > END_OF_LATIN) {
+        return key;
+    }
+    match code {
+        "BracketLeft" => "[",
+        "BracketRight" => "]",
+        "Comma" => ",",
+        "Period" => ".",
+        _ => code.strip_prefix("Key").unwrap_or(key),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::latin_key;
+
+    #[test]
+    fn only_a_key_of_another_script_goes_by_its_place() {
+        let keys = [("я", "KeyZ"), ("х", "BracketLeft"), ("y", "KeyZ"), ("ü", "BracketLeft")];
+        assert_eq!(keys.map(|(key, code)| latin_key(key, code)), ["Z", "[", "y", "ü"]);
     }
 }

@@ -98,7 +98,7 @@ actions! {
     ShowYaml: "Show in YAML", LuCode, [];
     DataFlow: "Data flow", LuWaypoints, [key("F").on_canvas()];
     ToggleStrict: "Switch the style rules on or off", LuSpellCheck, [];
-    ToggleLeftPane: "Show or hide types and files", LuPanelLeft, [key("[")];
+    ToggleLeftPane: "Show or hide palette and files", LuPanelLeft, [key("[")];
     ToggleRightPane: "Show or hide inspector and YAML", LuPanelRight, [key("]")];
 
     NewProject: "New project…", LuFilePlus, [];

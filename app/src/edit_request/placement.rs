@@ -13,12 +13,14 @@ pub enum Placement {
     /// At the free place that is nearest to the middle of the view.
     InView,
     At(Point),
+    /// Next to a node that the new one is related to.
+    NearRelated,
     /// Pasted nodes keep the arrangement of `corners` if it is known, and move as a whole to a free place.
     Pasted {
         corners: Vec<Point>,
         near: Option<Point>,
     },
-    /// Copies go to the right of the named originals.
+    /// New nodes go to the right of the named ones, such as their originals.
     Beside(Vec<String>),
     /// The new node goes where the named nodes stood. Those keep their positions in the file that they move to.
     InPlaceOf(Vec<String>),
@@ -38,6 +40,7 @@ impl Placement {
         };
         match self {
             Self::InView => free_place_in_view(view, &occupied).into_iter().collect(),
+            Self::NearRelated => Vec::new(),
             Self::At(corner) => vec![*corner],
             Self::Pasted { near, .. } if count == 1 => Self::at(*near).corners(count, sketch, view),
             Self::Pasted { corners, near } => {

@@ -10,6 +10,8 @@ const MAX_ZOOM: f64 = 3.0;
 const MARGIN: f64 = 28.0;
 /// The pixels at the bottom that the zoom buttons cover.
 const CONTROLS_HEIGHT: f64 = 34.0;
+/// Within this many pixels of the edge, a drag scrolls the view.
+const SCROLLING_EDGE: f64 = 28.0;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Camera {
@@ -45,6 +47,19 @@ impl Camera {
     /// The part of the canvas that is in view.
     pub fn view(self) -> Rect {
         Rect::spanning(self.to_world(Point::default()), self.to_world(self.size))
+    }
+
+    /// Whether a point of the screen is on the canvas.
+    pub fn shows(self, screen: Point) -> bool {
+        Rect::spanning(Point::default(), self.size).contains(screen)
+    }
+
+    /// How far to pan in one frame while a drag is held at a point. It grows towards the edge, and is zero outside.
+    pub fn edge_scroll(self, screen: Point) -> Point {
+        let depth = |distance: f64| (SCROLLING_EDGE - distance).max(0.0);
+        let along = |at: f64, size: f64| (depth(at) - depth(size - at)) / 2.0;
+        let step = Point::new(along(screen.x, self.size.x), along(screen.y, self.size.y));
+        if self.shows(screen) { step } else { Point::default() }
     }
 
     pub fn pan(&mut self, offset: Point) {

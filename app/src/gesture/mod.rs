@@ -151,6 +151,14 @@ impl Gesture {
         }
     }
 
+    /// Whether something follows the pointer, so that it may have to be taken beyond the edge of the view.
+    pub fn is_dragging(&self) -> bool {
+        matches!(
+            self,
+            Self::Moving { .. } | Self::Marquee { .. } | Self::Connecting { .. }
+        )
+    }
+
     /// Whether the gesture goes on alike whatever is under the pointer or selected, so that no frame has to look those up.
     pub fn ignores_hit_and_selection(&self) -> bool {
         matches!(self, Self::Moving { .. } | Self::Marquee { .. })

@@ -9,6 +9,7 @@ use web_sys::{Blob, DragEvent, KeyboardEvent};
 use super::NODE_TYPE_MEDIA_TYPE;
 use crate::actions::{Action, Actions};
 use crate::edit_request::EditRequest;
+use crate::platform::focus;
 use crate::services::editor::Editor;
 use crate::services::empty_states::EmptyStates;
 use crate::services::project_storage::ProjectStorage;
@@ -94,6 +95,13 @@ fn by_origin(entries: Vec<PaletteEntry>) -> IndexMap<String, Vec<PaletteEntry>> 
     groups
 }
 
+/// The new card gets the focus, so that the next key is for it, unless the user has gone on to something else meanwhile.
+fn add_and_focus(editor: &'static Editor, node_type: String) {
+    const NEW_CARD: &str = "body:is(:has(.palette :focus), :not(:has(:focus))) [data-node][aria-current=true]";
+    editor.edit(EditRequest::add_node(node_type, None));
+    editor.with_selection(|_| (), async |()| request_animation_frame(|| focus::move_to(NEW_CARD)));
+}
+
 /// `icon_file` is the image that the type's metadata names. Without one, the icon is that of the type's family.
 fn row(icon_file: Option<Blob>, entry: PaletteEntry, editor: &'static Editor) -> impl IntoView {
     let (icon, family) = entry.family.icon_and_class();
@@ -118,7 +126,7 @@ fn row(icon_file: Option<Blob>, entry: PaletteEntry, editor: &'static Editor) ->
             draggable="true"
             title=title
             on:dragstart=on_drag_start
-            on:click=move |_| editor.edit(EditRequest::add_node(node_type.get_value(), None))
+            on:click=move |_| add_and_focus(editor, node_type.get_value())
         >
             <span class=format!("family {family}")>{icon}</span>
             <span class="words">

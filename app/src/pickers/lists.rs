@@ -62,6 +62,12 @@ service! {
 impl Pickers {
     /// Offers the types for a new node. With a line, it offers only the types that fit, and connects the new node.
     pub fn pick_node_type(&'static self, place: Option<NodeDrop>, line: Option<OpenLine>) {
+        let placement = match (place, &line, self.selection.single_node()) {
+            (Some(place), _, _) => Placement::At(place.corner),
+            (None, Some(_), _) => Placement::NearRelated,
+            (None, None, Some(selected)) => Placement::Beside(vec![selected]),
+            (None, None, None) => Placement::InView,
+        };
         let mut items = Vec::new();
         for node_type in self.findings.node_types().iter() {
             if line
@@ -72,7 +78,7 @@ impl Pickers {
                     node_type: node_type.name.clone(),
                     target_of: line.as_ref().map(|line| line.origin.clone()),
                 };
-                let request = EditRequest::from(edit).with_placement(Placement::at(place.map(|place| place.corner)));
+                let request = EditRequest::from(edit).with_placement(placement.clone());
                 items.push(self.node_type_item(node_type, request));
             }
         }

@@ -31,6 +31,13 @@ pub fn click_neighbour(selector: &str, offset: i32) -> Option<()> {
     neighbour.focus().ok()
 }
 
+/// Replaces the text of the focused box, as if the user had typed it.
+pub fn replace_text(text: &str) {
+    if let Some(text_box) = focused_text_box() {
+        text_box.set_value(text);
+    }
+}
+
 fn focused_text_box() -> Option<HtmlTextAreaElement> {
     document().active_element()?.dyn_into().ok()
 }

@@ -9,11 +9,11 @@ use web_sys::{Blob, CanvasRenderingContext2d, HtmlCanvasElement, HtmlImageElemen
 
 use super::error_message;
 
-// Browsers have no larger canvas than these two limits allow.
+// Safari on iOS has the smallest limit on the area of a canvas, and gives an empty picture past it.
 const MAX_SIDE: f64 = 16_000.0;
-const MAX_PIXELS: f64 = 64e6;
+const MAX_PIXELS: f64 = 4096.0 * 4096.0;
 
-/// Renders at twice the size, or as large as a browser can.
+/// Renders at twice the size, or as large as every browser can.
 pub async fn from_svg(svg: &str) -> Result<Blob, String> {
     render(svg).await.map_err(error_message)
 }

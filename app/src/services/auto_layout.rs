@@ -3,14 +3,14 @@
 use std::collections::BTreeSet;
 
 use leptos::prelude::*;
-use tela_core::diagram::Graph;
+use tela_core::diagram::{Card, Graph, GraphNode, Point};
 use tela_core::{Design, Positions};
 use tela_worker::{ReplyFuture, request};
 
 use super::jobs::Jobs;
 use super::service;
 use super::worker::Worker;
-use crate::stores::canvas::CanvasStore;
+use crate::stores::canvas::{CameraTarget, CanvasStore};
 use crate::stores::document::DocumentStore;
 use crate::stores::findings::FindingStore;
 
@@ -74,8 +74,15 @@ impl AutoLayout {
     pub async fn position_all_nodes(&self, graph: &Graph, requested: Option<PendingLayout>) {
         let stored = self.document.positions();
         let mut positions = stored.clone();
+        self.drop_provisional_places(graph, &mut positions);
+        let unplaced = Vec::from_iter(graph.nodes.iter().filter(|node| !positions.contains_key(&node.name)));
         self.complete(graph, &mut positions, self.document.folded_hosts(), requested)
             .await;
+        if let [node] = unplaced[..]
+            && let Some(&corner) = positions.get(&node.name).filter(|_| !stored.is_empty())
+        {
+            self.show_new_node(graph, node, corner);
+        }
         if positions != stored {
             self.document.update_view(|design| {
                 *design.positions_mut() = positions;
@@ -86,6 +93,31 @@ impl AutoLayout {
         }
     }
 
+    fn show_new_node(&self, graph: &Graph, node: &GraphNode, corner: (i32, i32)) {
+        if !is_related(graph, &node.name) {
+            self.canvas.provisional_places.write_value().push(corner);
+        }
+        // In the nested view, a node is not drawn at its own position.
+        if !self.document.is_nested() {
+            // Its ports stick out.
+            let card = Card::rect_for(node, Point::of(corner)).grown(16.0);
+            self.canvas
+                .camera_target
+                .write()
+                .get_or_insert(CameraTarget::Reveal(card));
+        }
+    }
+
+    /// A node is typed before its requirements are, so its first place cannot be beside their targets. Places identify the
+    /// nodes here, since a name changes as it is typed.
+    fn drop_provisional_places(&self, graph: &Graph, positions: &mut Positions) {
+        self.canvas.provisional_places.write_value().retain(|place| {
+            let count_before = positions.len();
+            positions.retain(|name, corner| corner != place || !is_related(graph, name));
+            positions.len() == count_before
+        });
+    }
+
     /// Clears the open file's positions unless the user has moved a node. Call it when adding imported files, since cards
     /// grow once their types are known.
     pub fn discard_if_untouched(&self, design: &mut Design) {
@@ -93,4 +125,11 @@ impl AutoLayout {
             design.positions_mut().clear();
         }
     }
+}
+
+fn is_related(graph: &Graph, node: &str) -> bool {
+    graph
+        .edges
+        .iter()
+        .any(|edge| edge.source == node || edge.target == node)
 }

@@ -12,7 +12,7 @@ use super::editor::Editor;
 use super::jobs::{JobResult, Jobs};
 use super::worker::Worker;
 use crate::edit_request::{EditRequest, Placement};
-use crate::platform::clipboard;
+use crate::platform::clipboard::{self, PendingWrite};
 use crate::platform::pending_edits::ProjectFile;
 use crate::stores::diagram::DiagramStore;
 use crate::stores::notices::NoticeStore;
@@ -56,6 +56,7 @@ impl Clipboard {
 
     /// Of a selected group, this copies the members that are shown.
     pub fn copy_selection(&'static self) {
+        let write = PendingWrite::start();
         let shown_nodes = move |selection: &SelectionStore| -> Vec<String> {
             let nodes = selection.nodes_with_group_members().into_iter();
             nodes
@@ -65,26 +66,27 @@ impl Clipboard {
         self.editor
             .with_selection(shown_nodes, async move |nodes: Vec<String>| {
                 if !nodes.is_empty() {
-                    self.jobs.ok_or_report(self.copy(nodes).await);
+                    self.jobs.ok_or_report(self.copy(nodes, write).await);
                 }
             });
     }
 
     /// Deletes only what the clipboard has got, and only once it has.
     pub fn cut_selection(&'static self) {
+        let write = PendingWrite::start();
         self.editor
             .with_selection(SelectionStore::nodes, async move |nodes: Vec<String>| {
-                if !nodes.is_empty() && self.jobs.ok_or_report(self.copy(nodes.clone()).await).is_some() {
+                if !nodes.is_empty() && self.jobs.ok_or_report(self.copy(nodes.clone(), write).await).is_some() {
                     self.editor.apply(Edit::Cut(nodes).into()).await;
                 }
             });
     }
 
-    async fn copy(&self, nodes: Vec<String>) -> JobResult {
+    async fn copy(&self, nodes: Vec<String>, write: PendingWrite) -> JobResult {
         let corners = self.corners_in_file_order(&nodes);
         let file = self.editor.open_file();
         let copied = self.worker.ask(request::CopyNodes { nodes }).await?;
-        if !clipboard::write(&copied.yaml).await {
+        if !write.finish(copied.yaml.clone()).await {
             return Err("the browser did not allow copying. Copy from the YAML pane instead".into());
         }
         self.last_copy.set_value(Some(LastCopy {

@@ -42,7 +42,19 @@ impl ModeSwitcher {
     fn show_result_tabs(&self) {
         if self.panes.right.get().is_some() {
             self.panes.show_right(RightTab::Inspector);
-            self.panes.left.update(|tab| *tab = tab.and(Some(LeftTab::Types)));
+            self.panes.left.update(|tab| *tab = tab.and(Some(LeftTab::Palette)));
+        }
+    }
+
+    /// Shows what the mode has to say of the selection: its form, its outcome or its changes.
+    pub fn show_details(&self) {
+        self.panes.show_right(RightTab::Inspector);
+    }
+
+    /// Like [`Self::show_details`], but leaves the YAML in sight if it is.
+    pub fn unfold_details(&self) {
+        if self.panes.right.get().is_none() {
+            self.show_details();
         }
     }
 

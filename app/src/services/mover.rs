@@ -107,10 +107,15 @@ impl Mover {
         });
     }
 
-    /// Moves the selected node onto a host, or with `None` off its host. If that is refused, the node does not move.
-    pub fn move_to_host(&'static self, node: String, host: Option<String>, offset: Point) {
-        self.jobs
-            .push(self.rehost(node, host, Some(self.positions_after_move(offset))));
+    /// Moves the selection, and puts some of its nodes onto a host or with `None` off their hosts, as one undo step. If that is
+    /// refused, nothing moves.
+    pub fn move_to_host(&'static self, nodes: Vec<String>, host: Option<String>, offset: Point) {
+        let mut positions = Some(self.positions_after_move(offset));
+        self.jobs.push(async move {
+            for node in nodes {
+                self.rehost(node, host.clone(), &mut positions).await;
+            }
+        });
     }
 
     /// Adds a node and puts it on a host, as one undo step.
@@ -118,13 +123,13 @@ impl Mover {
         self.jobs.push(async move {
             let created = self.editor.apply(EditRequest::add_node(node_type, Some(corner))).await;
             if let [Subject::Node(node)] = created.as_slice() {
-                self.rehost(node.clone(), Some(host), None).await;
+                self.rehost(node.clone(), Some(host), &mut None).await;
             }
         });
     }
 
-    /// With `positions`, this is a new undo step that also stores them. Without, it joins the previous step.
-    async fn rehost(&self, node: String, host: Option<String>, positions: Option<Positions>) {
+    /// With `positions`, this is a new undo step that takes and stores them. Without, it joins the previous step.
+    async fn rehost(&self, node: String, host: Option<String>, positions: &mut Option<Positions>) {
         let edit = match (self.diagram.hosting_origin(&node), host) {
             (Some(origin), Some(host)) => Edit::Connect {
                 origin,
@@ -138,7 +143,7 @@ impl Mover {
             return;
         };
 
-        if let Some(positions) = positions {
+        if let Some(positions) = positions.take() {
             self.document.update(|design| *design.positions_mut() = positions);
         }
         self.document

@@ -1,25 +1,32 @@
-//! Compares the open project with one of its earlier versions, or restores one.
+//! Compares the open project with one of its earlier versions, says what each changed, or restores one.
 
 use tela_core::Design;
+use tela_core::diff::Difference;
+use tela_worker::request;
 
 use super::jobs::{JobError, JobResult, Jobs};
 use super::mode_switcher::ModeSwitcher;
 use super::project_storage::ProjectStorage;
 use super::service;
 use super::tab_sync::TabSync;
+use super::worker::Worker;
 use crate::changed_paths::removed_paths;
 use crate::platform::database::{ProjectId, Version};
 use crate::stores::comparison::{Baseline, OurSide};
 use crate::stores::document::DocumentStore;
 use crate::stores::library::LibraryStore;
 use crate::stores::notices::NoticeStore;
-use crate::wording::list_names;
+use crate::wording::{capitalised, list_names};
+
+/// How many differences the summary of a version names.
+const MAX_NAMED_DIFFERENCES: usize = 3;
 
 service! {
     pub struct Versions {
         document: DocumentStore,
         library: LibraryStore,
         notices: NoticeStore,
+        worker: Worker,
         jobs: Jobs,
         storage: ProjectStorage,
         mode_switcher: ModeSwitcher,
@@ -33,6 +40,28 @@ impl Versions {
         let loading = async { self.storage.database()?.load_version(id, version).await };
         let design = loading.await.map_err(|cause| JobError::storage("opened", cause))?;
         Ok(self.library.is_open(id).then_some(design))
+    }
+
+    /// Says what a version changed of the one before. With `None`, that version is the design as it is now.
+    pub async fn summary(&self, previous: Version, version: Option<Version>) -> JobResult<String> {
+        let id = self.library.open_id();
+        let new = match version {
+            Some(version) => self.load(&id, version).await?,
+            None => Some(self.document.snapshot()),
+        };
+        let (old, new) = self
+            .load(&id, previous)
+            .await?
+            .zip(new)
+            .ok_or("another project is open now")?;
+        let differences = self
+            .worker
+            .ask(request::Differences {
+                old: old.into(),
+                new: new.into(),
+            })
+            .await?;
+        Ok(summarise(&differences))
     }
 
     pub fn compare_with(&'static self, version: Version, title: String) {
@@ -72,5 +101,23 @@ impl Versions {
             ));
             Ok(())
         });
+    }
+}
+
+fn summarise(differences: &[Difference]) -> String {
+    let describe = |difference: &Difference| {
+        format!(
+            "{} {} `{}`",
+            difference.status.word(),
+            difference.item.noun(),
+            difference.name
+        )
+        .replace(" ``", "")
+    };
+    let named = Vec::from_iter(differences.iter().take(MAX_NAMED_DIFFERENCES).map(describe));
+    match differences.len() - named.len() {
+        0 if named.is_empty() => "Nothing but comments, formatting or positions".to_owned(),
+        0 => capitalised(&named.join(", ")),
+        more => capitalised(&format!("{} and {more} more", named.join(", "))),
     }
 }

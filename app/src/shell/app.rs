@@ -276,7 +276,16 @@ impl App {
             profile_catalog,
             profile_supplier,
         );
-        let versions = Versions::new(document, library, notices, jobs, storage, mode_switcher, tab_sync);
+        let versions = Versions::new(
+            document,
+            library,
+            notices,
+            worker,
+            jobs,
+            storage,
+            mode_switcher,
+            tab_sync,
+        );
         let bookmarks = Bookmarks::new(document, library, comparison, notices);
 
         let exporter = Exporter::new(document, findings, panes, notices, worker, jobs, analyser, storage);

@@ -209,7 +209,7 @@ fn command(action: Action) -> Command {
         Action::ZoomOut => always(|app| app.canvas.camera.write().zoom_by(ZOOM_STEP.recip())),
         Action::ActualSize => always(|app| app.canvas.camera.update(|camera| camera.zoom_by(camera.zoom.recip()))),
         Action::ShowYaml => always(|app| app.panes.show_right(RightTab::Yaml)),
-        Action::ToggleLeftPane => always(|app| app.panes.left.update(|tab| *tab = tab.xor(Some(LeftTab::Types)))),
+        Action::ToggleLeftPane => always(|app| app.panes.left.update(|tab| *tab = tab.xor(Some(LeftTab::Palette)))),
         Action::ToggleRightPane => {
             always(|app| app.panes.right.update(|tab| *tab = tab.xor(Some(RightTab::Inspector))))
         }

@@ -5,6 +5,7 @@ use tela_core::diagram::Point;
 use web_sys::KeyboardEvent;
 
 use super::app::App;
+use super::type_ahead::TypeAhead;
 use crate::actions::{Action, Actions, Chord};
 use crate::platform::{focus, page};
 use crate::stores::selection::SelectionId;
@@ -30,6 +31,7 @@ pub(super) struct Keyboard {
     waiting_keys: StoredValue<usize>,
     /// The user's selection that those keys were pressed for.
     waiting_selection: StoredValue<SelectionId>,
+    type_ahead: TypeAhead,
 }
 
 impl Keyboard {
@@ -38,11 +40,15 @@ impl Keyboard {
             app,
             waiting_keys: StoredValue::default(),
             waiting_selection: StoredValue::default(),
+            type_ahead: TypeAhead::new(),
         }
     }
 
     pub fn on_key(self, event: &KeyboardEvent) {
-        if event.default_prevented() || event.is_composing() || self.app.popups.is_open() {
+        if event.default_prevented()
+            || event.is_composing()
+            || self.app.popups.is_open()
+        {
             return;
         }
         let is_in_text_field = page::closest(event, TEXT_FIELDS).is_some();
@@ -64,6 +70,9 @@ impl Keyboard {
             // In an editor, Ctrl+S means what it does everywhere else there.
             let is_saving = action == Action::Download && self.app.editor_binding.is_bound();
             let action = if is_saving { Action::Save } else { action };
+            if action == Action::Rename {
+                self.type_ahead.start(self.app.jobs);
+            }
             let shows_its_subject = is_in_text_field || page::closest(event, ".inspector").is_some();
             self.press(
                 action,

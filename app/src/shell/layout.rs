@@ -92,7 +92,7 @@ fn toolbar(app: &'static App) -> AnyView {
     }
     view! {
         <Toolbar document folder popups projects actions>
-            <Breadcrumbs document panes navigator />
+            <Breadcrumbs document panes navigator lists_files=true />
             <SaveIndicator autosave projects actions />
         </Toolbar>
     }
@@ -104,7 +104,7 @@ fn left_pane(app: &'static App) -> impl IntoView {
     let tab = app.panes.left;
     let width = RwSignal::new(232.0);
     let is_rehearsing = Memo::new(move |_| app.mode.is(Mode::Rehearse));
-    let title = Signal::derive(move || if is_rehearsing.get() { "Plan" } else { "Types" });
+    let title = Signal::derive(move || if is_rehearsing.get() { "Plan" } else { "Palette" });
 
     let plan = move || view! { <Plan rehearsal=app.rehearsal revealer=app.revealer actions /> }.into_any();
     let palette = move || {
@@ -122,13 +122,13 @@ fn left_pane(app: &'static App) -> impl IntoView {
     view! {
         <aside
             class="pane left"
-            aria-label="Types and files"
+            aria-label="Palette and files"
             hidden=move || tab.get().is_none()
             style:width=move || pixels(width)
         >
             // An editor has its own list of files.
-            {(!app.editor_binding.is_bound()).then(|| tab_list(tab, [(LeftTab::Types, title), (LeftTab::Files, "Files".into())]))}
-            <div role="tabpanel" aria-label=title hidden=move || tab.get() != Some(LeftTab::Types)>
+            {(!app.editor_binding.is_bound()).then(|| tab_list(tab, [(LeftTab::Palette, title), (LeftTab::Files, "Files".into())]))}
+            <div role="tabpanel" aria-label=title hidden=move || tab.get() != Some(LeftTab::Palette)>
                 {move || if is_rehearsing.get() { with_mode_result(app, "the plan", plan) } else { palette().into_any() }}
             </div>
             <div role="tabpanel" aria-label="Files" hidden=move || tab.get() != Some(LeftTab::Files)>

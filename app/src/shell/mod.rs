@@ -1,7 +1,7 @@
 //! The only module that sees all stores and services. It creates them, connects them, and hands each pane those it uses.
 //!
 //! - `app` constructs the stores and the services, and `wiring` says what follows each of their events.
-//! - `commands` gives the actions their behaviour, and `keyboard` runs them for keys.
+//! - `commands` gives the actions their behaviour, and `keyboard` runs them for keys, with `type_ahead` for F2.
 //! - `layout` places the panes, `popups` draws the open dialog, and `window` listens to the events of the whole page.
 
 mod app;
@@ -11,6 +11,7 @@ mod layout;
 mod popups;
 #[cfg(test)]
 mod tests;
+mod type_ahead;
 mod window;
 mod wiring;
 

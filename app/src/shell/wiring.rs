@@ -13,7 +13,11 @@ use crate::stores::mode::Mode;
 pub(super) fn connect_stores(app: &'static App) {
     app.document.subscribe(move |event| match event {
         DocumentEvent::TextChanged { is_typing: true } => app.analyser.schedule_after_keystroke(),
-        DocumentEvent::TextChanged { is_typing: false } => app.analyser.schedule(),
+        DocumentEvent::TextChanged { is_typing: false } => {
+            // A node that is connected on the canvas must stay where it is.
+            app.canvas.provisional_places.write_value().clear();
+            app.analyser.schedule();
+        }
         DocumentEvent::StepRecorded => {
             app.canvas.stop_fitting();
             app.notices.dismiss_transient();
@@ -25,6 +29,7 @@ pub(super) fn connect_stores(app: &'static App) {
             app.rehearsal.clear();
             app.selection.clear();
             app.panes.close_side_file();
+            app.canvas.provisional_places.write_value().clear();
             app.canvas.fit_all();
             app.analyser.schedule();
         }

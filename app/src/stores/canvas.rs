@@ -14,6 +14,8 @@ pub enum CameraTarget {
     FitSelection,
     /// Brings the selection into view with as little movement as possible.
     RevealSelection,
+    /// The same for a node that was typed, which need not be selected.
+    Reveal(Rect),
     /// Fills the view with an area that a link names.
     Area(Rect),
 }
@@ -25,6 +27,8 @@ pub struct CanvasStore {
     pub camera_target: RwSignal<Option<CameraTarget>>,
     /// The node or the group whose name is being edited.
     pub renaming: RwSignal<Option<Subject>>,
+    /// Where nodes were put that had no relationship yet when they were typed. They move once they get one.
+    pub provisional_places: StoredValue<Vec<(i32, i32)>>,
 }
 
 impl CanvasStore {

@@ -8,7 +8,7 @@ use super::leak;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum LeftTab {
-    Types,
+    Palette,
     Files,
 }
 
@@ -48,7 +48,7 @@ impl PaneStore {
     pub fn new(document: &'static DocumentStore, starts_open: bool) -> &'static Self {
         leak(Self {
             document,
-            left: RwSignal::new(starts_open.then_some(LeftTab::Types)),
+            left: RwSignal::new(starts_open.then_some(LeftTab::Palette)),
             right: RwSignal::new(starts_open.then_some(RightTab::Inspector)),
             shows_problems: RwSignal::new(starts_open),
             shows_types: RwSignal::default(),

@@ -101,7 +101,7 @@ impl Card {
     }
 
     /// The rectangle of a card that has no other cards inside it.
-    pub(crate) fn rect_for(node: &GraphNode, top_left: Point) -> Rect {
+    pub fn rect_for(node: &GraphNode, top_left: Point) -> Rect {
         Rect::new(top_left, Self::width_for(node), Self::HEIGHT)
     }
 

@@ -126,6 +126,13 @@ pub struct Compare {
     pub comparison: Box<Comparison>,
 }
 
+/// What differs between any two versions of a project.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Differences {
+    pub old: Box<Design>,
+    pub new: Box<Design>,
+}
+
 /// Our design, with one difference settled in favour of the other version.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct TakeDifference {
@@ -306,6 +313,7 @@ requests! {
     ExportCompose => Result<tela_core::compose::ComposeExport, Vec<tela_core::Remark>>,
     Rehearse => RehearsalResult,
     Compare => ComparisonResult,
+    Differences => Vec<Difference>,
     TakeDifference => Result<Design, String>,
     Resolve => String,
     PlanEdit => Result<Change<Vec<TextEdit>>, EditError>,

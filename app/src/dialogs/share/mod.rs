@@ -21,8 +21,8 @@ use crate::wording::list_at_most;
 
 /// About where chat programs start to cut a message.
 const MAX_SAFE_LENGTH: usize = 2000;
-/// Chromium opens no longer address.
-const MAX_LENGTH: usize = 2 * 1024 * 1024;
+/// Firefox opens no longer address, and the sender cannot know which browser will open the link.
+const MAX_LENGTH: usize = 1024 * 1024;
 const MAX_NAMED_BINARIES: usize = 4;
 
 #[component]
@@ -109,7 +109,7 @@ fn reasons_to_send_a_file(shared: &SharedLink) -> Vec<String> {
         reasons.push(format!("It leaves out what is no text: {names}."));
     }
     if shared.link.len() > MAX_LENGTH {
-        reasons.push("It is over the limit of 2 MB that browsers have for a link. Send a file.".to_owned());
+        reasons.push("It is over the limit of 1 MB that Firefox has for a link. Send a file.".to_owned());
     } else if shared.link.len() > MAX_SAFE_LENGTH {
         let advice = "Send it by mail or in a document, or send a file.";
         reasons.push(format!(

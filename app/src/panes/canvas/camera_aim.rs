@@ -21,13 +21,13 @@ pub(super) fn aim(scene: &Scene, canvas: &CanvasStore, findings: &FindingStore, 
     let area = untrack(|| match target {
         CameraTarget::FitAll => Some(bounds_of_all(findings, diagram)),
         CameraTarget::FitSelection | CameraTarget::RevealSelection => scene.selection_bounds(),
-        CameraTarget::Area(area) => Some(area),
+        CameraTarget::Area(area) | CameraTarget::Reveal(area) => Some(area),
     });
     canvas.camera_target.set(None);
     canvas.camera.update(|camera| match (target, area) {
         (_, None) => {}
         (CameraTarget::FitAll | CameraTarget::FitSelection, Some(area)) => camera.fit(area),
-        (CameraTarget::RevealSelection, Some(area)) => camera.reveal(area),
+        (CameraTarget::RevealSelection | CameraTarget::Reveal(_), Some(area)) => camera.reveal(area),
         (CameraTarget::Area(_), Some(area)) => camera.fill(area),
     });
 }

@@ -1,9 +1,12 @@
 //! Feeds pointer input to the gesture, and carries out its effects as selections, moves and edits.
 
+use std::collections::HashSet;
+
 use leptos::html;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use tela_core::diagram::{Block, Card, Hit, MembershipChanges, Point, Rect};
+use tela_core::view::ConnectionTargets;
 use tela_core::{ConnectionStart, Edit, PortSide, Subject};
 use web_sys::MouseEvent;
 
@@ -42,6 +45,9 @@ pub(super) struct Controller {
     /// Whether the pointer was used more recently than the keyboard.
     pub was_pointer_used_last: StoredValue<bool>,
     pub is_space_held: RwSignal<bool>,
+    pub last_screen_point: StoredValue<Point>,
+    /// Whether a drag is scrolling the view, or is about to.
+    pub is_at_edge: StoredValue<bool>,
 
     pub document: &'static DocumentStore,
     pub findings: &'static FindingStore,
@@ -79,7 +85,10 @@ impl Controller {
     }
 
     pub fn pointer(&self, event: &MouseEvent) -> Pointer {
-        let screen = self.screen_point(event);
+        self.pointer_at(self.screen_point(event))
+    }
+
+    pub fn pointer_at(&self, screen: Point) -> Pointer {
         let world = self.canvas.camera.get_untracked().to_world(screen);
         let needs_hit = !self.scene.gesture.read_untracked().ignores_hit_and_selection();
         Pointer {
@@ -138,12 +147,8 @@ impl Controller {
             Some(GestureEffect::EndLine(origin, end)) => spawn_local(self.finish_line(origin, end)),
             None => {}
         }
-        if starts_moving
-            && self.document.is_nested()
-            && let Some(node) = self.selection.single_node()
-            && let Some(origin) = self.diagram.hosting_origin(&node)
-        {
-            spawn_local(self.show_possible_hosts(origin));
+        if starts_moving && self.document.is_nested() {
+            spawn_local(self.show_possible_hosts());
         }
     }
 
@@ -169,12 +174,14 @@ impl Controller {
 
     fn finish_move(&self, pointer_offset: Point, drag: DragResult) {
         let offset = drag.snapped_offset.unwrap_or(pointer_offset);
-        if let Some((node, change)) = self.selection.single_node().zip(drag.host_change) {
+        if let Some(change) = drag.host_change {
             let host = match change {
                 HostChange::Onto(host) => Some(host),
                 HostChange::OffItsHost => None,
             };
-            return self.mover.move_to_host(node, host, offset);
+            return self
+                .mover
+                .move_to_host(self.scene.drag.guests.get_untracked(), host, offset);
         }
         self.mover.move_selection(offset);
         if drag.membership_changes != MembershipChanges::default() {
@@ -190,10 +197,28 @@ impl Controller {
         }
     }
 
-    async fn show_possible_hosts(&self, origin: ConnectionStart) {
-        let targets = self.assistance.preview_targets(origin).await;
-        let is_dragging = self.scene.drag.offset().is_some();
-        self.scene.targets.set(targets.ok().filter(|_| is_dragging));
+    /// A host must suit all the dragged nodes. One node of each type is asked about.
+    async fn show_possible_hosts(&self) {
+        let sketch = self.diagram.sketch();
+        let mut types = HashSet::new();
+        let mut guests = self.scene.drag.guests.get_untracked();
+        guests.retain(|name| types.insert(sketch.block(name).map(|block| &sketch.node(block).type_name)));
+
+        let mut common: Option<ConnectionTargets> = None;
+        for origin in guests.iter().filter_map(|name| self.diagram.hosting_origin(name)) {
+            let Ok(targets) = self.assistance.preview_targets(origin).await else {
+                return;
+            };
+            match &mut common {
+                Some(common) => common
+                    .nodes
+                    .extend(targets.nodes.into_iter().filter(|(_, ports)| ports.is_err())),
+                None => common = Some(targets),
+            }
+        }
+        self.scene
+            .targets
+            .set(common.filter(|_| self.scene.drag.offset().is_some()));
     }
 
     async fn finish_line(&self, origin: ConnectionStart, end: Pointer) {

@@ -4,7 +4,8 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use leptos::prelude::*;
-use tela_core::diagram::{MembershipChanges, Picture, Point, Rect, Sketch, SnapGuide};
+use tela_core::diagram::{Block, MembershipChanges, Picture, Point, Rect, Sketch, SnapGuide};
+use tela_core::view::ConnectionTargets;
 
 use crate::gesture::{Camera, Gesture};
 use crate::stores::diagram::DiagramStore;
@@ -21,7 +22,7 @@ pub(super) struct SnappedMove {
     pub guides: Vec<SnapGuide>,
 }
 
-/// Where releasing the drag would put the dragged node in the nested view.
+/// Where releasing the drag would put the dragged nodes in the nested view.
 #[derive(Clone, PartialEq)]
 pub(super) enum HostChange {
     Onto(String),
@@ -33,6 +34,8 @@ pub(super) struct Drag {
     /// Whether Alt is held. The move then neither snaps nor changes groups and hosts.
     pub is_move_only: RwSignal<bool>,
     nodes: Memo<HashSet<String>>,
+    /// The selected nodes that a drag can give another host, which are those that can have one and do not move with it.
+    pub guests: Memo<Vec<String>>,
     /// It is `None` while nothing is dragged.
     pub snapped: Memo<Option<SnappedMove>>,
     pub host_change: Memo<Option<HostChange>>,
@@ -46,12 +49,28 @@ impl Drag {
         gesture: RwSignal<Gesture>,
         camera: RwSignal<Camera>,
         resting_picture: Memo<Arc<Picture>>,
+        possible_hosts: RwSignal<Option<ConnectionTargets>>,
         document: &'static DocumentStore,
         diagram: &'static DiagramStore,
         selection: &'static SelectionStore,
     ) -> Self {
         let is_move_only = RwSignal::new(false);
         let nodes = Memo::new(move |_| selection.nodes_with_group_members());
+        let guests = Memo::new(move |_| {
+            let (sketch, selected) = (diagram.sketch(), HashSet::<String>::from_iter(selection.nodes()));
+            let is_guest = |name: &String| {
+                let mut hosts = sketch
+                    .block(name)
+                    .into_iter()
+                    .flat_map(|block| with_hosts(&sketch, block).skip(1));
+                let can_be_hosted = sketch
+                    .block(name)
+                    .is_some_and(|block| block.host.is_some() || sketch.node(block).host_requirement.is_some());
+                can_be_hosted && !hosts.any(|host| selected.contains(&sketch.node(host).name))
+            };
+            selection.nodes().into_iter().filter(is_guest).collect::<Vec<String>>()
+        });
+
         let snapped = Memo::new(move |_| {
             let Gesture::Moving { offset, .. } = gesture.get() else {
                 return None;
@@ -77,10 +96,28 @@ impl Drag {
             let Gesture::Moving { from, .. } = gesture.get() else {
                 return None;
             };
-            let (sketch, name) = (diagram.sketch(), selection.single_node()?);
-            let new_host = sketch.block_at(from + offset, &nodes.read());
-            let old_host = sketch.block(&name)?.host.map(|host| &sketch.blocks()[host]);
-            if new_host == old_host || diagram.hosting_origin(&name).is_none() {
+            let sketch = diagram.sketch();
+            let under_pointer = sketch.block_at(from + offset, &nodes.read());
+            // What is under the pointer may take no guests, and itself be inside a host that does.
+            let fits = |block: &&Block| {
+                possible_hosts.with(|hosts| {
+                    hosts
+                        .as_ref()
+                        .is_some_and(|hosts| matches!(hosts.nodes.get(&sketch.node(block).name), Some(Ok(_))))
+                })
+            };
+            let new_host = under_pointer
+                .and_then(|block| with_hosts(&sketch, block).find(fits))
+                .or(under_pointer);
+
+            let stays = |name: &String| {
+                sketch
+                    .block(name)
+                    .is_none_or(|block| with_hosts(&sketch, block).nth(1) == new_host)
+            };
+            // Several nodes are only moved, unless the pointer brings them to a host that takes them all.
+            let may_change_host = guests.read().len() == 1 || new_host.is_some_and(|host| fits(&host));
+            if guests.read().iter().all(stays) || !may_change_host {
                 return None;
             }
             Some(new_host.map_or(HostChange::OffItsHost, |host| {
@@ -96,6 +133,7 @@ impl Drag {
         Self {
             is_move_only,
             nodes,
+            guests,
             snapped,
             host_change,
             membership_changes,
@@ -137,4 +175,9 @@ impl Drag {
             }
         }
     }
+}
+
+/// A block, the one that it is nested in, and so on outwards.
+fn with_hosts<'s>(sketch: &'s Sketch, block: &'s Block) -> impl Iterator<Item = &'s Block> {
+    std::iter::successors(Some(block), |block| Some(&sketch.blocks()[block.host?]))
 }

@@ -2,7 +2,7 @@
 //!
 //! `scene` derives what to draw from the stores and from the gesture in progress, with `drag` for a move. `shapes`,
 //! `overview` and `overlays` draw it, and `camera_aim` moves the camera. The browser's events come in through `pointer`,
-//! `keyboard` and `menu`, and `controller` turns them into selections and edits. `controls` and `banners` are the
+//! `edge_scroll`, `keyboard` and `menu`, and `controller` turns them into selections and edits. `controls` and `banners` are the
 //! buttons and the words that the shell lays over the canvas.
 
 mod banners;
@@ -10,6 +10,7 @@ mod camera_aim;
 mod controller;
 mod controls;
 mod drag;
+mod edge_scroll;
 mod keyboard;
 mod menu;
 mod overlays;
@@ -100,6 +101,8 @@ pub fn Canvas(
         touches: StoredValue::default(),
         was_pointer_used_last: StoredValue::default(),
         is_space_held: RwSignal::default(),
+        last_screen_point: StoredValue::default(),
+        is_at_edge: StoredValue::default(),
         document,
         findings,
         diagram,

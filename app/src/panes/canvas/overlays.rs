@@ -98,7 +98,12 @@ pub(super) fn move_tip(scene: &Scene) -> Option<impl IntoView + use<>> {
         Some(HostChange::OffItsHost) => Ok("Leaves its host. ".to_owned()),
         Some(HostChange::Onto(host)) => {
             let ports = scene.targets.read().as_ref()?.nodes.get(&host)?.clone();
-            ports.map(|_| format!("Host it on `{host}`. "))
+            let pronoun = if scene.drag.guests.read().len() == 1 {
+                "it"
+            } else {
+                "them"
+            };
+            ports.map(|_| format!("Host {pronoun} on `{host}`. "))
         }
     };
     let at = scene

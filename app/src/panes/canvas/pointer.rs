@@ -2,13 +2,14 @@
 
 use leptos::ev;
 use leptos::prelude::*;
+use tela_core::Subject;
 use tela_core::diagram::{Element, Hit, Point};
 use web_sys::{DragEvent, MouseEvent, PointerEvent, WheelEvent};
 
 use super::controller::{Controller, Touch};
-use super::menu;
+use super::{edge_scroll, menu};
 use crate::edit_request::EditRequest;
-use crate::gesture::{Gesture, PointerInput, PressKind, subject_of};
+use crate::gesture::{Gesture, Pointer, PointerInput, PressKind, subject_of};
 use crate::panes::NODE_TYPE_MEDIA_TYPE;
 use crate::platform::{focus, page};
 use crate::stores::canvas::CameraTarget;
@@ -21,6 +22,12 @@ const PIXELS_PER_WHEEL_LINE: f64 = 16.0;
 pub(super) fn on_down(controller: &'static Controller, event: &PointerEvent) {
     let pointer = controller.pointer(event);
     controller.was_pointer_used_last.set_value(true);
+    if let Some(node) =
+        page::closest(event, ".flag").and_then(|flag| flag.closest("[data-node]").ok()??.get_attribute("data-node"))
+    {
+        controller.selection.select(vec![Subject::Node(node)]);
+        return controller.mode_switcher.show_details();
+    }
     let is_touch = event.pointer_type() == "touch";
     if is_touch {
         let touch = Touch {
@@ -68,7 +75,9 @@ pub(super) fn on_move(controller: &'static Controller, event: &PointerEvent) {
         scene.drag.is_move_only.set(event.alt_key());
     }
     if !is_idle {
+        let screen = pointer.screen;
         controller.feed(PointerInput::Move(pointer));
+        edge_scroll::follow(controller, screen);
     }
 }
 
@@ -95,7 +104,21 @@ pub(super) fn on_up(controller: &'static Controller, event: &PointerEvent) {
         .touches
         .write_value()
         .retain(|touch| touch.pointer_id != event.pointer_id());
-    controller.feed(PointerInput::Up(controller.pointer(event)));
+    let (pointer, gesture) = (controller.pointer(event), controller.scene.gesture.get_untracked());
+    let is_outside = !controller.canvas.camera.get_untracked().shows(pointer.screen);
+    // A marquee changes nothing, and is often drawn past the edge on purpose.
+    let is_cancelled = is_outside && matches!(gesture, Gesture::Moving { .. } | Gesture::Connecting { .. });
+    controller.feed(if is_cancelled {
+        PointerInput::Cancel
+    } else {
+        PointerInput::Up(pointer)
+    });
+
+    // A phone starts with its panes folded.
+    let is_tap_on_node = matches!(gesture, Gesture::Pressed(Pointer { hit: Hit::Node(..), .. }, _));
+    if is_tap_on_node && event.pointer_type() == "touch" && !controller.document.is_embedded() {
+        controller.mode_switcher.unfold_details();
+    }
 }
 
 pub(super) fn on_wheel(controller: &Controller, event: &WheelEvent) {

@@ -106,7 +106,8 @@ impl Scene {
         };
 
         let resting_picture = resting_picture(diagram, pictured_area);
-        let drag = Drag::new(gesture, camera, resting_picture, document, diagram, selection);
+        let targets = RwSignal::default();
+        let drag = Drag::new(gesture, camera, resting_picture, targets, document, diagram, selection);
         let sketch = Memo::new_with_compare(move |_| drag.moved_sketch(diagram.sketch()), |_, _| true);
         // A boundary and a data flow change all over when a node moves, so with those the whole picture follows the drag.
         let has_moving_layer = Memo::new(move |_| {
@@ -144,7 +145,7 @@ impl Scene {
                 Gesture::Connecting { origin, .. } => Some(origin.clone()),
                 _ => None,
             }),
-            targets: RwSignal::default(),
+            targets,
             hovered_line: RwSignal::default(),
             drag,
             sketch,

@@ -21,6 +21,9 @@ pub fn Breadcrumbs(
     document: &'static DocumentStore,
     panes: &'static PaneStore,
     navigator: &'static Navigator,
+    /// Whether the page has a list of files, which the last breadcrumb then opens.
+    #[prop(optional)]
+    lists_files: bool,
 ) -> impl IntoView {
     let breadcrumbs = Memo::new(move |_| breadcrumbs_of(document));
     let button = move |(depth, Breadcrumb { label, path }): (usize, Breadcrumb)| {
@@ -28,7 +31,7 @@ pub fn Breadcrumbs(
         let on_click = move |_| {
             if !is_open_file {
                 navigator.leave_to(depth);
-            } else if !document.is_embedded() {
+            } else if lists_files {
                 panes.left.set(Some(LeftTab::Files));
             }
         };

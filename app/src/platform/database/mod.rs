@@ -1,13 +1,15 @@
 //! The projects in IndexedDB. `docs/formats.md` says what each object store holds.
 //!
-//! This file reads projects. `saving` writes them, `links` keeps the links that a merge may need, `summary` is the
+//! This file reads projects. `saving` writes them, `blobs` keeps their binaries, `links` keeps the links that a merge may need, `summary` is the
 //! record that lists a project, and `project_id` makes the keys.
 
+mod blobs;
 mod links;
 mod project_id;
 mod saving;
 mod summary;
 
+use std::cell::Cell;
 use std::collections::HashMap;
 
 use js_sys::Array;
@@ -64,7 +66,10 @@ pub struct LinkedFolder {
     pub base: Fingerprints,
 }
 
-pub struct Database(Rexie);
+pub struct Database {
+    connection: Rexie,
+    has_taken_blob: Cell<bool>,
+}
 
 impl Database {
     pub async fn open() -> StorageResult<Self> {
@@ -72,18 +77,22 @@ impl Database {
         for name in OBJECT_STORES {
             builder = builder.add_object_store(ObjectStore::new(name));
         }
-        builder.build().await.map(Self).map_err(|_| StorageError::Forbidden)
+        let connection = builder.build().await.map_err(|_| StorageError::Forbidden)?;
+        Ok(Self {
+            connection,
+            has_taken_blob: Cell::new(false),
+        })
     }
 
     async fn read<T>(&self, work: impl AsyncFnOnce(&Transaction) -> rexie::Result<T>) -> StorageResult<T> {
-        let transaction = self.0.transaction(&OBJECT_STORES, TransactionMode::ReadOnly);
+        let transaction = self.connection.transaction(&OBJECT_STORES, TransactionMode::ReadOnly);
         let transaction = transaction.map_err(|_| StorageError::Unreadable)?;
         work(&transaction).await.map_err(|_| StorageError::Unreadable)
     }
 
     /// Either all of the work is committed, or none of it.
     async fn write<T>(&self, work: impl AsyncFnOnce(&Transaction) -> rexie::Result<T>) -> StorageResult<T> {
-        let transaction = self.0.transaction(&OBJECT_STORES, TransactionMode::ReadWrite);
+        let transaction = self.connection.transaction(&OBJECT_STORES, TransactionMode::ReadWrite);
         let transaction = transaction.map_err(|_| StorageError::Full)?;
         let Ok(value) = work(&transaction).await else {
             _ = transaction.abort().await;
@@ -115,7 +124,7 @@ impl Database {
         Ok(LoadedProject {
             design: parse_design(design)?,
             summary: summary.unwrap_or_default(),
-            blobs: blobs.iter().filter_map(decode_pair).collect(),
+            blobs: blobs.iter().filter_map(blobs::decode).collect(),
         })
     }
 

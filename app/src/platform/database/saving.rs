@@ -10,7 +10,7 @@ use web_sys::Blob;
 
 use super::project_id::ProjectId;
 use super::summary::{ProjectSummary, SaveStamp};
-use super::{BLOBS, DESIGNS, Database, StorageResult, VERSIONS, encode_pair, get_summary, put_summary};
+use super::{DESIGNS, Database, StorageResult, VERSIONS, blobs, get_summary, put_summary};
 use crate::platform::clock;
 
 /// A design that is still to be written.
@@ -56,6 +56,7 @@ pub enum SaveOutcome {
 impl Database {
     pub async fn save(&self, id: &ProjectId, request: SaveRequest<'_>) -> StorageResult<SaveOutcome> {
         let text = JsValue::from(request.unsaved.design.store());
+        let contents = self.storable(id, request.blobs).await?;
         self.write(async |transaction| {
             let designs = transaction.store(DESIGNS)?;
             let mut summary = match get_summary(transaction, id).await? {
@@ -75,7 +76,7 @@ impl Database {
 
             if request.unsaved.is_edit {
                 put_versions(transaction, id, &mut summary, &request).await?;
-                put_blobs(transaction, id, request.blobs).await?;
+                blobs::put(transaction, id, &contents).await?;
                 summary = summary_after_edit(id, summary, request);
                 put_summary(transaction, id, &summary).await?;
             }
@@ -138,20 +139,6 @@ async fn put_versions(
     }
     for version in summary.remove_excess_versions() {
         versions.delete(id.part_key(version.number)).await?;
-    }
-    Ok(())
-}
-
-async fn put_blobs(transaction: &Transaction, id: &ProjectId, blobs: &HashMap<Fingerprint, Blob>) -> rexie::Result<()> {
-    // The stored keys are read each time, since another tab may have removed the project.
-    let store = transaction.store(BLOBS)?;
-    let keys = store.get_all_keys(id.part_keys("")?, None).await?;
-    let stored_keys: BTreeSet<String> = keys.iter().filter_map(JsValue::as_string).collect();
-    for (fingerprint, blob) in blobs {
-        let key = id.part_key(fingerprint.as_str());
-        if key.as_string().is_none_or(|key| !stored_keys.contains(&key)) {
-            store.put(&encode_pair(fingerprint, blob), Some(&key)).await?;
-        }
     }
     Ok(())
 }

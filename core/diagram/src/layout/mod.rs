@@ -37,6 +37,32 @@ struct BoxEdge {
     is_hosting: bool,
 }
 
+/// The search for a free place is thorough, so more new nodes than this only go to the end of their rows.
+const MAX_NODES_PLACED_NEARBY: usize = 50;
+
+/// The free place that is nearest to a card, if there is one within a few cards of it. Places in its own row come first.
+fn free_place_near(card: Rect, occupied: &[Rect]) -> Option<Rect> {
+    const STEP: Point = Point::new(20.0, Card::HEIGHT + GAP.y);
+    const COLUMNS: i32 = 30;
+    const ROWS: i32 = 4;
+    let reach = card.grown(f64::from(COLUMNS) * STEP.x + GAP.x);
+    let nearby = Vec::from_iter(occupied.iter().filter(|other| other.intersects(reach)));
+    let offsets = (-ROWS..=ROWS).rev().flat_map(|row| {
+        (-COLUMNS..=COLUMNS)
+            .rev()
+            .map(move |column| Point::new(f64::from(column) * STEP.x, f64::from(row) * STEP.y))
+    });
+    let free = offsets.filter(|&offset| {
+        !nearby
+            .iter()
+            .any(|other| other.grown(GAP.x - 5.0).intersects(card.shifted(offset)))
+    });
+    // Another row would put a node above its host or below what it hosts, so that counts as further away.
+    let cost = |offset: &Point| offset.x.abs() + 2.5 * offset.y.abs();
+    free.min_by(|first, second| cost(first).total_cmp(&cost(second)))
+        .map(|offset| card.shifted(offset))
+}
+
 impl Graph {
     /// A position for every node, with targets below their sources, the members of a group together, and no overlaps.
     ///
@@ -85,7 +111,8 @@ impl Graph {
         unplaced_count <= 1 || unplaced_count * 2 <= self.nodes.len()
     }
 
-    /// Gives each node that has no position a free one, near a node that it is related to. No other node moves.
+    /// Gives each node that has no position a free one, near a node that it is related to, or else near the one
+    /// above it in the file. No other node moves.
     pub fn place_new_nodes(&self, positions: &mut Positions) {
         if self.nodes.iter().all(|node| positions.contains_key(&node.name)) {
             return;
@@ -93,16 +120,19 @@ impl Graph {
 
         let placed_rect = |node: &GraphNode| Some(Card::rect_for(node, Point::of(*positions.get(&node.name)?)));
         let mut occupied: Vec<Rect> = self.nodes.iter().filter_map(placed_rect).collect();
-        for node in &self.nodes {
+        let searches_nearby = self.nodes.len() - occupied.len() <= MAX_NODES_PLACED_NEARBY;
+        for (index, node) in self.nodes.iter().enumerate() {
             if positions.contains_key(&node.name) {
                 continue;
             }
-            let last_placed = occupied.last().map(|rect| rect.min);
-            let preferred = self
-                .position_near_related(&node.name, positions)
-                .or(last_placed)
-                .unwrap_or_default();
-            let rect = Card::rect_for(node, preferred).moved_right_of(occupied.iter().copied(), GAP.x - 4.0);
+            let above_in_file = || Some(Point::of(*positions.get(&self.nodes[index.checked_sub(1)?].name)?));
+            let preferred = self.position_near_related(&node.name, positions).or_else(above_in_file);
+            let rect = Card::rect_for(
+                node,
+                preferred.or(occupied.first().map(|rect| rect.min)).unwrap_or_default(),
+            );
+            let nearby = searches_nearby.then(|| free_place_near(rect, &occupied)).flatten();
+            let rect = nearby.unwrap_or_else(|| rect.moved_right_of(occupied.iter().copied(), GAP.x - 4.0));
             positions.insert(node.name.clone(), rect.min.rounded());
             occupied.push(rect);
         }
