@@ -51,8 +51,8 @@ test("in the nested view hosts hold their guests and fold, and a drop sets the h
   await tela.push("Fit");
 
   const name = (node: string) => tela.node(node).locator(".title");
-  await tela.drag(name("postgres"), name("storefront"), () =>
-    expect(page.getByRole("tooltip")).toContainText("storefront has no capability"),
+  await tela.drag(name("postgres"), name("balancer"), () =>
+    expect(page.getByRole("tooltip")).toContainText("balancer has no capability"),
   );
   expect(await tela.yaml()).toBe(yaml);
   await tela.drag(name("postgres"), name("web_vm"), () =>

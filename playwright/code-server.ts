@@ -20,7 +20,7 @@ const SETTINGS = {
   "telemetry.telemetryLevel": "off",
 };
 
-class CodeServer {
+export class CodeServer {
   readonly home = mkdtempSync(join(tmpdir(), "tela-vscode-"));
   #process: ChildProcess | undefined;
   address = "";

@@ -1,6 +1,8 @@
 // With scripts/serve running, and Node.js 24 or later: CHROMIUM=$(command -v chromium) node playwright/screenshots.ts
+// The picture of VS Code needs the result of scripts/package, and TELA_CODE_SERVER.
 
 import { chromium } from "@playwright/test";
+import { CodeServer, Workbench } from "./code-server.ts";
 import { Designer } from "./designer.ts";
 
 const browser = await chromium.launch({ executablePath: process.env.CHROMIUM });
@@ -10,6 +12,7 @@ const take = (name: string) => page.screenshot({ path: `${import.meta.dirname}/.
 
 await tela.visit(process.argv[2] ?? "http://localhost:8080/");
 await tela.button("Dismiss").click();
+const shop = await tela.yaml();
 await tela.select("orders");
 await take("designer");
 
@@ -33,6 +36,16 @@ await page.getByRole("listbox", { name: "Completions" }).waitFor();
 await take("completion");
 await tela.press("Escape");
 await tela.push("Undo");
+
+await tela.tab("Inspector");
+await tela.push("Table");
+await tela.push("Show or hide palette and files");
+await page.getByRole("gridcell", { name: "4 GB" }).first().dblclick();
+await tela.settle();
+await take("table");
+await tela.press("Escape");
+await tela.push("Show or hide palette and files");
+await tela.push("Close the table");
 
 await tela.push("House rules");
 for (const rule of [
@@ -86,5 +99,20 @@ await tela.push("Data flow");
 await tela.press("Shift+1");
 await tela.select("blog");
 await take("compose");
+
+const server = new CodeServer();
+try {
+  await server.start(`${import.meta.dirname}/../target/package`);
+  await page.setViewportSize({ width: 1600, height: 860 });
+  const code = new Workbench(page, server);
+  await code.open({ "shop.yaml": shop });
+  await code.openDesigner();
+  await code.node("orders").click();
+  await code.settle();
+  await page.waitForTimeout(1000);
+  await take("vscode");
+} finally {
+  server.stop();
+}
 
 await browser.close();

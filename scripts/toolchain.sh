@@ -194,6 +194,7 @@ build_site() {
     say "Building the designer"
     # A browser optimises each busy function in the background, and needs far longer for one huge function than for its
     # parts. So LLVM must not inline large functions, which it tells by their stack. app/index.html limits wasm-opt alike.
+    # It also has the functions sorted by name, which puts similar ones side by side, so that they compress better.
     with_release_flags --cfg erase_components -C llvm-args=--inline-max-stacksize=128 -- trunk build --release --locked
 }
 

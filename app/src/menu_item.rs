@@ -2,7 +2,11 @@
 
 use std::sync::Arc;
 
+use futures::future::LocalBoxFuture;
 use icondata_core::Icon;
+
+/// Finds items for what has been typed into a picker.
+pub type ItemSearch = Arc<dyn Fn(String) -> LocalBoxFuture<'static, Vec<MenuItem>> + Send + Sync>;
 
 #[derive(Clone)]
 pub struct MenuItem {

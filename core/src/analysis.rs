@@ -186,6 +186,22 @@ impl Analysis {
         )
     }
 
+    /// The fields that some nodes have in common, each of which edits all of them.
+    pub fn common_fields(&self, nodes: &[String]) -> Vec<view::Field> {
+        view::common_fields(self.model(), self.diagnostics(), nodes)
+    }
+
+    /// The nodes and their properties as a table.
+    pub fn table(&self, query: &view::TableQuery) -> view::Table {
+        view::table(self.model(), self.diagnostics(), query)
+    }
+
+    /// The names and the values that have the words of a query, in any TOSCA file of the project.
+    pub fn search(&self, query: &str) -> view::SearchResult {
+        let model = self.model();
+        view::search(&model.catalog.project, &model.entry().path, query)
+    }
+
     /// The properties and attributes that a field could read.
     pub fn references(&self, slot: &Slot) -> Vec<ReadableValue> {
         view::readable_values(self.model(), slot)

@@ -116,6 +116,11 @@ fn dispatch(
         AnyRequest::Problems(request) => reply(id, request, |_| Ok(session.check()?.problems)),
         AnyRequest::Report(request) => reply(id, request, |request| session.report(id, request.previous)),
         AnyRequest::Form(request) => reply(id, request, |request| Ok(session.analysis()?.form(&request.subject))),
+        AnyRequest::CommonFields(request) => reply(id, request, |request| {
+            Ok(session.analysis()?.common_fields(&request.nodes))
+        }),
+        AnyRequest::Table(request) => reply(id, request, |request| Ok(session.analysis()?.table(&request.query))),
+        AnyRequest::Search(request) => reply(id, request, |request| Ok(session.analysis()?.search(&request.query))),
         AnyRequest::Targets(request) => reply(id, request, |request| Ok(session.analysis()?.targets(&request.origin))),
         AnyRequest::References(request) => {
             reply(id, request, |request| Ok(session.analysis()?.references(&request.slot)))

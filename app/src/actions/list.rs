@@ -44,6 +44,7 @@ actions! {
     Rename: "Rename", LuPencil, [key("F2").everywhere()];
     Group: "Group", LuGroup, [key("G").command()];
     Duplicate: "Duplicate", LuCopy, [key("D").command()];
+    AnotherLike: "Another like this", LuCopyPlus, [key("D").command().shift()];
     Connect: "Connect…", LuSpline, [key("L").on_canvas()];
     Copy: "Copy", LuClipboardCopy, [key("C").command().clipboard_event()];
     Cut: "Cut", LuScissors, [key("X").command().clipboard_event()];
@@ -86,6 +87,7 @@ actions! {
     ArrangeSelection: "Arrange these", LuWorkflow, [];
     Align: "Align or distribute…", LuAlignStartVertical, [];
     Nest: "Nest", LuPanelsTopLeft, [key("N").on_canvas()];
+    Table: "Table", LuTable, [key("T").shift()];
     Fold: "Fold or unfold", LuChevronsDownUp, [key("H").on_canvas()];
     Focus: "Focus", LuFocus, [key("O").on_canvas()];
     EndFocus: "Show all", LuX, [key("O").shift().on_canvas()];
@@ -144,7 +146,7 @@ actions! {
     TryAgain: "Try again", LuRefreshCw, [];
     StopWaiting: "Stop waiting", LuCircleStop, [];
 
-    Find: "Find a node or a command", LuSearch, [key("K").command().everywhere(), key("/")];
+    Find: "Find a name, a value or a command", LuSearch, [key("K").command().everywhere(), key("/")];
     Keys: "Keys and gestures", LuKeyboard, [key("?")];
 }
 

@@ -11,6 +11,7 @@ pub mod inspector;
 pub mod palette;
 pub mod problems;
 pub mod rehearsal;
+pub mod table;
 pub mod text;
 pub mod toasts;
 pub mod toolbar;

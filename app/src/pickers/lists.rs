@@ -3,21 +3,19 @@
 use icondata_lu as lucide;
 use tela_core::diagram::{Fulfilment, Point};
 use tela_core::view::{NameOccurrence, PaletteEntry, TypeEntry};
-use tela_core::{ConnectionStart, Cursor, Edit, Subject, TypeKind};
+use tela_core::{ConnectionStart, Cursor, Edit, TypeKind};
 
 use super::prompts::Prompts;
 use crate::actions::{Action, Actions};
 use crate::edit_request::{EditRequest, Placement};
 use crate::icons::{ALIGNMENTS, type_icon};
 use crate::menu_item::MenuItem;
-use crate::platform::focus;
 use crate::services::analyser::Analyser;
 use crate::services::assistance::Assistance;
 use crate::services::editor::Editor;
 use crate::services::locator::Locator;
 use crate::services::mover::Mover;
 use crate::services::navigator::Navigator;
-use crate::services::revealer::Revealer;
 use crate::services::service;
 use crate::stores::document::DocumentStore;
 use crate::stores::findings::FindingStore;
@@ -49,7 +47,6 @@ service! {
         selection: SelectionStore,
         popups: PopupStore,
         analyser: Analyser,
-        revealer: Revealer,
         navigator: Navigator,
         locator: Locator,
         assistance: Assistance,
@@ -148,42 +145,6 @@ impl Pickers {
             format!("Choose the implementation of {node}")
         };
         self.popups.open_picker(at, placeholder, items);
-    }
-
-    /// The list of Ctrl+K.
-    pub fn pick_subject_or_action(&'static self, actions: Actions) {
-        self.selection.deselect_hidden();
-        let go_to = |name: &String, subject: fn(String) -> Subject| {
-            let subject = subject(name.clone());
-            MenuItem::new(name, move || {
-                self.revealer.reveal(subject.clone());
-                focus::move_to(".surface");
-            })
-        };
-
-        let graph = self.findings.graph();
-        let mut items = Vec::new();
-        for node in &graph.nodes {
-            let (icon, _) = node.family.icon_and_class();
-            items.push(go_to(&node.name, Subject::Node).icon(icon).detail(&node.type_label));
-        }
-        for group in &graph.groups {
-            items.push(go_to(&group.name, Subject::Group).icon(lucide::LuGroup).detail("group"));
-        }
-        for policy in &graph.policies {
-            items.push(
-                go_to(&policy.name, Subject::Policy)
-                    .icon(lucide::LuShield)
-                    .detail("policy"),
-            );
-        }
-        items.extend(actions.menu_items(Action::ALL));
-        for entry in self.findings.types().iter().filter(|entry| entry.is_own) {
-            let subject = Subject::Type(entry.kind, entry.name.clone());
-            let item = MenuItem::new(&entry.name, move || self.revealer.reveal(subject.clone()));
-            items.push(item.icon(type_icon(entry.kind)).detail(entry.kind.noun()));
-        }
-        self.popups.open_picker(None, "Find a node or a command", items);
     }
 
     /// Connects without a pointer. The user picks a requirement of the selected node, and then its target.

@@ -1,6 +1,9 @@
-//! Asks the core what helps the user to write: completions, hovers, definitions, usages and the targets of a line.
+//! Asks the core what helps the user to write: completions, hovers, definitions, usages, the targets of a line,
+//! search results and the table of nodes.
 
-use tela_core::view::{Completion, ConnectionTargets, Hover, NameOccurrence, ReadableValue};
+use tela_core::view::{
+    Completion, ConnectionTargets, Hover, NameOccurrence, ReadableValue, SearchResult, Table, TableQuery,
+};
 use tela_core::{ConnectionStart, Cursor, Slot};
 use tela_worker::{WorkerError, request};
 
@@ -28,6 +31,16 @@ impl Assistance {
 
     pub async fn hover(&self, cursor: Cursor) -> Result<Option<Hover>, WorkerError> {
         self.worker.ask_detail(request::Hover { cursor }).await
+    }
+
+    /// Returns `None` if a later search has replaced this one, or the worker has failed.
+    pub async fn search(&self, query: String) -> Option<SearchResult> {
+        self.worker.ask_detail(request::Search { query }).await.ok()
+    }
+
+    /// Returns `None` if a later query has replaced this one, or the worker has failed.
+    pub async fn table(&self, query: TableQuery) -> Option<Table> {
+        self.worker.ask_detail(request::Table { query }).await.ok()
     }
 
     /// Where a line may end, for highlighting while it is drawn.

@@ -23,10 +23,15 @@ impl FormLoader {
         if !self.findings.is_readable() {
             return;
         }
-        let Some(subject) = self.selection.inspected() else {
-            return self.form.clear();
-        };
         let selection_id = self.selection.id();
+        let Some(subject) = self.selection.inspected() else {
+            self.form.clear();
+            let request = request::CommonFields {
+                nodes: self.selection.nodes(),
+            };
+            let fields = self.worker.ask_detail(request).await.unwrap_or_default();
+            return self.form.set_common_fields(fields, selection_id);
+        };
         // If the worker fails, the inspector says that it has no form. The previous selection's form must not stay.
         let form = self.worker.ask_detail(request::Form { subject }).await.unwrap_or(None);
         self.form.set(form, selection_id);

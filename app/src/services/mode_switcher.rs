@@ -58,8 +58,21 @@ impl ModeSwitcher {
         }
     }
 
-    /// Shows the canvas in place of the tree of types.
+    /// Shows the canvas in place of the tree of types or the table.
     pub fn show_canvas(&self) {
+        self.panes.shows_table.set(false);
+        self.hide_type_tree();
+    }
+
+    /// Switches between the canvas and the table of nodes.
+    pub fn toggle_table(&self) {
+        self.panes
+            .shows_table
+            .update(|shows_table| *shows_table = !*shows_table);
+        self.selection.deselect_hidden();
+    }
+
+    pub fn hide_type_tree(&self) {
         self.set_shows_types(false);
     }
 

@@ -8,7 +8,7 @@ use super::mode_results::ModeResults;
 use super::mode_switcher::ModeSwitcher;
 use super::nesting::Nesting;
 use super::service;
-use crate::stores::canvas::CanvasStore;
+use crate::stores::canvas::{CameraTarget, CanvasStore};
 use crate::stores::diagram::DiagramStore;
 use crate::stores::findings::FindingStore;
 use crate::stores::mode::{Focus, ModeStore};
@@ -44,6 +44,14 @@ impl Revealer {
             self.jobs
                 .push(self.uncover_selection(self.selection.single_node().map(Focus::on)));
         }
+    }
+
+    /// Selects several nodes. They are shown in the table if that is open, and otherwise on the canvas.
+    pub fn reveal_nodes(&'static self, nodes: Vec<String>) {
+        self.mode_switcher.hide_type_tree();
+        self.selection.select(nodes.into_iter().map(Subject::Node).collect());
+        self.canvas.aim_at(CameraTarget::FitSelection);
+        self.jobs.push(self.uncover_selection(None));
     }
 
     /// Selects what is written on a line of a file. This does not switch between the canvas and the tree of types.

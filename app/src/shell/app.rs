@@ -4,7 +4,7 @@ use futures::channel::mpsc::UnboundedReceiver;
 use leptos::prelude::Set;
 use tela_worker::{Transport, WorkerEvent};
 
-use crate::pickers::{Pickers, Prompts};
+use crate::pickers::{Finder, Pickers, Prompts};
 use crate::services::analyser::Analyser;
 use crate::services::annotations::Annotator;
 use crate::services::assistance::Assistance;
@@ -156,6 +156,7 @@ pub(super) struct App {
     pub startup: &'static Startup,
     pub prompts: &'static Prompts,
     pub pickers: &'static Pickers,
+    pub finder: &'static Finder,
 }
 
 impl App {
@@ -483,8 +484,18 @@ impl App {
             merger,
         );
         let pickers = Pickers::new(
-            document, findings, selection, popups, analyser, revealer, navigator, locator, assistance, editor, mover,
-            prompts,
+            document, findings, selection, popups, analyser, navigator, locator, assistance, editor, mover, prompts,
+        );
+        let finder = Finder::new(
+            document,
+            findings,
+            selection,
+            popups,
+            revealer,
+            locator,
+            assistance,
+            project_files,
+            projects,
         );
 
         Box::leak(Box::new(Self {
@@ -551,6 +562,7 @@ impl App {
             startup,
             prompts,
             pickers,
+            finder,
         }))
     }
 }

@@ -1,8 +1,8 @@
 //! What each action does, and when it is enabled. `actions/list.rs` has the labels and the keys.
 
 use leptos::prelude::{Get, Set, Update, Write, request_animation_frame};
-use tela_core::Edit;
 use tela_core::rehearsal::{Mark, ScenarioKind};
+use tela_core::{Edit, Subject};
 use tela_worker::{SyncDecisions, UploadPurpose};
 
 use super::app::App;
@@ -58,6 +58,7 @@ impl ActionHandler for App {
             Action::MarkFailing => has_mark(Mark::Failing),
             Action::MarkFailingRefresh => has_mark(Mark::FailingRefresh),
             Action::MarkUnscheduled => has_mark(Mark::Unscheduled),
+            Action::Table => self.panes.shows_table.get(),
             Action::Nest => self.document.is_nested(),
             Action::DataFlow => self.findings.data_flow().is_some(),
             _ => return None,
@@ -81,7 +82,8 @@ fn command(action: Action) -> Command {
                     .edit_selection(|selection| Edit::Group(selection.nodes_and_groups()).into())
             },
         ),
-        Action::Duplicate => when(can_edit_nodes, |app| app.editor.edit_selection(duplication)),
+        Action::Duplicate => when(can_duplicate, |app| app.editor.edit_selection(duplication)),
+        Action::AnotherLike => when(can_edit_one_node, |app| app.editor.edit_selection(another_like)),
         Action::Connect => when(can_edit_one_node, |app| app.pickers.pick_requirement()),
         Action::Copy => when(
             |app| !app.selection.nodes_with_group_members().is_empty(),
@@ -180,7 +182,7 @@ fn command(action: Action) -> Command {
 
         // Selecting and arranging.
         Action::SelectAll => when(
-            |app| has_nodes(app) && shows_canvas(app) && app.mode.is(Mode::Design),
+            |app| has_nodes(app) && shows_canvas(app) && app.mode.is(Mode::Design) && !app.panes.shows_table.get(),
             |app| app.selection.select_all_shown(),
         ),
         Action::Deselect => when(|app| has_selection(app) || has_focus(app), deselect),
@@ -193,13 +195,17 @@ fn command(action: Action) -> Command {
 
         // The view.
         Action::Nest => when(can_change_view, |app| app.nesting.toggle()),
+        Action::Table => when(
+            |app| shows_canvas(app) && app.mode.is(Mode::Design),
+            |app| app.mode_switcher.toggle_table(),
+        ),
         Action::DataFlow => when(can_change_view, |app| app.analyser.toggle_data_flow()),
         Action::Fold => when(
             |app| shows_canvas(app) && app.document.is_nested() && !app.nesting.foldable_hosts().is_empty(),
             |app| app.nesting.toggle_folding(app.nesting.foldable_hosts()),
         ),
         Action::Focus => when(
-            |app| app.mode.is(Mode::Design) && app.selection.single_node().is_some(),
+            |app| app.mode.is(Mode::Design) && app.selection.single_node().is_some() && !app.panes.shows_table.get(),
             focus_on_selection,
         ),
         Action::EndFocus => when(has_focus, |app| app.mode_switcher.set_focus(None)),
@@ -271,7 +277,7 @@ fn command(action: Action) -> Command {
         // The worker, and help.
         Action::TryAgain => when(|app| app.findings.failure().is_some(), |app| app.analyser.try_again()),
         Action::StopWaiting => when(|app| app.findings.is_worker_slow(), |app| app.worker.stop_waiting()),
-        Action::Find => always(|app| app.pickers.pick_subject_or_action(Actions::new(app))),
+        Action::Find => always(|app| app.finder.open(Actions::new(app))),
         Action::Keys => always(|app| app.popups.open(Popup::Keys)),
     }
 }
@@ -376,7 +382,19 @@ fn lacks_imports(app: &App) -> bool {
     !app.findings.missing().is_empty()
 }
 
+fn can_duplicate(app: &App) -> bool {
+    can_edit_nodes(app) || (is_editable(app) && matches!(app.selection.inspected(), Some(Subject::Policy(_))))
+}
+
+fn another_like(selection: &SelectionStore) -> EditRequest {
+    let node = selection.nodes().pop().unwrap_or_default();
+    EditRequest::from(Edit::AnotherLike(node.clone())).with_placement(Placement::Beside(vec![node]))
+}
+
 fn duplication(selection: &SelectionStore) -> EditRequest {
+    if let Some(Subject::Policy(name)) = selection.inspected() {
+        return Edit::DuplicatePolicy(name).into();
+    }
     let nodes = selection.nodes();
     EditRequest::from(Edit::Duplicate(nodes.clone())).with_placement(Placement::Beside(nodes))
 }
@@ -388,7 +406,7 @@ fn deletion(selection: &SelectionStore) -> EditRequest {
 /// A card or a group is renamed on the canvas, and anything else in the inspector.
 fn rename(app: &'static App) {
     let is_on_canvas = !app.selection.nodes_with_group_members().is_empty() && !app.selection.has_hidden();
-    if is_on_canvas {
+    if is_on_canvas && !app.panes.shows_table.get() {
         app.canvas.renaming.set(app.selection.inspected());
     } else {
         app.panes.show_right(RightTab::Inspector);

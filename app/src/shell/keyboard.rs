@@ -45,10 +45,7 @@ impl Keyboard {
     }
 
     pub fn on_key(self, event: &KeyboardEvent) {
-        if event.default_prevented()
-            || event.is_composing()
-            || self.app.popups.is_open()
-        {
+        if event.default_prevented() || event.is_composing() || self.app.popups.is_open() {
             return;
         }
         let is_in_text_field = page::closest(event, TEXT_FIELDS).is_some();

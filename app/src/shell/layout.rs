@@ -14,6 +14,7 @@ use crate::panes::inspector::Inspector;
 use crate::panes::palette::Palette;
 use crate::panes::problems::{ProblemList, ProblemSummary};
 use crate::panes::rehearsal::{Outcomes, Plan, Timeline};
+use crate::panes::table::NodeTable;
 use crate::panes::text::TextPane;
 use crate::panes::toasts::Toasts;
 use crate::panes::toolbar::{Breadcrumbs, EditorToolbar, ReadOnlyToolbar, SaveIndicator, Toolbar};
@@ -196,6 +197,18 @@ fn middle(app: &'static App) -> impl IntoView {
             </Canvas>
             <Show when=move || panes.shows_types.get()>
                 <TypeTree document findings selection panes empty_states actions />
+            </Show>
+            <Show when=move || panes.shows_table.get() && !panes.shows_types.get()>
+                <NodeTable
+                    findings
+                    diagram=app.diagram
+                    selection
+                    notices=app.notices
+                    empty_states
+                    assistance=app.assistance
+                    editor=app.editor
+                    actions
+                />
             </Show>
             <Show when=move || conflicts.is_list_shown()>
                 <Conflicts conflicts resolver=app.conflict_resolver actions is_embedded=document.is_embedded() />

@@ -35,7 +35,12 @@ fn popup_view(app: &'static App, popup: Popup, on_close: Callback<()>) -> AnyVie
     let refusals = app.form.refusals();
     match popup {
         Popup::Menu { at, groups } => view! { <Menu at groups on_close /> }.into_any(),
-        Popup::Picker { at, placeholder, items } => view! { <Picker at placeholder items on_close /> }.into_any(),
+        Popup::Picker {
+            at,
+            placeholder,
+            items,
+            search,
+        } => view! { <Picker at placeholder items search on_close /> }.into_any(),
         Popup::Prompt(prompt) => view! { <PromptDialog prompt on_close /> }.into_any(),
         Popup::SharedValue(request) => view! { <SharedValueDialog request editor on_close /> }.into_any(),
         Popup::ChangedMeaning(edit, planned_at) => {

@@ -73,9 +73,11 @@ fn listen_to_keys(app: &'static App) {
     window_event_listener(ev::cut, move |event| on_copy_or_cut(event, Action::Cut));
 }
 
-/// Whether a copy, a cut or a paste is meant neither for a text field nor for a dialog.
+/// Whether a copy, a cut or a paste is meant neither for a text field, a dialog nor the cells of the table.
 fn is_for_design(app: &App, event: &ClipboardEvent) -> bool {
-    !app.popups.is_open() && page::closest(event, "input, textarea, .code").is_none()
+    !app.popups.is_open()
+        && page::closest(event, "input, textarea, .code").is_none()
+        && page::find(".node-grid:focus").is_none()
 }
 
 fn pasted_into_design(app: &App, event: &ClipboardEvent) -> Option<DataTransfer> {

@@ -75,6 +75,7 @@ impl DiagramStore {
         self.findings.is_readable()
             && !self.document.is_embedded()
             && !self.panes.shows_types.get()
+            && !self.panes.shows_table.get()
             && self.mode.is(Mode::Design)
             && !self.mode.has_alternate_graph()
     }
@@ -85,7 +86,12 @@ impl DiagramStore {
         match subject {
             Subject::Service => false,
             Subject::Type(..) => !shows_types,
-            _ => shows_types || is_missing_from_sketch(subject, &self.findings.graph(), &self.sketch()),
+            Subject::Node(_) if self.panes.shows_table.get() => shows_types,
+            _ => {
+                shows_types
+                    || self.panes.shows_table.get()
+                    || is_missing_from_sketch(subject, &self.findings.graph(), &self.sketch())
+            }
         }
     }
 

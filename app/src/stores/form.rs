@@ -4,7 +4,7 @@ use std::ops::Deref;
 
 use leptos::prelude::*;
 use tela_core::DiagnosticId;
-use tela_core::view::Form;
+use tela_core::view::{Field, Form};
 
 use super::leak;
 use super::selection::SelectionId;
@@ -13,6 +13,8 @@ use super::selection::SelectionId;
 pub struct FormStore {
     form: RwSignal<Option<Form>>,
     selection_id: RwSignal<SelectionId>,
+    /// The fields for several nodes, with the selection that they were made for.
+    common_fields: RwSignal<(Vec<Field>, SelectionId)>,
     /// Notified when an edit has changed nothing.
     refused_edits: Trigger,
     /// The inspector focuses the field that shows this problem, and then clears this.
@@ -34,6 +36,16 @@ impl FormStore {
     /// The selection that the form was made for.
     pub fn selection_id(&self) -> SelectionId {
         self.selection_id.get()
+    }
+
+    /// The fields that the nodes of a selection have in common, once they have been made.
+    pub fn common_fields(&self, selection_id: SelectionId) -> Option<Vec<Field>> {
+        self.common_fields
+            .with(|(fields, made_for)| (*made_for == selection_id).then(|| fields.clone()))
+    }
+
+    pub fn set_common_fields(&self, fields: Vec<Field>, selection_id: SelectionId) {
+        self.common_fields.set((fields, selection_id));
     }
 
     pub fn shows(&self, problem: &DiagnosticId) -> bool {

@@ -34,6 +34,8 @@ pub struct PaneStore {
     pub shows_problems: RwSignal<bool>,
     /// Whether the tree of types takes the place of the canvas.
     pub shows_types: RwSignal<bool>,
+    /// Whether the table of nodes does, unless the tree of types is shown.
+    pub shows_table: RwSignal<bool>,
     pub shows_welcome: RwSignal<bool>,
     /// The text pane selects this region and then clears it.
     pub region_to_select: RwSignal<Option<Region>>,
@@ -52,6 +54,7 @@ impl PaneStore {
             right: RwSignal::new(starts_open.then_some(RightTab::Inspector)),
             shows_problems: RwSignal::new(starts_open),
             shows_types: RwSignal::default(),
+            shows_table: RwSignal::default(),
             shows_welcome: RwSignal::default(),
             region_to_select: RwSignal::default(),
             side_file: RwSignal::default(),

@@ -12,7 +12,7 @@ use tela_worker::{SyncDecisions, UpgradePreview};
 use super::document::Revision;
 use super::leak;
 use crate::edit_request::{EditRequest, UnconfirmedEdit};
-use crate::menu_item::MenuItem;
+use crate::menu_item::{ItemSearch, MenuItem};
 
 /// Points are in the window's coordinates. A revision is that of the text which the dialog's content was made for.
 #[derive(Clone)]
@@ -27,6 +27,7 @@ pub enum Popup {
         at: Option<Point>,
         placeholder: String,
         items: Vec<MenuItem>,
+        search: Option<ItemSearch>,
     },
     Prompt(Prompt),
     /// Asks how far an edit of a shared value should reach.
@@ -139,7 +140,12 @@ impl PopupStore {
     /// Without a point, the picker stands in the middle of the window.
     pub fn open_picker(&self, at: Option<Point>, placeholder: impl Into<String>, items: Vec<MenuItem>) {
         let placeholder = placeholder.into();
-        self.open(Popup::Picker { at, placeholder, items });
+        self.open(Popup::Picker {
+            at,
+            placeholder,
+            items,
+            search: None,
+        });
     }
 
     /// Removes the popup. Use `dialogs::close`, which also gives the focus back.

@@ -1,27 +1,68 @@
 //! A list of choices that is narrowed by typing.
 
 use leptos::prelude::*;
+use leptos::task::spawn_local;
 use tela_core::diagram::Point;
 use web_sys::KeyboardEvent;
 
 use super::dialog::Dialog;
 use super::glyph::Glyph;
 use super::search::match_rank;
-use crate::menu_item::MenuItem;
+use crate::menu_item::{ItemSearch, MenuItem};
 use crate::platform::page;
 
 const MAX_ROWS: usize = 100;
+const MAX_ROWS_BEFORE_FOUND: usize = 12;
 
 /// Choosing an item closes the picker first, and then runs the item.
+///
+/// What `search` finds comes after the matching `items`, so that its arrival does not change what Enter chooses.
 #[component]
-pub fn Picker(at: Option<Point>, placeholder: String, items: Vec<MenuItem>, on_close: Callback<()>) -> impl IntoView {
+pub fn Picker(
+    at: Option<Point>,
+    placeholder: String,
+    items: Vec<MenuItem>,
+    search: Option<ItemSearch>,
+    on_close: Callback<()>,
+) -> impl IntoView {
     let items = StoredValue::new(items);
     let query = RwSignal::new(String::new());
     let current_row = RwSignal::new(0);
-    let matching = Memo::new(move |_| best_matches(&query.read(), &items.read_value()));
+    let found = RwSignal::new(Vec::<MenuItem>::new());
+    let max_matches = if search.is_some() {
+        MAX_ROWS_BEFORE_FOUND
+    } else {
+        MAX_ROWS
+    };
+    let matching = Memo::new_with_compare(
+        move |_| {
+            let (items, found) = (items.read_value(), found.read());
+            let limit = if found.is_empty() { MAX_ROWS } else { max_matches };
+            let matches = best_matches(&query.read(), &items)
+                .into_iter()
+                .take(limit)
+                .map(|index| &items[index]);
+            Vec::from_iter(matches.chain(found.iter()).cloned())
+        },
+        |_, _| true,
+    );
+    let on_input = move |event| {
+        let text = event_target_value(&event);
+        query.set(text.clone());
+        current_row.set(0);
+        found.write().clear();
+        if let Some(search) = search.clone().filter(|_| !text.trim().is_empty()) {
+            spawn_local(async move {
+                let items = search(text.clone()).await;
+                if query.try_get_untracked() == Some(text) {
+                    found.set(items);
+                }
+            });
+        }
+    };
 
-    let choose = move |index: usize| {
-        let run = items.read_value()[index].run.clone();
+    let choose = move |row: usize| {
+        let run = matching.read_untracked()[row].run.clone();
         on_close.run(());
         run();
     };
@@ -35,14 +76,13 @@ pub fn Picker(at: Option<Point>, placeholder: String, items: Vec<MenuItem>, on_c
         match event.key().as_str() {
             "ArrowDown" if count > 0 => go_to_row((row + 1) % count),
             "ArrowUp" if count > 0 => go_to_row((row + count - 1) % count),
-            "Enter" if row < count => choose(matching.get_untracked()[row]),
+            "Enter" if row < count => choose(row),
             _ => return,
         }
         event.prevent_default();
     };
 
-    let option = move |(row, index): (usize, usize)| {
-        let item = items.read_value()[index].clone();
+    let option = move |(row, item): (usize, MenuItem)| {
         view! {
             <li
                 class="item"
@@ -50,7 +90,7 @@ pub fn Picker(at: Option<Point>, placeholder: String, items: Vec<MenuItem>, on_c
                 id=format!("option-{row}")
                 aria-selected=move || (current_row.get() == row).to_string()
                 on:pointermove=move |_| current_row.set(row)
-                on:click=move |_| choose(index)
+                on:click=move |_| choose(row)
             >
                 {item.icon.map(|icon| view! { <Glyph icon /> })}
                 <span class="label">{item.label}</span>
@@ -71,10 +111,7 @@ pub fn Picker(at: Option<Point>, placeholder: String, items: Vec<MenuItem>, on_c
                 aria-controls="options"
                 aria-activedescendant=move || format!("option-{}", current_row.get())
                 spellcheck="false"
-                on:input=move |event| {
-                    query.set(event_target_value(&event));
-                    current_row.set(0);
-                }
+                on:input=on_input
                 on:keydown=on_key
             />
             <ul id="options" role="listbox" aria-label="Choices">
@@ -93,5 +130,5 @@ fn best_matches(query: &str, items: &[MenuItem]) -> Vec<usize> {
         |(index, item): (usize, &MenuItem)| Some((match_rank(query, &item.label, &[&item.detail])?, index));
     let mut ranked: Vec<(u8, usize)> = items.iter().enumerate().filter_map(rank_and_index).collect();
     ranked.sort_unstable();
-    ranked.into_iter().take(MAX_ROWS).map(|(_, index)| index).collect()
+    ranked.into_iter().map(|(_, index)| index).collect()
 }

@@ -24,6 +24,7 @@ mod incremental;
 mod inventory;
 mod libraries;
 mod manifests;
+mod many_nodes;
 mod merging;
 mod moving_files;
 mod named_files;

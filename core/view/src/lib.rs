@@ -12,7 +12,9 @@
 //! | [`problem()`] | An entry in the list of problems | `problem` |
 //! | [`graph()`], [`data_flow`], [`workflow_graph`] | What the canvas draws | `graph` |
 //! | [`targets()`] | Where a line that is being dragged may end | `targets` |
-//! | [`form()`], [`readable_values`] | The inspector's fields for a node, a type or another subject | `form` |
+//! | [`form()`], [`common_fields`], [`readable_values`] | The inspector's fields for a subject, or for several nodes | `form` |
+//! | [`table()`] | The table of nodes | `table` |
+//! | [`search()`] | The names and values of a project that have some words | `search` |
 //! | [`node_types`] | The palette | `palette` |
 //! | [`type_tree()`] | The tree of types | `type_tree` |
 //! | [`dialects()`] | The choice of dialects | `dialects` |
@@ -32,18 +34,25 @@ mod graph;
 mod house_rules;
 mod palette;
 mod problem;
+mod search;
 mod subjects;
+mod table;
 mod targets;
 mod type_labels;
 mod type_tree;
 
 pub use assist::{Completion, CompletionKind, Hover, NameOccurrence};
 pub use dialects::{DialectName, Dialects, dialects};
-pub use form::{CandidateRow, Control, Field, FieldOption, FieldProblem, Form, ReadableValue, form, readable_values};
+pub use form::{
+    CandidateRow, Control, Field, FieldOption, FieldProblem, Form, MAX_NODES_IN_FORM, ReadableValue, common_fields,
+    form, readable_values,
+};
 pub use graph::{data_flow, graph, workflow_graph};
 pub use house_rules::{HouseRuleField, HouseRuleReport, HouseRules, house_rules};
 pub use palette::{PaletteEntry, node_types};
 pub use problem::{Problem, problem, problem_of_group};
+pub use search::{SearchMatch, SearchResult, search};
+pub use table::{Cell, CellPosition, CellRange, Column, PasteError, Row, Table, TableQuery, table};
 pub use targets::{ConnectionTargets, FittingPorts, targets};
 pub use tela_tosca::substitution::MatchLevel;
 pub use type_tree::{TypeEntry, type_tree};

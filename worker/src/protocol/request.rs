@@ -63,6 +63,24 @@ pub struct Form {
     pub subject: Subject,
 }
 
+/// The inspector's fields for several nodes.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct CommonFields {
+    pub nodes: Vec<String>,
+}
+
+/// The table of nodes.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Table {
+    pub query: view::TableQuery,
+}
+
+/// Finds names and values in all files of the project.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Search {
+    pub query: String,
+}
+
 /// Where a line that is being drawn may end.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Targets {
@@ -302,6 +320,9 @@ requests! {
     Inventory => tela_core::Inventory,
     CountProblems => ProblemCounts,
     Form => Option<view::Form>,
+    CommonFields => Vec<view::Field>,
+    Table => view::Table,
+    Search => view::SearchResult,
     Targets => view::ConnectionTargets,
     References => Vec<view::ReadableValue>,
     DataFlow => diagram::DataFlow,
@@ -342,7 +363,10 @@ impl AnyRequest {
     pub(crate) fn supersedes(&self, earlier: &Self) -> bool {
         matches!(
             (self, earlier),
-            (Self::Hover(_), Self::Hover(_)) | (Self::Completions(_), Self::Completions(_))
+            (Self::Hover(_), Self::Hover(_))
+                | (Self::Completions(_), Self::Completions(_))
+                | (Self::Table(_), Self::Table(_))
+                | (Self::Search(_), Self::Search(_))
         )
     }
 }

@@ -26,6 +26,7 @@ const SUBJECT_ACTIONS: &[&[Action]] = &[
         Action::Copy,
         Action::Cut,
         Action::Duplicate,
+        Action::AnotherLike,
         Action::Delete,
     ],
     &[

@@ -3,6 +3,7 @@
 use leptos::prelude::*;
 use tela_core::{Edit, Slot};
 
+use super::filter::Filter;
 use crate::pickers::Pickers;
 use crate::platform::pending_edits::ProjectFile;
 use crate::services::analyser::Analyser;
@@ -29,6 +30,7 @@ pub(super) struct FormContext {
     pub assistance: &'static Assistance,
     pub editor: &'static Editor,
     pub pickers: &'static Pickers,
+    pub filter: Filter,
     /// The file that was open when the form was drawn.
     pub file: StoredValue<ProjectFile>,
     /// The slot that was last cleared. It tells which of two equal rows has been removed.

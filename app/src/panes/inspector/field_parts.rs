@@ -112,7 +112,7 @@ fn remove_button(
     as_yaml: RwSignal<bool>,
     name: Signal<String>,
 ) -> impl IntoView {
-    let applies = Memo::new(move |_| field.with(|field| field.is_removable || field.yaml.is_some()));
+    let applies = Memo::new(move |_| field.with(|field| field.is_removable || field.is_mixed || field.yaml.is_some()));
     let label = Memo::new(move |_| {
         let verb = if field.read().is_removable { "Remove" } else { "Clear" };
         format!("{verb} {}", name.get())

@@ -13,7 +13,8 @@ pub(super) fn heading(context: FormContext, form: Memo<Form>, actions: Actions) 
     let is_editable_type = untrack(|| context.selection.single_type()).is_some_and(|entry| entry.is_editable);
     let buttons: &[Action] = match subject {
         Subject::Service => &[],
-        Subject::Node(_) => &[Action::Focus, Action::Duplicate, Action::Delete],
+        Subject::Node(_) => &[Action::Focus, Action::AnotherLike, Action::Delete],
+        Subject::Policy(_) => &[Action::Duplicate, Action::Delete],
         Subject::Type(..) if is_editable_type => &[Action::DeriveType, Action::Delete],
         Subject::Type(..) => &[Action::DeriveType],
         _ => &[Action::Delete],

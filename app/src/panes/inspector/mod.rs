@@ -1,6 +1,7 @@
 //! The inspector shows the form of what is selected. The core describes the form, so this pane knows no TOSCA.
 //!
-//! - `heading` draws the top of a form, and `rows` the tree of its fields.
+//! - `heading` draws the top of a form, and `rows` the tree of its fields, which `filter` narrows.
+//! - `several` takes the place of the form when several things are selected.
 //! - A field's value is drawn by `controls`, `links` or `candidates`, and what surrounds it by `field_parts`.
 //! - `row_ids` and `focus` keep rows and the keyboard focus in place while the form changes.
 
@@ -8,12 +9,14 @@ mod candidates;
 mod context;
 mod controls;
 mod field_parts;
+mod filter;
 mod focus;
 mod functions;
 mod heading;
 mod links;
 mod row_ids;
 mod rows;
+mod several;
 
 use std::mem::discriminant;
 
@@ -23,8 +26,7 @@ use leptos::prelude::*;
 use tela_core::view::Form;
 use web_sys::{KeyboardEvent, MouseEvent};
 
-use crate::actions::{Action, Actions};
-use crate::icons::ALIGNMENTS;
+use crate::actions::Actions;
 use crate::pickers::Pickers;
 use crate::platform::page;
 use crate::services::analyser::Analyser;
@@ -40,16 +42,6 @@ use crate::stores::findings::FindingStore;
 use crate::stores::form::FormStore;
 use crate::stores::popups::PopupStore;
 use crate::stores::selection::SelectionStore;
-use crate::widgets::Glyph;
-use crate::wording::counted;
-
-const ACTIONS_FOR_SEVERAL: [Action; 5] = [
-    Action::ArrangeSelection,
-    Action::Group,
-    Action::Extract,
-    Action::Duplicate,
-    Action::Delete,
-];
 
 #[component]
 pub fn Inspector(
@@ -78,7 +70,16 @@ pub fn Inspector(
     let scroll_to_top = move || element.get_untracked().map(|pane| pane.set_scroll_top(0));
     Effect::watch(move || subject_kind.get(), move |_, _, _| scroll_to_top(), false);
 
+    let filter = filter::Filter::default();
+    // The field of a problem that the user goes to must be in sight.
+    Effect::new(move || {
+        if form_store.problem_to_focus.read().is_some() && untrack(|| filter.is_active()) {
+            filter.clear();
+        }
+    });
+
     let new_context = move || FormContext {
+        filter,
         findings,
         selection,
         form_store,
@@ -96,7 +97,10 @@ pub fn Inspector(
     let selected_count = Memo::new(move |_| selection.subjects().len());
     let content = move || match form_key.get().and_then(|_| untrack(|| form_store.form().clone())) {
         Some(form) => untrack(|| form_view(new_context(), form, actions)),
-        None if selected_count.get() > 1 => several_selected(selected_count.get(), mover, actions),
+        None if selected_count.get() > 1 => {
+            let count = selected_count.get();
+            untrack(|| several::several_selected(new_context(), count, mover, actions))
+        }
         None => view! { <p class="empty">{move || empty_states.explain("the service")}</p> }.into_any(),
     };
     view! {
@@ -106,7 +110,7 @@ pub fn Inspector(
             node_ref=element
             on:click:capture=ignore_second_click
             on:keydown=ignore_held_enter
-            inert=move || !findings.is_usable() && form_store.form().is_some()
+            inert=move || !findings.is_usable() && (form_store.form().is_some() || selected_count.get() > 1)
         >
             {content}
         </div>
@@ -129,34 +133,7 @@ fn form_view(context: FormContext, first: Form, actions: Actions) -> AnyView {
     });
     view! {
         {heading::heading(context, form, actions)}
-        {rows::rows(context, move || form.read().sections.clone(), rows::Nesting::outermost())}
-    }
-    .into_any()
-}
-
-/// Several things have no common form, so the inspector offers what can be done with all of them.
-fn several_selected(count: usize, mover: &'static Mover, actions: Actions) -> AnyView {
-    let align_button = move |(alignment, label, icon)| {
-        view! {
-            <button
-                class="button"
-                title=label
-                aria-label=label
-                disabled=move || !actions.is_enabled(Action::Align)
-                on:click=move |_| mover.align_selection(alignment)
-            >
-                <Glyph icon />
-            </button>
-        }
-    };
-    view! {
-        <div class="several">
-            <h2>{counted(count, "thing")} " selected"</h2>
-            <div role="toolbar" aria-label="Align">
-                {ALIGNMENTS.map(align_button)}
-            </div>
-            {ACTIONS_FOR_SEVERAL.map(|action| actions.button(action))}
-        </div>
+        {filter::filtered_sections(context, Memo::new(move |_| form.read().sections.clone()))}
     }
     .into_any()
 }

@@ -106,13 +106,13 @@ fn value_row(context: FormContext, field: Memo<Field>, as_yaml: RwSignal<bool>, 
     view! {
         <div
             class="field"
-            class:assigned=move || field.read().yaml.is_some()
+            class:assigned=move || field.with(|field| field.yaml.is_some() || field.is_mixed)
             class:wide=move || as_yaml.get() || has_long_text(&field.read())
             class:numbered=is_list_item(&field.read_untracked(), nesting.is_in_map)
             node_ref=element
         >
             <span class="label" title=tooltip>
-                {move || field.read().label.clone()}
+                {move || wrappable(&field.read().label)}
                 {move || field.read().is_required.then(|| view! { <abbr title="Required">"*"</abbr> })}
             </span>
             <div class="control">{control(context, field, as_yaml, name)}</div>
@@ -124,10 +124,19 @@ fn value_row(context: FormContext, field: Memo<Field>, as_yaml: RwSignal<bool>, 
     .into_any()
 }
 
+/// A name that may wrap after an underscore or a dot, where a browser would not wrap it.
+fn wrappable(name: &str) -> impl IntoView + use<> {
+    let parts = name
+        .split_inclusive(['_', '.'])
+        .map(|part| view! { {part.to_owned()}<wbr /> });
+    parts.collect_view()
+}
+
 fn group(context: FormContext, field: Memo<Field>, as_yaml: RwSignal<bool>, nesting: Nesting) -> AnyView {
     let name = nesting.name(field);
     let first = field.get_untracked();
-    let is_unfolded = RwSignal::new(nesting.is_section() || starts_unfolded(context, &first));
+    let is_filtered = untrack(|| context.filter.is_active());
+    let is_unfolded = RwSignal::new(nesting.is_section() || is_filtered || starts_unfolded(context, &first));
     // Setting the signal a second time would build the rows again, and they would lose the focus.
     let unfold = move || {
         if !is_unfolded.get_untracked() {
@@ -156,7 +165,7 @@ fn group(context: FormContext, field: Memo<Field>, as_yaml: RwSignal<bool>, nest
             request_animation_frame(|| focus::select_text_in(".group:focus-within > .members > .renamer textarea"));
         }
     };
-    let shows_all = RwSignal::new(!is_long_record(&first));
+    let shows_all = RwSignal::new(is_filtered || !is_long_record(&first));
     let type_name = move || view! { <span class="detail">{move || field.read().type_name.clone()}</span> };
     let description = move || view! { <Prose text=field.read().description.clone() /> };
     view! {
@@ -265,7 +274,7 @@ fn has_long_text(field: &Field) -> bool {
 }
 
 /// Whether a field, or one inside it, has a value or a problem to show.
-fn has_content(field: &Field) -> bool {
+pub(super) fn has_content(field: &Field) -> bool {
     let is_set = matches!(
         field.control,
         Control::Choice { chosen: Some(_), .. }
@@ -274,7 +283,11 @@ fn has_content(field: &Field) -> bool {
             | Control::Link(..)
             | Control::TextLink(..)
     );
-    is_set || field.yaml.is_some() || !field.problems.is_empty() || field.control.fields().iter().any(has_content)
+    is_set
+        || field.is_mixed
+        || field.yaml.is_some()
+        || !field.problems.is_empty()
+        || field.control.fields().iter().any(has_content)
 }
 
 fn has_problems(field: &Field) -> bool {

@@ -42,7 +42,10 @@ fn apply_with_editor(
 ) -> EditResult<PendingChange> {
     let mut editor = Editor::new(model, file_to_edit(model, edit)?, reach)?;
     // An edit in a form loses no comment, except the comments on the lines that it is asked to remove.
-    editor.draft.keeps_comments = matches!(edit, Edit::Set(..) | Edit::Unset(_) | Edit::AddEntry(..));
+    editor.draft.keeps_comments = matches!(
+        edit,
+        Edit::Set(..) | Edit::Unset(_) | Edit::Fill(_) | Edit::AddEntry(..)
+    );
     editor.draft.drops_comments_of_removed = matches!(edit, Edit::Unset(_));
 
     run_handler(&mut editor, diagnostics, edit)?;
@@ -81,6 +84,8 @@ fn run_handler(editor: &mut Editor, diagnostics: &[Diagnostic], edit: &Edit) -> 
         Edit::Disconnect { source, position } => relationships::disconnect(editor, source, *position),
 
         Edit::Duplicate(names) => clipboard::duplicate(editor, names),
+        Edit::AnotherLike(node) => clipboard::another_like(editor, node),
+        Edit::DuplicatePolicy(name) => clipboard::duplicate_policy(editor, name),
         Edit::Cut(names) => clipboard::cut(editor, names),
         Edit::Paste(text) => clipboard::paste(editor, text, None),
         Edit::PasteBack { text, incoming } => clipboard::paste(editor, text, Some(incoming)),
@@ -98,6 +103,7 @@ fn run_handler(editor: &mut Editor, diagnostics: &[Diagnostic], edit: &Edit) -> 
 
         Edit::Set(slot, form_value) => fields::set(editor, &slot.0, form_value),
         Edit::Unset(slot) => fields::unset(editor, &slot.0),
+        Edit::Fill(entries) => fields::fill(editor, entries),
         Edit::AddEntry(slot, key) => fields::add_entry(editor, &slot.0, key),
 
         Edit::Group(members) => groupings::group(editor, members),

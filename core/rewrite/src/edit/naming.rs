@@ -12,6 +12,20 @@ pub(super) fn without_number(name: &str) -> &str {
         .unwrap_or(name)
 }
 
+/// The names that count on from a name: `VDU_2` gives `VDU_3`, `VDU_4` and so on, `cp01` gives `cp02`, and `web` gives
+/// `web_2`.
+pub(super) fn successors(name: &str) -> impl Iterator<Item = String> {
+    let (stem, digits) = name.split_at(
+        name.trim_end_matches(|character: char| character.is_ascii_digit())
+            .len(),
+    );
+    let (stem, last, width) = match digits.parse::<u32>() {
+        Ok(number) => (stem.to_owned(), u64::from(number), digits.len()),
+        Err(_) => (format!("{name}_"), 1, 1),
+    };
+    (last + 1..).map(move |number| format!("{stem}{number:0width$}"))
+}
+
 /// `WebServer` gives `web_server`, and `DBMS` gives `dbms`. An empty name gives `node`.
 pub(super) fn snake_case(name: &str) -> String {
     let mut snake = String::new();

@@ -15,7 +15,7 @@ use crate::diagnostics::diagnostics_in;
 ///
 /// Many of them take a `holder` and a `path`. The holder is the YAML map of something that has a name, such as a node
 /// template, and the path leads from there to the value that the field edits.
-pub(super) struct FormBuilder<'a> {
+pub(crate) struct FormBuilder<'a> {
     pub model: SemanticModel<'a>,
     /// The diagnostics of the service, sorted by place.
     pub diagnostics: &'a [Diagnostic],

@@ -46,6 +46,8 @@ pub struct Field {
     pub computed: Option<String>,
     /// Whether the field must be given a value.
     pub is_required: bool,
+    /// Whether the field stands for several nodes that differ in it. It then shows no value.
+    pub is_mixed: bool,
     /// Whether the value may be of any type, so that the user may want to write more than the control allows.
     pub is_untyped: bool,
     /// Whether the field is an entry of a list or a map, so that clearing it removes its row.
@@ -239,6 +241,7 @@ impl Field {
             yaml: None,
             computed: None,
             is_required: false,
+            is_mixed: false,
             is_untyped: false,
             is_removable: false,
             is_renamable: false,
@@ -327,6 +330,16 @@ impl Field {
             }
         }
         self
+    }
+
+    /// Whether the value is a function call. A `concat` is shown as the list of its parts.
+    pub(crate) fn is_call(&self) -> bool {
+        self.control == Control::Function || (matches!(self.control, Control::List(_)) && self.type_name == "concat")
+    }
+
+    /// Whether a plain value in place of a call would be a string.
+    pub(crate) fn takes_text(&self) -> bool {
+        self.is_untyped || matches!(self.type_name.as_str(), "string" | "version" | "concat")
     }
 
     /// Whether it is a group with no fields and no problems.

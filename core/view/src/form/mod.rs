@@ -11,7 +11,8 @@
 //!   sections of those forms.
 //! - `properties`, `value`, `functions`, `data_types` and `keynames` build single fields.
 //!
-//! `readable_values` is separate. It lists what a field could read, when the user asks for that.
+//! `several` merges the fields of several nodes. `readable_values` is separate. It lists what a field could read, when
+//! the user asks for that.
 
 mod artifacts;
 mod builder;
@@ -35,17 +36,20 @@ mod relationship;
 mod requirements;
 mod script_skeleton;
 mod service;
+mod several;
 mod triggers;
 mod type_definition;
 mod value;
 
-use builder::FormBuilder;
+pub(crate) use builder::FormBuilder;
 pub use field::{CandidateRow, Control, Field, FieldOption, FieldProblem, Form};
 pub use readable_values::{ReadableValue, readable_values};
+pub use several::{MAX_NODES_IN_FORM, common_fields};
 use tela_rewrite::edit::{NameKind, SlotObserver, Subject};
 use tela_tosca::diagnostic::Diagnostic;
 use tela_tosca::substitution::ImplementedNode;
 use tela_tosca::topology::SemanticModel;
+pub(crate) use value::unset_boolean;
 
 use crate::subjects::type_subject;
 use crate::type_labels::type_description;

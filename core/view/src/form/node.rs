@@ -31,27 +31,41 @@ impl<'a> FormBuilder<'a> {
         FieldHolder::Node(self.model.topology[node].template.name.to_string())
     }
 
-    fn node_sections(&self, node: NodeId) -> Vec<Field> {
-        let template = &self.model.topology[node].template;
-        let holder = self.node_holder(node);
-        let members = self.model.types.members(self.model.topology[node].type_id);
+    /// The sections with the properties of a node and of its capabilities, unless a parent service defines the node.
+    pub(crate) fn editable_value_sections(&self, node: NodeId) -> Option<[Field; 2]> {
+        let is_inherited = self.model.inherited_from(self.model.topology.name(node)).is_some();
+        (!is_inherited).then(|| self.value_sections(node))
+    }
 
+    fn value_sections(&self, node: NodeId) -> [Field; 2] {
+        let template = &self.model.topology[node].template;
+        let members = self.model.types.members(self.model.topology[node].type_id);
         let mut properties = self.property_fields(
-            &holder,
+            &self.node_holder(node),
             &Path::of(&["properties"]),
             &members.properties,
             &template.assignments.properties,
             Some(template.name.span()),
         );
         self.offer_to_expose_properties(node, None, &mut properties);
+        [
+            Field::group("Properties", properties),
+            Field::group("Capabilities", self.capability_groups(node)),
+        ]
+    }
 
+    fn node_sections(&self, node: NodeId) -> Vec<Field> {
+        let template = &self.model.topology[node].template;
+        let holder = self.node_holder(node);
+        let members = self.model.types.members(self.model.topology[node].type_id);
+        let [properties, capabilities] = self.value_sections(node);
         vec![
             self.implementation_section(node),
             self.selection_section(node),
-            Field::group("Properties", properties),
+            properties,
             Field::group("Requirements", self.requirement_fields(node)),
             self.dangling_requirements_section(node),
-            Field::group("Capabilities", self.capability_groups(node)),
+            capabilities,
             Field::group("Attributes", self.attribute_fields(node, &members)),
             self.operations_section(&holder, &members, &template.assignments),
             self.artifacts_section(node),

@@ -242,7 +242,7 @@ fn quantity_control(units: &Units, text: &str) -> Control {
 }
 
 /// The control for a boolean that has no value. It is a choice, since a switch would show it as false.
-pub(super) fn unset_boolean() -> Control {
+pub(crate) fn unset_boolean() -> Control {
     let options = [true, false].map(|value| FieldOption::yaml(value.to_string(), &Value::literal(value)));
     Control::choice(options.into(), None)
 }

@@ -7,6 +7,7 @@ use tela_tosca::ast::TypeKind;
 
 use super::fix::Fix;
 use super::incoming::IncomingReferences;
+use super::place::FieldPlace;
 use super::slot::Slot;
 use super::subject::{NameKind, Subject};
 
@@ -23,6 +24,11 @@ pub enum Edit {
     /// Copies node templates, given by name. Relationships among the originals are repeated among the copies, and each
     /// copy joins the groups and policies of its original.
     Duplicate(Vec<String>),
+    /// Duplicates a node together with the ports that are bound to it and the volumes that only it attaches. The numbers
+    /// in their names count on.
+    AnotherLike(String),
+    /// Copies a policy, with the same targets.
+    DuplicatePolicy(String),
     /// Adds the definitions in a text. The text has node templates, such as [`copy_nodes`](crate::edit::copy_nodes)
     /// gives, or sections of a service, or a whole TOSCA file. 1.x text is upgraded if the entry file is 2.0.
     Paste(String),
@@ -108,6 +114,8 @@ pub enum Edit {
     Set(Slot, FormValue),
     /// Clears a field of a form, or removes an entry.
     Unset(Slot),
+    /// Sets several values of nodes, or with `None` clears them. No path may lead through a list.
+    Fill(Vec<(FieldPlace, Option<FormValue>)>),
     /// Adds an entry with the given key to a field that is a map.
     AddEntry(Slot, String),
     /// Applies the quick fix of a problem.

@@ -95,6 +95,8 @@ pub enum FieldPlace {
     TypeMembers(TypeKind, String, String),
     /// The place of a heading, or of a field that cannot be edited.
     ReadOnly,
+    /// The same field of several nodes. An edit is made at each of the places.
+    Several(Vec<FieldPlace>),
 }
 
 impl FieldPlace {

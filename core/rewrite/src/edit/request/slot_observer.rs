@@ -117,6 +117,11 @@ impl<'a> SlotObserver<'a> {
                 visit(PathStep::WholeValue(written.first().map(digest)))?;
             }
             FieldPlace::Operand(value, _) => self.walk_place(value, visit)?,
+            FieldPlace::Several(places) => {
+                for place in places {
+                    self.walk_place(place, visit)?;
+                }
+            }
             FieldPlace::InlineArtifact(node, path) => {
                 self.walk_path(&mut FieldHolder::Node(node.clone()), path, visit)?;
             }

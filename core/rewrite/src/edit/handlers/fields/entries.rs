@@ -3,6 +3,7 @@
 use tela_yaml::Value;
 
 use super::entered_values::{escape_dollar, without_making_a_function};
+use super::for_each;
 use crate::edit::editor::Editor;
 use crate::edit::error::{EditResult, invalid};
 use crate::edit::handlers::types::add_type_member;
@@ -10,6 +11,9 @@ use crate::edit::request::{FieldPlace, NameKind};
 
 /// Refuses a key that the map has already.
 pub(crate) fn add_entry(editor: &mut Editor, place: &FieldPlace, entered_key: &str) -> EditResult {
+    if let FieldPlace::Several(places) = place {
+        return for_each(editor, places, |editor, place| add_entry(editor, place, entered_key));
+    }
     let key = key_to_write(editor, place, entered_key)?;
     let (map, initial_value) = match place {
         FieldPlace::TypeMembers(kind, type_name, keyname) => {

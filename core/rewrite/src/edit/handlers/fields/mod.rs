@@ -23,10 +23,35 @@ use crate::edit::request::{FieldHolder, FieldPlace, FormValue, Subject};
 
 const UNSUITABLE_VALUE: &str = "this field cannot take that value";
 
+/// The file is parsed again after each value, so the number of values times the size of the file is limited.
+const MAX_BYTES_TO_PARSE: usize = 200 << 20;
+
+/// Sets or clears several values.
+pub(crate) fn fill(editor: &mut Editor, entries: &[(FieldPlace, Option<FormValue>)]) -> EditResult {
+    for_each(editor, entries, |editor, (place, value)| {
+        editor.draft.drops_comments_of_removed = value.is_none();
+        match value {
+            Some(value) => set(editor, place, value),
+            None => unset(editor, place),
+        }
+    })
+}
+
+fn for_each<T>(editor: &mut Editor, items: &[T], edit: impl Fn(&mut Editor, &T) -> EditResult) -> EditResult {
+    let limit = MAX_BYTES_TO_PARSE / editor.draft.text().len().max(1);
+    if items.len() > limit {
+        return invalid(format!(
+            "in a file of this size, one edit can change at most {limit} values"
+        ));
+    }
+    items.iter().try_for_each(|item| edit(editor, item))
+}
+
 /// Fills in a field.
 pub(crate) fn set(editor: &mut Editor, place: &FieldPlace, form_value: &FormValue) -> EditResult {
     match (form_value, place) {
         (_, FieldPlace::Operand(operand, _)) => set(editor, operand, form_value),
+        (_, FieldPlace::Several(places)) => for_each(editor, places, |editor, place| set(editor, place, form_value)),
 
         (FormValue::Text(text), _) => write(editor, place, entered_text(editor, place, text)),
         (FormValue::Yaml(text), _) => write(editor, place, entered_yaml(editor, text)?),
@@ -137,6 +162,7 @@ fn write(editor: &mut Editor, place: &FieldPlace, value: Value) -> EditResult {
 pub(crate) fn unset(editor: &mut Editor, place: &FieldPlace) -> EditResult {
     match place {
         FieldPlace::Operand(_, enclosing) => unset(editor, enclosing),
+        FieldPlace::Several(places) => for_each(editor, places, unset),
 
         FieldPlace::Keyname(holder, path)
         | FieldPlace::DataType(holder, path)
