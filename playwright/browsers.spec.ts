@@ -61,4 +61,14 @@ for (const browser of Object.keys(BROWSERS) as (keyof typeof BROWSERS)[]) {
     await tela.push("Rehearse");
     await tela.find("[aria-label='orders: applied']");
   });
+
+  test(`${browser}: a note is written, and a workflow is started and extended`, async ({ tela }) => {
+    await tela.push("Add a note");
+    await tela.type("Two zones", Key.ENTER);
+    await tela.find("[aria-label='Note: Two zones']");
+    await tela.type("w", "plan of a deployment", Key.ENTER);
+    await tela.click(tela.node("deploy_balancer"));
+    await tela.push("Add nginx");
+    await tela.find("[aria-label^='deploy_balancer › on_success']");
+  });
 }

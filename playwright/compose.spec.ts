@@ -39,7 +39,7 @@ test("an opened Compose file is drawn, edited and exported", async ({ tela, page
   await expect(tela.node("db").locator(".logo")).toBeVisible();
   expect(config(await exported(tela))).toEqual(config(STACK));
 
-  await tela.drag(tela.port("web", "depends_on"), tela.node("db"));
+  await tela.drag(await tela.optionalPort("web", "depends_on"), tela.node("db"));
   await tela.rename("db", "store");
   const file = await exported(tela);
   const edited = STACK.replace("  db:", "  store:").replace("    cap_drop", "    depends_on: [store]\n    cap_drop");
@@ -73,7 +73,7 @@ test("a stack is drawn from nothing, and rehearsed", async ({ tela, page }) => {
   }
   await tela.select("service");
   await tela.fill("image", "redis:7");
-  await tela.drag(tela.port("service", "volume"), tela.node("volume"));
+  await tela.drag(await tela.optionalPort("service", "volume"), tela.node("volume"));
   await tela.click(await tela.on("service › volume → volume"));
   await tela.fill("target", "/data");
 

@@ -60,7 +60,7 @@ for (const { path, imports, profiles, nodes, errors, edit, rename } of CASES) {
 
     if (edit) {
       const [source = "", requirement = "", target = ""] = edit;
-      await tela.drag(tela.port(source, requirement), tela.node(target));
+      await tela.drag(await tela.optionalPort(source, requirement), tela.node(target));
       const [before, after] = [original.split("\n"), (await tela.yaml()).split("\n")];
       const at = after.findIndex((line, index) => line !== before[index]);
       expect(after).toEqual(before.toSpliced(at, 0, `        - ${requirement}: ${target}`));
@@ -174,3 +174,24 @@ test("repair a vendor's package", async ({ tela, page }) => {
   expect(Object.fromEntries(withoutLayout)).toEqual({ ...files, [flavour]: repaired });
   await expect(page.getByRole("alert")).toHaveCount(0);
 });
+
+for (const flavour of ["df_ha", "df_scalable"]) {
+  test(`after Fit on a laptop, the names in the Tacker flavour ${flavour} can be read`, async ({ tela, page }) => {
+    await page.setViewportSize({ width: 1366, height: 768 });
+    const folder = join(corpus, "tacker/samples/practical_vnf_package");
+    await tela.open(join(folder, `Definitions/${flavour}.yaml`));
+    await tela.pick(() => tela.problems.getByRole("button", { name: "Find in a folder…" }).first().click(), folder);
+    for (const view of ["Fit", "Nest"]) {
+      await tela.push(view);
+      const pixels = await page
+        .locator("[data-node] .title")
+        .evaluateAll((titles: SVGTextElement[]) =>
+          titles.map((title) => Number.parseFloat(getComputedStyle(title).fontSize) * (title.getScreenCTM()?.a ?? 0)),
+        );
+      expect(pixels.length).toBeGreaterThan(9);
+      pixels.sort((a, b) => a - b);
+      expect(pixels[0], view).toBeGreaterThanOrEqual(8);
+      expect(pixels[pixels.length >> 1], view).toBeGreaterThanOrEqual(10);
+    }
+  });
+}

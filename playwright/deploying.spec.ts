@@ -47,9 +47,9 @@ test("a two-tier service is drawn in 2.0, and xOpera deploys and undeploys its e
     await page.keyboard.type(type);
     await tela.option(type);
   }
-  await tela.drag(tela.port("dbms", "host"), tela.node("compute"));
-  await tela.drag(tela.port("web_server", "host"), tela.node("compute"));
-  await tela.drag(tela.port("web_server", "dependency"), tela.node("dbms"));
+  await tela.drag(await tela.optionalPort("dbms", "host"), tela.node("compute"));
+  await tela.drag(await tela.optionalPort("web_server", "host"), tela.node("compute"));
+  await tela.drag(await tela.optionalPort("web_server", "dependency"), tela.node("dbms"));
 
   await tela.select("compute");
   await tela.fill("private_address", "localhost");

@@ -263,6 +263,19 @@ export class Designer {
     await this.settle();
   }
 
+  /** Points at a card, so that it shows its optional ports, and gives one of them. */
+  async optionalPort(node: string, requirement: string): Promise<Locator> {
+    await this.node(node).locator(".title").hover();
+    return this.port(node, requirement);
+  }
+
+  /** Runs a command through Ctrl+K. */
+  async command(name: string): Promise<void> {
+    await this.press("Control+k");
+    await this.page.keyboard.type(name);
+    await this.option(name);
+  }
+
   /** `held` runs before the button is released. */
   async drag(from: Locator | Point, to: Locator | Point, held?: () => Promise<void>): Promise<void> {
     const [start, end] = [await this.centre(from), await this.centre(to)];

@@ -89,7 +89,7 @@ for (const { dialect, folder, file, add, connect, change } of ECOSYSTEMS) {
     await tela.tab("Palette");
     await tela.push(`Add ${label}`);
     await tela.press("Shift+1");
-    await tela.drag(tela.port(node, requirement), tela.node(target).locator(".title"));
+    await tela.drag(await tela.optionalPort(node, requirement), tela.node(target).locator(".title"));
 
     const { [file]: before, ...others } = contents(join(corpus, folder));
     const { [file]: after, ...exported } = unzip(await tela.exported("all files as they are"));

@@ -27,7 +27,7 @@ test("a 1.3 service is drawn from nothing, and another processor accepts it", as
   await expect(page.getByRole("listbox").getByRole("option")).toHaveText([/WebServer/]);
   await tela.option("WebServer");
   await tela.drag(tela.port("web_server", "host"), tela.node("server"));
-  await tela.drag(tela.port("web_application", "dependency"), tela.node("database"));
+  await tela.drag(await tela.optionalPort("web_application", "dependency"), tela.node("database"));
   await tela.select("server");
   await tela.unfold("host");
   await tela.fill("host mem_size", "4");
@@ -161,9 +161,10 @@ test("several nodes are selected, moved in one step, duplicated and arranged", a
 });
 
 test("the canvas pans, and zooms at the pointer", async ({ tela, page }) => {
-  const home = await tela.centre(tela.node("nginx"));
+  const card = tela.node("nginx").locator(".body");
+  const home = await tela.centre(card);
   const distance = async (x: number, y: number) => {
-    const now = await tela.centre(tela.node("nginx"));
+    const now = await tela.centre(card);
     return Math.hypot(now.x - home.x - x, now.y - home.y - y);
   };
   await page.mouse.move(home.x, home.y);

@@ -36,7 +36,7 @@ test("the packaged site does the main job under a sub-path, and the packaged com
   await tela.visit(`http://localhost:${(server.address() as AddressInfo).port}/tools/tela/site/`);
   await tela.menu("New", "Empty TOSCA 2.0 project");
   for (const type of ["Compute", "WebServer"]) await tela.push(`Add ${type}`);
-  await tela.drag(tela.port("web_server", "host"), tela.node("compute"));
+  await tela.drag(await tela.optionalPort("web_server", "host"), tela.node("compute"));
   writeFileSync(join(root, "service.yaml"), await tela.yaml());
   const colleague = await Designer.inCleanBrowser(browser, await tela.link());
   await expect(colleague.shape("web_server › host → compute")).toHaveCount(1);

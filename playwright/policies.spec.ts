@@ -77,7 +77,6 @@ test("a trigger is built from what its targets have", async ({ tela, page }) => 
   await tela.push("Add to Triggers");
   await page.keyboard.type("stuck");
   await tela.press("Enter");
-  await tela.unfold("stuck action");
   await tela.choose("stuck action 1", "call Standard.stop");
   await tela.choose("stuck action 2", "call Standard.start");
   await tela.unfold("stuck condition");

@@ -77,7 +77,7 @@ test("the plan becomes a workflow, which is drawn and rehearsed, and a dead step
 }) => {
   await tela.push("Rehearse");
   await tela.push("Write as a workflow");
-  await tela.rehearse("The workflow deploy");
+  await tela.push("Try it");
   await tela.mark("deploy_postgres", "Failing");
   await expect(tela.shape("deploy_nginx: done")).toBeVisible();
   await expect(tela.shape("deploy_storefront: skipped")).toBeVisible();
@@ -129,7 +129,7 @@ async function writeWorkflow(tela: Designer, unscheduled?: string): Promise<void
 
 test("in a written workflow, a failure does not stop a node that only shares the host", async ({ tela }) => {
   await writeWorkflow(tela);
-  await tela.rehearse("The workflow deploy");
+  await tela.push("Try it");
   for (const [failing, other] of [
     ["db", "cache"],
     ["cache", "db"],

@@ -47,6 +47,7 @@ await tela.press("Escape");
 await tela.push("Show or hide palette and files");
 await tela.push("Close the table");
 
+await tela.canvas.press("Escape");
 await tela.push("House rules");
 for (const rule of [
   { Name: "backed-up", For: "Database", "Has a policy": "Backup" },
@@ -59,6 +60,12 @@ for (const rule of [
 await take("house-rules");
 await tela.press("Escape");
 await tela.push("Undo");
+await tela.push("Undo");
+
+await tela.push("Start from the plan");
+await tela.select("deploy_nginx");
+await page.getByRole("button", { name: "Dismiss" }).click();
+await take("workflow");
 await tela.push("Undo");
 
 await tela.push("Rehearse");
@@ -99,6 +106,17 @@ await tela.push("Data flow");
 await tela.press("Shift+1");
 await tela.select("blog");
 await take("compose");
+
+await tela.open({
+  "intranet.yaml": `tosca_definitions_version: tosca_simple_yaml_1_3
+topology_template:
+  node_templates:
+    portal: { type: WebApplication }
+    accounts: { type: Database, properties: { name: accounts } }
+`,
+});
+await tela.push("Complete the topology…");
+await take("complete");
 
 const server = new CodeServer();
 try {

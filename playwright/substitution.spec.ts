@@ -13,7 +13,7 @@ test("a service is made to implement a node type by dragging and choosing", asyn
   });
   await tela.drag(tela.shape("Outer capability database_endpoint"), tela.node("orders"));
   await tela.drag(tela.shape("Outer requirement dependency"), tela.node("data_vm"));
-  await tela.drag(tela.port("web_vm", "dependency"), tela.shape("Outer requirement dependency"));
+  await tela.drag(await tela.optionalPort("web_vm", "dependency"), tela.shape("Outer requirement dependency"));
   await tela.choose("port", "database_port");
   await tela.choose("name", "New input");
   await tela.choose("state", "address");

@@ -28,7 +28,7 @@ test("a service with two implementations is built from an empty project, without
     await place(tela, "Shop", name);
     await tela.fill("title", name);
     await tela.choose("durable", String(name === "books"));
-    await tela.drag(tela.port(name, "host"), tela.node("machine"));
+    await tela.drag(await tela.optionalPort(name, "host"), tela.node("machine"));
   }
 
   for (const [shop, isDurable] of [
@@ -58,7 +58,7 @@ test("a service with two implementations is built from an empty project, without
     await tela.push("Arrange");
     await tela.drag(tela.shape("Outer capability endpoint"), tela.node("app"));
     for (const node of isDurable ? ["server", "dbms"] : ["server"])
-      await tela.drag(tela.port(node, "host"), tela.shape("Outer requirement host"));
+      await tela.drag(await tela.optionalPort(node, "host"), tela.shape("Outer requirement host"));
     await expect(tela.problems).toHaveCount(0);
     await tela.push("service.yaml");
   }
@@ -116,7 +116,7 @@ test("a file of types opens on their tree, where a type is constrained, renamed 
   await tela.unfold("size");
   await tela.unfold("size constraints");
   await tela.choose("size constraints constraint", "at least");
-  await expect(tela.inspector).toContainText("size is 0, which breaks greater_or_equal: 1");
+  await expect(tela.inspector).toContainText("size is 0, but must be at least 1");
   await tela.fill("size default", "2");
   await tela.fill("size name", "shelves");
   await tela.fill("Name", "Store");

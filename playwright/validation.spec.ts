@@ -78,7 +78,7 @@ test("trial values are checked, used and kept, and stay out of the file", async 
   expect(await computed()).toBe("= 8");
 
   await tela.pick(() => tela.menu("Open", "Load trial values"), { "inputs.yaml": "cpus: 3\n" });
-  await expect(tela.errors).toHaveText([/cpus is 3, which breaks valid_values/]);
-  await expect(tela.inspector.getByRole("group", { name: "Trial values" })).toContainText("breaks");
+  await expect(tela.errors).toHaveText([/cpus is 3, but must be 1, 2/]);
+  await expect(tela.inspector.getByRole("group", { name: "Trial values" })).toContainText("must be");
   expect(await tela.yaml()).toBe(yaml);
 });

@@ -152,6 +152,14 @@ need_webkit() {
     need_system_package webkit2gtk-driver xvfb xauth
 }
 
+need_graphviz() {
+    has dot || need_system_package graphviz
+}
+
+need_rsvg_convert() {
+    has rsvg-convert || need_system_package librsvg2-bin
+}
+
 need_shellcheck() {
     has shellcheck || need_system_package shellcheck
 }

@@ -1,6 +1,6 @@
 //! What a link says of how the design was being looked at. It is written as parameters before the design itself.
 
-use tela_core::diagram::{Point, Rect};
+use tela_core::diagram::{Element, Point, Rect};
 use tela_core::rehearsal::{Mark, Scenario, ScenarioKind};
 use tela_core::{Subject, SubstitutionStep};
 
@@ -22,6 +22,8 @@ const SCENARIO_KIND_VALUES: [(ScenarioKind, &str); 3] = [
 #[derive(Debug, Default, PartialEq)]
 pub struct Viewpoint {
     pub substitution_path: Vec<SubstitutionStep>,
+    /// The workflow that was open in place of the topology.
+    pub open_workflow: Option<String>,
     pub selection: Vec<Subject>,
     /// The part of the canvas that was in view. `None` if the whole design was.
     pub area: Option<Rect>,
@@ -37,9 +39,10 @@ impl Viewpoint {
             parameters.push(("from", step.file.clone()));
             parameters.push(("through", step.node.clone()));
         }
+        parameters.extend(self.open_workflow.clone().map(|name| ("steps", name)));
         for subject in &self.selection {
             match subject {
-                Subject::Node(name) => parameters.push(("node", name.clone())),
+                Subject::Node(name) | Subject::Step { name, .. } => parameters.push(("node", name.clone())),
                 Subject::Group(name) => parameters.push(("group", name.clone())),
                 Subject::Policy(name) => parameters.push(("policy", name.clone())),
                 _ => {}
@@ -73,15 +76,19 @@ impl Viewpoint {
             implementation,
         });
 
-        let mut selection: Vec<Subject> = values("node").map(Subject::Node).collect();
+        let (open_workflow, rehearsal) = (values("steps").next(), parse_scenario(parameters));
+        let drawn_workflow = values("workflow").next().or(open_workflow.clone());
+        let card = |name| Subject::shown_by(Element::Node(name), drawn_workflow.clone());
+        let mut selection: Vec<Subject> = values("node").map(card).collect();
         selection.extend(values("group").map(Subject::Group));
         selection.extend(values("policy").map(Subject::Policy));
 
         Self {
             substitution_path: substitution_path.collect(),
+            open_workflow,
             selection,
             area: values("area").next().and_then(|area| parse_area(&area)),
-            rehearsal: parse_scenario(parameters),
+            rehearsal,
             shows_yaml: values("show").any(|value| value == "yaml"),
             shows_data_flow: values("show").any(|value| value == "flow"),
         }
@@ -184,6 +191,21 @@ mod tests {
             .collect();
         assert_eq!(implementations, ["b.yaml", "c.yaml"]);
         assert_eq!(viewpoint.to_parameters(), known);
+    }
+
+    #[test]
+    fn a_selected_card_of_a_workflow_is_a_step() {
+        for key in ["steps", "workflow"] {
+            let given = [
+                (key.to_owned(), "backup".to_owned()),
+                ("node".to_owned(), "dump".to_owned()),
+            ];
+            let step = Subject::Step {
+                workflow: "backup".to_owned(),
+                name: "dump".to_owned(),
+            };
+            assert_eq!(Viewpoint::from_parameters(&given, "main.yaml").selection, [step]);
+        }
     }
 
     #[test]

@@ -157,6 +157,9 @@ pub struct Graph {
     /// In SVG, draw hosted nodes inside their hosts
     #[arg(long)]
     pub nested: bool,
+    /// In SVG, lay the nodes out afresh, whatever positions are stored for them
+    #[arg(long)]
+    pub arrange: bool,
 }
 
 #[derive(Debug, Args)]
@@ -294,6 +297,10 @@ pub enum ExportForm {
     SimpleProfile,
     /// A Docker Compose file, if the nodes have the types of the profile for it
     Compose,
+    /// A document about the service, with the picture as a Mermaid chart
+    Markdown,
+    /// The same as one HTML file, with the picture as it is drawn in the designer
+    Html,
 }
 
 #[derive(Clone, Copy, Debug, ValueEnum)]

@@ -7,11 +7,12 @@ use tela_checks::findings::ServiceDiagnostics;
 use tela_checks::incremental::{Baseline, CheckedExcerpt};
 use tela_checks::summary;
 use tela_diagram::{ConnectionStart, DataFlow, Graph};
+use tela_formats::design::CardValues;
 use tela_rehearsal::{Rehearsal, Scenario};
 use tela_rewrite::compose::{ComposeExport, export_compose};
 use tela_rewrite::diff::{Diff, Revision};
 use tela_rewrite::downgrade::{Downgrade, downgrade};
-use tela_rewrite::edit::{self, Change, Edit, EditError, Slot, Subject};
+use tela_rewrite::edit::{self, Change, Edit, EditError, Slot, Subject, TargetChoice};
 use tela_rewrite::flatten::{self, FlattenError, Flattened};
 use tela_rewrite::upgrade::Remark;
 use tela_text::{Cursor, Region, Severity};
@@ -153,12 +154,34 @@ impl Analysis {
     /// The nodes and relationships of the service, without the entries that have syntax errors. Returns `None` if
     /// nothing of the entry file can be read as TOSCA.
     pub fn graph(&self) -> Option<Graph> {
-        self.model()
-            .entry()
-            .document()
-            .root
-            .as_ref()
-            .map(|_| view::graph(self.model(), self.diagnostics()))
+        self.graph_showing(&CardValues::new())
+    }
+
+    /// The same with the values that the user has chosen for the cards.
+    pub fn graph_showing(&self, card_values: &CardValues) -> Option<Graph> {
+        let root = self.model().entry().document().root.as_ref();
+        root.map(|_| view::graph(self.model(), self.diagnostics(), card_values))
+    }
+
+    /// The values that the cards of a node's type could show.
+    pub fn card_values(&self, node: &str, chosen: &CardValues) -> Vec<view::CardValue> {
+        view::card_values(self.model(), node, chosen)
+    }
+
+    /// A document about the service, for a person to read.
+    pub fn document(&self, title: &str, format: &view::DocumentFormat) -> String {
+        view::document(
+            self.model(),
+            &self.graph().unwrap_or_default(),
+            &self.problems(),
+            title,
+            format,
+        )
+    }
+
+    /// A target for each mandatory requirement that has none. [`Edit::Complete`] with the same choices writes them.
+    pub fn topology_completion(&self, choices: &[TargetChoice]) -> edit::TopologyCompletion {
+        edit::propose_completion(self.model(), choices)
     }
 
     /// Whether the entry file, or one that it imports, is 1.x, so that [`Project::upgrade`](crate::Project::upgrade) has something to do.
@@ -256,6 +279,11 @@ impl Analysis {
     /// Where a line that starts at `origin` may end.
     pub fn targets(&self, origin: &ConnectionStart) -> ConnectionTargets {
         view::targets(self.model(), origin)
+    }
+
+    /// The steps of a workflow at which a transition that starts at `origin` may end.
+    pub fn step_targets(&self, workflow: &str, origin: &ConnectionStart) -> ConnectionTargets {
+        view::step_targets(self.model(), workflow, origin)
     }
 
     /// The files as they would be after an edit. Only the text that has to change does.

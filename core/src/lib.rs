@@ -37,8 +37,8 @@ pub use project::Project;
 pub use tela_diagram as diagram;
 pub use tela_diagram::{ConnectionStart, PortSide, Positions};
 pub use tela_formats::design::{
-    Canvas, CheckOptions, Contents, Design, LibraryCopyError, NestedView, PickedFiles, PossibleDestinations, Profiles,
-    RestoreError, VersionId,
+    Canvas, CardValues, CheckOptions, Contents, Design, Drawing, LibraryCopyError, NestedView, PickedFiles,
+    PossibleDestinations, Profiles, RestoreError, VersionId,
 };
 pub use tela_formats::package::{
     ArchiveFormat, Binary, Blob, BlobStore, BlobWriter, CandidatePaths, Export, ExportKind, ExternalBytes,
@@ -49,8 +49,8 @@ pub use tela_formats::package::{
 pub use tela_rehearsal as rehearsal;
 pub use tela_rewrite::downgrade::Downgrade;
 pub use tela_rewrite::edit::{
-    Change, Edit, EditError, Fix, FormValue, IncomingReferences, MemberKind, NameKind, NodePart, Slot, Subject, files,
-    settings,
+    Change, Edit, EditError, Fix, FormValue, IncomingReferences, MemberKind, NameKind, NodePart, Proposal,
+    ProposedTarget, Slot, Subject, TargetChoice, TopologyCompletion, WorkflowEdit, files, settings,
 };
 pub use tela_rewrite::flatten::{FlattenError, Flattened};
 pub use tela_rewrite::upgrade::{Remark, Upgrade};

@@ -49,10 +49,16 @@ impl Comparison {
         let Some(other_file) = other_path.and_then(|path| Project::from(&self.other).analyse(path)) else {
             return result;
         };
-        match other_file.graph().filter(|_| other_file.is_readable()) {
+        let card_values = self.ours.card_values();
+        match other_file
+            .graph_showing(&card_values)
+            .filter(|_| other_file.is_readable())
+        {
             Some(other_graph) => {
                 let other_graph = other_graph.with_nodes_renamed(&self.renamed_nodes(&result.diff));
-                result.graph = open_file.graph().map(|graph| graph.with_removed_parts_of(other_graph));
+                result.graph = open_file
+                    .graph_showing(&card_values)
+                    .map(|graph| graph.with_removed_parts_of(other_graph));
             }
             None => result.parse_error = other_file.problems().into_iter().next(),
         }

@@ -31,6 +31,7 @@ pub fn first_visit_messages(path: &str, text: &str) -> bincode::Result<Vec<Messa
             aspect,
             folded: None,
             only: None,
+            together: Vec::new(),
         }
         .into()
     }));

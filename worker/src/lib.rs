@@ -10,6 +10,7 @@
 pub mod browser;
 mod client;
 mod comparison;
+mod completion_preview;
 mod compose_upload;
 mod export;
 mod file_operation;
@@ -24,12 +25,13 @@ mod upload;
 
 pub use client::{Client, ReplyFuture, Transport, WorkerError, WorkerEvent, WorkerStatus};
 pub use comparison::{Comparison, ComparisonResult};
+pub use completion_preview::CompletionPreview;
 pub use export::{Archive, ExportScope};
 pub use file_operation::FileOperation;
 pub use first_visit::first_visit_messages;
 pub use folder_sync::{FileWrite, Fingerprints, FolderScan, SyncDecisions, SyncPlan, SyncSide, fingerprints};
 pub use protocol::{
-    CopiedNodes, FileContent, FileReport, Location, Message, RehearsalResult, Request, RequestId, request,
+    CopiedNodes, FileContent, FileReport, Location, Message, PlacedGraph, RehearsalResult, Request, RequestId, request,
 };
 pub use raw_files::{Blobs, RawFiles};
 pub use server::{ProtocolError, Server};

@@ -1,8 +1,11 @@
 //! The worker's end of the protocol. It applies the file changes of a message, and dispatches its request.
 
+use std::sync::Arc;
+
 use tela_core::diff::Revision;
 use tela_core::{BlobStore, Design, LibraryCopyError, MemoryStore, Project, Region, RestoreError, Source, merge};
 
+use crate::completion_preview::CompletionPreview;
 use crate::protocol::{
     AnyRequest, CopiedNodes, FileChange, Files, Location, Message, NoSuchFile, ReplyMessage, Request, RequestId,
     RequestMessage, apply_edit, request,
@@ -121,7 +124,27 @@ fn dispatch(
         }),
         AnyRequest::Table(request) => reply(id, request, |request| Ok(session.analysis()?.table(&request.query))),
         AnyRequest::Search(request) => reply(id, request, |request| Ok(session.analysis()?.search(&request.query))),
-        AnyRequest::Targets(request) => reply(id, request, |request| Ok(session.analysis()?.targets(&request.origin))),
+        AnyRequest::Targets(request) => reply(id, request, |request| {
+            let analysis = session.analysis()?;
+            Ok(match &request.workflow {
+                Some(workflow) => analysis.step_targets(workflow, &request.origin),
+                None => analysis.targets(&request.origin),
+            })
+        }),
+        AnyRequest::WorkflowGraph(request) => reply(id, request, |request| session.workflow_graph(&request.name)),
+        AnyRequest::CardValues(request) => reply(id, request, |request| session.card_values(&request.node)),
+        AnyRequest::Document(request) => reply(id, request, |request| {
+            Ok(session.analysis()?.document(&request.title, &request.format))
+        }),
+        AnyRequest::ProposeCompletion(request) => reply(id, request, |request| {
+            let analysis = session.analysis()?;
+            Ok(CompletionPreview::new(
+                session.project(),
+                &analysis,
+                request.choices,
+                request.is_dark,
+            ))
+        }),
         AnyRequest::References(request) => {
             reply(id, request, |request| Ok(session.analysis()?.references(&request.slot)))
         }
@@ -133,6 +156,9 @@ fn dispatch(
             };
             if let Some(names) = &request.only {
                 graph = graph.subgraph(names).into();
+            }
+            if !request.together.is_empty() {
+                graph = Arc::unwrap_or_clone(graph).with_groups_of(request.together).into();
             }
             Ok(Some(graph.arrange(request.aspect, request.folded.as_ref())))
         }),
@@ -180,12 +206,18 @@ fn dispatch(
         }),
 
         // Requests that bring all their data with them.
+        AnyRequest::ReadEdits(request) => reply(id, request, |request| Ok(serde_json::from_str(&request.json).ok())),
         AnyRequest::Decode(request) => reply(id, request, |request| Ok(request.files.into_texts())),
         AnyRequest::NamedPaths(request) => reply(id, request, |request| {
             Ok(request
                 .files
                 .into_package(&MemoryStore)
                 .map(|package| package.named_paths()))
+        }),
+        AnyRequest::FindDestinations(request) => reply(id, request, |request| {
+            let [added, missing] =
+                [&request.added, &request.missing].map(|paths| Vec::from_iter(paths.iter().map(String::as_str)));
+            Ok(request.design.possible_destinations(&added, &missing))
         }),
         AnyRequest::ApplyFileOperation(request) => reply(id, request, |request| {
             Ok(request

@@ -3,16 +3,17 @@
 use std::sync::{Arc, Weak};
 
 use tela_core::diagram::Graph;
-use tela_core::rehearsal::{Scenario, ScenarioKind};
-use tela_core::view::{PaletteEntry, TypeEntry};
+use tela_core::rehearsal::Scenario;
+use tela_core::view::{CardValue, PaletteEntry, TypeEntry};
 use tela_core::{
     Analysis, Change, Design, Edit, EditError, EntryFile, OpenService, ProblemCounts, Project, Reach, ServiceReport,
     Source, TextEdit, TrialValues, Workspace,
 };
 
-use crate::protocol::{AnalysisOptions, FileReport, NoSuchFile, RehearsalResult, RequestId};
+use crate::protocol::{AnalysisOptions, FileReport, NoSuchFile, PlacedGraph, RehearsalResult, RequestId};
 
-/// The width of the drawing of a workflow, divided by its height.
+/// The width of the drawing of a workflow, divided by its height. It is fixed, so that the steps stay where they are when
+/// the timeline of a rehearsal makes the canvas lower.
 const WORKFLOW_ASPECT: f64 = 1.6;
 
 #[derive(Debug)]
@@ -65,6 +66,10 @@ impl Session {
             });
         }
 
+        if options.card_values != self.options.card_values {
+            self.last_graph = (Weak::new(), None);
+        }
+
         let trial_values = TrialValues::in_design(options.trial_values.clone());
         self.workspace.set_trial_values(options.open.outermost(), trial_values);
         self.options = options;
@@ -96,9 +101,22 @@ impl Session {
     pub fn graph(&mut self) -> Result<Option<Arc<Graph>>, NoSuchFile> {
         let analysis = self.analysis()?;
         if self.last_graph.0.as_ptr() != Arc::as_ptr(&analysis) {
-            self.last_graph = (Arc::downgrade(&analysis), analysis.graph().map(Arc::new));
+            let graph = analysis.graph_showing(&self.options.card_values);
+            self.last_graph = (Arc::downgrade(&analysis), graph.map(Arc::new));
         }
         Ok(self.last_graph.1.clone())
+    }
+
+    pub fn workflow_graph(&mut self, name: &str) -> Result<Option<PlacedGraph>, NoSuchFile> {
+        let graph = self.analysis()?.workflow_graph(name).map(Arc::new);
+        Ok(graph.map(|graph| PlacedGraph {
+            positions: graph.arrange(WORKFLOW_ASPECT, None),
+            graph,
+        }))
+    }
+
+    pub fn card_values(&mut self, node: &str) -> Result<Vec<CardValue>, NoSuchFile> {
+        Ok(self.analysis()?.card_values(node, &self.options.card_values))
     }
 
     /// Checks the open file together with its related services.
@@ -169,16 +187,14 @@ impl Session {
         }
 
         let new = self.analysis()?;
-        let mut result = RehearsalResult {
-            rehearsal: new.rehearse(scenario, old.as_deref()),
-            graph: old.and_then(|old| Some(new.graph()?.with_removed_parts_of(old.graph()?).into())),
-            positions: None,
+        let with_removed_nodes = |old: Arc<Analysis>| {
+            let [new, old] = [&new, &old].map(|analysis| analysis.graph_showing(&self.options.card_values));
+            Some(new?.with_removed_parts_of(old?).into())
         };
-        if let ScenarioKind::Workflow(name) = &scenario.kind {
-            result.graph = new.workflow_graph(name).map(Arc::new);
-            result.positions = result.graph.as_ref().map(|graph| graph.arrange(WORKFLOW_ASPECT, None));
-        }
-        Ok(result)
+        Ok(RehearsalResult {
+            rehearsal: new.rehearse(scenario, old.as_deref()),
+            graph: old.and_then(with_removed_nodes),
+        })
     }
 
     /// Analyses the open file as another version has it. If that version lacks the file, its own open file is used.

@@ -54,6 +54,7 @@ actions! {
     LeaveImplementation: "Back to the outer service", LuLogOut, [key("ArrowUp").command()];
     NewImplementation: "New implementation", LuFilePlus, [];
     Extract: "Extract as service…", LuPackagePlus, [key("E").command()];
+    CompleteTopology: "Complete the topology…", LuWandSparkles, [];
     NewType: "New type…", LuPlus, [];
     DeriveType: "Derive a type…", LuGitBranchPlus, [];
     ChangeType: "Change type…", LuReplace, [];
@@ -62,6 +63,13 @@ actions! {
     DownloadFlattened: "Download the flattened service", LuDownload, [];
     KeepPreview: "Keep as a file", LuFilePlus, [];
     EndPreview: "Back to the design", LuX, [];
+
+    Workflows: "Workflows", LuRoute, [key("W").on_canvas()];
+    AddStep: "Add a step", LuPlus, [key("S").on_canvas()];
+    MoveStepEarlier: "Run earlier", LuArrowUp, [key("PageUp").on_canvas()];
+    MoveStepLater: "Run later", LuArrowDown, [key("PageDown").on_canvas()];
+    DeleteWorkflow: "Delete the workflow", LuTrash2, [];
+    CloseWorkflow: "Back to the topology", LuX, [];
 
     DesignMode: "Design", LuPencil, [key("1")];
     TypesMode: "Types", LuListTree, [key("T").on_canvas()];
@@ -86,6 +94,9 @@ actions! {
     Arrange: "Arrange", LuWorkflow, [];
     ArrangeSelection: "Arrange these", LuWorkflow, [];
     Align: "Align or distribute…", LuAlignStartVertical, [];
+    AddNote: "Add a note", LuStickyNote, [key("M").on_canvas()];
+    AddFrame: "Add a frame", LuFrame, [key("M").shift().on_canvas()];
+    ChooseCardValues: "Values on the cards…", LuTag, [];
     Nest: "Nest", LuPanelsTopLeft, [key("N").on_canvas()];
     Table: "Table", LuTable, [key("T").shift()];
     Fold: "Fold or unfold", LuChevronsDownUp, [key("H").on_canvas()];
@@ -139,6 +150,8 @@ actions! {
     DownloadPng: "Picture as PNG", LuImage, [];
     DownloadDot: "Graph as DOT", LuNetwork, [];
     DownloadMermaid: "Graph as Mermaid", LuNetwork, [];
+    DownloadHtml: "Document as HTML", LuBookOpenText, [];
+    DownloadMarkdown: "Document as Markdown", LuBookOpenText, [];
     DownloadResolved: "Resolved service as JSON", LuBraces, [];
     CopyYaml: "Copy this file's YAML", LuClipboardCopy, [];
     Share: "Share", LuShare2, [];
@@ -180,6 +193,8 @@ impl Action {
         Self::Fold,
         Self::Focus,
         Self::EndFocus,
+        Self::Workflows,
+        Self::CloseWorkflow,
         Self::Copy,
         Self::TryAgain,
         Self::StopWaiting,

@@ -6,7 +6,7 @@ use super::sheet::Sheet;
 use crate::actions::Action;
 
 /// What the canvas and the code editor do by themselves, and how. These are not actions.
-const GESTURES: [(&str, &str); 17] = [
+const GESTURES: [(&str, &str); 19] = [
     ("Connect", "Drag from a requirement"),
     ("Choose another target", "Drag the line"),
     ("Add a node here", "Double-click"),
@@ -16,6 +16,8 @@ const GESTURES: [(&str, &str); 17] = [
     ("Move the selection", "Drag, or arrow keys"),
     ("Join or leave a group", "Drag into or out of it"),
     ("Only move, without snapping", "Alt and drag"),
+    ("Change a note or a frame", "Double-click, or Enter"),
+    ("Resize it", "Its corner, or Shift and arrow keys"),
     ("Pan", "Scroll, or Space and drag"),
     ("Quick fix in the YAML pane", "Ctrl+."),
     ("Go to a definition in the YAML pane", "F12, or Ctrl+click"),

@@ -1,5 +1,6 @@
 //! The modal dialogs. `shell/popups.rs` draws the one that is open, and gives it the stores and services that it uses.
 
+mod completion;
 mod compose;
 mod confirm_edit;
 mod deployment;
@@ -18,6 +19,7 @@ mod sheet;
 mod upgrade;
 mod versions;
 
+pub use completion::CompletionDialog;
 pub use compose::ComposeDialog;
 pub use confirm_edit::{ChangedMeaningDialog, SharedValueDialog};
 pub use deployment::DeploymentDialog;

@@ -7,7 +7,7 @@ mod placement;
 
 pub use placement::Placement;
 use tela_core::diagram::Point;
-use tela_core::{Change, Edit, Reach, Source};
+use tela_core::{Change, ConnectionStart, Edit, Reach, Source, Subject, WorkflowEdit};
 
 #[derive(Clone, Debug)]
 pub struct EditRequest {
@@ -74,4 +74,31 @@ impl EditRequest {
         };
         Self::from(edit).with_placement(Placement::at(corner))
     }
+
+    /// Adds a step that acts on a node or a group. `after` is the port or the transition that leads to it.
+    pub fn add_step(workflow: String, target: String, after: Option<ConnectionStart>, corner: Option<Point>) -> Self {
+        let edit = Edit::Workflow(workflow, WorkflowEdit::AddStep { target, after });
+        Self::from(edit).with_placement(Placement::at(corner))
+    }
+}
+
+/// The edit that gives a subject another name. Returns `None` for a subject that has no name.
+pub fn rename_edit(subject: Subject, new: String) -> Option<Edit> {
+    Some(match subject {
+        Subject::Type(kind, old) => Edit::RenameType {
+            kind: Some(kind),
+            old,
+            new,
+        },
+        Subject::Workflow(old) => Edit::Workflow(old, WorkflowEdit::Rename(new)),
+        Subject::Step { workflow, name } => Edit::Workflow(workflow, WorkflowEdit::RenameStep { old: name, new }),
+        _ => {
+            let (kind, old) = subject.kind_and_name()?;
+            Edit::Rename {
+                kind,
+                old: old.to_owned(),
+                new,
+            }
+        }
+    })
 }

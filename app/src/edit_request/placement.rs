@@ -24,6 +24,8 @@ pub enum Placement {
     Beside(Vec<String>),
     /// The new node goes where the named nodes stood. Those keep their positions in the file that they move to.
     InPlaceOf(Vec<String>),
+    /// Nothing is new, but two steps exchange their places.
+    Exchanged([String; 2]),
 }
 
 impl Placement {
@@ -40,7 +42,7 @@ impl Placement {
         };
         match self {
             Self::InView => free_place_in_view(view, &occupied).into_iter().collect(),
-            Self::NearRelated => Vec::new(),
+            Self::NearRelated | Self::Exchanged(_) => Vec::new(),
             Self::At(corner) => vec![*corner],
             Self::Pasted { near, .. } if count == 1 => Self::at(*near).corners(count, sketch, view),
             Self::Pasted { corners, near } => {

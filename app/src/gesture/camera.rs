@@ -7,7 +7,7 @@ const MIN_ZOOM: f64 = 0.005;
 const MIN_LEGIBLE_ZOOM: f64 = 0.2;
 const MAX_ZOOM: f64 = 3.0;
 /// The pixels that stay free around what is brought into view.
-const MARGIN: f64 = 28.0;
+const MARGIN: f64 = 24.0;
 /// The pixels at the bottom that the zoom buttons cover.
 const CONTROLS_HEIGHT: f64 = 34.0;
 /// Within this many pixels of the edge, a drag scrolls the view.

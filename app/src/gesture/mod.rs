@@ -8,8 +8,8 @@ mod camera;
 mod tests;
 
 pub use camera::Camera;
+use tela_core::ConnectionStart;
 use tela_core::diagram::{Element, Hit, Point, Rect};
-use tela_core::{ConnectionStart, Subject};
 
 /// How many pixels a press may move and still be a click.
 const CLICK_TOLERANCE: f64 = 4.0;
@@ -63,7 +63,7 @@ pub enum Gesture {
         from: Point,
         to: Point,
         /// What stays selected whatever the marquee covers.
-        kept: Vec<Subject>,
+        kept: Vec<Element>,
     },
     /// A line is being drawn.
     Connecting {
@@ -75,9 +75,9 @@ pub enum Gesture {
 /// What the canvas is to do after an input.
 #[derive(Clone, Debug, PartialEq)]
 pub enum GestureEffect {
-    Select(Vec<Subject>),
+    Select(Vec<Element>),
     /// Selects the nodes in an area, besides some that were selected before.
-    SelectArea(Rect, Vec<Subject>),
+    SelectArea(Rect, Vec<Element>),
     Pan(Point),
     /// Folds or unfolds the host of this name.
     Fold(String),
@@ -87,7 +87,7 @@ pub enum GestureEffect {
 }
 
 impl Gesture {
-    pub fn next(self, input: PointerInput, selection: &[Subject]) -> (Self, Option<GestureEffect>) {
+    pub fn next(self, input: PointerInput, selection: &[Element]) -> (Self, Option<GestureEffect>) {
         match (self, input) {
             (_, PointerInput::Cancel) => (Self::Idle, None),
             (_, PointerInput::Down(pointer, PressKind::Pan)) => (Self::Panning { last: pointer.screen }, None),
@@ -169,7 +169,7 @@ impl Gesture {
         start: Pointer,
         press: PressKind,
         now: Pointer,
-        selection: &[Subject],
+        selection: &[Element],
     ) -> (Self, Option<GestureEffect>) {
         if press == PressKind::SelectOrPan {
             return (
@@ -193,7 +193,7 @@ impl Gesture {
             }
             Hit::Node(..) | Hit::Element(Element::Group(_)) => {
                 // Dragging something that is not selected selects it first.
-                let unselected = subject_of(&start.hit).filter(|pressed| !selection.contains(pressed));
+                let unselected = element_of(&start.hit).filter(|pressed| !selection.contains(pressed));
                 let effect = unselected.map(|pressed| {
                     kept.push(pressed);
                     GestureEffect::Select(kept)
@@ -210,25 +210,25 @@ impl Gesture {
 }
 
 /// What a click on something selects.
-pub fn subject_of(hit: &Hit) -> Option<Subject> {
+pub fn element_of(hit: &Hit) -> Option<Element> {
     match hit {
         Hit::Node(name, _) | Hit::FoldButton(name) | Hit::Port(ConnectionStart::Requirement { node: name, .. }) => {
-            Some(Subject::Node(name.clone()))
+            Some(Element::Node(name.clone()))
         }
-        Hit::Port(_) => Some(Subject::Boundary),
-        Hit::Element(element) => Some(element.clone().into()),
+        Hit::Port(_) => Some(Element::Boundary),
+        Hit::Element(element) => Some(element.clone()),
         _ => None,
     }
 }
 
-fn selection_after_click(hit: &Hit, press: PressKind, selection: &[Subject]) -> Vec<Subject> {
+fn selection_after_click(hit: &Hit, press: PressKind, selection: &[Element]) -> Vec<Element> {
     let mut selected = if press == PressKind::Extend {
         selection.to_vec()
     } else {
         Vec::new()
     };
-    match subject_of(hit) {
-        Some(clicked) if selected.contains(&clicked) => selected.retain(|subject| *subject != clicked),
+    match element_of(hit) {
+        Some(clicked) if selected.contains(&clicked) => selected.retain(|element| *element != clicked),
         Some(clicked) => selected.push(clicked),
         None => {}
     }

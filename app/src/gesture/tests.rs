@@ -14,12 +14,12 @@ fn on(name: &str) -> Hit {
     Hit::Node(name.into(), None)
 }
 
-fn node(name: &str) -> Subject {
-    Subject::Node(name.into())
+fn node(name: &str) -> Element {
+    Element::Node(name.into())
 }
 
 /// The effects of pressing on something, moving to `x`, and then the input `last`.
-fn effects(hit: Hit, press: PressKind, x: f64, last: PointerInput, selection: &[Subject]) -> Vec<GestureEffect> {
+fn effects(hit: Hit, press: PressKind, x: f64, last: PointerInput, selection: &[Element]) -> Vec<GestureEffect> {
     let mut gesture = Gesture::Idle;
     let mut all = Vec::new();
     for input in [

@@ -1,4 +1,6 @@
 //! The palette lists every node type in scope. A click or a drag adds a node of that type.
+//!
+//! For a workflow it lists the nodes and the groups instead, and adds a step that acts on one.
 
 use gloo_file::ObjectUrl;
 use indexmap::IndexMap;
@@ -8,11 +10,12 @@ use web_sys::{Blob, DragEvent, KeyboardEvent};
 
 use super::NODE_TYPE_MEDIA_TYPE;
 use crate::actions::{Action, Actions};
-use crate::edit_request::EditRequest;
+use crate::pickers::{Pickers, WorkflowEditor};
 use crate::platform::focus;
 use crate::services::editor::Editor;
 use crate::services::empty_states::EmptyStates;
 use crate::services::project_storage::ProjectStorage;
+use crate::stores::diagram::DiagramStore;
 use crate::stores::document::DocumentStore;
 use crate::stores::findings::FindingStore;
 use crate::widgets::{Glyph, SearchBox, match_rank};
@@ -26,27 +29,38 @@ pub fn Palette(
     findings: &'static FindingStore,
     empty_states: &'static EmptyStates,
     storage: &'static ProjectStorage,
+    diagram: &'static DiagramStore,
     editor: &'static Editor,
+    pickers: &'static Pickers,
+    workflow_editor: &'static WorkflowEditor,
     actions: Actions,
 ) -> impl IntoView {
     let query = RwSignal::new(String::new());
     // Until the report comes, the types are those of the previous file.
     let matching = Memo::new(move |_| {
-        if findings.has_report() {
+        if diagram.shows_workflow() {
+            best_matches(&workflow_editor.step_targets(), &query.read())
+        } else if findings.has_report() {
             best_matches(&findings.node_types(), &query.read())
         } else {
             Vec::new()
         }
     });
 
+    Effect::watch(
+        move || diagram.shows_workflow(),
+        move |_, _, _| query.write().clear(),
+        false,
+    );
+
     let icon_file = move |path: &String| storage.blob(untrack(|| document.design()).contents.binaries.get(path)?);
     let group = move |(origin, mut entries): (String, Vec<PaletteEntry>)| {
         if query.read_untracked().is_empty() {
-            entries.sort_by(|left, right| left.label.cmp(&right.label));
+            entries.sort_unstable_by(|left, right| left.label.cmp(&right.label));
         }
-        let draw = |entry: PaletteEntry| row(entry.icon.as_ref().and_then(icon_file), entry, editor);
+        let draw = |entry: PaletteEntry| row(entry.icon.as_ref().and_then(icon_file), entry, editor, pickers);
         view! {
-            <h3 title=origin.clone()>{origin.clone()}</h3>
+            <h2 title=origin.clone()>{origin.clone()}</h2>
             {entries.into_iter().map(draw).collect_view()}
         }
     };
@@ -54,27 +68,36 @@ pub fn Palette(
         if event.key() == "Enter"
             && let Some(first) = matching.get_untracked().into_iter().next()
         {
-            editor.edit(EditRequest::add_node(first.name, None));
+            pickers.add_card(first.name, None);
         }
     };
     let why_empty = move || {
         if !findings.has_report() || !findings.is_readable() {
             empty_states.explain("the types")
+        } else if diagram.shows_workflow() {
+            "No node or group matches.".to_owned()
         } else if findings.node_types().is_empty() {
             NO_TYPES_IN_SCOPE.to_owned()
         } else {
             "No type matches. Try a shorter word.".to_owned()
         }
     };
+    let search_label = move || {
+        if diagram.shows_workflow() {
+            "Search nodes"
+        } else {
+            "Search types"
+        }
+    };
     view! {
-        <SearchBox label="Search types" query on:keydown=add_first_on_enter />
+        {move || view! { <SearchBox label=search_label() query on:keydown=add_first_on_enter /> }}
         <div class="palette scroll">
             {move || by_origin(matching.get()).into_iter().map(group).collect_view()}
             <Show when=move || matching.read().is_empty()>
                 <p class="empty">{why_empty}</p>
             </Show>
         </div>
-        <footer>{actions.button(Action::NewType)}</footer>
+        <footer hidden=move || diagram.shows_workflow()>{actions.button(Action::NewType)}</footer>
     }
 }
 
@@ -96,14 +119,19 @@ fn by_origin(entries: Vec<PaletteEntry>) -> IndexMap<String, Vec<PaletteEntry>> 
 }
 
 /// The new card gets the focus, so that the next key is for it, unless the user has gone on to something else meanwhile.
-fn add_and_focus(editor: &'static Editor, node_type: String) {
+fn add_and_focus(editor: &'static Editor, pickers: &'static Pickers, entry: String) {
     const NEW_CARD: &str = "body:is(:has(.palette :focus), :not(:has(:focus))) [data-node][aria-current=true]";
-    editor.edit(EditRequest::add_node(node_type, None));
+    pickers.add_card(entry, None);
     editor.with_selection(|_| (), async |()| request_animation_frame(|| focus::move_to(NEW_CARD)));
 }
 
 /// `icon_file` is the image that the type's metadata names. Without one, the icon is that of the type's family.
-fn row(icon_file: Option<Blob>, entry: PaletteEntry, editor: &'static Editor) -> impl IntoView {
+fn row(
+    icon_file: Option<Blob>,
+    entry: PaletteEntry,
+    editor: &'static Editor,
+    pickers: &'static Pickers,
+) -> impl IntoView {
     let (icon, family) = entry.family.icon_and_class();
     let icon = match icon_file {
         Some(image) => {
@@ -126,7 +154,7 @@ fn row(icon_file: Option<Blob>, entry: PaletteEntry, editor: &'static Editor) ->
             draggable="true"
             title=title
             on:dragstart=on_drag_start
-            on:click=move |_| add_and_focus(editor, node_type.get_value())
+            on:click=move |_| add_and_focus(editor, pickers, node_type.get_value())
         >
             <span class=format!("family {family}")>{icon}</span>
             <span class="words">

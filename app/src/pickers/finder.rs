@@ -17,6 +17,7 @@ use crate::services::projects::Projects;
 use crate::services::revealer::Revealer;
 use crate::services::service;
 use crate::starters::{BLANKS, EXAMPLES};
+use crate::stores::diagram::DiagramStore;
 use crate::stores::document::DocumentStore;
 use crate::stores::findings::FindingStore;
 use crate::stores::popups::{Popup, PopupStore};
@@ -27,6 +28,7 @@ service! {
     pub struct Finder {
         document: DocumentStore,
         findings: FindingStore,
+        diagram: DiagramStore,
         selection: SelectionStore,
         popups: PopupStore,
         revealer: Revealer,
@@ -68,8 +70,7 @@ impl Finder {
     }
 
     fn subjects_on_canvas(&'static self) -> Vec<MenuItem> {
-        let go_to = |name: &String, subject: fn(String) -> Subject| {
-            let subject = subject(name.clone());
+        let go_to = |name: &String, subject: Subject| {
             MenuItem::new(name, move || {
                 self.revealer.reveal(subject.clone());
                 focus::move_to(".surface");
@@ -77,16 +78,37 @@ impl Finder {
         };
         let graph = self.findings.graph();
         let mut items = Vec::new();
+        if self.diagram.shows_workflow() {
+            for step in &self.diagram.graph().nodes {
+                let item = go_to(&step.name, self.diagram.card_subject(&step.name));
+                items.push(item.icon(lucide::LuFootprints).detail(&step.type_label));
+            }
+        }
         for node in &graph.nodes {
             let (icon, _) = node.family.icon_and_class();
-            items.push(go_to(&node.name, Subject::Node).icon(icon).detail(&node.type_label));
+            items.push(
+                go_to(&node.name, Subject::Node(node.name.clone()))
+                    .icon(icon)
+                    .detail(&node.type_label),
+            );
         }
         for group in &graph.groups {
-            items.push(go_to(&group.name, Subject::Group).icon(lucide::LuGroup).detail("group"));
+            items.push(
+                go_to(&group.name, Subject::Group(group.name.clone()))
+                    .icon(lucide::LuGroup)
+                    .detail("group"),
+            );
+        }
+        for workflow in &graph.workflows {
+            items.push(
+                go_to(workflow, Subject::Workflow(workflow.clone()))
+                    .icon(lucide::LuRoute)
+                    .detail("workflow"),
+            );
         }
         for policy in &graph.policies {
             items.push(
-                go_to(&policy.name, Subject::Policy)
+                go_to(&policy.name, Subject::Policy(policy.name.clone()))
                     .icon(lucide::LuShield)
                     .detail("policy"),
             );

@@ -6,6 +6,7 @@ use tela_core::view::{NameOccurrence, PaletteEntry, TypeEntry};
 use tela_core::{ConnectionStart, Cursor, Edit, TypeKind};
 
 use super::prompts::Prompts;
+use super::workflows::WorkflowEditor;
 use crate::actions::{Action, Actions};
 use crate::edit_request::{EditRequest, Placement};
 use crate::icons::{ALIGNMENTS, type_icon};
@@ -17,6 +18,7 @@ use crate::services::locator::Locator;
 use crate::services::mover::Mover;
 use crate::services::navigator::Navigator;
 use crate::services::service;
+use crate::stores::diagram::DiagramStore;
 use crate::stores::document::DocumentStore;
 use crate::stores::findings::FindingStore;
 use crate::stores::popups::PopupStore;
@@ -44,6 +46,7 @@ service! {
     pub struct Pickers {
         document: DocumentStore,
         findings: FindingStore,
+        diagram: DiagramStore,
         selection: SelectionStore,
         popups: PopupStore,
         analyser: Analyser,
@@ -53,12 +56,32 @@ service! {
         editor: Editor,
         mover: Mover,
         prompts: Prompts,
+        workflow_editor: WorkflowEditor,
     }
 }
 
 impl Pickers {
+    /// Asks for a new step if the canvas shows a workflow, and otherwise for a new node.
+    pub fn pick_new_card(&'static self, place: Option<NodeDrop>, line: Option<OpenLine>) {
+        if self.diagram.shows_workflow() {
+            self.workflow_editor
+                .pick_step_target(place, line.map(|line| line.origin));
+        } else {
+            self.pick_node_type(place, line);
+        }
+    }
+
+    /// Adds a card for an entry of the palette, which is a node type or in a workflow the target of a step.
+    pub fn add_card(&'static self, entry: String, corner: Option<Point>) {
+        if self.diagram.shows_workflow() {
+            self.workflow_editor.add_step(entry, None, corner);
+        } else {
+            self.editor.edit(EditRequest::add_node(entry, corner));
+        }
+    }
+
     /// Offers the types for a new node. With a line, it offers only the types that fit, and connects the new node.
-    pub fn pick_node_type(&'static self, place: Option<NodeDrop>, line: Option<OpenLine>) {
+    fn pick_node_type(&'static self, place: Option<NodeDrop>, line: Option<OpenLine>) {
         let placement = match (place, &line, self.selection.single_node()) {
             (Some(place), _, _) => Placement::At(place.corner),
             (None, Some(_), _) => Placement::NearRelated,
@@ -147,10 +170,10 @@ impl Pickers {
         self.popups.open_picker(at, placeholder, items);
     }
 
-    /// Connects without a pointer. The user picks a requirement of the selected node, and then its target.
+    /// Connects without a pointer. The user picks a port of the selected node or step, and then its target.
     pub fn pick_requirement(&'static self) {
-        let graph = self.findings.graph();
-        let selected = self.selection.single_node();
+        let graph = self.diagram.graph();
+        let selected = self.selection.single_card();
         let Some(node) = graph.nodes.iter().find(|node| Some(&node.name) == selected.as_ref()) else {
             return;
         };
@@ -169,8 +192,13 @@ impl Pickers {
             };
             items.push(item.icon(lucide::LuSpline).detail(detail));
         }
+        let port = if graph.workflow.is_some() {
+            "result"
+        } else {
+            "requirement"
+        };
         self.popups
-            .open_picker(None, format!("Connect which requirement of {}?", node.name), items);
+            .open_picker(None, format!("Connect which {port} of {}?", node.name), items);
     }
 
     /// Lists the nodes at which a line may end.
@@ -182,14 +210,17 @@ impl Pickers {
         let Some(targets) = self.assistance.targets(origin.clone()).await else {
             return;
         };
+        // A form may ask for the target of a node that a focus leaves out.
+        let shows_workflow = self.diagram.shows_workflow();
+        let graph = if shows_workflow {
+            self.diagram.graph()
+        } else {
+            self.findings.graph()
+        };
         let mut items = Vec::new();
-        for node in &self.findings.graph().nodes {
+        for node in &graph.nodes {
             if targets.nodes.get(&node.name).is_some_and(Result::is_ok) {
-                let edit = Edit::Connect {
-                    origin: origin.clone(),
-                    node: node.name.clone(),
-                    port: None,
-                };
+                let edit = self.diagram.connection(origin.clone(), node.name.clone(), None);
                 let (icon, _) = node.family.icon_and_class();
                 items.push(
                     self.edit_item(&node.name, edit.into())
@@ -203,9 +234,12 @@ impl Pickers {
             origin,
             fitting_types: targets.node_types,
         };
-        items.push(
-            MenuItem::new("A new node…", move || self.pick_node_type(None, Some(line.clone()))).icon(lucide::LuPlus),
-        );
+        let label = if shows_workflow {
+            "A new step…"
+        } else {
+            "A new node…"
+        };
+        items.push(MenuItem::new(label, move || self.pick_new_card(None, Some(line.clone()))).icon(lucide::LuPlus));
         self.popups.open_picker(None, "Connect to", items);
     }
 

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use tela_core::{Cursor, Edit, Region, TypeKind};
+use tela_core::{Cursor, Edit, Region, TypeKind, WorkflowEdit};
 use tela_worker::FileOperation;
 
 use crate::edit_request::{EditRequest, FollowUp, Placement};
@@ -136,6 +136,17 @@ impl Prompts {
             value: EMPTY,
             button: "Create",
             on_submit: Arc::new(add_type),
+        });
+    }
+
+    pub fn ask_workflow_name(&'static self) {
+        self.ask(Prompt {
+            title: "New workflow",
+            text: "An orchestrator runs a workflow named `deploy` or `undeploy` in place of its own plan.".to_owned(),
+            label: "Name of the workflow",
+            value: EMPTY,
+            button: "Create",
+            on_submit: Arc::new(move |name| self.editor.edit(Edit::Workflow(name, WorkflowEdit::Create))),
         });
     }
 

@@ -1,8 +1,9 @@
 //! The page's address, and what the browser tells of the window and the user's system.
 
 use leptos::prelude::{document, window};
+use tela_core::diagram::Point;
 use wasm_bindgen::{JsCast, JsValue};
-use web_sys::{Element, Event, MediaQueryList, UrlSearchParams};
+use web_sys::{Element, Event, KeyboardEvent, MediaQueryList, UrlSearchParams};
 
 pub fn address() -> String {
     window().location().href().unwrap_or_default()
@@ -110,4 +111,23 @@ pub fn is_loading_first_visit() -> bool {
     document()
         .document_element()
         .is_some_and(|root| root.has_attribute("data-first-visit"))
+}
+
+/// Whether the page shows its dark theme.
+pub fn is_dark() -> bool {
+    dark_theme_query().is_some_and(|query| query.matches())
+}
+
+/// The unit vector of an arrow key that is pressed without Ctrl or Cmd.
+pub fn arrow_direction(event: &KeyboardEvent) -> Option<Point> {
+    if event.ctrl_key() || event.meta_key() {
+        return None;
+    }
+    match event.key().as_str() {
+        "ArrowLeft" => Some(Point::new(-1.0, 0.0)),
+        "ArrowRight" => Some(Point::new(1.0, 0.0)),
+        "ArrowUp" => Some(Point::new(0.0, -1.0)),
+        "ArrowDown" => Some(Point::new(0.0, 1.0)),
+        _ => None,
+    }
 }

@@ -2,6 +2,7 @@
 //! which writes at once.
 
 use serde::{Deserialize, Serialize};
+use serde_json::value::RawValue;
 use tela_core::{Edit, Fingerprint, Reach};
 
 use super::database::ProjectId;
@@ -19,14 +20,17 @@ pub struct ProjectFile {
 
 /// Consecutive edits of one file.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct PendingEdits {
+pub struct PendingEdits<Edits = Vec<(Edit, Reach)>> {
     pub file: ProjectFile,
     /// The fingerprint of the text that the edits were meant for. It is known only if the file was still open.
     pub text: Option<Fingerprint>,
     /// False while the tab that stored the edits is only hidden, and may still apply them.
     pub is_abandoned: bool,
-    pub edits: Vec<(Edit, Reach)>,
+    pub edits: Edits,
 }
+
+/// Pending edits that are still JSON. The worker reads that, since the code for it would lengthen every first visit.
+pub type StoredEdits = PendingEdits<Box<RawValue>>;
 
 /// The key of stored edits. Keys sort by the time at which they were made.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
@@ -44,6 +48,10 @@ pub fn remove(key: &PendingKey) {
     WebStorage::Local.remove(&key.0);
 }
 
+pub fn exists(key: &PendingKey) -> bool {
+    WebStorage::Local.get(&key.0).is_some()
+}
+
 pub fn remove_all(project: &ProjectId) {
     for (key, _) in load(project) {
         remove(&key);
@@ -51,11 +59,11 @@ pub fn remove_all(project: &ProjectId) {
 }
 
 /// The stored edits of a project, the oldest first.
-pub fn load(project: &ProjectId) -> Vec<(PendingKey, PendingEdits)> {
+pub fn load(project: &ProjectId) -> Vec<(PendingKey, StoredEdits)> {
     let mut keys = WebStorage::Local.keys_with_prefix(KEY_PREFIX);
-    keys.sort();
+    keys.sort_unstable();
     let read = |key: String| {
-        let edits: PendingEdits = WebStorage::Local.get_json(&key)?;
+        let edits: StoredEdits = WebStorage::Local.get_json(&key)?;
         (edits.file.project == *project).then_some((PendingKey(key), edits))
     };
     keys.into_iter().filter_map(read).collect()

@@ -1,19 +1,21 @@
 //! Works out what a rehearsal or a comparison says of each card and each line on the canvas.
 
 use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
 
 use icondata_core::Icon;
 use icondata_lu as lucide;
-use tela_core::Subject;
-use tela_core::diagram::{Appearance, Element, Graph, StatusLabel};
+use leptos::prelude::Get;
+use tela_core::diagram::{Appearance, Element, Graph, Images, StatusLabel};
 use tela_core::diff::{ChangeStatus, Diff, DiffItem, Difference};
 use tela_core::rehearsal::{NodeOutcome, Outcome, Rehearsal, Scenario};
 use tela_core::resolved::DefinitionKind;
 
 use super::service;
 use crate::icons::{MARK_STYLES, outcome_icon, status_icon};
+use crate::stores::canvas::CanvasStore;
 use crate::stores::comparison::{ComparisonStore, OurSide};
-use crate::stores::diagram::{DiagramStore, edge_subject};
+use crate::stores::diagram::{DiagramStore, edge_element};
 use crate::stores::document::DocumentStore;
 use crate::stores::mode::{Mode, ModeStore};
 use crate::stores::rehearsal::RehearsalStore;
@@ -28,18 +30,26 @@ service! {
         comparison: ComparisonStore,
         diagram: DiagramStore,
         selection: SelectionStore,
+        canvas: CanvasStore,
     }
 }
 
 impl Annotator {
     pub fn annotations(&self) -> Annotations {
+        Annotations {
+            images: self.canvas.images.get(),
+            ..self.annotations_of_mode()
+        }
+    }
+
+    fn annotations_of_mode(&self) -> Annotations {
         match self.mode.get() {
             Mode::Design => Annotations::default(),
             Mode::Rehearse => {
                 let playback = RehearsalView {
                     round: self.rehearsal.round(),
                     is_workflow: self.rehearsal.shows_workflow(),
-                    selected: self.selection.single_node(),
+                    selected: self.selection.single_card(),
                 };
                 Annotations {
                     scenario: self.rehearsal.scenario(),
@@ -146,13 +156,14 @@ impl LineState {
 pub struct Annotations {
     /// By the name of the node.
     cards: HashMap<String, CardState>,
-    lines: HashMap<Subject, LineState>,
+    lines: HashMap<Element, LineState>,
     /// The cards on the chain of causes of the selected node, if it has one.
     pub causes: HashSet<String>,
     /// The card of the selected node. If a part of an abstract node is selected, it is the card of that node.
     pub selected_card: Option<String>,
     /// The marks to show on the cards.
     scenario: Scenario,
+    images: Images,
 }
 
 impl Annotations {
@@ -212,7 +223,7 @@ impl Annotations {
         let is_link = |from: &String, to: &String| links.contains(&[from.clone(), to.clone()]);
         for edge in &graph.edges {
             if is_link(&edge.source, &edge.target) || is_link(&edge.target, &edge.source) {
-                self.lines.insert(edge_subject(edge), state);
+                self.lines.insert(edge_element(edge), state);
             }
         }
         self.causes = links.into_iter().flatten().collect();
@@ -268,7 +279,7 @@ impl Annotations {
         for edge in &graph.edges {
             let key = [edge.source.clone(), edge.requirement.clone(), edge.target.clone()];
             if let Some(&status) = relationships.get(&key) {
-                annotations.lines.insert(edge_subject(edge), LineState::Differs(status));
+                annotations.lines.insert(edge_element(edge), LineState::Differs(status));
             }
         }
         annotations
@@ -284,12 +295,13 @@ impl Appearance for Annotations {
     fn classes(&self, element: &Element) -> String {
         let classes = match element {
             Element::Node(name) => self.card_class(name).map(|class| format!("judged {class}")),
-            _ => self
-                .lines
-                .get(&Subject::from(element.clone()))
-                .map(|state| state.css_classes().to_owned()),
+            _ => self.lines.get(element).map(|state| state.css_classes().to_owned()),
         };
         classes.unwrap_or_default()
+    }
+
+    fn image(&self, path: &str) -> Option<Arc<str>> {
+        self.images.image(path)
     }
 
     fn status(&self, node: &str) -> Option<StatusLabel> {
@@ -331,7 +343,10 @@ mod tests {
         assert_eq!(at_round(Some(0)).cards["web"], CardState::Waiting);
         assert!(at_round(Some(0)).lines.is_empty());
         assert_eq!(at_round(None).cards["web"], CardState::Finished(Outcome::Skipped));
-        assert_eq!(at_round(None).lines[&relationship("web")], LineState::CauseOfFailure);
+        assert_eq!(
+            at_round(None).lines[&relationship("web").element().unwrap()],
+            LineState::CauseOfFailure
+        );
     }
 
     #[test]

@@ -2,7 +2,7 @@
 //! search results and the table of nodes.
 
 use tela_core::view::{
-    Completion, ConnectionTargets, Hover, NameOccurrence, ReadableValue, SearchResult, Table, TableQuery,
+    CardValue, Completion, ConnectionTargets, Hover, NameOccurrence, ReadableValue, SearchResult, Table, TableQuery,
 };
 use tela_core::{ConnectionStart, Cursor, Slot};
 use tela_worker::{WorkerError, request};
@@ -11,12 +11,14 @@ use super::jobs::Jobs;
 use super::locator::Locator;
 use super::service;
 use super::worker::Worker;
+use crate::stores::diagram::DiagramStore;
 use crate::stores::notices::NoticeStore;
 
 const NO_KNOWN_NAME: &str = "There is no name here whose definition is known.";
 
 service! {
     pub struct Assistance {
+        diagram: DiagramStore,
         notices: NoticeStore,
         worker: Worker,
         jobs: Jobs,
@@ -45,7 +47,8 @@ impl Assistance {
 
     /// Where a line may end, for highlighting while it is drawn.
     pub async fn preview_targets(&self, origin: ConnectionStart) -> Result<ConnectionTargets, WorkerError> {
-        self.worker.ask_detail(request::Targets { origin }).await
+        let workflow = self.diagram.workflow();
+        self.worker.ask_detail(request::Targets { origin, workflow }).await
     }
 
     /// Where a line may end, for connecting it. Returns `None` after telling the user that the worker has failed.
@@ -57,6 +60,12 @@ impl Assistance {
     pub async fn references(&self, slot: Slot) -> Option<Vec<ReadableValue>> {
         self.jobs
             .ok_or_report(self.worker.ask(request::References { slot }).await)
+    }
+
+    /// What the cards of a node's type could show. Returns `None` after telling the user that the worker has failed.
+    pub async fn card_values(&self, node: String) -> Option<Vec<CardValue>> {
+        self.jobs
+            .ok_or_report(self.worker.ask(request::CardValues { node }).await)
     }
 
     /// The places that have the name at the cursor. Returns `None` after telling the user why there are none.

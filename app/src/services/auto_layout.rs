@@ -28,11 +28,20 @@ service! {
 }
 
 impl AutoLayout {
-    /// Lays out the nodes in `only`, or else all, to suit the shape of the canvas. `folded` is `None` for the flat view.
+    /// Lays out the nodes in `only`, or else all, to suit the shape of the canvas. Each set in `together` stays together.
     ///
     /// Returns `None` if the text cannot be parsed, or if the worker fails, which the user is then told.
-    pub async fn arrange(&self, folded: Option<BTreeSet<String>>, only: Option<Vec<String>>) -> Option<Positions> {
-        self.jobs.ok_or_report(self.request(folded, only).await)?
+    pub async fn arrange(&self, only: Option<Vec<String>>, together: Vec<Vec<String>>) -> Option<Positions> {
+        let whole = self.whole_layout(self.document.folded_hosts());
+        self.jobs.ok_or_report(
+            self.worker
+                .ask(request::Arrange {
+                    only,
+                    together,
+                    ..whole
+                })
+                .await,
+        )?
     }
 
     /// Asks for a layout at once if a file without positions has just been opened. The worker can then work on it while
@@ -40,13 +49,18 @@ impl AutoLayout {
     pub fn request_first_layout(&self) -> Option<PendingLayout> {
         let has_positions = self.document.design().positions().is_some_and(|all| !all.is_empty());
         let is_first = !has_positions && self.findings.awaits_first_graph() && self.findings.failure().is_none();
-        is_first.then(|| self.request(self.document.folded_hosts(), None))
+        is_first.then(|| self.worker.ask(self.whole_layout(self.document.folded_hosts())))
     }
 
-    fn request(&self, folded: Option<BTreeSet<String>>, only: Option<Vec<String>>) -> PendingLayout {
+    /// `folded` is `None` for the flat view.
+    fn whole_layout(&self, folded: Option<BTreeSet<String>>) -> request::Arrange {
         let size = self.canvas.camera.get().size;
-        let aspect = size.x / size.y;
-        self.worker.ask(request::Arrange { aspect, folded, only })
+        request::Arrange {
+            aspect: size.x / size.y,
+            folded,
+            only: None,
+            together: Vec::new(),
+        }
     }
 
     /// Adds the missing positions. If most nodes lack one, all are laid out afresh, or as `requested` if that is given.
@@ -60,7 +74,7 @@ impl AutoLayout {
         // Positions from the nodes' metadata are meant for the flat view, so a new nested view cannot start from them.
         let is_new_nested_view = folded.is_some() && positions.is_empty();
         if is_new_nested_view || !graph.adopt_metadata_positions(positions) {
-            let layout = requested.unwrap_or_else(|| self.request(folded, None));
+            let layout = requested.unwrap_or_else(|| self.worker.ask(self.whole_layout(folded)));
             if let Some(arranged) = self.jobs.ok_or_report(layout.await).flatten() {
                 self.findings.set_automatic_positions(arranged.clone());
                 *positions = arranged;

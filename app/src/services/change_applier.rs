@@ -10,6 +10,7 @@ use crate::edit_request::{EditRequest, FollowUp, Placement};
 use crate::stores::canvas::CanvasStore;
 use crate::stores::diagram::DiagramStore;
 use crate::stores::document::DocumentStore;
+use crate::stores::mode::{Mode, ModeStore};
 use crate::stores::notices::NoticeStore;
 use crate::stores::panes::PaneStore;
 use crate::stores::selection::SelectionStore;
@@ -19,6 +20,7 @@ service! {
         document: DocumentStore,
         diagram: DiagramStore,
         selection: SelectionStore,
+        mode: ModeStore,
         canvas: CanvasStore,
         panes: PaneStore,
         notices: NoticeStore,
@@ -32,7 +34,8 @@ impl ChangeApplier {
         let new_nodes: Vec<&String> = change.created.iter().filter_map(node_name).collect();
         let positions = self.positions_with(&new_nodes, &request.placement);
         let moved_positions = self.flat_positions_of(request.placement.replaced_nodes());
-        if !new_nodes.is_empty() {
+        let step_positions = self.step_positions_with(&change.created, &request.placement);
+        if !change.created.is_empty() {
             // The welcome could hide a new card.
             self.panes.shows_welcome.set(false);
         }
@@ -40,6 +43,9 @@ impl ChangeApplier {
         self.document.update(|design| {
             design.contents.texts.extend(change.files);
             *design.positions_mut() = positions;
+            if let Some((workflow, positions)) = step_positions {
+                design.drawing_mut().steps.insert(workflow, positions);
+            }
             if let Some(values) = change.trial_values {
                 design.options.trial_values.insert(design.entry.clone(), values);
             }
@@ -80,6 +86,24 @@ impl ChangeApplier {
         positions
     }
 
+    /// The workflow on the canvas with new positions for its steps, if the edit changes them. A workflow keeps its automatic
+    /// layout until the user puts a step somewhere.
+    fn step_positions_with(&self, created: &[Subject], placement: &Placement) -> Option<(String, Positions)> {
+        let workflow = self.diagram.workflow()?;
+        let mut positions = self.diagram.sketch().positions();
+        match (placement, created) {
+            (Placement::At(corner), [Subject::Step { name, .. }]) => {
+                positions.insert(name.clone(), corner.rounded());
+            }
+            (Placement::Exchanged([first, second]), _) if self.document.step_positions(&workflow).is_some() => {
+                let first_place = positions.insert(first.clone(), *positions.get(second)?)?;
+                positions.insert(second.clone(), first_place);
+            }
+            _ => return None,
+        }
+        Some((workflow, positions))
+    }
+
     /// The positions that some nodes have in the flat view, whichever view is showing.
     fn flat_positions_of(&self, nodes: &[String]) -> Positions {
         let design = self.document.design();
@@ -94,6 +118,13 @@ impl ChangeApplier {
             let is_type = matches!(first, Subject::Type(..));
             if self.panes.shows_types.get() != is_type {
                 self.panes.shows_types.set(is_type);
+            }
+            if !is_type {
+                self.mode.set_open_workflow(first.workflow().map(str::to_owned));
+            }
+            if first.workflow().is_some() {
+                self.mode.set(Mode::Design);
+                self.panes.shows_table.set(false);
             }
         }
         if !created.is_empty() || *follow_up == FollowUp::ClearSelection {

@@ -58,7 +58,7 @@ impl Clipboard {
     pub fn copy_selection(&'static self) {
         let write = PendingWrite::start();
         let shown_nodes = move |selection: &SelectionStore| -> Vec<String> {
-            let nodes = selection.nodes_with_group_members().into_iter();
+            let nodes = selection.cards_with_group_members().into_iter();
             nodes
                 .filter(|name| !self.diagram.is_hidden(&Subject::Node(name.clone())))
                 .collect()
@@ -109,10 +109,10 @@ impl Clipboard {
 
     /// Adds the nodes that some YAML defines, near a point on the canvas or else in view.
     pub fn paste(&'static self, yaml: String, near: Option<Point>) {
-        if !self.diagram.is_editable() {
+        if !self.diagram.is_topology_editable() {
             return self
                 .notices
-                .info("Nodes can be pasted only while the design can be changed.");
+                .info("Nodes can be pasted only while the canvas shows the nodes of a design that can be changed.");
         }
         self.jobs.push(async move {
             let request = paste_request(

@@ -1,6 +1,7 @@
 //! Makes the edits that `edit_backup` has stored, in this tab or another, once their file is open.
 
 use leptos::prelude::*;
+use tela_worker::request;
 
 use super::edit_backup::{EditBackup, describe};
 use super::editor::Editor;
@@ -9,9 +10,10 @@ use super::navigator::Navigator;
 use super::project_storage::ProjectStorage;
 use super::service;
 use super::tab_sync::TabSync;
+use super::worker::Worker;
 use crate::edit_request::EditRequest;
 use crate::menu_item::MenuItem;
-use crate::platform::pending_edits::{self, PendingEdits, ProjectFile};
+use crate::platform::pending_edits::{self, PendingEdits, PendingKey, ProjectFile, StoredEdits};
 use crate::stores::document::DocumentStore;
 use crate::stores::notices::NoticeStore;
 
@@ -29,6 +31,7 @@ service! {
     pub struct EditRecovery {
         document: DocumentStore,
         notices: NoticeStore,
+        worker: Worker,
         jobs: Jobs,
         storage: ProjectStorage,
         navigator: Navigator,
@@ -49,7 +52,7 @@ impl EditRecovery {
             } else {
                 Scope::WholeProject
             };
-            self.jobs.push(async move { self.resume(scope) });
+            self.jobs.push(self.resume(scope));
         };
         Effect::watch(move || open_file.get(), on_open, true);
     }
@@ -60,13 +63,13 @@ impl EditRecovery {
         if stored.iter().any(|(_, edits)| edits.is_abandoned) {
             self.storage.when_written(async move {
                 self.tab_sync.adopt_changes().await;
-                self.resume(Scope::Abandoned);
+                self.resume(Scope::Abandoned).await;
                 Ok(())
             });
         }
     }
 
-    fn resume(&'static self, scope: Scope) {
+    async fn resume(&'static self, scope: Scope) {
         if self.document.is_read_only() {
             return;
         }
@@ -76,11 +79,28 @@ impl EditRecovery {
                 continue;
             }
             if stored.file == open_file {
-                pending_edits::remove(&key);
-                self.enqueue_or_offer(stored);
+                self.take_over(key, stored).await;
             } else if scope == Scope::WholeProject {
                 self.navigator.open_file(stored.file.path);
             }
+        }
+    }
+
+    /// The edits stay stored if the worker cannot read them now.
+    async fn take_over(&'static self, key: PendingKey, stored: StoredEdits) {
+        let json = stored.edits.get().to_owned();
+        let Ok(Some(edits)) = self.worker.ask(request::ReadEdits { json }).await else {
+            return;
+        };
+        // Another tab may have taken them meanwhile.
+        if pending_edits::exists(&key) {
+            pending_edits::remove(&key);
+            self.enqueue_or_offer(PendingEdits {
+                file: stored.file,
+                text: stored.text,
+                is_abandoned: stored.is_abandoned,
+                edits,
+            });
         }
     }
 

@@ -175,6 +175,7 @@ impl Merger {
 fn changes_nothing(merged: &MergedDesign, ours: &Design) -> bool {
     merged.changed_files.is_empty()
         && merged.design.canvas.layout == ours.canvas.layout
+        && merged.design.canvas.drawings == ours.canvas.drawings
         && merged.design.options.choices == ours.options.choices
 }
 

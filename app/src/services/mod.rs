@@ -4,6 +4,7 @@
 //! in the order of their dependencies. Most flows run as jobs in one queue (`jobs`), so that each sees the result of the
 //! one before. A plain method pushes its job and returns, and an `async` method is for use inside a job.
 
+// What every flow builds on.
 pub mod jobs;
 pub mod worker;
 
@@ -11,6 +12,7 @@ pub mod worker;
 pub mod analyser;
 pub mod auto_layout;
 pub mod form_loader;
+pub mod image_loader;
 pub mod mode_results;
 pub mod rename_follower;
 pub mod service_list;
@@ -30,6 +32,7 @@ pub mod revealer;
 // Changing the design.
 pub mod change_applier;
 pub mod clipboard;
+pub mod completer;
 pub mod conflict_resolver;
 pub mod edit_backup;
 pub mod edit_planner;
@@ -37,6 +40,7 @@ pub mod editor;
 pub mod flattener;
 pub mod house_rule_editor;
 pub mod mover;
+pub mod note_editor;
 pub mod project_files;
 pub mod undo;
 pub mod upgrader;
@@ -94,5 +98,3 @@ macro_rules! service {
     };
 }
 pub(crate) use service;
-
-// What every flow builds on.

@@ -1,23 +1,24 @@
-//! Works out what the current mode shows: a rehearsal, a comparison, or the part of the design that is in focus.
+//! Works out what the current mode shows: a rehearsal, a comparison, a workflow, or the part of the design that is in focus.
 
 use std::sync::Arc;
 
 use tela_core::Positions;
 use tela_core::diagram::{Graph, Sketch};
 use tela_core::diff::Diff;
-use tela_core::rehearsal::Rehearsal;
+use tela_core::rehearsal::{Rehearsal, ScenarioKind};
 use tela_core::view::Problem;
-use tela_worker::{WorkerError, request};
+use tela_worker::{PlacedGraph, WorkerError, request};
 
 use super::auto_layout::AutoLayout;
 use super::jobs::Jobs;
+use super::rename_follower::RenameFollower;
 use super::service;
 use super::worker::Worker;
 use crate::stores::canvas::CanvasStore;
 use crate::stores::comparison::ComparisonStore;
 use crate::stores::document::DocumentStore;
 use crate::stores::findings::{FindingStore, node_names};
-use crate::stores::mode::{AlternateGraph, Mode, ModeStore};
+use crate::stores::mode::{Mode, ModeStore};
 use crate::stores::rehearsal::{RehearsalStore, ScenarioChoice};
 
 /// Each mode fills in its own parts, and the rest are empty.
@@ -43,6 +44,7 @@ service! {
         worker: Worker,
         jobs: Jobs,
         auto_layout: AutoLayout,
+        rename_follower: RenameFollower,
     }
 }
 
@@ -54,9 +56,14 @@ impl ModeResults {
         let mode = self.mode.get();
         if mode == Mode::Design {
             self.mode.set_has_result(false);
-            let focused = self.focused_part(&design_graph).await;
-            if focused.is_some() || self.mode.has_alternate_graph() {
-                self.show(focused.unwrap_or_default(), &design_graph);
+            let result = match self.mode.open_workflow() {
+                // The last steps stay until the text can be read again.
+                Some(_) if !self.findings.is_usable() => return,
+                Some(name) => self.open_workflow(name).await,
+                None => self.focused_part(&design_graph).await,
+            };
+            if result.is_some() || self.mode.has_alternate_graph() {
+                self.show(result.unwrap_or_default(), &design_graph);
             }
         } else if self.findings.is_usable() {
             let reply = if mode == Mode::Rehearse {
@@ -73,6 +80,24 @@ impl ModeResults {
         }
     }
 
+    /// A workflow that is gone is closed.
+    async fn open_workflow(&self, name: String) -> Option<ModeResult> {
+        let steps = self.jobs.ok_or_report(self.steps_of(name).await).flatten();
+        if steps.is_none() {
+            self.mode.set_open_workflow(None);
+        }
+        steps
+    }
+
+    async fn steps_of(&self, name: String) -> Result<Option<ModeResult>, WorkerError> {
+        let placed = self.worker.ask(request::WorkflowGraph { name }).await?;
+        Ok(placed.map(|PlacedGraph { graph, positions }| ModeResult {
+            graph: Some(graph),
+            positions: Some(positions),
+            ..ModeResult::default()
+        }))
+    }
+
     /// Returns `None` if there is no focus. A focus ends when its node is gone.
     async fn focused_part(&self, graph: &Graph) -> Option<ModeResult> {
         let mut focus = self.mode.focus()?;
@@ -84,11 +109,7 @@ impl ModeResults {
         self.mode.set_focus(Some(focus));
         Some(ModeResult {
             graph: Some(graph.subgraph(&names).into()),
-            positions: Some(
-                self.auto_layout
-                    .arrange(self.document.folded_hosts(), Some(names))
-                    .await?,
-            ),
+            positions: Some(self.auto_layout.arrange(Some(names), Vec::new()).await?),
             ..ModeResult::default()
         })
     }
@@ -99,12 +120,18 @@ impl ModeResults {
             ScenarioChoice::Kind(_) => None,
         };
         let scenario = self.rehearsal.scenario();
+        let steps = match &scenario.kind {
+            ScenarioKind::Workflow(name) => self.steps_of(name.clone()).await?,
+            _ => None,
+        };
         let reply = self.worker.ask(request::Rehearse { scenario, baseline }).await?;
+        let drawn = steps.unwrap_or(ModeResult {
+            graph: reply.graph,
+            ..ModeResult::default()
+        });
         Ok(ModeResult {
             rehearsal: reply.rehearsal,
-            graph: reply.graph,
-            positions: reply.positions,
-            ..ModeResult::default()
+            ..drawn
         })
     }
 
@@ -124,16 +151,20 @@ impl ModeResults {
 
     fn show(&self, result: ModeResult, design_graph: &Graph) {
         let previous = self.mode.alternate_graph();
-        let drawn_before = previous.as_ref().map_or(design_graph, |previous| &previous.graph);
-        if node_names(drawn_before) != node_names(result.graph.as_deref().unwrap_or(design_graph)) {
+        let drawn_before = previous.as_deref().unwrap_or(design_graph);
+        let drawn_next = result.graph.as_deref().unwrap_or(design_graph);
+        // The view stays while a workflow is edited, as it does for the topology.
+        let has_other_nodes = drawn_next.workflow.is_none() && node_names(drawn_before) != node_names(drawn_next);
+        if drawn_before.workflow != drawn_next.workflow || has_other_nodes {
             self.canvas.fit_all();
         }
+        self.rename_follower.follow_step(drawn_before, drawn_next);
 
         let alternate = result.graph.map(|graph| {
             let positions = result
                 .positions
                 .unwrap_or_else(|| self.positions_with_removed_nodes(&graph, design_graph));
-            AlternateGraph { graph, positions }
+            PlacedGraph { graph, positions }
         });
         self.mode.set_alternate_graph(alternate);
         self.rehearsal.set_result(result.rehearsal);

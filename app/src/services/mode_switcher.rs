@@ -1,7 +1,8 @@
 //! Switches between designing, rehearsing and comparing, and changes what each of those modes is about.
 
 use leptos::prelude::*;
-use tela_core::rehearsal::Mark;
+use tela_core::Subject;
+use tela_core::rehearsal::{Mark, ScenarioKind};
 
 use super::jobs::Jobs;
 use super::mode_results::ModeResults;
@@ -97,14 +98,45 @@ impl ModeSwitcher {
         });
     }
 
+    /// Opens a workflow for editing, or with `None` goes back to the topology.
+    pub fn edit_workflow(&'static self, name: Option<String>) {
+        self.selection
+            .select(vec![name.clone().map_or(Subject::Service, Subject::Workflow)]);
+        self.mode.set_open_workflow(name);
+        self.show_canvas();
+        self.switch_to(Mode::Design);
+    }
+
+    /// While designing, puts the workflow or the topology that has a subject on the canvas.
+    pub fn show_diagram_of(&'static self, subject: &Subject) {
+        let workflow = subject.workflow().map(str::to_owned);
+        if self.mode.is(Mode::Design) && self.mode.open_workflow() != workflow {
+            self.mode.set_open_workflow(workflow);
+            self.jobs.push(self.mode_results.refresh());
+        }
+    }
+
+    /// Rehearses the open workflow, or else what was rehearsed last.
+    pub fn start_rehearsing(&'static self) {
+        match self.mode.open_workflow() {
+            Some(name) => self.rehearse(ScenarioChoice::Kind(ScenarioKind::Workflow(name))),
+            None => self.switch_to(Mode::Rehearse),
+        }
+    }
+
+    /// An open workflow stays open only if it is the one to rehearse, so that leaving the rehearsal keeps the same drawing.
     pub fn rehearse(&'static self, choice: ScenarioChoice) {
+        let is_rehearsed =
+            |name: &String| matches!(&choice, ScenarioChoice::Kind(ScenarioKind::Workflow(chosen)) if chosen == name);
+        self.mode
+            .set_open_workflow(self.mode.open_workflow().filter(is_rehearsed));
         self.rehearsal.choose(choice);
         self.switch_to(Mode::Rehearse);
     }
 
-    /// Sets or clears a mark on the selected node.
+    /// Sets or clears a mark on the selected node or step.
     pub fn toggle_mark(&self, mark: Mark) {
-        if let Some(node) = self.selection.single_node() {
+        if let Some(node) = self.selection.single_card() {
             self.rehearsal.toggle_mark(node, mark);
             self.jobs.push(self.mode_results.refresh());
         }

@@ -1,4 +1,4 @@
-//! Moves nodes on the canvas. A move into a group or onto a host also changes the text, in the same undo step.
+//! Moves nodes and steps on the canvas. A move into a group or onto a host also changes the text, in the same undo step.
 
 use tela_core::diagram::{Alignment, MembershipChanges, Point, Rect, Sketch};
 use tela_core::{ConnectionStart, Edit, Positions, Subject};
@@ -45,55 +45,98 @@ impl Mover {
         let moved = self
             .diagram
             .sketch()
-            .moved(&self.selection.nodes_with_group_members(), offset);
-        let mut positions = self.document.positions();
+            .moved(&self.selection.cards_with_group_members(), offset);
+        let mut positions = self.stored_positions();
         positions.extend(moved.positions());
         positions
     }
 
     /// The stored positions, but with nested nodes and their hosts where they are drawn, which may be elsewhere.
     fn drawn_positions(&self) -> Positions {
-        let mut positions = self.document.positions();
+        let mut positions = self.stored_positions();
         positions.extend(self.diagram.sketch().positions());
         positions
     }
 
-    fn set_positions(&self, positions: Positions, run: Option<Run>) {
-        if positions != self.document.positions() {
-            self.document
-                .update_in_run(run, |design| *design.positions_mut() = positions);
+    /// The steps of a workflow count as stored where they are drawn.
+    fn stored_positions(&self) -> Positions {
+        if self.diagram.shows_workflow() {
+            self.diagram.sketch().positions()
+        } else {
+            self.document.positions()
         }
+    }
+
+    fn set_positions(&self, positions: Positions, run: Option<Run>) {
+        if positions == self.stored_positions() {
+            return;
+        }
+        let workflow = self.diagram.workflow();
+        self.document.update_in_run(run, |design| match workflow {
+            Some(workflow) => _ = design.drawing_mut().steps.insert(workflow, positions),
+            None => *design.positions_mut() = positions,
+        });
     }
 
     pub fn align_selection(&self, alignment: Alignment) {
         let mut positions = self.drawn_positions();
-        for (name, corner) in self.diagram.sketch().aligned(&self.selection.nodes(), alignment) {
+        for (name, corner) in self.diagram.sketch().aligned(&self.selection.cards(), alignment) {
             positions.insert(name, corner.rounded());
         }
         self.set_positions(positions, None);
     }
 
-    /// Lays out the selection if it has several nodes, and otherwise all nodes.
+    /// Lays out the selection if it has several nodes, and otherwise all nodes or steps.
     pub fn arrange(&'static self) {
         self.jobs.push(async move {
             let sketch = self.diagram.sketch();
-            let selected = self.selection.nodes_with_group_members();
-            let is_partial = selected.len() > 1 && selected.len() < sketch.graph().nodes.len();
-            let only = is_partial.then(|| selected.into_iter().collect());
-            let Some(arranged) = self.auto_layout.arrange(self.document.folded_hosts(), only).await else {
-                return;
-            };
-
-            if is_partial {
-                let mut positions = self.drawn_positions();
-                positions.extend(shift_to_free_place(arranged, &sketch));
-                self.set_positions(positions, None);
-                self.canvas.reveal_selection();
+            let selected = self.selection.cards_with_group_members();
+            if let Some(workflow) = self.diagram.workflow() {
+                self.arrange_steps(&workflow);
+            } else if selected.len() > 1 && selected.len() < sketch.graph().nodes.len() {
+                self.arrange_some(selected.into_iter().collect(), &sketch).await;
             } else {
-                self.set_positions(arranged, None);
-                self.canvas.fit_all();
+                self.arrange_all(&sketch).await;
             }
         });
+    }
+
+    /// Without stored positions, a workflow is laid out afresh after each change.
+    fn arrange_steps(&self, workflow: &str) {
+        if self.document.step_positions(workflow).is_some() {
+            self.document
+                .update(|design| _ = design.drawing_mut().steps.remove(workflow));
+        }
+        self.canvas.fit_all();
+    }
+
+    async fn arrange_some(&self, nodes: Vec<String>, sketch: &Sketch) {
+        if let Some(arranged) = self.auto_layout.arrange(Some(nodes), Vec::new()).await {
+            let mut positions = self.drawn_positions();
+            positions.extend(shift_to_free_place(arranged, sketch));
+            self.set_positions(positions, None);
+            self.canvas.reveal_selection();
+        }
+    }
+
+    /// The nodes in a frame stay together, and the frame follows them.
+    async fn arrange_all(&self, sketch: &Sketch) {
+        let frames = sketch.notes().iter().filter(|note| note.is_frame);
+        let framed_nodes = frames.map(|frame| sketch.nodes_inside(frame.rect())).collect();
+        let Some(arranged) = self.auto_layout.arrange(None, framed_nodes).await else {
+            return;
+        };
+        if sketch.notes().is_empty() {
+            self.set_positions(arranged, None);
+        } else {
+            let folded = self.document.folded_hosts();
+            let notes = sketch.notes_for(&Sketch::of(self.diagram.graph(), &arranged, folded.as_ref()));
+            self.document.update(|design| {
+                *design.positions_mut() = arranged;
+                design.drawing_mut().set_notes_in_view(folded.is_some(), notes);
+            });
+        }
+        self.canvas.fit_all();
     }
 
     /// Makes nodes join and leave groups, as part of the undo step of the move that took them there.

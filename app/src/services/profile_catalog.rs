@@ -35,7 +35,7 @@ impl ProfileCatalog {
         }
         let mut summaries = self.library.summaries();
         summaries.retain(|summary| summary.id.is_profile_library() && summary.deleted.is_none());
-        summaries.sort_by(|left, right| right.id.cmp(&left.id));
+        summaries.sort_unstable_by(|left, right| right.id.cmp(&left.id));
 
         let known = self.profiles.libraries();
         let mut libraries = Vec::new();

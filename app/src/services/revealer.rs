@@ -39,6 +39,9 @@ impl Revealer {
             Subject::Type(..) => self.mode_switcher.show_type_tree(),
             _ => self.mode_switcher.show_canvas(),
         }
+        if !matches!(subject, Subject::Type(..)) {
+            self.mode_switcher.show_diagram_of(&subject);
+        }
         self.select_and_scroll(subject);
         if self.selection.has_hidden() {
             self.jobs
@@ -46,17 +49,28 @@ impl Revealer {
         }
     }
 
+    /// Reveals the node or the step of this name, whichever the canvas shows.
+    pub fn reveal_card(&'static self, name: &str) {
+        self.reveal(self.diagram.card_subject(name));
+    }
+
     /// Selects several nodes. They are shown in the table if that is open, and otherwise on the canvas.
     pub fn reveal_nodes(&'static self, nodes: Vec<String>) {
         self.mode_switcher.hide_type_tree();
+        self.mode_switcher.show_diagram_of(&Subject::Service);
         self.selection.select(nodes.into_iter().map(Subject::Node).collect());
         self.canvas.aim_at(CameraTarget::FitSelection);
         self.jobs.push(self.uncover_selection(None));
     }
 
-    /// Selects what is written on a line of a file. This does not switch between the canvas and the tree of types.
+    /// Selects what is written on a line of a file. This does not switch between the topology, a workflow and the tree of types.
     pub fn select_line(&self, file: &str, line: usize) {
-        let subject = subject_at_line(file, line, &self.findings.graph(), &self.findings.types());
+        let graph = if self.diagram.shows_workflow() {
+            self.diagram.graph()
+        } else {
+            self.findings.graph()
+        };
+        let subject = subject_at_line(file, line, &graph, &self.findings.types());
         self.select_and_scroll(subject);
     }
 
@@ -71,7 +85,7 @@ impl Revealer {
     /// Selects the next node in a direction. If no node is selected, it selects the one nearest to the middle of the view.
     pub fn select_towards(&'static self, direction: Point) {
         let sketch = self.diagram.sketch();
-        let next = match self.selection.single_node().and_then(|name| sketch.block(&name)) {
+        let next = match self.selection.single_card().and_then(|name| sketch.block(&name)) {
             Some(selected) => next_block(&sketch, selected, direction),
             None => {
                 let middle = self.canvas.view().centre();
@@ -79,7 +93,7 @@ impl Revealer {
             }
         };
         if let Some(block) = next {
-            self.reveal(Subject::Node(sketch.node(block).name.clone()));
+            self.reveal_card(&sketch.node(block).name);
         }
     }
 

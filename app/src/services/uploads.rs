@@ -4,13 +4,14 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use tela_core::{Design, MissingImport, Package, PossibleDestinations};
-use tela_worker::{FileOperation, UploadPurpose};
+use tela_worker::{FileOperation, UploadPurpose, request};
 
 use super::importer::{Imported, Importer};
 use super::jobs::{JobResult, Jobs};
 use super::project_files::ProjectFiles;
 use super::service;
 use super::upload_reader::{PickedContents, UploadReader, upload_of};
+use super::worker::Worker;
 use crate::platform::file_picker::PendingPick;
 use crate::platform::picked::Picked;
 use crate::stores::document::DocumentStore;
@@ -26,6 +27,7 @@ service! {
         inventory: InventoryStore,
         selection: SelectionStore,
         popups: PopupStore,
+        worker: Worker,
         jobs: Jobs,
         project_files: ProjectFiles,
         reader: UploadReader,
@@ -67,13 +69,16 @@ impl Uploads {
     /// Makes each file replace the project's file of the same name, and asks the user if that is ambiguous.
     async fn add_or_replace(&self, files: PickedContents, purpose: UploadPurpose) -> JobResult<Imported> {
         self.document.end_preview();
-        let missing = self.findings.missing();
-        let missing_paths: Vec<&str> = missing.iter().filter_map(missing_path).collect();
-        let paths: Vec<&str> = files.iter().map(|(path, _)| path.as_str()).collect();
-        let name_matches = self.document.design().possible_destinations(&paths, &missing_paths);
+        let missing_paths: Vec<String> = self.findings.missing().into_iter().filter_map(missing_path).collect();
+        let request = request::FindDestinations {
+            design: self.document.snapshot(),
+            added: files.iter().map(|(path, _)| path.clone()).collect(),
+            missing: missing_paths.clone(),
+        };
+        let name_matches = self.worker.ask(request).await?;
         let places = || name_matches.iter().flat_map(|name_match| &name_match.places);
 
-        let replaces_nothing = places().all(|place| missing_paths.contains(&place.as_str()));
+        let replaces_nothing = places().all(|place| missing_paths.contains(place));
         if replaces_nothing && purpose == UploadPurpose::Add {
             self.add(files).await?;
             return Ok(Imported::Otherwise);
@@ -176,7 +181,7 @@ impl Uploads {
     }
 }
 
-fn missing_path(missing: &MissingImport) -> Option<&str> {
+fn missing_path(missing: MissingImport) -> Option<String> {
     match missing {
         MissingImport::File(path) => Some(path),
         _ => None,

@@ -38,6 +38,7 @@ impl Viewpoints {
         let is_all_in_view = bounds.is_none_or(|bounds| view.contains(bounds.min) && view.contains(bounds.max));
         Viewpoint {
             substitution_path: self.document.substitution_path(),
+            open_workflow: self.mode.open_workflow(),
             selection: self.selection.subjects(),
             area: (!is_all_in_view).then_some(view),
             rehearsal: self.mode.is(Mode::Rehearse).then(|| self.standalone_scenario()),
@@ -60,6 +61,7 @@ impl Viewpoints {
     /// Call this straight after the design is opened, before it is analysed.
     pub(super) fn restore(&'static self, viewpoint: Viewpoint) {
         self.document.restore_substitution_path(viewpoint.substitution_path);
+        self.mode.set_open_workflow(viewpoint.open_workflow);
         self.selection.select(viewpoint.selection);
         if let Some(scenario) = viewpoint.rehearsal {
             self.rehearsal.set_scenario(scenario);

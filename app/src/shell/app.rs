@@ -4,7 +4,7 @@ use futures::channel::mpsc::UnboundedReceiver;
 use leptos::prelude::Set;
 use tela_worker::{Transport, WorkerEvent};
 
-use crate::pickers::{Finder, Pickers, Prompts};
+use crate::pickers::{CardValuePicker, Finder, Pickers, Prompts, WorkflowEditor};
 use crate::services::analyser::Analyser;
 use crate::services::annotations::Annotator;
 use crate::services::assistance::Assistance;
@@ -14,6 +14,7 @@ use crate::services::bookmarks::Bookmarks;
 use crate::services::change_applier::ChangeApplier;
 use crate::services::clipboard::Clipboard;
 use crate::services::comparer::Comparer;
+use crate::services::completer::Completer;
 use crate::services::conflict_resolver::ConflictResolver;
 use crate::services::deployment_exporter::DeploymentExporter;
 use crate::services::edit_backup::EditBackup;
@@ -27,6 +28,7 @@ use crate::services::flattener::Flattener;
 use crate::services::folder_sync::FolderSync;
 use crate::services::form_loader::FormLoader;
 use crate::services::house_rule_editor::HouseRuleEditor;
+use crate::services::image_loader::ImageLoader;
 use crate::services::importer::Importer;
 use crate::services::jobs::Jobs;
 use crate::services::link_opener::LinkOpener;
@@ -37,6 +39,7 @@ use crate::services::mode_switcher::ModeSwitcher;
 use crate::services::mover::Mover;
 use crate::services::navigator::Navigator;
 use crate::services::nesting::Nesting;
+use crate::services::note_editor::NoteEditor;
 use crate::services::picture_exporter::PictureExporter;
 use crate::services::profile_catalog::ProfileCatalog;
 use crate::services::profile_libraries::ProfileLibraries;
@@ -122,6 +125,7 @@ pub(super) struct App {
     pub revealer: &'static Revealer,
     pub navigator: &'static Navigator,
     pub storage: &'static ProjectStorage,
+    pub image_loader: &'static ImageLoader,
     pub autosave: &'static Autosave,
     pub profile_supplier: &'static ProfileSupplier,
     pub projects: &'static Projects,
@@ -141,6 +145,8 @@ pub(super) struct App {
     pub editor_binding: &'static EditorBinding,
     pub edit_recovery: &'static EditRecovery,
     pub mover: &'static Mover,
+    pub note_editor: &'static NoteEditor,
+    pub completer: &'static Completer,
     pub clipboard: &'static Clipboard,
     pub conflict_resolver: &'static ConflictResolver,
     pub upgrader: &'static Upgrader,
@@ -157,6 +163,8 @@ pub(super) struct App {
     pub prompts: &'static Prompts,
     pub pickers: &'static Pickers,
     pub finder: &'static Finder,
+    pub workflow_editor: &'static WorkflowEditor,
+    pub card_value_picker: &'static CardValuePicker,
 }
 
 impl App {
@@ -199,6 +207,7 @@ impl App {
             worker,
             jobs,
             auto_layout,
+            rename_follower,
         );
         let service_list = ServiceList::new(document, inventory, popups, worker, jobs);
         let analyser = Analyser::new(
@@ -214,7 +223,7 @@ impl App {
             form_loader,
             service_list,
         );
-        let annotator = Annotator::new(document, mode, rehearsal, comparison, diagram, selection);
+        let annotator = Annotator::new(document, mode, rehearsal, comparison, diagram, selection, canvas);
         let empty_states = EmptyStates::new(findings, conflicts, jobs);
 
         let mode_switcher = ModeSwitcher::new(mode, rehearsal, comparison, selection, panes, jobs, mode_results);
@@ -242,6 +251,7 @@ impl App {
         let navigator = Navigator::new(document, selection, panes, jobs, analyser);
 
         let storage = ProjectStorage::new(library, jobs);
+        let image_loader = ImageLoader::new(document, findings, canvas, storage);
         let autosave = Autosave::new(document, library, folder, notices, storage);
         let profile_catalog = ProfileCatalog::new(library, profiles, worker, storage);
         let profile_supplier = ProfileSupplier::new(
@@ -291,7 +301,8 @@ impl App {
 
         let exporter = Exporter::new(document, findings, panes, notices, worker, jobs, analyser, storage);
         let deployment_exporter = DeploymentExporter::new(document, findings, popups, worker, jobs, analyser, exporter);
-        let picture_exporter = PictureExporter::new(document, findings, diagram, rehearsal, jobs, annotator);
+        let picture_exporter =
+            PictureExporter::new(document, findings, diagram, canvas, worker, jobs, analyser, annotator);
         let flattener = Flattener::new(document, panes, notices, worker, jobs, revealer);
         let project_files = ProjectFiles::new(document, notices, worker, jobs, navigator, exporter);
         let house_rule_editor = HouseRuleEditor::new(popups, worker, jobs, project_files);
@@ -308,10 +319,10 @@ impl App {
             navigator,
             project_files,
         );
-        let assistance = Assistance::new(notices, worker, jobs, locator);
+        let assistance = Assistance::new(diagram, notices, worker, jobs, locator);
 
         let edit_planner = EditPlanner::new(document, findings, notices, popups, worker, jobs);
-        let change_applier = ChangeApplier::new(document, diagram, selection, canvas, panes, notices, navigator);
+        let change_applier = ChangeApplier::new(document, diagram, selection, mode, canvas, panes, notices, navigator);
         let edit_backup = EditBackup::new(document, library, notices);
         let editor = Editor::new(
             document,
@@ -330,6 +341,7 @@ impl App {
         let edit_recovery = EditRecovery::new(
             document,
             notices,
+            worker,
             jobs,
             storage,
             navigator,
@@ -349,6 +361,8 @@ impl App {
             edit_planner,
             editor,
         );
+        let note_editor = NoteEditor::new(document, diagram, selection, canvas);
+        let completer = Completer::new(document, popups, worker, jobs, analyser, edit_planner, editor);
         let clipboard = Clipboard::new(diagram, notices, worker, jobs, editor);
         let conflict_resolver = ConflictResolver::new(document, conflicts, canvas, jobs, project_files);
         let upgrader = Upgrader::new(document, notices, popups, worker, jobs);
@@ -373,6 +387,7 @@ impl App {
             inventory,
             selection,
             popups,
+            worker,
             jobs,
             project_files,
             upload_reader,
@@ -483,12 +498,27 @@ impl App {
             comparer,
             merger,
         );
+        let workflow_editor = WorkflowEditor::new(document, findings, diagram, popups, mode_switcher, editor, prompts);
+        let card_value_picker = CardValuePicker::new(document, findings, notices, popups, analyser, assistance);
         let pickers = Pickers::new(
-            document, findings, selection, popups, analyser, navigator, locator, assistance, editor, mover, prompts,
+            document,
+            findings,
+            diagram,
+            selection,
+            popups,
+            analyser,
+            navigator,
+            locator,
+            assistance,
+            editor,
+            mover,
+            prompts,
+            workflow_editor,
         );
         let finder = Finder::new(
             document,
             findings,
+            diagram,
             selection,
             popups,
             revealer,
@@ -528,6 +558,7 @@ impl App {
             revealer,
             navigator,
             storage,
+            image_loader,
             autosave,
             profile_supplier,
             projects,
@@ -547,6 +578,8 @@ impl App {
             editor_binding,
             edit_recovery,
             mover,
+            note_editor,
+            completer,
             clipboard,
             conflict_resolver,
             upgrader,
@@ -563,6 +596,8 @@ impl App {
             prompts,
             pickers,
             finder,
+            workflow_editor,
+            card_value_picker,
         }))
     }
 }

@@ -6,8 +6,15 @@ use tela_core::{Edit, Subject};
 use tela_worker::{SyncDecisions, UploadPurpose};
 
 use super::app::App;
+use super::conditions::{
+    can_align, can_change_view, can_choose_workflow, can_duplicate, can_edit_nodes, can_edit_one_node,
+    can_edit_one_step, can_flatten, can_mark, can_mark_for_update, can_rename, can_step, has_focus, has_nodes,
+    has_open_requirements, has_open_workflow, has_selection, is_editable, is_in_editor, is_rehearsing,
+    is_topology_editable, is_workflow_editable, lacks_imports, shows_canvas, shows_topology,
+};
 use crate::actions::{Action, ActionHandler, Actions};
 use crate::edit_request::{EditRequest, Placement};
+use crate::pickers::StepMove;
 use crate::platform::file_picker::{PickerKind, pick};
 use crate::platform::focus;
 use crate::platform::folder::Folder;
@@ -46,7 +53,7 @@ impl ActionHandler for App {
     fn is_on(&self, action: Action) -> Option<bool> {
         let has_mark = |mark| {
             self.selection
-                .single_node()
+                .single_card()
                 .is_some_and(|node| self.rehearsal.scenario().has_mark(&node, mark))
         };
         Some(match action {
@@ -73,7 +80,7 @@ impl ActionHandler for App {
 fn command(action: Action) -> Command {
     match action {
         // Editing.
-        Action::AddNode => when(is_editable, |app| app.pickers.pick_node_type(None, None)),
+        Action::AddNode => when(is_topology_editable, |app| app.pickers.pick_new_card(None, None)),
         Action::Rename => when(can_rename, rename),
         Action::Group => when(
             |app| is_editable(app) && !app.selection.nodes_and_groups().is_empty(),
@@ -84,17 +91,21 @@ fn command(action: Action) -> Command {
         ),
         Action::Duplicate => when(can_duplicate, |app| app.editor.edit_selection(duplication)),
         Action::AnotherLike => when(can_edit_one_node, |app| app.editor.edit_selection(another_like)),
-        Action::Connect => when(can_edit_one_node, |app| app.pickers.pick_requirement()),
+        Action::Connect => when(
+            |app| is_editable(app) && app.selection.cards().len() == 1,
+            |app| app.pickers.pick_requirement(),
+        ),
         Action::Copy => when(
-            |app| !app.selection.nodes_with_group_members().is_empty(),
+            |app| !app.diagram.shows_workflow() && !app.selection.cards_with_group_members().is_empty(),
             |app| app.clipboard.copy_selection(),
         ),
         Action::Cut => when(can_edit_nodes, |app| app.clipboard.cut_selection()),
-        Action::Paste => when(is_editable, |app| app.clipboard.read_and_paste(None)),
+        Action::Paste => when(is_topology_editable, |app| app.clipboard.read_and_paste(None)),
         Action::Delete => when(
             |app| is_editable(app) && has_selection(app),
             |app| app.editor.edit_selection(deletion),
         ),
+        Action::CompleteTopology => when(has_open_requirements, |app| app.completer.propose()),
         Action::NewType => when(is_editable, |app| app.pickers.pick_type_kind()),
         Action::DeriveType => when(
             |app| is_editable(app) && app.selection.single_type().is_some(),
@@ -127,16 +138,28 @@ fn command(action: Action) -> Command {
         Action::KeepPreview => when(|app| app.document.is_previewing(), |app| app.flattener.keep_preview()),
         Action::EndPreview => when(|app| app.document.is_previewing(), |app| app.document.end_preview()),
 
-        // Modes.
-        Action::DesignMode => always(|app| {
-            app.mode_switcher.show_canvas();
-            app.mode_switcher.switch_to(Mode::Design);
+        // Workflows.
+        Action::Workflows => when(can_choose_workflow, |app| app.workflow_editor.pick_workflow()),
+        Action::AddStep => when(is_workflow_editable, |app| app.pickers.pick_new_card(None, None)),
+        Action::MoveStepEarlier => when(can_edit_one_step, |app| {
+            app.workflow_editor.move_step(StepMove::Earlier)
         }),
+        Action::MoveStepLater => when(can_edit_one_step, |app| app.workflow_editor.move_step(StepMove::Later)),
+        Action::DeleteWorkflow => when(is_workflow_editable, |app| {
+            app.editor.edit(Edit::Delete(vec![app.diagram.whole_subject()]))
+        }),
+        Action::CloseWorkflow => when(
+            |app| app.diagram.shows_workflow(),
+            |app| app.mode_switcher.edit_workflow(None),
+        ),
+
+        // Modes.
+        Action::DesignMode => always(show_design),
         Action::TypesMode => always(|app| {
             app.mode_switcher.show_type_tree();
             app.mode_switcher.switch_to(Mode::Design);
         }),
-        Action::RehearseMode => always(|app| app.mode_switcher.switch_to(Mode::Rehearse)),
+        Action::RehearseMode => always(|app| app.mode_switcher.start_rehearsing()),
         Action::CompareMode => always(|app| app.mode_switcher.switch_to(Mode::Compare)),
 
         // Rehearsing.
@@ -185,23 +208,41 @@ fn command(action: Action) -> Command {
             |app| has_nodes(app) && shows_canvas(app) && app.mode.is(Mode::Design) && !app.panes.shows_table.get(),
             |app| app.selection.select_all_shown(),
         ),
-        Action::Deselect => when(|app| has_selection(app) || has_focus(app), deselect),
+        Action::Deselect => when(
+            |app| has_selection(app) || has_focus(app) || has_open_workflow(app),
+            deselect,
+        ),
         Action::Arrange => when(
             |app| app.diagram.can_move() && has_nodes(app),
             |app| app.mover.arrange(),
         ),
-        Action::ArrangeSelection => when(can_align, |app| app.mover.arrange()),
+        Action::ArrangeSelection => when(
+            |app| can_align(app) && !app.diagram.shows_workflow(),
+            |app| app.mover.arrange(),
+        ),
         Action::Align => when(can_align, |app| app.pickers.pick_alignment()),
+        Action::AddNote => when(
+            |app| app.diagram.can_edit_notes(),
+            |app| app.note_editor.start_note(None),
+        ),
+        Action::AddFrame => when(
+            |app| app.diagram.can_edit_notes(),
+            |app| app.note_editor.start_frame(None),
+        ),
 
         // The view.
+        Action::ChooseCardValues => when(can_edit_one_node, |app| {
+            app.card_value_picker
+                .open(app.selection.nodes().pop().unwrap_or_default())
+        }),
         Action::Nest => when(can_change_view, |app| app.nesting.toggle()),
         Action::Table => when(
-            |app| shows_canvas(app) && app.mode.is(Mode::Design),
+            |app| shows_topology(app) && app.mode.is(Mode::Design),
             |app| app.mode_switcher.toggle_table(),
         ),
         Action::DataFlow => when(can_change_view, |app| app.analyser.toggle_data_flow()),
         Action::Fold => when(
-            |app| shows_canvas(app) && app.document.is_nested() && !app.nesting.foldable_hosts().is_empty(),
+            |app| shows_topology(app) && app.document.is_nested() && !app.nesting.foldable_hosts().is_empty(),
             |app| app.nesting.toggle_folding(app.nesting.foldable_hosts()),
         ),
         Action::Focus => when(
@@ -271,6 +312,8 @@ fn command(action: Action) -> Command {
         Action::DownloadPng => when(has_nodes, |app| app.picture_exporter.download(PictureFormat::Png)),
         Action::DownloadDot => when(has_nodes, |app| app.picture_exporter.download(PictureFormat::Dot)),
         Action::DownloadMermaid => when(has_nodes, |app| app.picture_exporter.download(PictureFormat::Mermaid)),
+        Action::DownloadHtml => when(has_nodes, |app| app.picture_exporter.download(PictureFormat::Html)),
+        Action::DownloadMarkdown => when(has_nodes, |app| app.picture_exporter.download(PictureFormat::Markdown)),
         Action::CopyYaml => always(|app| app.exporter.copy_yaml()),
         Action::Share => always(|app| app.sharer.share()),
 
@@ -280,19 +323,6 @@ fn command(action: Action) -> Command {
         Action::Find => always(|app| app.finder.open(Actions::new(app))),
         Action::Keys => always(|app| app.popups.open(Popup::Keys)),
     }
-}
-
-fn is_editable(app: &App) -> bool {
-    app.diagram.is_editable()
-}
-
-fn is_in_editor(app: &App) -> bool {
-    app.editor_binding.is_bound()
-}
-
-/// An editor does not tell how long its history is.
-fn can_step(app: &App, direction: Direction) -> bool {
-    is_in_editor(app) || app.document.can_step(direction)
 }
 
 fn step(app: &'static App, direction: Direction) {
@@ -310,80 +340,6 @@ fn save(app: &'static App) {
     } else {
         app.folder_sync.save(SyncDecisions::default());
     }
-}
-
-fn can_edit_nodes(app: &App) -> bool {
-    is_editable(app) && !app.selection.nodes().is_empty()
-}
-
-fn can_edit_one_node(app: &App) -> bool {
-    is_editable(app) && app.selection.nodes().len() == 1
-}
-
-fn can_rename(app: &App) -> bool {
-    let has_name = app
-        .selection
-        .inspected()
-        .is_some_and(|subject| subject.kind_and_name().is_some());
-    is_editable(app) && (has_name || app.selection.single_type().is_some_and(|entry| entry.is_editable))
-}
-
-fn can_flatten(app: &App) -> bool {
-    is_editable(app)
-        && app
-            .findings
-            .graph()
-            .nodes
-            .iter()
-            .any(|node| node.implementations.is_some())
-}
-
-fn can_align(app: &App) -> bool {
-    app.diagram.can_move() && app.selection.nodes().len() > 1
-}
-
-fn can_change_view(app: &App) -> bool {
-    shows_canvas(app) && app.findings.is_usable()
-}
-
-fn is_rehearsing(app: &App) -> bool {
-    app.mode.is(Mode::Rehearse)
-}
-
-fn can_mark(app: &App) -> bool {
-    is_rehearsing(app) && app.selection.single_node().is_some()
-}
-
-fn can_mark_for_update(app: &App) -> bool {
-    can_mark(app)
-        && matches!(
-            app.rehearsal.scenario_kind(),
-            ScenarioKind::Deployment | ScenarioKind::Update
-        )
-}
-
-fn shows_canvas(app: &App) -> bool {
-    !app.panes.shows_types.get()
-}
-
-fn has_nodes(app: &App) -> bool {
-    !app.findings.graph().nodes.is_empty()
-}
-
-fn has_selection(app: &App) -> bool {
-    !app.selection.is_empty()
-}
-
-fn has_focus(app: &App) -> bool {
-    app.mode.focus().is_some()
-}
-
-fn lacks_imports(app: &App) -> bool {
-    !app.findings.missing().is_empty()
-}
-
-fn can_duplicate(app: &App) -> bool {
-    can_edit_nodes(app) || (is_editable(app) && matches!(app.selection.inspected(), Some(Subject::Policy(_))))
 }
 
 fn another_like(selection: &SelectionStore) -> EditRequest {
@@ -405,7 +361,7 @@ fn deletion(selection: &SelectionStore) -> EditRequest {
 
 /// A card or a group is renamed on the canvas, and anything else in the inspector.
 fn rename(app: &'static App) {
-    let is_on_canvas = !app.selection.nodes_with_group_members().is_empty() && !app.selection.has_hidden();
+    let is_on_canvas = !app.selection.cards_with_group_members().is_empty() && !app.selection.has_hidden();
     if is_on_canvas && !app.panes.shows_table.get() {
         app.canvas.renaming.set(app.selection.inspected());
     } else {
@@ -439,10 +395,21 @@ fn write_plan(app: &'static App) {
     });
 }
 
-/// Escape first clears the selection, and then ends the focus.
+/// From another mode this leads to the workflow that is open. From that workflow, it leads on to the topology.
+fn show_design(app: &'static App) {
+    if has_open_workflow(app) && shows_canvas(app) {
+        return app.mode_switcher.edit_workflow(None);
+    }
+    app.mode_switcher.show_canvas();
+    app.mode_switcher.switch_to(Mode::Design);
+}
+
+/// Escape first clears the selection, and then ends the focus or closes the workflow.
 fn deselect(app: &'static App) {
     if has_selection(app) {
         app.selection.clear();
+    } else if has_open_workflow(app) {
+        app.mode_switcher.edit_workflow(None);
     } else {
         app.mode_switcher.set_focus(None);
     }

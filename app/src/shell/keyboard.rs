@@ -79,7 +79,7 @@ impl Keyboard {
                     KeyTarget::ShownSelection
                 },
             );
-        } else if let Some(direction) = arrow_direction(event).filter(|_| is_on_canvas && !is_in_text_field) {
+        } else if let Some(direction) = page::arrow_direction(event).filter(|_| is_on_canvas && !is_in_text_field) {
             event.prevent_default();
             self.on_arrow(direction, event);
         }
@@ -90,7 +90,7 @@ impl Keyboard {
         app.selection.deselect_hidden();
         if event.alt_key() {
             app.revealer.select_towards(direction);
-        } else if app.selection.nodes_with_group_members().is_empty() || !app.diagram.can_move() {
+        } else if app.selection.cards_with_group_members().is_empty() || !app.diagram.can_move() {
             app.canvas.camera.write().pan(direction * -PAN_STEP);
         } else {
             app.mover.nudge_selection(
@@ -151,19 +151,5 @@ impl Keyboard {
                 self.try_run(action, target);
             }
         });
-    }
-}
-
-/// The unit vector of an arrow key that is pressed without Ctrl or Cmd.
-fn arrow_direction(event: &KeyboardEvent) -> Option<Point> {
-    if event.ctrl_key() || event.meta_key() {
-        return None;
-    }
-    match event.key().as_str() {
-        "ArrowLeft" => Some(Point::new(-1.0, 0.0)),
-        "ArrowRight" => Some(Point::new(1.0, 0.0)),
-        "ArrowUp" => Some(Point::new(0.0, -1.0)),
-        "ArrowDown" => Some(Point::new(0.0, 1.0)),
-        _ => None,
     }
 }

@@ -6,7 +6,7 @@ use web_sys::KeyboardEvent;
 use super::app::App;
 use super::popups::popup_layer;
 use crate::actions::Actions;
-use crate::panes::canvas::{Canvas, Controls, FocusBanner, Hints, PreviewBanner};
+use crate::panes::canvas::{Canvas, Controls, FocusBanner, Hints, PreviewBanner, WorkflowBanner};
 use crate::panes::changes::Changes;
 use crate::panes::conflicts::Conflicts;
 use crate::panes::files::Files;
@@ -115,7 +115,10 @@ fn left_pane(app: &'static App) -> impl IntoView {
                 findings=app.findings
                 empty_states=app.empty_states
                 storage=app.storage
+                diagram=app.diagram
                 editor=app.editor
+                pickers=app.pickers
+                workflow_editor=app.workflow_editor
                 actions
             />
         }
@@ -175,7 +178,6 @@ fn middle(app: &'static App) -> impl IntoView {
                 diagram=app.diagram
                 selection
                 mode
-                rehearsal=app.rehearsal
                 canvas
                 popups=app.popups
                 annotator=app.annotator
@@ -185,13 +187,15 @@ fn middle(app: &'static App) -> impl IntoView {
                 assistance=app.assistance
                 editor=app.editor
                 mover=app.mover
+                note_editor=app.note_editor
                 clipboard=app.clipboard
                 pickers=app.pickers
                 actions
                 refusals=app.form.refusals()
             >
                 <FocusBanner mode mode_switcher actions />
-                <Hints findings form=app.form conflicts panes empty_states projects=app.projects actions />
+                <WorkflowBanner diagram=app.diagram mode mode_switcher actions />
+                <Hints findings diagram=app.diagram form=app.form conflicts panes empty_states projects=app.projects actions />
                 <PreviewBanner document findings actions />
                 <Controls canvas actions />
             </Canvas>

@@ -1,11 +1,13 @@
 //! The only module that sees all stores and services. It creates them, connects them, and hands each pane those it uses.
 //!
 //! - `app` constructs the stores and the services, and `wiring` says what follows each of their events.
-//! - `commands` gives the actions their behaviour, and `keyboard` runs them for keys, with `type_ahead` for F2.
+//! - `commands` gives the actions their behaviour, and `conditions` says when they apply. `keyboard` runs them for keys,
+//!   with `type_ahead` for F2.
 //! - `layout` places the panes, `popups` draws the open dialog, and `window` listens to the events of the whole page.
 
 mod app;
 mod commands;
+mod conditions;
 mod keyboard;
 mod layout;
 mod popups;

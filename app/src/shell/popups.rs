@@ -5,9 +5,10 @@ use leptos::prelude::*;
 use super::app::App;
 use crate::actions::Actions;
 use crate::dialogs::{
-    self, ChangedMeaningDialog, ComposeDialog, DeploymentDialog, FolderConflictsDialog, FolderRemovalsDialog,
-    HouseRulesDialog, KeysDialog, LeftOutDialog, NewProjectDialog, ProfilesDialog, ProjectsDialog, PromptDialog,
-    ReplaceFilesDialog, ServicesDialog, ShareDialog, SharedValueDialog, UpgradeDialog, VersionsDialog,
+    self, ChangedMeaningDialog, CompletionDialog, ComposeDialog, DeploymentDialog, FolderConflictsDialog,
+    FolderRemovalsDialog, HouseRulesDialog, KeysDialog, LeftOutDialog, NewProjectDialog, ProfilesDialog,
+    ProjectsDialog, PromptDialog, ReplaceFilesDialog, ServicesDialog, ShareDialog, SharedValueDialog, UpgradeDialog,
+    VersionsDialog,
 };
 use crate::stores::popups::Popup;
 use crate::widgets::{Menu, Picker};
@@ -68,6 +69,9 @@ fn popup_view(app: &'static App, popup: Popup, on_close: Callback<()>) -> AnyVie
         }
         Popup::HouseRules(rules) => {
             view! { <HouseRulesDialog rules editor=app.house_rule_editor revealer=app.revealer on_close /> }.into_any()
+        }
+        Popup::Completion(preview, proposed_at) => {
+            view! { <CompletionDialog preview proposed_at completer=app.completer on_close /> }.into_any()
         }
         Popup::NewProject => view! { <NewProjectDialog projects on_close /> }.into_any(),
         Popup::Services => {

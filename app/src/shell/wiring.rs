@@ -30,6 +30,7 @@ pub(super) fn connect_stores(app: &'static App) {
             app.selection.clear();
             app.panes.close_side_file();
             app.canvas.provisional_places.write_value().clear();
+            app.canvas.note_draft.set(None);
             app.canvas.fit_all();
             app.analyser.schedule();
         }
@@ -48,8 +49,17 @@ pub(super) fn connect_stores(app: &'static App) {
         DocumentEvent::NeedsSaving(_) => {}
     });
 
+    app.findings
+        .subscribe(move |_| app.jobs.push(app.image_loader.reload()));
+
     let reload_form = move |_: &(), _: Option<&()>, _: Option<()>| app.jobs.push(app.form_loader.reload());
-    Effect::watch(move || app.selection.track(), reload_form, false);
+    // With nothing selected, the form is that of the service or of the workflow that is drawn.
+    let whole_subject = Memo::new(move |_| app.diagram.whole_subject());
+    let track_inspected = move || {
+        app.selection.track();
+        whole_subject.track();
+    };
+    Effect::watch(track_inspected, reload_form, false);
 }
 
 /// Connects the page to the editor that it runs in, which takes the place of the browser's storage.

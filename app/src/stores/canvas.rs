@@ -1,8 +1,8 @@
-//! Which part of the canvas is in view, and the name that is being edited on it.
+//! Which part of the canvas is in view, what is being edited on it, and the pictures on its cards.
 
 use leptos::prelude::*;
 use tela_core::Subject;
-use tela_core::diagram::Rect;
+use tela_core::diagram::{Images, Note, Rect};
 
 use super::leak;
 use crate::gesture::Camera;
@@ -20,13 +20,24 @@ pub enum CameraTarget {
     Area(Rect),
 }
 
+/// A note or a frame whose text is being typed.
+#[derive(Clone)]
+pub struct NoteDraft {
+    /// Its index among the notes in view. A new one has none, and is stored only once it has a text.
+    pub index: Option<usize>,
+    pub note: Note,
+}
+
 #[derive(Default)]
 pub struct CanvasStore {
     pub camera: RwSignal<Camera>,
     /// The canvas moves the camera and then clears this.
     pub camera_target: RwSignal<Option<CameraTarget>>,
-    /// The node or the group whose name is being edited.
+    /// The node, the group or the step whose name is being edited.
     pub renaming: RwSignal<Option<Subject>>,
+    pub note_draft: RwSignal<Option<NoteDraft>>,
+    /// The pictures of the node types in use.
+    pub images: RwSignal<Images>,
     /// Where nodes were put that had no relationship yet when they were typed. They move once they get one.
     pub provisional_places: StoredValue<Vec<(i32, i32)>>,
 }

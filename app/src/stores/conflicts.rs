@@ -95,7 +95,7 @@ fn find_conflicts(
             });
         }
     }
-    files.sort_by_key(|file| file.path != design.entry);
+    files.sort_by_cached_key(|file| file.path != design.entry);
     files
 }
 

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use leptos::prelude::*;
-use tela_core::diagram::{EdgeKind, Graph, GraphEdge, GraphGrouping, Sketch};
-use tela_core::{ConnectionStart, Positions, Subject};
+use tela_core::diagram::{Element, Graph, GraphEdge, GraphGrouping, Sketch};
+use tela_core::{ConnectionStart, Edit, Positions, Subject, WorkflowEdit};
 
 use super::document::DocumentStore;
 use super::findings::FindingStore;
@@ -17,6 +17,7 @@ pub struct DiagramStore {
     findings: &'static FindingStore,
     mode: &'static ModeStore,
     panes: &'static PaneStore,
+    workflow: Memo<Option<String>>,
     sketch: Memo<Arc<Sketch>>,
 }
 
@@ -30,18 +31,30 @@ impl DiagramStore {
         // These memos keep a keystroke from making a new sketch.
         let stored_positions = Memo::new(move |_| document.positions());
         let folded_hosts = Memo::new(move |_| document.folded_hosts());
+        let workflow = Memo::new(move |_| mode.alternate_graph()?.workflow.clone());
+        let step_positions = Memo::new(move |_| document.step_positions(&workflow.get()?));
+        // In a focus the nodes are elsewhere, so the notes would be beside the wrong ones.
+        let notes = Memo::new(move |_| {
+            if mode.focus().is_some() {
+                Vec::new()
+            } else {
+                document.notes()
+            }
+        });
 
         let make_sketch = move |previous: Option<&Arc<Sketch>>| {
-            let (graph, mut positions) = match mode.alternate_graph() {
-                Some(alternate) => (alternate.graph, alternate.positions),
+            let (graph, mut positions) = match mode.alternate_graph_with_positions() {
+                Some(alternate) => (alternate.graph, step_positions.get().unwrap_or(alternate.positions)),
                 None => (findings.graph(), stored_positions.get()),
             };
-            if let Some(previous) = previous {
+            if let Some(previous) = previous.filter(|previous| previous.graph().workflow == graph.workflow) {
                 keep_previous_positions(&graph, &mut positions, previous);
             }
-            Arc::new(match &*folded_hosts.read() {
-                Some(folded) => Sketch::nested(graph, &positions, folded),
-                None => Sketch::flat(graph, &positions),
+            Arc::new(if graph.workflow.is_some() {
+                graph.place_new_nodes(&mut positions);
+                Sketch::flat(graph, &positions)
+            } else {
+                Sketch::of(graph, &positions, folded_hosts.read().as_ref()).with_notes(notes.get())
             })
         };
         leak(Self {
@@ -49,6 +62,7 @@ impl DiagramStore {
             findings,
             mode,
             panes,
+            workflow,
             sketch: Memo::new_with_compare(make_sketch, |_, _| true),
         })
     }
@@ -60,9 +74,44 @@ impl DiagramStore {
 
     /// The graph that is drawn, which in some modes is not that of the design.
     pub fn graph(&self) -> Arc<Graph> {
-        self.mode
-            .alternate_graph()
-            .map_or_else(|| self.findings.graph(), |alternate| alternate.graph)
+        self.mode.alternate_graph().unwrap_or_else(|| self.findings.graph())
+    }
+
+    /// The name of the workflow whose steps are drawn, or `None` if nodes are.
+    pub fn workflow(&self) -> Option<String> {
+        self.workflow.get()
+    }
+
+    pub fn shows_workflow(&self) -> bool {
+        self.workflow.read().is_some()
+    }
+
+    /// What a card, a line or another part of the drawing stands for.
+    pub fn subject_of(&self, element: Element) -> Subject {
+        Subject::shown_by(element, self.workflow())
+    }
+
+    /// The node or the step that a card stands for.
+    pub fn card_subject(&self, name: &str) -> Subject {
+        self.subject_of(Element::Node(name.to_owned()))
+    }
+
+    /// What the drawing as a whole stands for.
+    pub fn whole_subject(&self) -> Subject {
+        let workflow = self.workflow().filter(|_| !self.panes.shows_types.get());
+        workflow.map_or(Subject::Service, Subject::Workflow)
+    }
+
+    /// The edit that makes a line end at a card, and at one of its ports if that is given.
+    pub fn connection(&self, origin: ConnectionStart, card: String, port: Option<String>) -> Edit {
+        match self.workflow() {
+            Some(workflow) => Edit::Workflow(workflow, WorkflowEdit::Connect(origin, card)),
+            None => Edit::Connect {
+                origin,
+                node: card,
+                port,
+            },
+        }
     }
 
     /// Whether the open file can be changed on the canvas.
@@ -70,22 +119,34 @@ impl DiagramStore {
         self.findings.is_usable() && !self.document.is_read_only() && self.mode.is(Mode::Design)
     }
 
-    /// Whether the canvas shows the nodes at their stored positions, so that they can be moved.
+    /// Whether nodes can be added, which needs the topology and not a workflow on the canvas.
+    pub fn is_topology_editable(&self) -> bool {
+        self.is_editable() && !self.shows_workflow()
+    }
+
+    /// Whether notes and frames can be added and changed.
+    pub fn can_edit_notes(&self) -> bool {
+        self.can_move() && !self.shows_workflow()
+    }
+
+    /// Whether the canvas shows its cards at their stored positions, so that they can be moved.
     pub fn can_move(&self) -> bool {
         self.findings.is_readable()
             && !self.document.is_embedded()
             && !self.panes.shows_types.get()
             && !self.panes.shows_table.get()
             && self.mode.is(Mode::Design)
-            && !self.mode.has_alternate_graph()
+            && (self.shows_workflow() || !self.mode.has_alternate_graph())
     }
 
     /// Whether a subject exists but is not shown. What is only scrolled out of view counts as shown.
     pub fn is_hidden(&self, subject: &Subject) -> bool {
         let shows_types = self.panes.shows_types.get();
         match subject {
-            Subject::Service => false,
+            Subject::Service | Subject::Workflow(_) => false,
             Subject::Type(..) => !shows_types,
+            _ if subject.workflow() != self.workflow.read().as_deref() => true,
+            Subject::Step { .. } | Subject::Transition { .. } => shows_types,
             Subject::Node(_) if self.panes.shows_table.get() => shows_types,
             _ => {
                 shows_types
@@ -101,7 +162,7 @@ impl DiagramStore {
         if let Some(edge) = graph
             .edges
             .iter()
-            .find(|edge| edge.source == name && edge.kind == EdgeKind::Hosting)
+            .find(|edge| edge.source == name && edge.kind.nests_source())
         {
             return Some(ConnectionStart::Relationship {
                 source: edge.source.clone(),
@@ -128,8 +189,8 @@ pub fn find_edge<'a>(graph: &'a Graph, source: &str, position: usize) -> Option<
         .find(|edge| edge.source == source && edge.position == position)
 }
 
-pub fn edge_subject(edge: &GraphEdge) -> Subject {
-    Subject::Relationship {
+pub fn edge_element(edge: &GraphEdge) -> Element {
+    Element::Relationship {
         source: edge.source.clone(),
         position: edge.position,
     }

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use leptos::prelude::*;
-use tela_core::Positions;
 use tela_core::diagram::Graph;
+use tela_worker::PlacedGraph;
 
 use super::leak;
 
@@ -17,13 +17,6 @@ pub enum Mode {
     Design,
     Rehearse,
     Compare,
-}
-
-/// The design with its removed nodes, the part of it that is in focus, or the steps of a workflow.
-#[derive(Clone)]
-pub struct AlternateGraph {
-    pub graph: Arc<Graph>,
-    pub positions: Positions,
 }
 
 /// Limits the canvas to one node, what it needs, and what needs it.
@@ -77,7 +70,10 @@ pub struct ModeStore {
     mode: RwSignal<Mode>,
     /// The mode whose rehearsal or comparison has been worked out for the open file.
     mode_with_result: RwSignal<Option<Mode>>,
-    alternate_graph: RwSignal<Option<AlternateGraph>>,
+    /// The design with its removed nodes, the part of it that is in focus, or the steps of a workflow.
+    alternate_graph: RwSignal<Option<PlacedGraph>>,
+    /// The workflow that takes the place of the topology while designing.
+    open_workflow: RwSignal<Option<String>>,
     focus: RwSignal<Option<Focus>>,
 }
 
@@ -99,7 +95,11 @@ impl ModeStore {
         self.mode_with_result.get() == Some(self.get())
     }
 
-    pub fn alternate_graph(&self) -> Option<AlternateGraph> {
+    pub fn alternate_graph(&self) -> Option<Arc<Graph>> {
+        self.alternate_graph.read().as_ref().map(|placed| placed.graph.clone())
+    }
+
+    pub fn alternate_graph_with_positions(&self) -> Option<PlacedGraph> {
         self.alternate_graph.get()
     }
 
@@ -111,6 +111,18 @@ impl ModeStore {
         self.focus.get()
     }
 
+    pub fn open_workflow(&self) -> Option<String> {
+        self.open_workflow.get()
+    }
+
+    /// Opens a workflow, which ends any focus, or with `None` goes back to the topology.
+    pub fn set_open_workflow(&self, name: Option<String>) {
+        if name.is_some() {
+            self.focus.set(None);
+        }
+        self.open_workflow.set(name);
+    }
+
     pub fn set(&self, mode: Mode) {
         self.mode.set(mode);
     }
@@ -119,7 +131,7 @@ impl ModeStore {
         self.mode_with_result.set(has_result.then(|| self.mode.get_untracked()));
     }
 
-    pub fn set_alternate_graph(&self, graph: Option<AlternateGraph>) {
+    pub fn set_alternate_graph(&self, graph: Option<PlacedGraph>) {
         self.alternate_graph.set(graph);
     }
 
@@ -138,6 +150,7 @@ impl ModeStore {
         self.mode_with_result.set(None);
         self.alternate_graph.set(None);
         self.focus.set(None);
+        self.open_workflow.set(None);
     }
 }
 

@@ -7,7 +7,7 @@ use tela_core::compose::ComposeExport;
 use tela_core::diagram::Point;
 use tela_core::view::HouseRules;
 use tela_core::{Blob, Design, Downgrade, LeftOut, Orchestrator, PossibleDestinations, Remark, SharedLink};
-use tela_worker::{SyncDecisions, UpgradePreview};
+use tela_worker::{CompletionPreview, SyncDecisions, UpgradePreview};
 
 use super::document::Revision;
 use super::leak;
@@ -49,6 +49,7 @@ pub enum Popup {
     /// Shows a Compose file, or the nodes that Compose cannot express.
     Compose(Arc<Result<ComposeExport, Vec<Remark>>>),
     HouseRules(Arc<HouseRules>),
+    Completion(Arc<CompletionPreview>, Revision),
     NewProject,
     Services,
     Projects,

@@ -4,11 +4,13 @@ use std::io::Write;
 use std::path::Path;
 
 use anyhow::{Context, Result, bail};
+use tela_core::view::DocumentFormat;
 use tela_core::{ArchiveFormat, Downgrade, Package};
 
 use super::candidate_files::CandidateFiles;
 use super::flatten::hint;
 use super::outcome::{Outcome, report_errors, report_failures, with_place};
+use super::picture;
 use crate::arguments::{Export, ExportForm};
 use crate::input::{Input, Options, Service};
 use crate::paths::project_path;
@@ -22,13 +24,29 @@ pub(super) fn run(arguments: &Export, options: Options) -> Result<Outcome> {
         return Ok(report_errors(&service.analysis));
     }
     match arguments.to {
-        ExportForm::Json => {
-            write(
-                &service,
-                arguments.output.as_deref(),
-                service.analysis.resolve().to_json().into_bytes(),
-            )?;
-            Ok(report_errors(&service.analysis))
+        ExportForm::Json => write_text(arguments, &service, service.analysis.resolve().to_json()),
+        ExportForm::Markdown => {
+            let text = service
+                .analysis
+                .document(&picture::title(&service), &DocumentFormat::Markdown);
+            write_text(arguments, &service, text)
+        }
+        ExportForm::Html => {
+            let is_nested = service
+                .layout
+                .canvas
+                .nesting
+                .get(&service.entry)
+                .is_some_and(|view| view.is_on);
+            let view = picture::View {
+                is_nested,
+                ignores_positions: false,
+            };
+            let svg = picture::svg(&mut input, &mut service, view, "")?;
+            let text = service
+                .analysis
+                .document(&picture::title(&service), &DocumentFormat::Html { svg });
+            write_text(arguments, &service, text)
         }
         ExportForm::SimpleProfile => {
             input.add_implementations(&mut service, &arguments.implementations)?;
@@ -42,6 +60,12 @@ pub(super) fn run(arguments: &Export, options: Options) -> Result<Outcome> {
             Err(refusals) => Ok(report_failures(&refusals)),
         },
     }
+}
+
+/// Writes what can be made even of a service with errors, and then reports those.
+fn write_text(arguments: &Export, service: &Service, text: String) -> Result<Outcome> {
+    write(service, arguments.output.as_deref(), text.into_bytes())?;
+    Ok(report_errors(&service.analysis))
 }
 
 fn export_as_1_3(arguments: &Export, input: &Input, service: &Service) -> Result<Outcome> {

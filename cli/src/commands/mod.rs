@@ -13,6 +13,7 @@ mod link;
 mod merge;
 mod outcome;
 mod pack;
+mod picture;
 mod rehearse;
 mod rename;
 mod upgrade;

@@ -1,12 +1,15 @@
 //! Reads what one service of an input needs from the disk, and has the workspace analyse it.
 
 use std::collections::BTreeMap;
+use std::fs::File;
+use std::io::Read;
 use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, bail};
+use tela_core::diagram::{Images, MAX_IMAGE_BYTES, image_url};
 use tela_core::{
-    Analysis, Binaries, Change, Design, Edit, MissingImport, NameKind, OpenService, Package, Source, TrialValues,
+    Analysis, Binaries, Change, Design, Edit, MissingImport, NameKind, OpenService, Package, Source, TrialValues, view,
 };
 
 use super::Input;
@@ -96,6 +99,43 @@ impl Input {
             }
         }
         Ok(service)
+    }
+
+    /// Reads the pictures of a service's node types from the disk, and analyses it again if there are any. Returns their
+    /// URLs by their paths.
+    pub fn load_images(&mut self, service: &mut Service) -> Result<Images> {
+        let mut images = Images::new();
+        for path in view::image_paths(service.analysis.model()) {
+            images.extend(
+                self.read_image(&path)
+                    .and_then(|content| image_url(&path, &content))
+                    .map(|url| (path, url)),
+            );
+        }
+        if !self.is_archive && !images.is_empty() {
+            let known = service.artifacts_on_disk().chain(images.keys().cloned());
+            self.set_binaries(known.map(|path| (path, None)).collect());
+            self.refresh(service)?;
+        }
+        Ok(images)
+    }
+
+    /// Reads no more of a file than it takes to tell that it is too large.
+    fn read_image(&self, path: &str) -> Option<Vec<u8>> {
+        if let Some(source) = self.workspace.project().source(path) {
+            return Some(source.encode());
+        }
+        if let Some(package) = self.package.as_ref().filter(|_| self.is_archive) {
+            let (_, binary) = package
+                .binaries()
+                .iter()
+                .find(|(inner, _)| paths::join(&self.root, inner) == path)?;
+            return binary.blob.start(MAX_IMAGE_BYTES + 1).ok();
+        }
+        let file = Path::new(path).is_file().then(|| File::open(path).ok())??;
+        let mut content = Vec::new();
+        file.take(MAX_IMAGE_BYTES as u64 + 1).read_to_end(&mut content).ok()?;
+        Some(content)
     }
 
     /// Adds the texts of those artifacts that are YAML, so that their syntax is checked. One that is no text stays unread.

@@ -3,7 +3,6 @@
 mod annotations;
 mod coverage;
 mod excerpt;
-mod markdown;
 mod review;
 mod row;
 mod sarif;
@@ -11,7 +10,6 @@ mod sarif;
 pub use annotations::print_annotations;
 pub use coverage::Coverage;
 pub use excerpt::print_excerpt;
-pub use markdown::{code_span, escape_markdown};
 pub use review::review_comment;
 pub use row::{Row, summary};
 pub use sarif::sarif_log;

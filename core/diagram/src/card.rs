@@ -6,6 +6,8 @@
 //! │       subtitle      │
 //! ╰─( host )─( db )─────╯    requirements are labels on the bottom edge
 //! ```
+//!
+//! A port that is optional and has no line takes no room. It is shown only while the card is *expanded*.
 
 use tela_text::{Severity, path};
 
@@ -23,11 +25,7 @@ const CAPABILITY_RADIUS: f64 = 3.5;
 pub(crate) const FOLD_BUTTON_WIDTH: f64 = 40.0;
 /// The width of the icon to the left of the text, together with the margin to the right of the text.
 const WIDTH_AROUND_TEXT: f64 = 66.0;
-/// The room for the number of hidden requirements, which stands at the height of a second subtitle.
-const HIDDEN_COUNT_WIDTH: f64 = 12.0;
-/// Optional requirements are shown as long as the row of requirements is no wider than this.
-const MAX_OPTIONAL_ROW_WIDTH: f64 = 184.0;
-const HIDDEN_REQUIREMENTS_PER_ROW: usize = 3;
+const OPTIONAL_REQUIREMENTS_PER_ROW: usize = 3;
 
 const MAX_TITLE_LENGTH: usize = 30;
 const MAX_SUBTITLE_LENGTH: usize = 34;
@@ -45,13 +43,15 @@ pub struct Card {
     /// The details of the node, or else the name of its type, shortened to fit.
     pub(crate) subtitles: Vec<String>,
     pub(crate) logo: Option<String>,
+    pub(crate) image: Option<String>,
+    pub(crate) colour: Option<[u8; 3]>,
     /// The broad kind of node, which gives its icon and its colour.
     pub family: NodeFamily,
     pub(crate) capabilities: Vec<CapabilityDot>,
-    /// The requirements on the bottom edge.
+    /// The requirements that have a target or need one. They are on the bottom edge.
     pub(crate) requirements: Vec<RequirementLabel>,
-    /// The optional requirements for which the edge has no room. They are shown below the card on demand.
-    pub(crate) hidden_requirements: Vec<RequirementLabel>,
+    /// The other requirements. They are in rows below those.
+    pub(crate) optional_requirements: Vec<RequirementLabel>,
     /// The file name of the parent service that the node comes from.
     pub parent: Option<String>,
     /// The directives of the node, such as `select`.
@@ -74,6 +74,8 @@ pub(crate) struct CapabilityDot {
     pub name: String,
     /// The distance from the card's left edge.
     pub x: f64,
+    /// Whether a relationship ends here.
+    pub is_used: bool,
 }
 
 /// The port of a requirement.
@@ -95,7 +97,9 @@ impl Card {
 
     /// The width that a node's name and requirements need, rounded up to a multiple of 10.
     pub(crate) fn width_for(node: &GraphNode) -> f64 {
-        let row_width = RequirementRow::of(node).width + 16.0;
+        let width_of = |port: &RequirementPort| shortened_width(&port.name, MAX_REQUIREMENT_LENGTH, label_width);
+        let shown = node.requirements.iter().filter(|port| !port.is_optional());
+        let row_width = shown.map(|port| width_of(port) + REQUIREMENT_GAP).sum::<f64>() + 12.0;
         let width = Self::heading_width(node).max(row_width).max(Self::MIN_WIDTH);
         (width / 10.0).ceil() * 10.0
     }
@@ -110,12 +114,7 @@ impl Card {
         let title = shortened_width(&node.name, MAX_TITLE_LENGTH, |text| text_width(text, 13.5));
         let subtitles = subtitles(node).iter();
         let widths = subtitles.map(|line| shortened_width(line, MAX_SUBTITLE_LENGTH, |text| text_width(text, 11.0)));
-        let beside_text = if node.details.len() > 1 {
-            HIDDEN_COUNT_WIDTH
-        } else {
-            0.0
-        };
-        widths.fold(title, f64::max) + beside_text + WIDTH_AROUND_TEXT
+        widths.fold(title, f64::max) + WIDTH_AROUND_TEXT
     }
 
     /// The top part of a card's rectangle, which has the title. The cards that are nested in it are below that.
@@ -126,24 +125,19 @@ impl Card {
     /// Creates a card whose ports on the edges are not placed yet. [`Self::place_requirements`] and
     /// [`Self::place_capabilities`] do that.
     pub(crate) fn new(node: &GraphNode, rect: Rect, nested_count: usize, is_folded: bool) -> Self {
-        let (optional, mandatory): (Vec<_>, Vec<_>) =
-            node.requirements.iter().rev().partition(|port| port.is_optional());
-        let shows_nested_cards = nested_count > 0 && !is_folded;
-        let shown_count = if shows_nested_cards {
-            0
-        } else {
-            RequirementRow::of(node).optional_count
-        };
-        let (shown, hidden) = optional.split_at(shown_count);
-
-        let mut hidden_requirements: Vec<_> = hidden.iter().copied().map(RequirementLabel::new).collect();
-        for (row, labels) in (1..).zip(hidden_requirements.chunks_mut(HIDDEN_REQUIREMENTS_PER_ROW)) {
+        // A type's own requirements come last, and matter more than those that it inherits.
+        let labels = node.requirements.iter().rev().map(RequirementLabel::new);
+        let (mut optional_requirements, requirements): (Vec<_>, Vec<_>) =
+            labels.partition(|label| label.fulfilment == Fulfilment::Optional);
+        let first_row = u32::from(!requirements.is_empty());
+        for (row, labels) in (first_row..).zip(optional_requirements.chunks_mut(OPTIONAL_REQUIREMENTS_PER_ROW)) {
             centre_in_row(labels, rect, row);
         }
 
         let unplaced_dot = |name: &String| CapabilityDot {
             name: name.clone(),
             x: 0.0,
+            is_used: false,
         };
         Self {
             name: node.name.clone(),
@@ -154,15 +148,12 @@ impl Card {
                 .map(|line| shortened(line, MAX_SUBTITLE_LENGTH))
                 .collect(),
             logo: node.logo.clone(),
+            image: node.image.clone(),
+            colour: node.colour,
             family: node.family,
             capabilities: node.capabilities.iter().map(unplaced_dot).collect(),
-            requirements: mandatory
-                .iter()
-                .chain(shown)
-                .copied()
-                .map(RequirementLabel::new)
-                .collect(),
-            hidden_requirements,
+            requirements,
+            optional_requirements,
             parent: node.parent.as_deref().map(|parent| path::file_name(parent).to_owned()),
             directives: node.directives.clone(),
             implementations: node.implementations.clone(),
@@ -221,13 +212,33 @@ impl Card {
         let gap_count = self.capabilities.len().saturating_sub(1) as f64;
         let spacing = CAPABILITY_SPACING.min((self.rect.width() - 70.0) / gap_count.max(1.0));
         for (index, dot) in self.capabilities.iter_mut().enumerate() {
+            dot.is_used = source_x(&dot.name).is_some();
             dot.x = (self.rect.width() / 2.0 + (index as f64 - gap_count / 2.0) * spacing).round();
         }
+    }
+
+    /// By what factors the title and the subtitles could be enlarged and still fit.
+    pub(crate) fn room_for_text(&self) -> [f64; 2] {
+        let fold_button = self.fold_button().map_or(0.0, Rect::width);
+        let room = self.rect.width() - WIDTH_AROUND_TEXT + 8.0 - fold_button;
+        let widest_subtitle = self
+            .subtitles
+            .iter()
+            .map(|line| text_width(line, 11.0))
+            .fold(0.0, f64::max);
+        [text_width(&self.title, 13.5), widest_subtitle].map(|width| (room / width.max(1.0)).max(1.0))
     }
 
     /// Whether other cards are drawn inside this one.
     pub(crate) fn shows_nested_cards(&self) -> bool {
         self.nested_count > 0 && !self.is_folded
+    }
+
+    /// The rectangle around the card and all its ports, while it is expanded.
+    pub fn expanded_rect(&self) -> Rect {
+        let labels = self.requirements.iter().chain(&self.optional_requirements);
+        let rects = labels.map(|label| label.rect.shifted(self.rect.min).grown(REQUIREMENT_GAP));
+        rects.fold(self.rect, Rect::union)
     }
 
     /// The button that folds and unfolds a host, relative to the card's top left corner.
@@ -246,7 +257,7 @@ impl Card {
 
     /// The point on the canvas where the line of a requirement starts. Without a port, it is the middle of the edge.
     pub(crate) fn requirement_point(&self, name: Option<&str>) -> Point {
-        let mut labels = self.requirements.iter().chain(&self.hidden_requirements);
+        let mut labels = self.requirements.iter().chain(&self.optional_requirements);
         match labels.find(|label| Some(label.name.as_str()) == name) {
             Some(label) => self.rect.min + label.rect.bottom_centre(),
             None => self.rect.bottom_centre(),
@@ -271,34 +282,6 @@ impl RequirementLabel {
             text,
             fulfilment: port.fulfilment,
         }
-    }
-}
-
-/// What the bottom edge of a card shows: every requirement that is not optional, and the optional ones that fit.
-struct RequirementRow {
-    optional_count: usize,
-    width: f64,
-}
-
-impl RequirementRow {
-    fn of(node: &GraphNode) -> Self {
-        let width_of = |port: &RequirementPort| shortened_width(&port.name, MAX_REQUIREMENT_LENGTH, label_width);
-        let mandatory = node.requirements.iter().filter(|port| !port.is_optional());
-        let mut row = Self {
-            optional_count: 0,
-            width: mandatory.map(|port| width_of(port) + REQUIREMENT_GAP).sum::<f64>() - REQUIREMENT_GAP,
-        };
-
-        // A type's own requirements come last, and matter more than those that it inherits.
-        for port in node.requirements.iter().rev().filter(|port| port.is_optional()) {
-            let wider = row.width + width_of(port);
-            if wider > MAX_OPTIONAL_ROW_WIDTH {
-                break;
-            }
-            row.optional_count += 1;
-            row.width = wider + REQUIREMENT_GAP;
-        }
-        row
     }
 }
 

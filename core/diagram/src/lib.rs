@@ -13,6 +13,7 @@
 //! | [`Picture::shapes`] or [`Picture::to_svg`] | SVG elements for the page, or a whole SVG file | `picture::svg` |
 //!
 //! All steps build on `graph`, on `geometry`, and on `card`, which decides how large a node is and where its ports are.
+//! `note` has what the user writes on the canvas.
 //!
 //! ```
 //! use std::sync::Arc;
@@ -34,6 +35,7 @@ mod card;
 mod geometry;
 mod graph;
 mod layout;
+mod note;
 mod picture;
 mod sketch;
 mod text_width;
@@ -45,8 +47,10 @@ pub use graph::{
     GraphBoundary, GraphEdge, GraphGrouping, GraphNode, NodeFamily, PortMapping, PortSide, Positions, RequirementPort,
     ValueDirection,
 };
+pub use note::Note;
 pub use picture::{
-    Appearance, DrawnGroup, FlowPicture, Frame, FramePort, GroupBox, Hit, Line, MembershipChanges, Picture,
-    StatusLabel, SvgShape,
+    Appearance, DrawnGroup, FlowPicture, Frame, FramePort, GroupBox, Hit, Images, Line, MAX_IMAGE_BYTES,
+    MembershipChanges, Picture, StatusLabel, SvgOptions, SvgShape, escape_xml, image_url,
 };
 pub use sketch::{Alignment, Block, Sketch, SketchEdge, SnapGuide};
+pub use text_width::shortened;

@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashSet};
 use std::sync::Arc;
 
-use tela_core::diagram::{Alignment, Graph, Point, Rect, Sketch};
+use tela_core::diagram::{Alignment, Graph, Point, Rect, Sketch, SvgOptions};
 
 use crate::harness::{TestProject, assert_contains, assert_ends_with, assert_lacks};
 
@@ -121,6 +121,40 @@ fn in_the_nested_view_a_host_contains_its_guests_and_takes_their_lines_when_fold
 }
 
 #[test]
+fn a_port_and_a_volume_nest_in_their_machine() {
+    let graph = graph(
+        "vm: { type: Compute, requirements: [local_storage: disk] }, disk: { type: BlockStorage }, \
+         net: { type: tosca.nodes.network.Network }, \
+         nic: { type: tosca.nodes.network.Port, requirements: [binding: vm, link: net] }",
+        "",
+    );
+    let nested = Sketch::nested(
+        graph.clone(),
+        &graph.arrange(1.6, Some(&BTreeSet::new())),
+        &BTreeSet::new(),
+    );
+    assert_eq!(nested.block("vm").unwrap().nested_count, 2);
+    assert_eq!(
+        Vec::from_iter(nested.picture(None).lines.into_iter().map(|line| line.nodes)),
+        [["nic", "net"]]
+    );
+}
+
+#[test]
+fn long_names_keep_their_ends_and_the_legend_has_only_the_lines_that_are_drawn() {
+    let start = "a_connection_point_of_the_second_virtual_deployment_unit";
+    let graph = graph(
+        &format!("{start}_0: {{ type: Compute }}, {start}_1: {{ type: DBMS, requirements: [host: {start}_0] }}"),
+        "",
+    );
+    let svg = Sketch::flat(graph.clone(), &graph.arrange(1.6, None))
+        .picture(None)
+        .to_svg(SvgOptions::default());
+    assert_contains(&svg, &["…", "unit_0</text>", "unit_1</text>", ">is hosted on</text>"]);
+    assert_lacks(&svg, &["connects to"]);
+}
+
+#[test]
 fn nodes_that_host_each_other_are_still_drawn() {
     let graph = graph(
         "a: { type: DBMS, requirements: [host: b] }, b: { type: DBMS, requirements: [host: a, dependency: b] }",
@@ -176,7 +210,11 @@ fn markup_in_a_name_is_escaped_in_every_export() {
     );
     let svg = Sketch::flat(graph.clone(), &graph.arrange(1.6, None))
         .picture(None)
-        .to_svg(None, &(), true);
+        .to_svg(SvgOptions {
+            title: "<b>",
+            is_dark: true,
+            ..SvgOptions::default()
+        });
     assert_contains(&svg, &[">&#60;b&#62;&#34;&#38;\\N %%{x}\u{FFFD}</text>"]);
     assert_lacks(&svg, &["<b>", "var("]);
     assert_ends_with(

@@ -6,12 +6,15 @@
 #![allow(clippy::unwrap_used, reason = "all of this is test code")]
 
 mod assistance;
+mod card_values;
 mod clipboard;
 mod comparing;
+mod completing;
 mod compose;
 mod data_flow;
 mod diagrams;
 mod dialects;
+mod documents;
 mod downgrading;
 mod editing;
 mod fixing;
@@ -28,6 +31,7 @@ mod many_nodes;
 mod merging;
 mod moving_files;
 mod named_files;
+mod notes;
 mod opening_files;
 mod packages;
 mod rehearsing;
@@ -44,3 +48,4 @@ mod syntax_errors;
 mod types;
 mod unreadable_files;
 mod upgrading;
+mod workflows;

@@ -9,6 +9,7 @@
 mod assistance;
 mod cases;
 mod comparing;
+mod completing;
 mod diagrams;
 mod editing;
 mod extracting;
@@ -24,3 +25,4 @@ mod targets;
 mod typos;
 mod upgrading;
 mod verdicts;
+mod workflows;

@@ -83,6 +83,13 @@ pub fn entry_files() -> impl Iterator<Item = (&'static Project, String)> {
         .flat_map(|service| service.entries().into_iter().map(|entry| (&service.project, entry)))
 }
 
+/// The same, after each valid single file of the corpus.
+pub fn all_entry_files() -> impl Iterator<Item = (&'static Project, String)> {
+    cases::valid()
+        .map(|case| (&case.project, case.path.clone()))
+        .chain(entry_files())
+}
+
 /// Analyses an entry file, which must be readable.
 #[track_caller]
 fn analyse(project: &Project, entry: &str) -> Analysis {

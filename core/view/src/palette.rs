@@ -4,14 +4,13 @@ use std::collections::HashSet;
 
 use serde::{Deserialize, Serialize};
 use tela_diagram::NodeFamily;
-use tela_text::path;
 use tela_tosca::ast::TypeKind;
 use tela_tosca::compose;
 use tela_tosca::project::TypeId;
 use tela_tosca::topology::SemanticModel;
-use tela_tosca::types::Types;
 
-use crate::type_labels::{family_of, short_name, type_description, type_origin};
+use crate::graph::TypeStyle;
+use crate::type_labels::{short_name, type_description, type_origin};
 
 /// A node type that the entry file can use.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -54,13 +53,14 @@ fn visible_node_types(model: SemanticModel) -> Vec<PaletteEntry> {
         } else {
             name.trim_start_matches("tosca.nodes.")
         };
+        let style = TypeStyle::of(types, Some(id));
         entries.push(PaletteEntry {
             label: label.to_owned(),
             name,
             origin: type_origin(types, id).to_owned(),
             description: type_description(types, id),
-            family: family_of(types, Some(id)),
-            icon: icon_path(types, id),
+            family: style.family,
+            icon: style.image,
         });
     }
     entries
@@ -73,22 +73,4 @@ pub(crate) fn offered_node_types(model: SemanticModel) -> impl Iterator<Item = (
     let is_used = move |id: TypeId| model.topology.nodes.values().any(|node| node.type_id == Some(id));
     let visible = model.visible_types(TypeKind::Node).into_iter();
     visible.filter(move |&(id, _)| !model.types.scope.is_non_normative_type(id) || is_used(id))
-}
-
-/// The picture of a type is named in its metadata, or is at one of the paths where its dialect keeps pictures.
-fn icon_path(types: &Types, id: TypeId) -> Option<String> {
-    let definition = types.scope.definition(id);
-    let file = types.scope.file(definition.name.span().file);
-
-    let icon_under = |keyname: &str| definition.body.get(keyname)?.get("icon")?.text();
-    let declared = icon_under("metadata").or_else(|| icon_under("tags"));
-
-    let (namespace, name) = definition.name.rsplit_once('.').unwrap_or(("", &definition.name));
-    let patterns = file.document().dialect.icons.iter();
-    let conventional = patterns.map(|pattern| pattern.replace("{namespace}", namespace).replace("{name}", name));
-
-    let relative_paths = declared.map(str::to_owned).into_iter().chain(conventional);
-    relative_paths
-        .map(|relative| path::join(path::folder(&file.path), &relative))
-        .find(|icon| types.scope.project.contains(icon))
 }

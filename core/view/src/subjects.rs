@@ -2,6 +2,7 @@
 
 use tela_rewrite::edit::{NameKind, Subject};
 use tela_text::Span;
+use tela_tosca::ast::Workflow;
 use tela_tosca::project::TypeId;
 use tela_tosca::topology::{NodeId, SemanticModel};
 
@@ -32,6 +33,13 @@ pub(crate) fn subject_at(model: SemanticModel, span: Span) -> Option<Subject> {
             return Some(kind.subject(&grouping.name));
         }
     }
+    if let Some(workflow) = service
+        .workflows
+        .iter()
+        .find(|workflow| workflow.name.span().to(workflow.body.span()).contains(span))
+    {
+        return Some(subject_in_workflow(workflow, span));
+    }
     if service
         .substitution_mappings
         .as_ref()
@@ -47,6 +55,26 @@ pub(crate) fn subject_at(model: SemanticModel, span: Span) -> Option<Subject> {
             .is_some_and(|section| section.span().contains(span))
     };
     (is_in_section("inputs") || is_in_section("outputs")).then_some(Subject::Service)
+}
+
+fn subject_in_workflow(workflow: &Workflow, span: Span) -> Subject {
+    for step in &workflow.steps {
+        if let Some(name) = step
+            .name
+            .as_ref()
+            .filter(|name| name.span().to(step.body.span()).contains(span))
+        {
+            return step_subject(workflow, name);
+        }
+    }
+    Subject::Workflow(workflow.name.to_string())
+}
+
+pub(crate) fn step_subject(workflow: &Workflow, step: &str) -> Subject {
+    Subject::Step {
+        workflow: workflow.name.to_string(),
+        name: step.to_owned(),
+    }
 }
 
 /// A requirement assignment is a subject of its own only if it has a target, since only then is it drawn as a line.

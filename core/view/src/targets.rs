@@ -1,10 +1,10 @@
-//! Describes where a line may end while the user drags it on the canvas, from a requirement or from the boundary.
+//! Describes where a line may end while the user drags it on the canvas, from a requirement, the boundary or a step.
 
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 use tela_diagram::{ConnectionStart, PortSide};
-use tela_rewrite::edit::TargetMatcher;
+use tela_rewrite::edit::{TargetMatcher, step_refusals};
 use tela_tosca::topology::SemanticModel;
 
 use crate::palette::offered_node_types;
@@ -46,6 +46,21 @@ pub fn targets(model: SemanticModel, origin: &ConnectionStart) -> ConnectionTarg
         nodes,
         node_types,
         outer_requirements: mappable_requirements(model, origin).unwrap_or_default(),
+    }
+}
+
+/// The steps of a workflow at which a transition from `origin` may end.
+pub fn step_targets(model: SemanticModel, workflow: &str, origin: &ConnectionStart) -> ConnectionTargets {
+    let refusals = model
+        .topology
+        .workflow(workflow)
+        .into_iter()
+        .flat_map(|workflow| step_refusals(workflow, origin));
+    ConnectionTargets {
+        nodes: refusals
+            .map(|(step, refusal)| (step.to_string(), refusal.map_or(Ok(Vec::new()), Err)))
+            .collect(),
+        ..ConnectionTargets::default()
     }
 }
 

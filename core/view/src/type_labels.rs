@@ -9,7 +9,12 @@ use tela_tosca::types::Types;
 const GENERAL_WORDS: [&str; 5] = ["Application", "Runtime", "Compute", "Storage", "Root"];
 
 /// A type belongs to the first family that has a word which is part of the type's name.
-const FAMILY_WORDS: [(NodeFamily, &[&str]); 7] = [
+const FAMILY_WORDS: [(NodeFamily, &[&str]); 8] = [
+    // The links and the connection points of ETSI NFV have the words of other families in their names.
+    (
+        NodeFamily::Network,
+        &["virtuallink", "vducp", "extcp", "vipcp", "virtualcp"],
+    ),
     (NodeFamily::Database, &["database", "dbms", "sql", "redis", "mongo"]),
     (
         NodeFamily::Storage,
@@ -89,9 +94,12 @@ pub(crate) fn family_of(types: &Types, id: Option<TypeId>) -> NodeFamily {
         Some("Config") => return NodeFamily::Configuration,
         _ => {}
     }
-    let family = types
+    // Software is often called a server.
+    let is_software = types.has_ancestor_named(id, &["SoftwareComponent"]);
+    let mut families = types
         .ancestry(id)
-        .find_map(|ancestor| family_from_name(types.name(ancestor)));
+        .filter_map(|ancestor| family_from_name(types.name(ancestor)));
+    let family = families.find(|&family| !is_software || family != NodeFamily::Compute);
     family.unwrap_or(NodeFamily::Other)
 }
 

@@ -212,7 +212,7 @@ function pageOf(webview: vscode.Webview, site: vscode.Uri): string {
     "worker-src blob:",
     `connect-src ${files} blob:`,
     `style-src ${files} 'unsafe-inline'`,
-    `img-src ${files} blob:`,
+    `img-src ${files} blob: data:`,
   ];
   return `<!doctype html>
     <html lang="en">

@@ -13,11 +13,11 @@ pub mod request;
 pub(crate) use file_changes::{FileChange, Files, apply_edit, changes_between};
 pub use id::RequestId;
 pub use message::{FileContent, Message};
-pub use replies::{CopiedNodes, FileReport, Location, RehearsalResult};
+pub use replies::{CopiedNodes, FileReport, Location, PlacedGraph, RehearsalResult};
 pub(crate) use request::AnyRequest;
 pub use request::Request;
 use serde::{Deserialize, Serialize};
-use tela_core::{Binaries, Choices, Design, OpenService, Source, SubstitutionStep};
+use tela_core::{Binaries, CardValues, Choices, Design, OpenService, Source, SubstitutionStep};
 
 /// What the page posts. `R` is an [`AnyRequest`], which the page only borrows because it may have to send it again.
 #[derive(Debug, Serialize, Deserialize)]
@@ -50,6 +50,8 @@ pub(crate) struct AnalysisOptions {
     pub is_strict: bool,
     /// The files that are not text, if the design is a whole folder or archive.
     pub binaries: Option<Binaries>,
+    /// The values that the user has chosen for the cards of the open file.
+    pub card_values: CardValues,
 }
 
 impl AnalysisOptions {
@@ -64,6 +66,7 @@ impl AnalysisOptions {
             choices: design.options.choices.clone(),
             is_strict: design.options.is_strict,
             binaries: design.contents.unread_files(),
+            card_values: design.card_values(),
         }
     }
 }

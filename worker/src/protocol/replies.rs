@@ -61,8 +61,13 @@ pub struct CopiedNodes {
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub struct RehearsalResult {
     pub rehearsal: Rehearsal,
-    /// The steps of a workflow, or the service with the nodes that an update removes. `None` for the plain service.
+    /// The service with the nodes that an update removes. `None` for the plain service.
     pub graph: Option<Arc<Graph>>,
-    /// The positions of the steps of a workflow.
-    pub positions: Option<Positions>,
+}
+
+/// A graph with a position for each of its nodes.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct PlacedGraph {
+    pub graph: Arc<Graph>,
+    pub positions: Positions,
 }

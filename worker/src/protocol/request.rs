@@ -12,13 +12,14 @@ use tela_core::merge::MergedDesign;
 use tela_core::rehearsal::Scenario;
 use tela_core::{
     CandidatePaths, Change, ConnectionStart, Cursor, Design, Edit, EditError, EntryFile, FlattenError, Flattened,
-    MissingImport, Positions, ProblemCounts, Profiles, Reach, Region, SharedLink, SharingExtras, Slot, Source, Subject,
-    TextEdit, diagram, view,
+    MissingImport, Positions, PossibleDestinations, ProblemCounts, Profiles, Reach, Region, SharedLink, SharingExtras,
+    Slot, Source, Subject, TargetChoice, TextEdit, diagram, view,
 };
 
 use super::id::RequestId;
-use super::replies::{CopiedNodes, FileReport, Location, RehearsalResult};
+use super::replies::{CopiedNodes, FileReport, Location, PlacedGraph, RehearsalResult};
 use crate::comparison::{Comparison, ComparisonResult};
+use crate::completion_preview::CompletionPreview;
 use crate::export::{Archive, ExportScope};
 use crate::file_operation::FileOperation;
 use crate::folder_sync::{FolderScan, SyncPlan};
@@ -85,6 +86,35 @@ pub struct Search {
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Targets {
     pub origin: ConnectionStart,
+    /// The workflow whose steps the line joins, or `None` if it joins nodes.
+    pub workflow: Option<String>,
+}
+
+/// The steps of a workflow, laid out. The reply is `None` if the service has no such workflow.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct WorkflowGraph {
+    pub name: String,
+}
+
+/// The values that the cards of a node's type could show.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct CardValues {
+    pub node: String,
+}
+
+/// A document about the service, for a person to read.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Document {
+    pub title: String,
+    pub format: view::DocumentFormat,
+}
+
+/// Proposes targets for the open requirements, and draws the result.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct ProposeCompletion {
+    pub choices: Vec<TargetChoice>,
+    /// Whether the picture is for the dark theme.
+    pub is_dark: bool,
 }
 
 /// The properties and attributes that a field could read with a function.
@@ -110,6 +140,8 @@ pub struct Arrange {
     pub folded: Option<BTreeSet<String>>,
     /// The nodes to lay out, or `None` for all.
     pub only: Option<Vec<String>>,
+    /// Sets of nodes that are to stay together, as the members of a group do.
+    pub together: Vec<Vec<String>>,
 }
 
 /// Some nodes as YAML for the clipboard.
@@ -169,6 +201,12 @@ pub struct PlanEdit {
     pub reach: Reach,
 }
 
+/// Reads a list of edits that the page has stored as JSON. The reply is `None` if the JSON is something else.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct ReadEdits {
+    pub json: String,
+}
+
 /// Where the name at the cursor is defined.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Definition {
@@ -222,6 +260,15 @@ pub struct NamedPaths {
 pub struct UnpackUpload {
     pub upload: Upload,
     pub purpose: UploadPurpose,
+}
+
+/// Where in a design some added files may belong.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct FindDestinations {
+    pub design: Design,
+    pub added: Vec<String>,
+    /// The paths at which imports find no file.
+    pub missing: Vec<String>,
 }
 
 /// A design after a change to its set of files or to its settings.
@@ -324,6 +371,10 @@ requests! {
     Table => view::Table,
     Search => view::SearchResult,
     Targets => view::ConnectionTargets,
+    WorkflowGraph => Option<PlacedGraph>,
+    CardValues => Vec<view::CardValue>,
+    Document => String,
+    ProposeCompletion => Result<CompletionPreview, EditError>,
     References => Vec<view::ReadableValue>,
     DataFlow => diagram::DataFlow,
     HouseRules => view::HouseRules,
@@ -338,6 +389,7 @@ requests! {
     TakeDifference => Result<Design, String>,
     Resolve => String,
     PlanEdit => Result<Change<Vec<TextEdit>>, EditError>,
+    ReadEdits => Option<Vec<(Edit, Reach)>>,
     Definition => Option<Location>,
     Locate => Location,
     Usages => Vec<view::NameOccurrence>,
@@ -347,6 +399,7 @@ requests! {
     Decode => Result<BTreeMap<String, Source>, String>,
     NamedPaths => Result<Vec<CandidatePaths>, String>,
     UnpackUpload => Result<UnpackedUpload, String>,
+    FindDestinations => Vec<PossibleDestinations>,
     ApplyFileOperation => Result<Design, String>,
     Export => Result<Archive, String>,
     IntegrityNotes => Vec<String>,

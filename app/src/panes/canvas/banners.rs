@@ -10,10 +10,11 @@ use crate::services::mode_switcher::ModeSwitcher;
 use crate::services::projects::Projects;
 use crate::starters::{BLANKS, EXAMPLES, Starter};
 use crate::stores::conflicts::ConflictStore;
+use crate::stores::diagram::DiagramStore;
 use crate::stores::document::{DocumentStore, Preview};
 use crate::stores::findings::FindingStore;
 use crate::stores::form::FormStore;
-use crate::stores::mode::{Focus, ModeStore, ShownCount};
+use crate::stores::mode::{Focus, Mode, ModeStore, ShownCount};
 use crate::stores::panes::PaneStore;
 use crate::widgets::{Glyph, MeaningChanges, Prose};
 use crate::wording::counted;
@@ -95,10 +96,42 @@ pub fn FocusBanner(mode: &'static ModeStore, mode_switcher: &'static ModeSwitche
     move || mode.focus().filter(|focus| focus.steps.is_some()).map(banner)
 }
 
+/// Says that the canvas shows the steps of a workflow, and leads from editing it to rehearsing it and back.
+#[component]
+pub fn WorkflowBanner(
+    diagram: &'static DiagramStore,
+    mode: &'static ModeStore,
+    mode_switcher: &'static ModeSwitcher,
+    actions: Actions,
+) -> impl IntoView {
+    let is_designing = move || mode.is(Mode::Design);
+    let switch_mode = move |_| {
+        if untrack(is_designing) {
+            mode_switcher.start_rehearsing();
+        } else {
+            mode_switcher.edit_workflow(untrack(|| diagram.workflow()));
+        }
+    };
+    view! {
+        <Show when=move || diagram.shows_workflow()>
+            <section class="preview workflow" aria-label="Workflow">
+                <h2 class="label"><span class="detail">"Workflow "</span> {move || diagram.workflow()}</h2>
+                {move || is_designing().then(|| actions.button(Action::AddStep))}
+                <button class="button" on:click=switch_mode>
+                    {move || view! { <Glyph icon=if is_designing() { lucide::LuPlay } else { lucide::LuPencil } /> }}
+                    {move || if is_designing() { "Try it" } else { "Edit it" }}
+                </button>
+                {actions.button(Action::CloseWorkflow)}
+            </section>
+        </Show>
+    }
+}
+
 /// Says what to do next, where that is not plain.
 #[component]
 pub fn Hints(
     findings: &'static FindingStore,
+    diagram: &'static DiagramStore,
     form: &'static FormStore,
     conflicts: &'static ConflictStore,
     panes: &'static PaneStore,
@@ -135,7 +168,13 @@ pub fn Hints(
                 "No value flows yet. Use ƒ beside a property to read an input or another node."
             </p>
         </Show>
-        <Show when=move || has_no_nodes.get()>
+        <Show when=move || diagram.shows_workflow() && diagram.graph().nodes.is_empty()>
+            <div class="blank">
+                <h2>"No steps yet"</h2>
+                <p>"Click a node on the left to add a step that acts on it. The next click adds the step after that."</p>
+            </div>
+        </Show>
+        <Show when=move || has_no_nodes.get() && !diagram.shows_workflow()>
             <div class="blank">
                 <h2>"No nodes yet"</h2>
                 <p>"Drag a type from the left, or double-click here and type its name."</p>
@@ -144,7 +183,7 @@ pub fn Hints(
                 </Show>
             </div>
         </Show>
-        <Show when=move || panes.shows_welcome.get() && findings.is_usable()>{welcome(panes, projects, actions)}</Show>
+        <Show when=move || panes.shows_welcome.get() && findings.is_usable() && !diagram.shows_workflow()>{welcome(panes, projects, actions)}</Show>
     }
 }
 

@@ -8,6 +8,9 @@ use crate::stores::canvas::{CameraTarget, CanvasStore};
 use crate::stores::diagram::DiagramStore;
 use crate::stores::findings::FindingStore;
 
+/// Up to this many cards, there is time to route all lines, so as to include those that go around the outermost cards.
+const MAX_CARDS_FOR_EXACT_BOUNDS: usize = 80;
+
 /// Runs as an effect. It tracks the target, the progress of the analysis and the camera, but not the picture.
 pub(super) fn aim(scene: &Scene, canvas: &CanvasStore, findings: &FindingStore, diagram: &DiagramStore) {
     let Some(target) = canvas.camera_target.get() else {
@@ -38,7 +41,14 @@ fn bounds_of_all(findings: &FindingStore, diagram: &DiagramStore) -> Rect {
     let flow_bounds = findings
         .data_flow()
         .as_ref()
+        .filter(|_| !diagram.shows_workflow())
         .and_then(|flow| FlowPicture::new(flow, &sketch, None).bounds());
-    let bounds = sketch.bounds().into_iter().chain(flow_bounds).reduce(Rect::union);
+    let is_small = sketch.blocks().len() <= MAX_CARDS_FOR_EXACT_BOUNDS;
+    let drawing_bounds = if is_small {
+        sketch.picture(None).bounds()
+    } else {
+        sketch.bounds()
+    };
+    let bounds = drawing_bounds.into_iter().chain(flow_bounds).reduce(Rect::union);
     bounds.unwrap_or(Rect::new(Point::default(), Card::MIN_WIDTH, Card::HEIGHT))
 }

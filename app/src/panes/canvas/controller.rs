@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use leptos::html;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use tela_core::diagram::{Block, Card, Hit, MembershipChanges, Point, Rect};
+use tela_core::diagram::{Block, Card, Element, Hit, MembershipChanges, Point, Rect};
 use tela_core::view::ConnectionTargets;
 use tela_core::{ConnectionStart, Edit, PortSide, Subject};
 use web_sys::MouseEvent;
@@ -13,7 +13,7 @@ use web_sys::MouseEvent;
 use super::drag::HostChange;
 use super::scene::Scene;
 use crate::actions::Actions;
-use crate::gesture::{Gesture, GestureEffect, Pointer, PointerInput};
+use crate::gesture::{Gesture, GestureEffect, Pointer, PointerInput, element_of};
 use crate::pickers::{NodeDrop, OpenLine, Pickers};
 use crate::services::assistance::Assistance;
 use crate::services::clipboard::Clipboard;
@@ -21,6 +21,7 @@ use crate::services::editor::Editor;
 use crate::services::mode_switcher::ModeSwitcher;
 use crate::services::mover::Mover;
 use crate::services::nesting::Nesting;
+use crate::services::note_editor::NoteEditor;
 use crate::services::revealer::Revealer;
 use crate::stores::canvas::CanvasStore;
 use crate::stores::diagram::DiagramStore;
@@ -62,6 +63,7 @@ pub(super) struct Controller {
     pub assistance: &'static Assistance,
     pub editor: &'static Editor,
     pub mover: &'static Mover,
+    pub note_editor: &'static NoteEditor,
     pub clipboard: &'static Clipboard,
     pub pickers: &'static Pickers,
     pub actions: Actions,
@@ -127,7 +129,7 @@ impl Controller {
         let selected = if gesture.ignores_hit_and_selection() {
             Vec::new()
         } else {
-            self.selection.subjects()
+            self.selection.subjects().iter().filter_map(Subject::element).collect()
         };
         let (gesture, effect) = gesture.next(input, &selected);
         let starts_moving = drag.snapped_offset.is_none() && matches!(gesture, Gesture::Moving { .. });
@@ -138,7 +140,7 @@ impl Controller {
         scene.gesture.set(gesture);
 
         match effect {
-            Some(GestureEffect::Select(subjects)) => self.selection.select(subjects),
+            Some(GestureEffect::Select(elements)) => self.select(elements),
             Some(GestureEffect::SelectArea(area, kept)) => self.select_area(area, kept),
             Some(GestureEffect::Pan(offset)) => self.canvas.camera.write().pan(offset),
             Some(GestureEffect::Fold(host)) => self.nesting.toggle_folding(vec![host]),
@@ -152,7 +154,21 @@ impl Controller {
         }
     }
 
-    fn select_area(&self, area: Rect, mut subjects: Vec<Subject>) {
+    fn select(&self, elements: Vec<Element>) {
+        self.selection.select(
+            elements
+                .into_iter()
+                .map(|element| self.diagram.subject_of(element))
+                .collect(),
+        );
+    }
+
+    /// What a click on something selects.
+    pub fn subject_at(&self, hit: &Hit) -> Option<Subject> {
+        element_of(hit).map(|element| self.diagram.subject_of(element))
+    }
+
+    fn select_area(&self, area: Rect, mut elements: Vec<Element>) {
         // An unfolded host counts only if it lies wholly inside, or its guests could not be selected without it.
         let is_inside = |block: &&Block| {
             if block.nested_count > 0 && !block.is_folded {
@@ -166,10 +182,10 @@ impl Controller {
             .blocks()
             .iter()
             .filter(is_inside)
-            .map(|block| Subject::Node(sketch.node(block).name.clone()));
-        let added: Vec<Subject> = inside.filter(|subject| !subjects.contains(subject)).collect();
-        subjects.extend(added);
-        self.selection.select(subjects);
+            .map(|block| Element::Node(sketch.node(block).name.clone()));
+        let added: Vec<Element> = inside.filter(|element| !elements.contains(element)).collect();
+        elements.extend(added);
+        self.select(elements);
     }
 
     fn finish_move(&self, pointer_offset: Point, drag: DragResult) {
@@ -250,16 +266,15 @@ impl Controller {
                     origin,
                     fitting_types: targets.node_types,
                 };
-                return self.pickers.pick_node_type(Some(self.node_drop(&end)), Some(line));
+                return self.pickers.pick_new_card(Some(self.node_drop(&end)), Some(line));
             }
         };
 
         // Ports are small, so a line that ends on one that does not fit counts as ending on its node.
         let fits = |port: &&String| matches!(targets.nodes.get(node), Some(Ok(ports)) if ports.contains(port));
-        self.editor.edit(Edit::Connect {
-            port: port.filter(fits).cloned(),
-            node: node.clone(),
-            origin,
-        });
+        self.editor.edit(
+            self.diagram
+                .connection(origin, node.clone(), port.filter(fits).cloned()),
+        );
     }
 }

@@ -20,7 +20,7 @@ pub fn Controls(canvas: &'static CanvasStore, actions: Actions) -> impl IntoView
             {actions.button(Action::Arrange)}
             {actions.button(Action::Nest)}
             {actions.button(Action::DataFlow)}
-            {actions.icon_button(Action::Table)}
+            {[Action::Table, Action::AddNote, Action::Workflows].map(|action| actions.icon_button(action))}
             <Show when=move || actions.is_enabled(Action::Flatten)>
                 <hr />
                 {actions.button(Action::Flatten)}

@@ -55,9 +55,12 @@ impl Drag {
         selection: &'static SelectionStore,
     ) -> Self {
         let is_move_only = RwSignal::new(false);
-        let nodes = Memo::new(move |_| selection.nodes_with_group_members());
+        let nodes = Memo::new(move |_| selection.cards_with_group_members());
         let guests = Memo::new(move |_| {
             let (sketch, selected) = (diagram.sketch(), HashSet::<String>::from_iter(selection.nodes()));
+            // A volume is nested too, but it is its host that has the requirement.
+            let nesting_edges = sketch.graph().edges.iter().filter(|edge| edge.kind.nests_source());
+            let hosted: HashSet<&String> = nesting_edges.map(|edge| &edge.source).collect();
             let is_guest = |name: &String| {
                 let mut hosts = sketch
                     .block(name)
@@ -65,7 +68,7 @@ impl Drag {
                     .flat_map(|block| with_hosts(&sketch, block).skip(1));
                 let can_be_hosted = sketch
                     .block(name)
-                    .is_some_and(|block| block.host.is_some() || sketch.node(block).host_requirement.is_some());
+                    .is_some_and(|block| hosted.contains(name) || sketch.node(block).host_requirement.is_some());
                 can_be_hosted && !hosts.any(|host| selected.contains(&sketch.node(host).name))
             };
             selection.nodes().into_iter().filter(is_guest).collect::<Vec<String>>()

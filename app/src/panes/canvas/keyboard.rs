@@ -1,7 +1,7 @@
 //! The keyboard's focus among the cards, and the keys that the canvas handles itself.
 
 use leptos::prelude::*;
-use tela_core::Subject;
+use tela_core::diagram::{Appearance, Element};
 use web_sys::{Event, KeyboardEvent};
 
 use super::controller::Controller;
@@ -19,7 +19,10 @@ fn focused_card(event: &Event) -> Option<String> {
 pub(super) fn on_key(controller: &'static Controller, event: &KeyboardEvent) {
     let scene = controller.scene;
     controller.was_pointer_used_last.set_value(false);
-    match (event.key().as_str(), focused_card(event).map(Subject::Node)) {
+    match (
+        event.key().as_str(),
+        focused_card(event).map(|name| controller.diagram.card_subject(&name)),
+    ) {
         ("Escape", _) if *scene.gesture.read_untracked() != Gesture::Idle => {
             event.prevent_default();
             controller.cancel_gesture();
@@ -48,14 +51,23 @@ pub(super) fn reveal_focused_card(controller: &Controller, event: &Event) {
     }
 }
 
+/// The link or the button that has opened a workflow goes with its form, and the next key is meant for the steps.
+pub(super) fn focus_opened_workflow(scene: &'static Scene) {
+    Effect::new(move || {
+        if scene.diagram.shows_workflow() {
+            focus::move_to("body:has(.inspector button:focus) .surface");
+        }
+    });
+}
+
 /// A card gives up the focus when something else is selected, or the next key would select it again and act on it.
 pub(super) fn release_focus_of_unselected_card(scene: &'static Scene) {
     Effect::new(move || {
-        let selected = scene.selected.read();
+        scene.selected.track();
         let focused = document()
             .active_element()
             .and_then(|element| element.get_attribute("data-node"));
-        if focused.is_some_and(|name| !selected.is_empty() && !selected.contains(&Subject::Node(name))) {
+        if focused.is_some_and(|name| !scene.selected.read().is_empty() && !scene.is_selected(&Element::Node(name))) {
             focus::move_to(".surface");
         }
     });

@@ -10,7 +10,7 @@ use web_sys::{MouseEvent, PointerEvent};
 
 use super::controller::Controller;
 use crate::actions::Action;
-use crate::gesture::{Gesture, subject_of};
+use crate::gesture::Gesture;
 use crate::menu_item::MenuItem;
 use crate::pickers::NodeDrop;
 
@@ -23,6 +23,8 @@ const SUBJECT_ACTIONS: &[&[Action]] = &[
         Action::Rename,
         Action::ChangeType,
         Action::Connect,
+        Action::MoveStepEarlier,
+        Action::MoveStepLater,
         Action::Copy,
         Action::Cut,
         Action::Duplicate,
@@ -35,12 +37,19 @@ const SUBJECT_ACTIONS: &[&[Action]] = &[
         Action::NewImplementation,
         Action::Extract,
     ],
-    &[Action::Align, Action::ArrangeSelection, Action::Fold],
+    &[
+        Action::Align,
+        Action::ArrangeSelection,
+        Action::AddFrame,
+        Action::ChooseCardValues,
+        Action::Fold,
+    ],
     &[Action::Focus, Action::ShowYaml, Action::FitSelection],
 ];
 
 const BACKGROUND_ACTIONS: &[&[Action]] = &[
     &[Action::SelectAll, Action::ClearMarks],
+    &[Action::CompleteTopology, Action::Workflows, Action::CloseWorkflow],
     &[Action::LeaveImplementation, Action::Flatten, Action::EndPreview],
     &[
         Action::Arrange,
@@ -76,7 +85,7 @@ pub(super) fn on_request(controller: &'static Controller, event: &MouseEvent) {
 
 fn open_at_pointer(controller: &'static Controller, event: &MouseEvent) {
     let pointer = controller.pointer(event);
-    let subject = subject_of(&pointer.hit);
+    let subject = controller.subject_at(&pointer.hit);
     let actions = if subject.is_some() {
         SUBJECT_ACTIONS
     } else {
@@ -127,16 +136,38 @@ fn open(controller: &'static Controller, at: Point, first_items: Vec<MenuItem>, 
     controller.popups.open_menu(at, groups);
 }
 
-/// **Add a node** and **Paste**, which unlike their actions put the nodes where the menu was opened.
+/// The items that add something. Unlike their actions, they put it where the menu was opened.
 fn adding_items(controller: &'static Controller, place: Option<NodeDrop>) -> Vec<MenuItem> {
-    if !controller.diagram.is_editable() {
-        return Vec::new();
-    }
-    let &Controller { pickers, clipboard, .. } = controller;
-    vec![
-        Action::AddNode.menu_item(move || pickers.pick_node_type(place, None)),
-        Action::Paste.menu_item(move || clipboard.read_and_paste(place.map(|place| place.corner))),
-    ]
+    let &Controller {
+        pickers,
+        clipboard,
+        note_editor,
+        actions,
+        ..
+    } = controller;
+    let corner = place.map(|place| place.corner);
+    let add_card = move || pickers.pick_new_card(place, None);
+    let items = [
+        (Action::AddNode, Action::AddNode.menu_item(add_card)),
+        (Action::AddStep, Action::AddStep.menu_item(add_card)),
+        (
+            Action::Paste,
+            Action::Paste.menu_item(move || clipboard.read_and_paste(corner)),
+        ),
+        (
+            Action::AddNote,
+            Action::AddNote.menu_item(move || note_editor.start_note(corner)),
+        ),
+        (
+            Action::AddFrame,
+            Action::AddFrame.menu_item(move || note_editor.start_frame(corner)),
+        ),
+    ];
+    items
+        .into_iter()
+        .filter(|&(action, _)| actions.is_enabled(action))
+        .map(|(_, item)| item)
+        .collect()
 }
 
 /// The item that exposes the port under the pointer, in a service that has a boundary.

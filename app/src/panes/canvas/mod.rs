@@ -2,7 +2,8 @@
 //!
 //! `scene` derives what to draw from the stores and from the gesture in progress, with `drag` for a move. `shapes`,
 //! `overview` and `overlays` draw it, and `camera_aim` moves the camera. The browser's events come in through `pointer`,
-//! `edge_scroll`, `keyboard` and `menu`, and `controller` turns them into selections and edits. `controls` and `banners` are the
+//! `edge_scroll`, `keyboard` and `menu`, and `controller` turns them into selections and edits. `notes` has the
+//! handles of notes and frames. `controls` and `banners` are the
 //! buttons and the words that the shell lays over the canvas.
 
 mod banners;
@@ -13,6 +14,7 @@ mod drag;
 mod edge_scroll;
 mod keyboard;
 mod menu;
+mod notes;
 mod overlays;
 mod overview;
 mod pointer;
@@ -21,7 +23,7 @@ mod shapes;
 
 use std::collections::HashSet;
 
-pub use banners::{FocusBanner, Hints, PreviewBanner};
+pub use banners::{FocusBanner, Hints, PreviewBanner, WorkflowBanner};
 use controller::Controller;
 pub use controls::Controls;
 use leptos::html;
@@ -41,6 +43,7 @@ use crate::services::editor::Editor;
 use crate::services::mode_switcher::ModeSwitcher;
 use crate::services::mover::Mover;
 use crate::services::nesting::Nesting;
+use crate::services::note_editor::NoteEditor;
 use crate::services::revealer::Revealer;
 use crate::stores::canvas::CanvasStore;
 use crate::stores::diagram::DiagramStore;
@@ -48,7 +51,6 @@ use crate::stores::document::DocumentStore;
 use crate::stores::findings::FindingStore;
 use crate::stores::mode::{Mode, ModeStore};
 use crate::stores::popups::PopupStore;
-use crate::stores::rehearsal::RehearsalStore;
 use crate::stores::selection::SelectionStore;
 use crate::widgets::keyed;
 
@@ -56,6 +58,8 @@ use crate::widgets::keyed;
 const GRID_PITCH: f64 = 20.0;
 /// Below this zoom, cards show only their names.
 const MIN_DETAILED_ZOOM: f64 = 0.36;
+/// Below each of these, the text on cards is enlarged by a step.
+const REDUCED_ZOOMS: [f64; 2] = [0.85, 0.7];
 
 #[component]
 pub fn Canvas(
@@ -64,7 +68,6 @@ pub fn Canvas(
     diagram: &'static DiagramStore,
     selection: &'static SelectionStore,
     mode: &'static ModeStore,
-    rehearsal: &'static RehearsalStore,
     canvas: &'static CanvasStore,
     popups: &'static PopupStore,
     annotator: &'static Annotator,
@@ -74,6 +77,7 @@ pub fn Canvas(
     assistance: &'static Assistance,
     editor: &'static Editor,
     mover: &'static Mover,
+    note_editor: &'static NoteEditor,
     clipboard: &'static Clipboard,
     pickers: &'static Pickers,
     actions: Actions,
@@ -90,7 +94,6 @@ pub fn Canvas(
         diagram,
         selection,
         mode,
-        rehearsal,
         canvas,
         annotator,
     };
@@ -116,6 +119,7 @@ pub fn Canvas(
         assistance,
         editor,
         mover,
+        note_editor,
         clipboard,
         pickers,
         actions,
@@ -124,6 +128,7 @@ pub fn Canvas(
     Effect::new(move || camera_aim::aim(scene, canvas, findings, diagram));
     element.on_load(move |element| follow_size(camera, &element));
     pointer::listen_for_space(controller);
+    keyboard::focus_opened_workflow(scene);
     keyboard::release_focus_of_unselected_card(scene);
 
     view! {
@@ -132,6 +137,8 @@ pub fn Canvas(
                 node_ref=element
                 class="surface"
                 class:wiring=move || scene.line_origin.read().is_some()
+                class:reduced=move || camera.read().zoom < REDUCED_ZOOMS[0]
+                class:much-reduced=move || camera.read().zoom < REDUCED_ZOOMS[1]
                 class:distant=move || camera.read().zoom < MIN_DETAILED_ZOOM
                 class:panning=move || {
                     controller.is_space_held.get() || matches!(*scene.gesture.read(), Gesture::Panning { .. })
@@ -146,6 +153,7 @@ pub fn Canvas(
                 on:pointermove=move |event| pointer::on_move(controller, &event)
                 on:pointerup=move |event| pointer::on_up(controller, &event)
                 on:pointercancel=move |_| controller.cancel_gesture()
+                on:pointerleave=move |_| scene.hovered_card.set(None)
                 on:wheel=move |event| pointer::on_wheel(controller, &event)
                 on:dblclick=move |event| pointer::on_double_click(controller, &event)
                 on:contextmenu=move |event| menu::on_request(controller, &event)
@@ -157,10 +165,12 @@ pub fn Canvas(
                 <div class="grid" style=move || grid_style(camera.get())></div>
                 {overview::overview(scene, canvas)}
                 {paper(scene)}
+                {notes::handles(controller)}
             </div>
             {move || overlays::line_tip(scene)}
             {move || overlays::move_tip(scene)}
             {move || overlays::rename_box(scene, canvas, editor, refusals)}
+            {move || notes::text_box(controller, refusals)}
             {overlays::mark_bar(scene, selection, mode, actions)}
             {overview::minimap(scene, diagram)}
             {children()}

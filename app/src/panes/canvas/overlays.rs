@@ -2,20 +2,24 @@
 
 use indexmap::IndexSet;
 use leptos::prelude::*;
-use tela_core::diagram::{Card, Curve, Hit, Picture, Point, Rect};
+use tela_core::diagram::{Card, Curve, Element, Hit, Picture, Point, Rect};
 use tela_core::view::ConnectionTargets;
-use tela_core::{ConnectionStart, Edit, NameKind, PortSide};
+use tela_core::{ConnectionStart, PortSide};
 
 use super::drag::HostChange;
 use super::scene::Scene;
 use crate::actions::{Actions, MarkButtons};
-use crate::gesture::Gesture;
+use crate::edit_request::rename_edit;
+use crate::gesture::{Camera, Gesture};
 use crate::platform::focus;
 use crate::services::editor::Editor;
 use crate::stores::canvas::CanvasStore;
 use crate::stores::mode::{Mode, ModeStore};
 use crate::stores::selection::SelectionStore;
 use crate::widgets::{Prose, TextBox};
+
+/// The pixels that the bar of marks needs at the right edge of the canvas.
+const MARK_BAR_WIDTH: f64 = 72.0;
 
 /// What releasing the pointer would do, or why it would be refused. Names stand in backticks.
 type Tip = Result<String, String>;
@@ -58,10 +62,19 @@ pub(super) fn line_tip(scene: &Scene) -> Option<impl IntoView + use<>> {
     let (Gesture::Connecting { origin, to }, Some(targets)) = (&*gesture, &*targets) else {
         return None;
     };
-    Some(tip_at(scene, to.screen, describe_line_end(origin, &to.hit, targets)?))
+    Some(tip_at(
+        scene,
+        to.screen,
+        describe_line_end(origin, &to.hit, targets, scene.diagram.shows_workflow())?,
+    ))
 }
 
-fn describe_line_end(origin: &ConnectionStart, end: &Hit, targets: &ConnectionTargets) -> Option<Tip> {
+fn describe_line_end(
+    origin: &ConnectionStart,
+    end: &Hit,
+    targets: &ConnectionTargets,
+    joins_steps: bool,
+) -> Option<Tip> {
     let (node, aimed_port) = match end {
         Hit::Port(port) if port == origin => return None,
         Hit::Port(ConnectionStart::Boundary(PortSide::Requirement, name))
@@ -74,6 +87,7 @@ fn describe_line_end(origin: &ConnectionStart, end: &Hit, targets: &ConnectionTa
         }
         Hit::Node(node, port) => (node, port.as_ref()),
         Hit::Port(ConnectionStart::Requirement { node, name }) => (node, Some(name)),
+        _ if joins_steps => return Some(Ok("Release to add a step".to_owned())),
         _ => return Some(Ok("Release to add a node that fits".to_owned())),
     };
     Some(targets.nodes.get(node)?.clone().map(|ports| {
@@ -136,7 +150,7 @@ fn tip_at(scene: &Scene, at: Point, tip: Tip) -> impl IntoView + use<> {
     }
 }
 
-/// The text box over the name of the node or the group that is being renamed.
+/// The text box over the name of the node, the group or the step that is being renamed.
 pub(super) fn rename_box(
     scene: &Scene,
     canvas: &'static CanvasStore,
@@ -144,43 +158,57 @@ pub(super) fn rename_box(
     refusals: Trigger,
 ) -> Option<impl IntoView + use<>> {
     let subject = canvas.renaming.get()?;
-    let (kind, name) = subject.kind_and_name()?;
-    let rect = name_rect(&scene.picture.read_untracked(), kind, name)?;
-    let old_name = StoredValue::new(name.to_owned());
+    let (name, rect) = name_and_rect(&scene.picture.read_untracked(), subject.element()?)?;
+    let subject = StoredValue::new(subject);
 
-    let style = move || {
-        let camera = canvas.camera.get();
-        let corner = camera.to_screen(rect.min);
-        let width = (rect.width() * camera.zoom).max(140.0);
-        format!("left: {}px; top: {}px; width: {width}px", corner.x, corner.y)
-    };
     let on_commit = move |text: String| {
-        editor.edit(Edit::Rename {
-            kind,
-            old: old_name.get_value(),
-            new: text.trim().to_owned(),
-        });
+        if let Some(edit) = rename_edit(subject.get_value(), text.trim().to_owned()) {
+            editor.edit(edit);
+        }
     };
     let on_done = move |()| {
-        if canvas.renaming.write().take().is_some() && document().has_focus().unwrap_or_default() {
-            request_animation_frame(|| focus::move_to("body:not(:has(:focus)) .surface"));
+        if canvas.renaming.write().take().is_some() {
+            refocus_canvas();
         }
     };
     Some(view! {
-        <div class="rename" style=style>
-            <TextBox label="New name" value=old_name.get_value() refusals autofocus=true on_commit on_done />
+        <div class="rename" style=move || text_box_style(canvas.camera.get(), rect)>
+            <TextBox label="New name" value=name refusals autofocus=true on_commit on_done />
         </div>
     })
 }
 
-/// Where the name of a group or a node is written.
-fn name_rect(picture: &Picture, kind: NameKind, name: &str) -> Option<Rect> {
-    if kind == NameKind::Group {
-        return Some(picture.group(name)?.boxes.first()?.label.grown(4.0));
+/// The place of a text box over a rectangle of the canvas.
+pub(super) fn text_box_style(camera: Camera, rect: Rect) -> String {
+    let corner = camera.to_screen(rect.min);
+    let width = (rect.width() * camera.zoom).max(140.0);
+    format!("left: {}px; top: {}px; width: {width}px", corner.x, corner.y)
+}
+
+/// Gives the focus back to the canvas once a text box has gone, unless something else has taken it.
+pub(super) fn refocus_canvas() {
+    if document().has_focus().unwrap_or_default() {
+        request_animation_frame(|| focus::move_to("body:not(:has(:focus)) .surface"));
     }
-    let card = picture.card(name)?.rect;
-    let far_corner = Point::new(card.width().min(300.0) - 6.0, Card::HEIGHT);
-    Some(Rect::spanning(card.min + Point::new(46.0, 8.0), card.min + far_corner))
+}
+
+/// The name of a group or a card, and where it is written.
+fn name_and_rect(picture: &Picture, element: Element) -> Option<(String, Rect)> {
+    match element {
+        Element::Group(name) => {
+            let label = picture.group(&name)?.boxes.first()?.label;
+            Some((name, label.grown(4.0)))
+        }
+        Element::Node(name) => {
+            let card = picture.card(&name)?.rect;
+            let far_corner = Point::new(card.width().min(300.0) - 6.0, Card::HEIGHT);
+            Some((
+                name,
+                Rect::spanning(card.min + Point::new(46.0, 8.0), card.min + far_corner),
+            ))
+        }
+        _ => None,
+    }
 }
 
 /// The buttons beside the selected card that mark it for the rehearsal.
@@ -191,13 +219,17 @@ pub(super) fn mark_bar(
     actions: Actions,
 ) -> impl IntoView {
     let card_rect = Memo::new(move |_| {
-        let name = selection.single_node().filter(|_| mode.is(Mode::Rehearse))?;
+        let name = selection.single_card().filter(|_| mode.is(Mode::Rehearse))?;
         scene.picture.read().card(&name).map(|card| card.rect)
     });
     let bar = move |rect: Rect| {
         let style = move || {
             let at = scene.camera.get().to_screen(Point::new(rect.max.x, rect.centre().y));
-            format!("left: {}px; top: {}px", at.x + 8.0, at.y)
+            format!(
+                "left: min({}px, 100% - {MARK_BAR_WIDTH}px); top: {}px",
+                at.x + 8.0,
+                at.y
+            )
         };
         view! {
             <div class="mark-bar" style=style>

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashSet};
 
 use leptos::html;
 use leptos::prelude::*;
-use tela_core::diagram::{Block, GraphNode, Point, Rect, Sketch};
+use tela_core::diagram::{Block, Element, Graph, GraphNode, Point, Rect, Sketch};
 use tela_core::{Severity, Subject};
 use wasm_bindgen::prelude::*;
 use web_sys::{CanvasRenderingContext2d, HtmlCanvasElement, PointerEvent};
@@ -16,8 +16,6 @@ use crate::stores::canvas::{CameraTarget, CanvasStore};
 use crate::stores::diagram::DiagramStore;
 
 const MINIMAP_SIZE: Point = Point::new(156.0, 100.0);
-/// A graph of fewer nodes has a minimap only while a part of it is out of view.
-const MIN_NODES_FOR_MINIMAP: usize = 20;
 const MIN_ZOOM_FOR_NAMES: f64 = 0.2;
 /// Below this zoom the boxes are specks, and lines would only be a haze over them.
 const MIN_ZOOM_FOR_LINES: f64 = 0.012;
@@ -128,7 +126,12 @@ fn paint(
             &mut cards
         };
         layer
-            .entry(colour_classes(sketch.node(block), &selected, &annotations))
+            .entry(colour_classes(
+                sketch.graph(),
+                sketch.node(block),
+                &selected,
+                &annotations,
+            ))
             .or_default()
             .push(block);
     }
@@ -152,8 +155,14 @@ fn paint(
     Some(())
 }
 
-fn colour_classes(node: &GraphNode, selected: &HashSet<Subject>, annotations: &Annotations) -> ColourClasses {
-    let is_selected = !selected.is_empty() && selected.contains(&Subject::Node(node.name.clone()));
+fn colour_classes(
+    graph: &Graph,
+    node: &GraphNode,
+    selected: &HashSet<Subject>,
+    annotations: &Annotations,
+) -> ColourClasses {
+    let subject = || Subject::shown_by(Element::Node(node.name.clone()), graph.workflow.clone());
+    let is_selected = !selected.is_empty() && selected.contains(&subject());
     let annotation = annotations.card_class(&node.name);
     let problem = node
         .problems
@@ -214,10 +223,10 @@ pub(super) fn minimap(scene: &'static Scene, diagram: &'static DiagramStore) -> 
     let bounds = Memo::new(move |_| diagram.sketch().bounds());
     let is_shown = Memo::new(move |_| {
         let view = camera.get().view();
-        bounds.get().is_some_and(|bounds| {
-            let is_large = diagram.sketch().blocks().len() >= MIN_NODES_FOR_MINIMAP;
-            is_large || !view.contains(bounds.min) || !view.contains(bounds.max)
-        })
+        // With everything in view it would say nothing new, and could cover a card.
+        bounds
+            .get()
+            .is_some_and(|bounds| !view.contains(bounds.min) || !view.contains(bounds.max))
     });
     let projection = Memo::new(move |_| minimap_projection(bounds.get().unwrap_or_default()));
     Effect::new(move || {

@@ -2,14 +2,12 @@
 
 use leptos::ev;
 use leptos::prelude::*;
-use tela_core::Subject;
 use tela_core::diagram::{Element, Hit, Point};
 use web_sys::{DragEvent, MouseEvent, PointerEvent, WheelEvent};
 
 use super::controller::{Controller, Touch};
 use super::{edge_scroll, menu};
-use crate::edit_request::EditRequest;
-use crate::gesture::{Gesture, Pointer, PointerInput, PressKind, subject_of};
+use crate::gesture::{Gesture, Pointer, PointerInput, PressKind};
 use crate::panes::NODE_TYPE_MEDIA_TYPE;
 use crate::platform::{focus, page};
 use crate::stores::canvas::CameraTarget;
@@ -25,7 +23,9 @@ pub(super) fn on_down(controller: &'static Controller, event: &PointerEvent) {
     if let Some(node) =
         page::closest(event, ".flag").and_then(|flag| flag.closest("[data-node]").ok()??.get_attribute("data-node"))
     {
-        controller.selection.select(vec![Subject::Node(node)]);
+        controller
+            .selection
+            .select(vec![controller.diagram.card_subject(&node)]);
         return controller.mode_switcher.show_details();
     }
     let is_touch = event.pointer_type() == "touch";
@@ -70,6 +70,9 @@ pub(super) fn on_move(controller: &'static Controller, event: &PointerEvent) {
     };
     if *scene.hovered_line.read_untracked() != hovered_line {
         scene.hovered_line.set(hovered_line);
+    }
+    if event.pointer_type() != "touch" {
+        scene.follow_hover(&pointer);
     }
     if scene.drag.is_move_only.get_untracked() != event.alt_key() {
         scene.drag.is_move_only.set(event.alt_key());
@@ -177,8 +180,8 @@ pub(super) fn on_double_click(controller: &Controller, event: &MouseEvent) {
         Hit::Node(..) if scene.is_overview.get_untracked() => canvas.aim_at(CameraTarget::FitSelection),
         _ if !diagram.is_editable() => {}
         Hit::Node(name, _) if is_abstract(name) => enter(name),
-        hit @ (Hit::Node(..) | Hit::Element(Element::Group(_))) => canvas.renaming.set(subject_of(hit)),
-        Hit::Nothing => pickers.pick_node_type(Some(place), None),
+        hit @ (Hit::Node(..) | Hit::Element(Element::Group(_))) => canvas.renaming.set(controller.subject_at(hit)),
+        Hit::Nothing => pickers.pick_new_card(Some(place), None),
         _ => {}
     }
 }
@@ -190,7 +193,7 @@ pub(super) fn take_focus(event: &MouseEvent) {
     focus::move_to(".surface");
 }
 
-/// Adds a node of the type that was dragged from the palette.
+/// Adds a card for the entry that was dragged from the palette.
 pub(super) fn on_drop(controller: &Controller, event: &DragEvent) {
     let node_type = event
         .data_transfer()
@@ -201,8 +204,10 @@ pub(super) fn on_drop(controller: &Controller, event: &DragEvent) {
     let pointer = controller.pointer(event);
     let corner = controller.node_drop(&pointer).corner;
     match pointer.hit {
-        Hit::Node(host, _) if controller.document.is_nested() => controller.mover.add_on_host(node_type, host, corner),
-        _ => controller.editor.edit(EditRequest::add_node(node_type, Some(corner))),
+        Hit::Node(host, _) if controller.document.is_nested() && !controller.diagram.shows_workflow() => {
+            controller.mover.add_on_host(node_type, host, corner)
+        }
+        _ => controller.pickers.add_card(node_type, Some(corner)),
     }
     focus::move_to(".surface");
 }

@@ -6,17 +6,16 @@ use std::sync::Arc;
 use leptos::prelude::*;
 use tela_core::diagram::{Card, Element, FlowPicture, Graph, Hit, Picture, Point, Rect, Sketch};
 use tela_core::view::ConnectionTargets;
-use tela_core::{ConnectionStart, Subject};
+use tela_core::{ConnectionStart, PortSide, Subject};
 
 use super::drag::{Drag, SNAP_DISTANCE};
-use crate::gesture::{Camera, Gesture};
+use crate::gesture::{Camera, Gesture, Pointer, element_of};
 use crate::services::annotations::{Annotations, Annotator};
 use crate::stores::canvas::{CameraTarget, CanvasStore};
 use crate::stores::diagram::{DiagramStore, find_edge};
 use crate::stores::document::DocumentStore;
 use crate::stores::findings::FindingStore;
 use crate::stores::mode::{Mode, ModeStore};
-use crate::stores::rehearsal::RehearsalStore;
 use crate::stores::selection::SelectionStore;
 
 /// With more nodes than this in view, they are painted as plain boxes.
@@ -30,14 +29,13 @@ pub(super) struct Sources {
     pub diagram: &'static DiagramStore,
     pub selection: &'static SelectionStore,
     pub mode: &'static ModeStore,
-    pub rehearsal: &'static RehearsalStore,
     pub canvas: &'static CanvasStore,
     pub annotator: &'static Annotator,
 }
 
 pub(super) struct Scene {
     findings: &'static FindingStore,
-    diagram: &'static DiagramStore,
+    pub diagram: &'static DiagramStore,
     pub camera: RwSignal<Camera>,
     pub gesture: RwSignal<Gesture>,
     /// The start of the line that is being drawn.
@@ -63,8 +61,9 @@ pub(super) struct Scene {
     pub annotations: Memo<Annotations>,
     /// The subjects that are drawn as selected.
     pub selected: Memo<HashSet<Subject>>,
-    /// The node that shows all its requirements, because it alone is selected.
-    pub expanded_node: Memo<Option<String>>,
+    pub hovered_card: RwSignal<Option<String>>,
+    /// The cards that show their optional ports: the one under the pointer, and the one that alone is selected.
+    pub expanded_cards: Memo<Vec<String>>,
 }
 
 impl Scene {
@@ -76,7 +75,6 @@ impl Scene {
             diagram,
             selection,
             mode,
-            rehearsal,
             canvas,
             annotator,
         } = sources;
@@ -90,8 +88,7 @@ impl Scene {
                     .read()
                     .selected_card
                     .iter()
-                    .cloned()
-                    .map(Subject::Node)
+                    .map(|name| diagram.card_subject(name))
                     .collect(),
             };
             subjects.into_iter().collect::<HashSet<Subject>>()
@@ -132,8 +129,14 @@ impl Scene {
         };
         let data_flow = Memo::new(move |_| {
             let data_flow = findings.data_flow();
-            let data_flow = data_flow.as_ref().filter(|_| !rehearsal.shows_workflow())?;
+            let data_flow = data_flow.as_ref().filter(|_| !diagram.shows_workflow())?;
             Some(FlowPicture::new(data_flow, &sketch.read(), Some(pictured_area())))
+        });
+
+        let hovered_card = RwSignal::new(None);
+        let expanded_cards = Memo::new(move |_| {
+            let cards = hovered_card.get().into_iter().chain(selection.single_card());
+            cards.filter(|_| mode.is(Mode::Design)).collect()
         });
 
         Box::leak(Box::new(Self {
@@ -157,7 +160,8 @@ impl Scene {
             policy_targets: Memo::new(move |_| policy_targets(&findings.graph(), &selected.read())),
             annotations,
             selected,
-            expanded_node: Memo::new(move |_| selection.single_node().filter(|_| mode.is(Mode::Design))),
+            hovered_card,
+            expanded_cards,
         }))
     }
 
@@ -171,7 +175,35 @@ impl Scene {
         let tolerance = SNAP_DISTANCE / self.camera.read_untracked().zoom;
         self.picture
             .read_untracked()
-            .hit(point, tolerance, self.expanded_node.read_untracked().as_deref())
+            .hit(point, tolerance, &self.expanded_cards.read_untracked())
+    }
+
+    /// A card stays hovered while the pointer goes on to its optional ports. It also does during a gesture, unless that is a
+    /// line which may end at such a port of another card.
+    pub fn follow_hover(&self, pointer: &Pointer) {
+        let may_change = matches!(
+            *self.gesture.read_untracked(),
+            Gesture::Idle
+                | Gesture::Connecting {
+                    origin: ConnectionStart::Boundary(PortSide::Requirement, _),
+                    ..
+                }
+        );
+        let before = self.hovered_card.get_untracked();
+        let is_near = |name: &String| {
+            let picture = self.picture.read_untracked();
+            picture
+                .card(name)
+                .is_some_and(|card| card.expanded_rect().contains(pointer.world))
+        };
+        let hovered = match element_of(&pointer.hit) {
+            _ if !may_change || self.is_overview.get_untracked() => return,
+            Some(Element::Node(name)) => Some(name),
+            _ => before.clone().filter(is_near),
+        };
+        if hovered != before {
+            self.hovered_card.set(hovered);
+        }
     }
 
     /// Whether a selected policy applies to a node or a group. It is `None` if no policy is selected.
@@ -194,7 +226,7 @@ impl Scene {
 
     fn bounds(&self, subject: &Subject, sketch: &Sketch, graph: &Graph) -> Option<Rect> {
         match subject {
-            Subject::Node(name) => bounds_of_nodes(sketch, [name]),
+            Subject::Node(name) | Subject::Step { name, .. } => bounds_of_nodes(sketch, [name]),
             Subject::Group(name) => {
                 let group = graph.groups.iter().find(|group| group.name == *name)?;
                 Some(bounds_of_nodes(sketch, &group.nodes)?.grown(30.0))

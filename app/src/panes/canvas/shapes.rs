@@ -1,8 +1,10 @@
 //! Shows the core's shapes, with the CSS classes that the selection and the gesture add to them.
 
+use std::sync::Arc;
+
 use leptos::prelude::*;
 use tela_core::diagram::{Appearance, Element, Point, StatusLabel, SvgShape};
-use tela_core::{ConnectionStart, PortSide, Subject};
+use tela_core::{ConnectionStart, PortSide};
 
 use super::drag::HostChange;
 use super::scene::Scene;
@@ -65,15 +67,19 @@ impl Appearance for Scene {
     }
 
     fn is_selected(&self, element: &Element) -> bool {
-        self.selected.read().contains(&Subject::from(element.clone()))
+        self.selected.read().contains(&self.diagram.subject_of(element.clone()))
     }
 
     fn status(&self, node: &str) -> Option<StatusLabel> {
         self.annotations.read().status(node)
     }
 
-    fn shows_all_requirements(&self, node: &str) -> bool {
-        self.expanded_node.read().as_deref() == Some(node)
+    fn is_expanded(&self, node: &str) -> bool {
+        self.expanded_cards.read().iter().any(|name| name == node)
+    }
+
+    fn image(&self, path: &str) -> Option<Arc<str>> {
+        self.annotations.read().image(path)
     }
 
     fn accepts_connection(&self, node: Option<&str>, side: PortSide, port: &str) -> bool {

@@ -1,5 +1,8 @@
 //! What stands around the value of a field: its buttons, its problems, its computed value, and the boxes for names.
 
+use std::sync::Arc;
+
+use icondata_core::Icon;
 use icondata_lu as lucide;
 use leptos::prelude::*;
 use tela_core::view::{Field, FieldProblem};
@@ -7,6 +10,7 @@ use tela_core::{Edit, Subject};
 
 use super::context::FormContext;
 use super::functions::offer_functions;
+use crate::stores::popups::{Popup, Prompt, PromptValue};
 use crate::widgets::{Glyph, Prose, TextBox, severity_icon, severity_name};
 
 /// The result of the field's function, if that is known.
@@ -39,7 +43,7 @@ pub(super) fn problems(field: Memo<Field>) -> impl IntoView {
     move || problems.get().into_iter().map(paragraph).collect_view()
 }
 
-/// The buttons that expose a value, that switch it to a function, and that remove it. One that does not apply has the
+/// The buttons that rename, move or expose a value, that switch it to a function, and that remove it. One that does not apply has the
 /// class `absent`, and keeps its space so that the buttons of all rows line up.
 pub(super) fn buttons(
     context: FormContext,
@@ -47,10 +51,14 @@ pub(super) fn buttons(
     as_yaml: RwSignal<bool>,
     name: Signal<String>,
 ) -> impl IntoView {
+    let has_key = Memo::new(move |_| field.with(|field| field.is_renamable && !is_definition(field)));
+    let can_move_up = Memo::new(move |_| field.read().can_move_up);
     let takes_functions = Memo::new(move |_| field.read().functions.is_some());
     // Without the list of functions, this switch is the only way to give a number or a map where any value will do.
     let has_yaml_switch = Memo::new(move |_| field.read().is_untyped && !takes_functions.get());
     view! {
+        {move || has_key.get().then(|| rename_button(context, field, name))}
+        {move || can_move_up.get().then(|| move_up_button(context, field, name))}
         <Show when=move || is_in_implementation_node(context)>{expose_button(context, field, name)}</Show>
         <Show when=move || has_yaml_switch.get()>
             <button
@@ -66,7 +74,7 @@ pub(super) fn buttons(
         <button
             class="button"
             class:absent=move || !takes_functions.get()
-            hidden=move || has_yaml_switch.get()
+            hidden=move || has_yaml_switch.get() || (!takes_functions.get() && (has_key.get() || can_move_up.get()))
             title="Use an input or a function"
             aria-label=move || format!("Use an input or a function for {}", name.get())
             on:click=move |event| offer_functions(context, field, as_yaml, &event)
@@ -75,6 +83,40 @@ pub(super) fn buttons(
         </button>
         {remove_button(context, field, as_yaml, name)}
     }
+}
+
+/// Whether a field defines something, such as an input, whose name is one of its rows. Other entries of a map have a key.
+pub(super) fn is_definition(field: &Field) -> bool {
+    field.is_renamable && field.yaml.is_none() && !field.control.fields().is_empty()
+}
+
+fn tool_button(verb: &'static str, icon: Icon, name: Signal<String>, on_click: Callback<()>) -> AnyView {
+    view! {
+        <button class="button" title=verb aria-label=move || format!("{verb} {}", name.get()) on:click=move |_| on_click.run(())>
+            <Glyph icon />
+        </button>
+    }
+    .into_any()
+}
+
+fn rename_button(context: FormContext, field: Memo<Field>, name: Signal<String>) -> AnyView {
+    let ask = move |()| {
+        let Field { label, slot, .. } = field.get_untracked();
+        context.popups.open(Popup::Prompt(Prompt {
+            title: "Rename",
+            text: format!("The value of `{label}` stays as it is."),
+            label: "New name",
+            value: PromptValue::Text(label),
+            button: "Rename",
+            on_submit: Arc::new(move |new| context.edit(Edit::RenameEntry(slot.clone(), new))),
+        }));
+    };
+    tool_button("Rename", lucide::LuPencil, name, Callback::new(ask))
+}
+
+fn move_up_button(context: FormContext, field: Memo<Field>, name: Signal<String>) -> AnyView {
+    let move_up = move |()| context.edit(Edit::MoveUp(field.get_untracked().slot));
+    tool_button("Move up", lucide::LuArrowUp, name, Callback::new(move_up))
 }
 
 /// Whether the form is that of a node in a service that has substitution mappings.

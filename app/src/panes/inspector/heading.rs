@@ -1,11 +1,12 @@
 //! The top of a form: the name of its subject, the buttons that act on that, and a link to its type.
 
 use leptos::prelude::*;
+use tela_core::Subject;
 use tela_core::view::Form;
-use tela_core::{Edit, Subject};
 
 use super::context::FormContext;
 use crate::actions::{Action, Actions};
+use crate::edit_request::rename_edit;
 use crate::widgets::TextBox;
 
 pub(super) fn heading(context: FormContext, form: Memo<Form>, actions: Actions) -> impl IntoView {
@@ -14,14 +15,19 @@ pub(super) fn heading(context: FormContext, form: Memo<Form>, actions: Actions) 
     let buttons: &[Action] = match subject {
         Subject::Service => &[],
         Subject::Node(_) => &[Action::Focus, Action::AnotherLike, Action::Delete],
+        Subject::Workflow(_) => &[Action::DeleteWorkflow],
+        Subject::Step { .. } => &[Action::MoveStepEarlier, Action::MoveStepLater, Action::Delete],
         Subject::Policy(_) => &[Action::Duplicate, Action::Delete],
         Subject::Type(..) if is_editable_type => &[Action::DeriveType, Action::Delete],
         Subject::Type(..) => &[Action::DeriveType],
         _ => &[Action::Delete],
     };
-    let can_rename = subject.kind_and_name().is_some() || is_editable_type;
+    let can_rename = subject.kind_and_name().is_some()
+        || is_editable_type
+        || matches!(subject, Subject::Workflow(_) | Subject::Step { .. });
     let is_node = matches!(subject, Subject::Node(_));
-    let offers_upgrade = move || subject == Subject::Service && actions.is_enabled(Action::Upgrade);
+    let is_service = subject == Subject::Service;
+    let offer = move |action| move || (is_service && actions.is_enabled(action)).then(|| actions.button(action));
     let description = move || form.read().description.clone();
     view! {
         <header>
@@ -31,8 +37,8 @@ pub(super) fn heading(context: FormContext, form: Memo<Form>, actions: Actions) 
             </div>
             <div class="type-name">
                 {type_name(context, form)}
-                {is_node.then(|| actions.icon_button(Action::ChangeType))}
-                <Show when=offers_upgrade>{actions.button(Action::Upgrade)}</Show>
+                {is_node.then(|| [Action::ChooseCardValues, Action::ChangeType].map(|action| actions.icon_button(action)))}
+                {[Action::Upgrade, Action::CompleteTopology].map(offer)}
             </div>
             <p class="description" title=description>
                 {description}
@@ -55,22 +61,6 @@ fn title(context: FormContext, form: Memo<Form>, can_rename: bool) -> AnyView {
         }
     };
     view! { <TextBox label="Name" class="name" value refusals=context.refusals() on_commit /> }.into_any()
-}
-
-fn rename_edit(subject: Subject, new: String) -> Option<Edit> {
-    if let Subject::Type(kind, old) = subject {
-        return Some(Edit::RenameType {
-            kind: Some(kind),
-            old,
-            new,
-        });
-    }
-    let (kind, old) = subject.kind_and_name()?;
-    Some(Edit::Rename {
-        kind,
-        old: old.to_owned(),
-        new,
-    })
 }
 
 /// The name is a link if the type has a form of its own.

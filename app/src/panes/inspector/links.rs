@@ -33,6 +33,8 @@ pub(super) fn link(context: FormContext, field: Memo<Field>) -> AnyView {
         Control::Link(Subject::Policy(_), _) => lucide::LuShield,
         Control::Link(Subject::Group(_), _) => lucide::LuGroup,
         Control::Link(Subject::Type(..), _) => lucide::LuListTree,
+        Control::Link(Subject::Workflow(_), _) => lucide::LuRoute,
+        Control::Link(Subject::Step { .. }, _) => lucide::LuFootprints,
         Control::Link(..) => lucide::LuBox,
         _ => lucide::LuCode,
     };

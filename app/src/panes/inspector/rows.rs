@@ -9,7 +9,7 @@ use web_sys::KeyboardEvent;
 use super::candidates::candidates;
 use super::context::FormContext;
 use super::controls::control;
-use super::field_parts::{buttons, computed_value, entry_adder, name_box, problems};
+use super::field_parts::{buttons, computed_value, entry_adder, is_definition, name_box, problems};
 use super::focus::focus_on_request;
 use super::links::{edit_button, link, script_button};
 use super::row_ids::{RowId, RowIds, is_list_item};
@@ -158,8 +158,9 @@ fn group(context: FormContext, field: Memo<Field>, as_yaml: RwSignal<bool>, nest
     let element = NodeRef::<html::Div>::new();
     focus_on_request(element, field, context.form_store);
 
+    let has_name_box = is_definition(&first);
     let rename_on_f2 = move |event: KeyboardEvent| {
-        if event.key() == "F2" && first.is_renamable {
+        if event.key() == "F2" && has_name_box {
             event.prevent_default();
             unfold();
             request_animation_frame(|| focus::select_text_in(".group:focus-within > .members > .renamer textarea"));
@@ -232,7 +233,7 @@ fn group_content(
     let content = move || {
         view! {
             <div class="members">
-                {field.read_untracked().is_renamable.then(|| name_box(context, field))}
+                {is_definition(&field.read_untracked()).then(|| name_box(context, field))}
                 {rows(context, shown, nesting.inside(name, is_map.get()))}
                 <Show when=move || hidden_count.get() != 0>
                     <button class="button add" on:click=move |_| shows_all.set(true)>
@@ -246,9 +247,9 @@ fn group_content(
     move || is_unfolded.get().then(content)
 }
 
-/// An entry with a name starts folded, unless the user has just added or renamed it.
+/// A definition starts folded, unless the user has just added or renamed it.
 fn starts_unfolded(context: FormContext, field: &Field) -> bool {
-    if field.is_renamable {
+    if is_definition(field) {
         context.form_store.new_entry_name.read_value().as_ref() == Some(&field.label)
     } else {
         has_content(field) || matches!(field.control, Control::Map(_))

@@ -44,7 +44,7 @@ impl Group {
 /// The groups that have an error come first. Otherwise all keep the order of the problems.
 pub fn of(problems: &[Problem]) -> Vec<Group> {
     let mut sorted = Vec::from_iter(problems);
-    sorted.sort_by_key(|problem| problem.severity != Severity::Error);
+    sorted.sort_by_cached_key(|problem| problem.severity != Severity::Error);
     let mut groups: IndexMap<GroupKey, Vec<Problem>> = IndexMap::new();
     for problem in sorted {
         let key = GroupKey {

@@ -1,7 +1,6 @@
 //! Lets the user choose a scenario, and shows the outcome of each node and its causes.
 
 use leptos::prelude::*;
-use tela_core::Subject;
 use tela_core::rehearsal::{NodeOutcome, Outcome, Rehearsal};
 
 use super::scenario::{advice, scenario_select};
@@ -117,7 +116,7 @@ fn warnings(result: &Rehearsal) -> impl Iterator<Item = String> {
 fn listed_outcomes(result: &Rehearsal) -> Vec<NodeOutcome> {
     let mut nodes = result.node_outcomes.clone();
     if nodes.len() > MAX_ROWS {
-        nodes.sort_by_key(|node| OUTCOMES_WORST_FIRST.iter().position(|&outcome| outcome == node.outcome));
+        nodes.sort_by_cached_key(|node| OUTCOMES_WORST_FIRST.iter().position(|&outcome| outcome == node.outcome));
         nodes.truncate(MAX_ROWS);
     }
     nodes
@@ -129,7 +128,7 @@ fn causes_of_selection(
     selection: &'static SelectionStore,
     actions: Actions,
 ) -> impl IntoView {
-    let causes: Memo<Vec<NodeOutcome>> = Memo::new(move |_| match selection.single_node() {
+    let causes: Memo<Vec<NodeOutcome>> = Memo::new(move |_| match selection.single_card() {
         Some(name) => rehearsal.result().causes(&name).into_iter().cloned().collect(),
         None => Vec::new(),
     });
@@ -152,7 +151,7 @@ fn causes_of_selection(
     view! {
         <Show when=move || !causes.read().is_empty()>
             <section class="why" aria-label="Why">
-                <h2>{move || selection.single_node()}</h2>
+                <h2>{move || selection.single_card()}</h2>
                 <MarkButtons actions kind=ButtonKind::Labelled />
                 <h3>"Why?"</h3>
                 <ol>{move || causes.get().into_iter().take(MAX_CAUSES).map(cause_row).collect_view()}</ol>
@@ -181,8 +180,8 @@ fn row(
         <button
             class="item"
             class:part=move || node.read().abstract_node.is_some()
-            aria-current=move || (selection.single_node() == Some(name.get_value())).to_string()
-            on:click=move |_| revealer.reveal(Subject::Node(name.get_value()))
+            aria-current=move || (selection.single_card() == Some(name.get_value())).to_string()
+            on:click=move |_| revealer.reveal_card(&name.get_value())
         >
             {move || outcome_glyph(node.read().outcome)}
             <span class="label">{name.get_value()}</span>

@@ -1,7 +1,6 @@
 //! Lists the steps of each round of a rehearsal, with the artifacts that they need.
 
 use leptos::prelude::*;
-use tela_core::Subject;
 use tela_core::rehearsal::{PlanStep, Rehearsal};
 
 use crate::actions::{Action, Actions};
@@ -57,10 +56,10 @@ fn round_view(
 ) -> impl IntoView + use<> {
     let round = steps.first().map_or(0, |step| step.round);
     let step_view = move |step: &PlanStep| {
-        let subject = Subject::Node(step.node.clone());
+        let card = step.node.clone();
         let on_click = move |_| {
             rehearsal.seek(round);
-            revealer.reveal(subject.clone());
+            revealer.reveal_card(&card);
         };
         view! {
             <button class="step" class:failed=step.fails title=format!("On {}", step.host) on:click=on_click>

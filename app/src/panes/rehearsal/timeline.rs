@@ -5,7 +5,6 @@ use std::time::Duration;
 use icondata_lu as lucide;
 use indexmap::IndexMap;
 use leptos::prelude::*;
-use tela_core::Subject;
 use tela_core::rehearsal::PlanStep;
 
 use crate::actions::{Action, Actions};
@@ -118,12 +117,12 @@ fn bar(
             class="turn"
             class:failed=steps.iter().any(|step| step.fails)
             class:critical=steps.iter().any(|step| step.is_critical)
-            class:selected=move || selection.single_node() == Some(node.get_value())
+            class:selected=move || selection.single_card() == Some(node.get_value())
             class:ahead=is_ahead
             class:running=move || (first_round..first_round + length).contains(&rehearsal.position())
             style=format!("--first: {first_round}; --length: {length}")
             title=format!("{}: {}", node.get_value(), titles.join(", "))
-            on:click=move |_| revealer.reveal(Subject::Node(node.get_value()))
+            on:click=move |_| revealer.reveal_card(&node.get_value())
         >
             {node.get_value()}
         </span>

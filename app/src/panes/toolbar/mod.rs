@@ -38,6 +38,8 @@ const PICTURE_EXPORTS: &[Action] = &[
     Action::DownloadPng,
     Action::DownloadDot,
     Action::DownloadMermaid,
+    Action::DownloadHtml,
+    Action::DownloadMarkdown,
 ];
 
 const EXPORT_MENU: &[&[Action]] = &[

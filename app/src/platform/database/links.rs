@@ -55,7 +55,7 @@ impl Database {
                     earlier_links.push((earlier.time, earlier_key));
                 }
             }
-            earlier_links.sort_by(|(left, _), (right, _)| right.total_cmp(left));
+            earlier_links.sort_unstable_by(|(left, _), (right, _)| right.total_cmp(left));
             for (_, old_key) in earlier_links.into_iter().skip(MAX_LINKS_PER_PROJECT - 1) {
                 store.delete(old_key).await?;
             }

@@ -110,7 +110,7 @@ impl Database {
             .read(async |transaction| transaction.store(SUMMARIES)?.get_all(None, None).await)
             .await?;
         let mut summaries: Vec<ProjectSummary> = values.into_iter().filter_map(parse_summary).collect();
-        summaries.sort_by(|left, right| right.modified.total_cmp(&left.modified));
+        summaries.sort_unstable_by(|left, right| right.modified.total_cmp(&left.modified));
         Ok(summaries)
     }
 

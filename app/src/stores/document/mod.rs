@@ -15,6 +15,7 @@ use leptos::prelude::*;
 use leptos::reactive::signal::guards::Mapped;
 use state::{Document, Invalidated};
 pub use state::{Preview, Revision};
+use tela_core::diagram::Note;
 use tela_core::{Change, Design, FileEdit, Positions, Source, SubstitutionStep, TextEdit};
 
 use super::{leak, part_of};
@@ -112,6 +113,20 @@ impl DocumentStore {
     /// The stored positions of the open file's nodes.
     pub fn positions(&self) -> Positions {
         self.design().positions().cloned().unwrap_or_default()
+    }
+
+    /// The positions of the steps of a workflow, once the user has moved any of them.
+    pub fn step_positions(&self, workflow: &str) -> Option<Positions> {
+        self.design().drawing()?.steps.get(workflow).cloned()
+    }
+
+    /// The notes and the frames of the open file, in the view that is showing.
+    pub fn notes(&self) -> Vec<Note> {
+        let is_nested = self.is_nested();
+        self.design()
+            .drawing()
+            .map(|drawing| drawing.notes_in_view(is_nested))
+            .unwrap_or_default()
     }
 
     /// The folded hosts of the open file, or `None` in the flat view.

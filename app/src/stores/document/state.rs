@@ -174,6 +174,7 @@ impl Document {
         let original = self.design.clone();
         self.design.contents.texts.insert(path.clone(), source);
         self.design.canvas.layout.remove(&path);
+        self.design.canvas.drawings.remove(&path);
         if let Some(values) = original.options.trial_values.get(&original.entry) {
             self.design.options.trial_values.insert(path.clone(), values.clone());
         }
@@ -199,6 +200,7 @@ fn analysis_inputs(design: &Design) -> impl PartialEq + use<> {
         design.options.is_strict,
         design.contents.binaries.clone(),
         design.contents.left_out.clone(),
+        design.card_values(),
     )
 }
 

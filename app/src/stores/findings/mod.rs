@@ -11,8 +11,8 @@ use std::sync::Arc;
 
 use leptos::prelude::*;
 use progress::Progress;
-pub use rename_detector::NodeRename;
 use rename_detector::RenameDetector;
+pub use rename_detector::{NodeRename, rename_between};
 use tela_core::Orchestrator;
 use tela_core::diagram::{DataFlow, Graph};
 use tela_core::view::{Dialects, PaletteEntry, Problem, TypeEntry};

@@ -46,6 +46,13 @@ impl RenameDetector {
     }
 }
 
+/// The old and the new name, if the only difference between two lists is that one name has changed.
+pub fn rename_between(old_names: &[&str], new_names: &[&str]) -> Option<(String, String)> {
+    let mut detector = RenameDetector::default();
+    detector.detect(old_names);
+    detector.detect(new_names).map(|rename| (rename.old, rename.new))
+}
+
 /// The `names` that `list` lacks, each with its index.
 fn missing_from(list: &[String], names: &[String]) -> Vec<(usize, String)> {
     let listed: HashSet<&String> = list.iter().collect();

@@ -50,7 +50,8 @@ impl SelectionStore {
     /// The selected subjects that exist.
     pub fn subjects(&self) -> Vec<Subject> {
         let (selection, graph, types) = (self.selection.read(), self.findings.graph(), self.findings.types());
-        locate_all(&selection.subjects, &graph, &types)
+        let drawn = self.diagram.graph();
+        locate_all(&selection.subjects, &graph, &drawn, &types)
             .map(|(subject, _)| subject.clone())
             .collect()
     }
@@ -58,7 +59,8 @@ impl SelectionStore {
     /// The regions of the selected subjects that are written in a file.
     pub fn regions_in(&self, file: &str) -> Vec<Region> {
         let (selection, graph, types) = (self.selection.read(), self.findings.graph(), self.findings.types());
-        let regions = locate_all(&selection.subjects, &graph, &types).map(|(_, region)| region);
+        let drawn = self.diagram.graph();
+        let regions = locate_all(&selection.subjects, &graph, &drawn, &types).map(|(_, region)| region);
         regions.filter(|region| region.file == file).cloned().collect()
     }
 
@@ -66,6 +68,15 @@ impl SelectionStore {
     pub fn nodes(&self) -> Vec<String> {
         let name = |subject| match subject {
             Subject::Node(name) => Some(name),
+            _ => None,
+        };
+        self.subjects().into_iter().filter_map(name).collect()
+    }
+
+    /// The names of the selected nodes or steps.
+    pub fn cards(&self) -> Vec<String> {
+        let name = |subject| match subject {
+            Subject::Node(name) | Subject::Step { name, .. } => Some(name),
             _ => None,
         };
         self.subjects().into_iter().filter_map(name).collect()
@@ -80,10 +91,10 @@ impl SelectionStore {
         self.subjects().into_iter().filter_map(name).collect()
     }
 
-    /// The selected nodes, and the members of the selected groups. These are the nodes that a drag moves.
-    pub fn nodes_with_group_members(&self) -> HashSet<String> {
+    /// The selected nodes or steps, and the members of the selected groups. These are the cards that a drag moves.
+    pub fn cards_with_group_members(&self) -> HashSet<String> {
         let subjects = self.subjects();
-        let mut nodes: HashSet<String> = self.nodes().into_iter().collect();
+        let mut nodes: HashSet<String> = self.cards().into_iter().collect();
         for group in &self.findings.graph().groups {
             if subjects.contains(&Subject::Group(group.name.clone())) {
                 nodes.extend(group.nodes.iter().cloned());
@@ -93,10 +104,20 @@ impl SelectionStore {
     }
 
     /// The name of the node, if exactly one is selected. The design need not have it: in a rehearsal it may be a part of
-    /// an abstract node or a step of a workflow.
+    /// an abstract node.
     pub fn single_node(&self) -> Option<String> {
         match self.selection.read().subjects.as_slice() {
             [Subject::Node(name)] => Some(name.clone()),
+            _ => None,
+        }
+    }
+
+    /// Like [`Self::single_node`], but it is a step if the canvas shows a workflow.
+    pub fn single_card(&self) -> Option<String> {
+        match self.selection.read().subjects.as_slice() {
+            [card @ (Subject::Node(name) | Subject::Step { name, .. })] => {
+                (*card == self.diagram.card_subject(name)).then(|| name.clone())
+            }
             _ => None,
         }
     }
@@ -124,17 +145,17 @@ impl SelectionStore {
             .cloned()
     }
 
-    /// What the inspector is about: the only selected subject, or the service if nothing is selected.
+    /// What the inspector is about: the only selected subject, or else the service or the workflow that is drawn.
     pub fn inspected(&self) -> Option<Subject> {
         match self.subjects().as_slice() {
-            [] => Some(Subject::Service),
+            [] => Some(self.diagram.whole_subject()),
             [only] => Some(only.clone()),
             _ => None,
         }
     }
 
     pub fn is_empty(&self) -> bool {
-        self.subjects().is_empty() && self.single_node().is_none()
+        self.subjects().is_empty() && self.single_card().is_none()
     }
 
     /// Whether something is selected that neither the canvas nor the tree of types shows. This is not tracked.
@@ -164,10 +185,10 @@ impl SelectionStore {
             .maybe_update(|selection| selection.set(subjects, SelectedBy::Edit));
     }
 
-    /// Selects every node that has a card.
+    /// Selects every node or step that has a card.
     pub fn select_all_shown(&self) {
-        let graph = self.findings.graph();
-        let nodes = graph.nodes.iter().map(|node| Subject::Node(node.name.clone()));
+        let graph = self.diagram.graph();
+        let nodes = graph.nodes.iter().map(|node| self.diagram.card_subject(&node.name));
         self.select(nodes.filter(|node| !self.diagram.is_hidden(node)).collect());
     }
 

@@ -5,7 +5,7 @@ use lsp_types::{Hover, HoverContents, HoverParams, MarkupContent, MarkupKind};
 use tela_core::view;
 
 use crate::lsp::session::Session;
-use crate::report::{code_span, escape_markdown};
+use tela_core::view::markdown::{code_span, escape_markdown};
 
 pub fn hover(session: &mut Session, parameters: HoverParams) -> Result<Option<Hover>> {
     let Some((analysis, cursor)) = session.locate(&parameters.text_document_position_params)? else {

@@ -9,9 +9,9 @@ use tela_core::diff::{Detail, Diff, DiffItem, Difference};
 use tela_core::rehearsal::{Mark, NodeOutcome, Outcome, Scenario, ScenarioKind};
 use tela_core::resolved::ChangeStatus;
 
-use super::markdown::code_span;
 use super::row::counted;
 use crate::paths::display;
+use tela_core::view::markdown::code_span;
 
 /// GitHub takes 65,536 characters in a comment. Each of the two lists may have this many bytes, and the picture is small.
 const MAX_LIST_BYTES: usize = 22_000;

@@ -167,12 +167,12 @@ mod tests {
                 d: { type: Volume, value: { $sum: [1 l, 2 g] } }  #! value-type: `d` takes a number with a unit, but this is the string `2 g` | did you mean `2 l`?
                 e: { type: list, entry_schema: string, value: { $concat: [a, b] } }  #! value-type: `e` is of type `list of string`, but this gives a string
                 f: { type: list, entry_schema: Port, value: { $union: [[a], [b]] } }  #! value-type: `f` is of type `list of Port`, but this gives a list with a string in it
-                g: { type: list, entry_schema: Port, value: { $concat: [[1], [70000]] } }  #! value-constraint: `g` is 70000, which breaks `{ $less_than: [$value, 65536] }`
+                g: { type: list, entry_schema: Port, value: { $concat: [[1], [70000]] } }  #! value-constraint: `g` is 70000, but must be less than 65536
                 h: { type: integer, value: { $twice: [a] } }  #! value-type: `h` is of type `integer`, but this gives a string
                 i: { type: integer, value: { $get_attribute: [tank, ALL, level] } }  #! value-type: `i` is of type `integer`, but this gives a list
                 j: { type: list, entry_schema: integer, value: { $get_attribute: [tank, ALL, level] } }
-                k: { type: Volume, value: { $sum: [1 l, 2 l] }, validation: { $less_than: [$value, 3 l] } }  #! value-constraint: `k` is 3 l, which breaks `{ $less_than: [$value, 3 l] }`
-                l: { type: list, entry_schema: { type: integer, validation: { $less_than: [$value, 5] } }, value: { $get_input: sizes } }  #! value-constraint (warning): an entry of `l` is 9, which breaks `{ $less_than: [$value, 5] }` | the value comes from the default of an input
+                k: { type: Volume, value: { $sum: [1 l, 2 l] }, validation: { $less_than: [$value, 3 l] } }  #! value-constraint: `k` is 3 l, but must be less than 3 l
+                l: { type: list, entry_schema: { type: integer, validation: { $less_than: [$value, 5] } }, value: { $get_input: sizes } }  #! value-constraint (warning): an entry of `l` is 9, but must be less than 5 | the value comes from the default of an input
         "});
     }
 }

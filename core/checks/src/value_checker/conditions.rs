@@ -64,9 +64,10 @@ impl ValueChecker<'_> {
 }
 
 fn broken_condition(types: &Types, name: &Name, written: &Node, result: &ConstValue, clause: &Clause) -> Diagnostic {
-    let message = match short_yaml(result) {
-        Some(yaml) => format!("`{name}` is {yaml}, which breaks `{clause}`"),
-        None => format!("`{name}` breaks `{clause}`"),
+    let message = match (short_yaml(result), clause.in_words()) {
+        (Some(yaml), _) => format!("`{name}` is {yaml}, {}", clause.describe_breach()),
+        (None, Some(words)) => format!("`{name}` must {words}"),
+        (None, None) => format!("`{name}` breaks `{clause}`"),
     };
     let diagnostic = Diagnostic::error(Rule::ValueConstraint, span_of_value_or_name(name, written), message);
     if types.scope.file(clause.span().file).is_builtin() {

@@ -6,6 +6,8 @@ use super::{Point, Rect};
 
 /// The number of straight pieces by which a segment is approximated.
 const SAMPLES_PER_SEGMENT: u8 = 24;
+/// The same for comparing curves. It is odd, so that two mirrored segments do not cross exactly at a sample.
+const COARSE_SAMPLES_PER_SEGMENT: u8 = 9;
 const CORNER_RADIUS: f64 = 12.0;
 
 /// A chain of cubic Bézier segments. It displays as the `d` attribute of an SVG path.
@@ -32,10 +34,16 @@ impl Curve {
     }
 
     /// Adds an S-shaped segment that leaves and arrives vertically.
-    pub(crate) fn vertically_to(mut self, end: Point) -> Self {
+    pub(crate) fn vertically_to(self, end: Point) -> Self {
+        self.vertically_with_sag_to(end, 0.0)
+    }
+
+    /// The same with the middle of the S lower, or with a negative `sag` higher. It must be between -0.3 and 0.3.
+    pub(crate) fn vertically_with_sag_to(mut self, end: Point, sag: f64) -> Self {
         let start = self.end();
-        let handle = Point::new(0.0, (end.y - start.y) * 0.55);
-        self.segments.push([start + handle, end - handle, end]);
+        let handle = |fraction: f64| Point::new(0.0, (end.y - start.y) * fraction);
+        self.segments
+            .push([start + handle(0.5 + sag), end - handle(0.5 - sag), end]);
         self
     }
 
@@ -115,7 +123,7 @@ impl Curve {
             }
 
             let mut previous = start;
-            for point in sample_segment(segment) {
+            for point in sample_segment(segment, SAMPLES_PER_SEGMENT) {
                 if rect.intersects(Rect::spanning(previous, point)) {
                     return true;
                 }
@@ -127,7 +135,23 @@ impl Curve {
 
     /// Points along the curve, so close together that straight lines between them approximate it.
     pub(crate) fn samples(&self) -> impl Iterator<Item = Point> {
-        std::iter::once(self.start).chain(self.whole_segments().flat_map(sample_segment))
+        let segments = self.whole_segments();
+        std::iter::once(self.start).chain(segments.flat_map(|segment| sample_segment(segment, SAMPLES_PER_SEGMENT)))
+    }
+
+    /// Like [`Self::samples`], with far fewer points.
+    pub(crate) fn coarse_samples(&self) -> Vec<Point> {
+        let mut points = vec![self.start];
+        for segment @ [start, .., end] in self.whole_segments() {
+            let is_straight =
+                segment.iter().all(|point| point.x == start.x) || segment.iter().all(|point| point.y == start.y);
+            if is_straight {
+                points.push(end);
+            } else {
+                points.extend(sample_segment(segment, COARSE_SAMPLES_PER_SEGMENT));
+            }
+        }
+        points
     }
 
     /// The distance from the curve to a point, or `None` if it is more than `max_distance`.
@@ -152,10 +176,10 @@ impl Curve {
 }
 
 /// Points on a cubic Bézier segment, from just after its start to its end.
-fn sample_segment([p0, p1, p2, p3]: [Point; 4]) -> impl Iterator<Item = Point> {
-    (1..=SAMPLES_PER_SEGMENT).map(move |step| {
-        let t = f64::from(step) / f64::from(SAMPLES_PER_SEGMENT);
-        let u = f64::from(SAMPLES_PER_SEGMENT - step) / f64::from(SAMPLES_PER_SEGMENT);
+fn sample_segment([p0, p1, p2, p3]: [Point; 4], count: u8) -> impl Iterator<Item = Point> {
+    (1..=count).map(move |step| {
+        let t = f64::from(step) / f64::from(count);
+        let u = f64::from(count - step) / f64::from(count);
         p0 * (u * u * u) + p1 * (3.0 * u * u * t) + p2 * (3.0 * u * t * t) + p3 * (t * t * t)
     })
 }
@@ -164,7 +188,7 @@ fn sample_segment([p0, p1, p2, p3]: [Point; 4]) -> impl Iterator<Item = Point> {
 fn distance_to_line(point: Point, start: Point, end: Point) -> f64 {
     let line = end - start;
     let offset = point - start;
-    let fraction = (line.x * offset.x + line.y * offset.y) / line.length().powi(2).max(f64::EPSILON);
+    let fraction = line.dot(offset) / line.length().powi(2).max(f64::EPSILON);
     (offset - line * fraction.clamp(0.0, 1.0)).length()
 }
 

@@ -32,9 +32,19 @@ impl Point {
         Self::new(self.y, self.x)
     }
 
+    /// The length of one offset along another, times the length of that other.
+    pub(crate) fn dot(self, other: Self) -> f64 {
+        self.x * other.x + self.y * other.y
+    }
+
+    /// The same across the other. Its sign tells the side.
+    pub(crate) fn cross(self, other: Self) -> f64 {
+        self.x * other.y - self.y * other.x
+    }
+
     /// The length of an offset, or the distance of a point from the origin.
     pub fn length(self) -> f64 {
-        self.x.hypot(self.y)
+        self.dot(self).sqrt()
     }
 }
 

@@ -29,7 +29,7 @@ impl Rect {
     }
 
     /// The rectangle without width or height at a point.
-    pub(super) fn at_point(point: Point) -> Self {
+    pub(crate) fn at_point(point: Point) -> Self {
         Self { min: point, max: point }
     }
 

@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::{Graph, GraphEdge, GraphNode};
+use super::{Graph, GraphEdge, GraphGrouping, GraphNode};
 
 impl Graph {
     /// Adds the nodes and the edges that only an older version has, so that a comparison can show them as removed.
@@ -39,6 +39,15 @@ impl Graph {
         self
     }
 
+    /// Adds a nameless group for each set of nodes, so that a layout keeps those together.
+    pub fn with_groups_of(mut self, sets: Vec<Vec<String>>) -> Self {
+        self.groups.extend(sets.into_iter().map(|nodes| GraphGrouping {
+            nodes,
+            ..GraphGrouping::default()
+        }));
+        self
+    }
+
     /// Renames some nodes, also in the edges. `new_names` maps old names to new ones.
     pub fn with_nodes_renamed(mut self, new_names: &HashMap<&str, &str>) -> Self {
         let node_names = self.nodes.iter_mut().map(|node| &mut node.name);
@@ -68,6 +77,7 @@ impl Graph {
             groups: self.groups.clone(),
             policies: self.policies.clone(),
             workflows: self.workflows.clone(),
+            workflow: self.workflow.clone(),
             boundary: None,
         }
     }

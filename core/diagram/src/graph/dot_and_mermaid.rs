@@ -47,8 +47,8 @@ impl Graph {
 
         for IndexedEdge { edge, source, target } in self.indexed_edges() {
             let style = match edge.kind {
-                EdgeKind::Hosting => "bold",
-                EdgeKind::Connecting => "dashed",
+                EdgeKind::Hosting | EdgeKind::Success => "bold",
+                EdgeKind::Binding | EdgeKind::Attachment | EdgeKind::Connecting | EdgeKind::Failure => "dashed",
                 EdgeKind::Depending | EdgeKind::Mapping => "dotted",
             };
             let label = escape_for_dot(&edge.requirement);
@@ -76,8 +76,8 @@ impl Graph {
 
         for IndexedEdge { edge, source, target } in self.indexed_edges() {
             let arrow = match edge.kind {
-                EdgeKind::Hosting => "==>",
-                EdgeKind::Connecting => "-->",
+                EdgeKind::Hosting | EdgeKind::Success => "==>",
+                EdgeKind::Binding | EdgeKind::Attachment | EdgeKind::Connecting | EdgeKind::Failure => "-->",
                 EdgeKind::Depending | EdgeKind::Mapping => "-.->",
             };
             let label = escape_for_mermaid(&edge.requirement);

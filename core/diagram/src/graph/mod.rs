@@ -35,6 +35,9 @@ pub struct Graph {
     pub policies: Vec<GraphGrouping>,
     /// The names of the workflows.
     pub workflows: Vec<String>,
+    /// If the graph shows a workflow and not the topology, this is its name. The nodes then stand for its steps, and the
+    /// edges for the transitions between them.
+    pub workflow: Option<String>,
     /// The substitution mappings, if the service has any.
     pub boundary: Option<GraphBoundary>,
 }
@@ -50,15 +53,19 @@ pub struct GraphNode {
     pub type_label: String,
     /// The broad kind of node, which gives its icon and its colour.
     pub family: NodeFamily,
-    /// Up to two lines that say more about the node than its type does. The card shows them in place of the type.
+    /// Up to two lines for below the name. Without any, the card shows the type there.
     pub details: Vec<String>,
     /// The outline of a logo in a square of 24, as the `d` of an SVG path. The card shows it in place of the icon.
     pub logo: Option<String>,
+    /// The path of a picture in the project. The card shows it in place of the icon or the logo.
+    pub image: Option<String>,
+    /// A colour to use in place of the family's, as red, green and blue.
+    pub colour: Option<[u8; 3]>,
     /// The names of its capabilities.
     pub capabilities: Vec<String>,
     /// The requirements that its type defines or that it assigns. Inherited ones come first.
     pub requirements: Vec<RequirementPort>,
-    /// The name of the requirement by which the node is hosted, if its type has one.
+    /// The name of the requirement by which the node is hosted or bound, if its type has one.
     pub host_requirement: Option<String>,
     /// Its directives, such as `substitute`.
     pub directives: Vec<String>,
@@ -122,12 +129,20 @@ pub struct GraphEdge {
 pub enum EdgeKind {
     /// The source runs on the target.
     Hosting,
-    /// The source talks to the target, or is attached to it.
+    /// The source is a port of the target.
+    Binding,
+    /// The target is a volume of the source.
+    Attachment,
+    /// The source talks to the target.
     Connecting,
     /// The source is only deployed after the target.
     Depending,
     /// A substitution mapping, between the boundary and a node.
     Mapping,
+    /// The target is a step that runs when the source has succeeded.
+    Success,
+    /// The target is a step that runs when the source has failed.
+    Failure,
 }
 
 /// The broad kind of a node, as far as the names of its type and of that type's ancestors tell.
@@ -147,7 +162,7 @@ pub enum NodeFamily {
 }
 
 /// A group or a policy. Both name a set of nodes and groups.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct GraphGrouping {
     /// The name of the group or the policy.
     pub name: String,
@@ -195,6 +210,8 @@ impl GraphNode {
             family: NodeFamily::Other,
             details: Vec::new(),
             logo: None,
+            image: None,
+            colour: None,
             capabilities: Vec::new(),
             requirements: Vec::new(),
             host_requirement: None,
@@ -215,9 +232,14 @@ impl RequirementPort {
     }
 }
 
-impl GraphEdge {
-    /// Whether the source runs on the target.
-    pub fn is_hosting(&self) -> bool {
-        self.kind == EdgeKind::Hosting
+impl EdgeKind {
+    /// Whether the nested view puts the source of such an edge inside its target.
+    pub fn nests_source(self) -> bool {
+        matches!(self, Self::Hosting | Self::Binding)
+    }
+
+    /// Whether the nested view puts one end of such an edge inside the other.
+    pub(crate) fn nests(self) -> bool {
+        self.nests_source() || self == Self::Attachment
     }
 }

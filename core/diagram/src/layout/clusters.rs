@@ -6,7 +6,7 @@
 use tela_text::collections::{HashMap, HashSet};
 
 use super::arrangement::Arrangement;
-use super::{BoxEdge, MAX_SMALL_GRAPH, layers};
+use super::{BoxEdge, MAX_SMALL_GRAPH, Variant, layers};
 use crate::geometry::sort_by_number;
 use crate::{GraphGrouping, Point, Sketch, SketchEdge};
 
@@ -20,8 +20,8 @@ const MIN_GROUP_ASPECT: f64 = 2.5;
 const MAX_DEPTH: usize = 8;
 
 /// Returns the top left corner of each outermost block, indexed like the blocks of the sketch.
-pub(super) fn arrange(sketch: &Sketch, aspect: f64) -> Vec<Point> {
-    let mut clustering = Clustering::new(sketch);
+pub(super) fn arrange(sketch: &Sketch, aspect: f64, variant: Variant) -> Vec<Point> {
+    let mut clustering = Clustering::new(sketch, variant);
     let blocks = sketch.blocks();
     let outermost: Vec<usize> = (0..blocks.len())
         .filter(|&block| blocks[block].host.is_none())
@@ -59,13 +59,20 @@ struct Cluster {
 #[derive(PartialEq, Eq, Hash)]
 struct LayoutKey {
     sizes: Vec<(u64, u64)>,
-    edges: Vec<(usize, usize, u64, bool)>,
+    edges: Vec<(usize, usize, [u64; 2], bool)>,
     aspect: u64,
 }
 
 impl LayoutKey {
     fn new(sizes: &[Point], edges: &[BoxEdge], aspect: f64) -> Self {
-        let edge_key = |edge: &BoxEdge| (edge.from, edge.to, edge.offset.to_bits(), edge.is_hosting);
+        let edge_key = |edge: &BoxEdge| {
+            (
+                edge.from,
+                edge.to,
+                [edge.from_offset, edge.to_offset].map(f64::to_bits),
+                edge.nests,
+            )
+        };
         Self {
             sizes: sizes.iter().map(|size| (size.x.to_bits(), size.y.to_bits())).collect(),
             edges: edges.iter().map(edge_key).collect(),
@@ -85,6 +92,7 @@ enum Towards {
 /// The clusters so far. Each list is indexed like the blocks of the sketch, and only the outermost blocks count.
 struct Clustering<'a> {
     sketch: &'a Sketch,
+    variant: Variant,
     /// Each cluster has the index of its first block. Those that have been merged into another are empty.
     clusters: Vec<Cluster>,
     cluster_of: Vec<usize>,
@@ -97,7 +105,7 @@ struct Clustering<'a> {
 }
 
 impl<'a> Clustering<'a> {
-    fn new(sketch: &'a Sketch) -> Self {
+    fn new(sketch: &'a Sketch, variant: Variant) -> Self {
         let blocks = sketch.blocks();
         let mut edges = vec![Vec::new(); blocks.len()];
         for edge in sketch.edges() {
@@ -112,6 +120,7 @@ impl<'a> Clustering<'a> {
         };
         Self {
             sketch,
+            variant,
             clusters: (0..blocks.len()).map(single_block).collect(),
             cluster_of: (0..blocks.len()).collect(),
             corners: vec![Point::default(); blocks.len()],
@@ -152,10 +161,11 @@ impl<'a> Clustering<'a> {
         let Some(&first) = members.first() else { return };
         let sizes: Vec<Point> = members.iter().map(|&cluster| self.clusters[cluster].size).collect();
         let edges = self.edges_among(&members);
+        let is_thorough = self.sketch.blocks().len() <= MAX_SMALL_GRAPH;
         let arrangement = self
             .arrangements
             .entry(LayoutKey::new(&sizes, &edges, aspect))
-            .or_insert_with(|| layers::arrange(&sizes, &edges, aspect));
+            .or_insert_with(|| layers::arrange(&sizes, &edges, aspect, self.variant, is_thorough));
 
         let mut merged = Cluster {
             blocks: Vec::new(),
@@ -186,8 +196,9 @@ impl<'a> Clustering<'a> {
                     edges.push(BoxEdge {
                         from,
                         to,
-                        offset: self.offset_from_centre(edge.from) - self.offset_from_centre(edge.to),
-                        is_hosting: self.sketch.graph_edge(edge).is_hosting(),
+                        from_offset: self.offset_from_centre(edge.from),
+                        to_offset: self.offset_from_centre(edge.to),
+                        nests: self.sketch.graph_edge(edge).kind.nests(),
                     });
                 }
             }
@@ -207,7 +218,7 @@ impl<'a> Clustering<'a> {
                     Towards::Guests => edge.to == block,
                     Towards::Both => true,
                 };
-                if has_direction && self.sketch.graph_edge(edge).is_hosting() {
+                if has_direction && self.sketch.graph_edge(edge).kind.nests_source() {
                     let ends = [edge.from, edge.to].map(|end| self.cluster_around(end));
                     found.extend(ends.into_iter().filter(|&end| seen.insert(end)));
                 }

@@ -1,13 +1,16 @@
 //! Chooses positions for nodes: for the whole graph at once, or for a few new nodes among those that are placed.
 //!
 //! The layout of a whole graph works from the inside out. `clusters` arranges the members of each group, and then treats
-//! them as one box. To arrange a set of boxes, `layers` puts them into rows and `spacing` places them within their rows.
-//! `arrangement` packs the parts that no edge joins.
+//! them as one box. `layers` arranges a set of boxes in rows, and `arrangement` packs the parts that no edge joins. Some
+//! crossings show only in the finished picture, so `refinement` draws a small graph in several variants, takes the best,
+//! and swaps cards in it.
 
 mod arrangement;
 mod clusters;
 mod layers;
-mod quick_layers;
+mod ordering;
+mod ranking;
+mod refinement;
 mod spacing;
 
 use std::collections::BTreeSet;
@@ -27,14 +30,45 @@ const MAX_SMALL_GRAPH: usize = 150;
 /// The aspect ratio to use if the window has no size.
 const DEFAULT_ASPECT: f64 = 1.6;
 
+/// One of the ways to lay out a graph.
+#[derive(Clone, Copy)]
+struct Variant {
+    /// Chooses among orders with equally few crossings, and which boxes of a wrapped layer go to its first row.
+    seed: usize,
+    /// The factor for the width at which a layer is wrapped.
+    row_width: f64,
+}
+
+impl Variant {
+    const USUAL: Self = Self {
+        seed: 0,
+        row_width: 1.0,
+    };
+}
+
 /// An edge between two of the boxes that are being arranged. A box is a block of a [`Sketch`], or a cluster of blocks.
+#[derive(Clone, Copy)]
 struct BoxEdge {
     from: usize,
     to: usize,
-    /// How far the centre of the target box is to the right of that of the source box when the line is vertical. It is
-    /// not 0 if the line starts or ends at a block that is off the centre of its box.
-    offset: f64,
-    is_hosting: bool,
+    /// How far to the right of the centre of each box the line meets it. It is not 0 at a block that is off the centre of
+    /// its cluster.
+    from_offset: f64,
+    to_offset: f64,
+    /// Whether it is a hosting, a binding or an attachment.
+    nests: bool,
+}
+
+impl BoxEdge {
+    fn reversed(self) -> Self {
+        Self {
+            from: self.to,
+            to: self.from,
+            from_offset: self.to_offset,
+            to_offset: self.from_offset,
+            ..self
+        }
+    }
 }
 
 /// The search for a free place is thorough, so more new nodes than this only go to the end of their rows.
@@ -72,24 +106,27 @@ impl Graph {
         // A sketch is needed for the sizes of the blocks. Any positions will do for it, as long as they are far apart.
         let far_apart = |(node, index): (&GraphNode, i32)| (node.name.clone(), (index.wrapping_mul(30_000), 0));
         let provisional = self.nodes.iter().zip(0..).map(far_apart).collect();
-        let graph = Arc::clone(self);
-        let sketch = match folded {
-            Some(folded) => Sketch::nested(graph, &provisional, folded),
-            None => Sketch::flat(graph, &provisional),
-        };
+        let sketch_at = |positions: &Positions| Sketch::of(Arc::clone(self), positions, folded);
+        let sketch = sketch_at(&provisional);
 
         let aspect = if aspect.is_normal() {
             aspect.clamp(0.3, 4.0)
         } else {
             DEFAULT_ASPECT
         };
-        let corners = clusters::arrange(&sketch, aspect);
-
-        let position_of = |node: &GraphNode| {
-            let block = sketch.outermost(sketch.block_index(&node.name)?);
-            Some((node.name.clone(), corners[block].rounded()))
+        let lay_out = |variant: Variant| {
+            let corners = clusters::arrange(&sketch, aspect, variant);
+            let position_of = |node: &GraphNode| {
+                let block = sketch.outermost(sketch.block_index(&node.name)?);
+                Some((node.name.clone(), corners[block].rounded()))
+            };
+            self.nodes.iter().filter_map(position_of).collect()
         };
-        self.nodes.iter().filter_map(position_of).collect()
+        if sketch.blocks().len() <= MAX_SMALL_GRAPH {
+            refinement::best_positions(aspect, &lay_out, &sketch_at)
+        } else {
+            lay_out(Variant::USUAL)
+        }
     }
 
     /// Gives each node without a position the one from its metadata, if it has one there.

@@ -39,6 +39,8 @@ impl Run {
 /// Chooses the x coordinates of boxes. Each list is indexed like the boxes.
 pub(super) struct RowSpacer<'a> {
     sizes: &'a [Point],
+    /// The indices from this one on are those of lanes, which keep room for an edge and need no gap around them.
+    box_count: usize,
     /// The x coordinate of the centre of each box so far.
     centres: Vec<f64>,
     neighbours: Vec<Vec<Neighbour>>,
@@ -49,29 +51,30 @@ pub(super) struct RowSpacer<'a> {
 }
 
 impl<'a> RowSpacer<'a> {
-    pub fn new(sizes: &'a [Point], edges: &[BoxEdge]) -> Self {
+    pub fn new(sizes: &'a [Point], box_count: usize, edges: &[BoxEdge]) -> Self {
         let mut spacer = Self {
             sizes,
+            box_count,
             centres: vec![0.0; sizes.len()],
             neighbours: vec![Vec::new(); sizes.len()],
             hosts: vec![Vec::new(); sizes.len()],
             guests: vec![Vec::new(); sizes.len()],
         };
         for edge in edges {
-            let weight = if edge.is_hosting { HOSTING_WEIGHT } else { 1.0 };
+            let weight = if edge.nests { HOSTING_WEIGHT } else { 1.0 };
             let source = Neighbour {
                 index: edge.from,
-                offset: edge.offset,
+                offset: edge.from_offset - edge.to_offset,
                 weight,
             };
             let target = Neighbour {
                 index: edge.to,
-                offset: -edge.offset,
+                offset: edge.to_offset - edge.from_offset,
                 weight,
             };
             spacer.neighbours[edge.from].push(target);
             spacer.neighbours[edge.to].push(source);
-            if edge.is_hosting {
+            if edge.nests {
                 spacer.hosts[edge.from].push(edge.to);
                 spacer.guests[edge.to].push(source);
             }
@@ -91,7 +94,7 @@ impl<'a> RowSpacer<'a> {
 
         // The many rows of a large graph stay centred, since the sweeps would make them drift sideways.
         let is_tall = rows.len() > MAX_ROWS_IN_ONE_COLUMN;
-        let sweep_count = if is_tall && self.sizes.len() > MAX_SMALL_GRAPH {
+        let sweep_count = if is_tall && self.box_count > MAX_SMALL_GRAPH {
             0
         } else {
             SWEEP_COUNT
@@ -142,7 +145,7 @@ impl<'a> RowSpacer<'a> {
         let mut runs: Vec<Run> = Vec::new();
         let mut left = 0.0;
         for &index in row {
-            let width = self.sizes[index].x;
+            let width = self.sizes[index].x + if index < self.box_count { GAP.x } else { 0.0 };
             packed_centres.push(left + width / 2.0);
 
             let mut run = Run {
@@ -154,7 +157,7 @@ impl<'a> RowSpacer<'a> {
                 run.count += overlapping.count;
             }
             runs.push(run);
-            left += width + GAP.x;
+            left += width;
         }
 
         let shifts = runs.iter().flat_map(|run| std::iter::repeat_n(run.shift(), run.count));
@@ -177,7 +180,9 @@ impl<'a> RowSpacer<'a> {
             }
             top += row.iter().map(|&index| self.sizes[index].y).fold(0.0, f64::max) + GAP.y;
         }
-        Arrangement::new(&boxes)
+        let mut arrangement = Arrangement::new(&boxes);
+        arrangement.corners.retain(|&(index, _)| index < self.box_count);
+        arrangement
     }
 
     /// Divides the rows among about `column_count` columns. A column never ends between a box and its host.

@@ -8,7 +8,7 @@ use crate::text_width::{label_width, shortened, text_width};
 use crate::{BoundaryPort, GraphBoundary, Point, PortSide, Rect, Sketch};
 
 /// The space between the cards and the frame.
-const MARGIN: Point = Point::new(50.0, 80.0);
+const MARGIN: Point = Point::new(44.0, 66.0);
 const PORT_HEIGHT: f64 = 22.0;
 const PORT_GAP: f64 = 14.0;
 const MAX_TITLE_LENGTH: usize = 48;
@@ -56,7 +56,7 @@ impl Frame {
         rect.max.y = rect.max.y.max(rect.min.y + value_box::height_needed(&boundary.values));
 
         let title = shortened(&boundary.type_name, MAX_TITLE_LENGTH);
-        let tab_width = text_width(&title, 12.5).ceil() + 20.0;
+        let tab_width = text_width(&title, 13.2).ceil() + 20.0;
         let tab = Rect::new(rect.min + Point::new(14.0, -PORT_HEIGHT / 2.0), tab_width, PORT_HEIGHT);
 
         let ports = place_ports(boundary, sketch, rect, tab);

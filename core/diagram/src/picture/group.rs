@@ -132,7 +132,7 @@ struct Labels(HashMap<(i64, i64), Vec<Rect>>);
 impl Labels {
     /// Places a label at the top left of a box, and moves it to the right of any label that is there.
     fn place(&mut self, title: &str, outline: Rect) -> Rect {
-        let width = text_width(title, 11.0).ceil() + 16.0;
+        let width = text_width(title, 11.8).ceil() + 16.0;
         let preferred = Rect::new(outline.min + Point::new(10.0, -LABEL_HEIGHT / 2.0), width, LABEL_HEIGHT);
         let mut label = preferred;
         for _ in 0..=MAX_LABEL_MOVES {

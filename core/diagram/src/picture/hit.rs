@@ -22,11 +22,12 @@ pub enum Hit {
 impl Picture {
     /// The topmost thing at a point. Lines and outlines are hit from as far away as `tolerance`.
     ///
-    /// `expanded` is the node, if any, that is showing the requirements for which its card has no room.
-    pub fn hit(&self, point: Point, tolerance: f64, expanded: Option<&str>) -> Hit {
-        let expanded = expanded.and_then(|name| self.card(name));
+    /// `expanded` are the nodes that are showing their optional ports.
+    pub fn hit(&self, point: Point, tolerance: f64, expanded: &[String]) -> Hit {
         expanded
-            .and_then(|card| hit_requirement(card, &card.hidden_requirements, point))
+            .iter()
+            .filter_map(|name| self.card(name))
+            .find_map(|card| hit_requirement(card, &card.optional_requirements, point))
             .or_else(|| self.cards.iter().rev().find_map(|card| hit_card(card, point)))
             .or_else(|| hit_frame(self.frame.as_ref()?, point, tolerance))
             .or_else(|| self.hit_group(|group_box| group_box.label.contains(point)))

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use tela_text::Severity;
 
-use super::route::Router;
+use super::route::{LineEnds, Router};
 use super::{Frame, Picture};
 use crate::{Card, Curve, EdgeKind, Element, GraphBoundary, Point, PortSide, Sketch, SketchEdge};
 
@@ -25,57 +25,53 @@ pub struct Line {
     pub problem: Option<Severity>,
 }
 
-/// Draws the lines of one picture.
+/// Collects the lines of one picture, and then routes them together.
 pub(super) struct LineDrawer<'a> {
     sketch: &'a Sketch,
-    router: Router<'a>,
     /// The routes in the previous picture.
     earlier_routes: HashMap<&'a Element, &'a Curve>,
+    /// The lines so far, without their routes.
+    lines: Vec<Line>,
+    ends: Vec<LineEnds>,
 }
 
 impl<'a> LineDrawer<'a> {
-    pub fn new(sketch: &'a Sketch, earlier: &'a [Line], max_searches: usize) -> Self {
+    pub fn new(sketch: &'a Sketch, earlier: &'a [Line]) -> Self {
         Self {
             sketch,
-            router: Router::new(sketch, max_searches),
             earlier_routes: earlier.iter().map(|line| (&line.element, &line.curve)).collect(),
+            lines: Vec::new(),
+            ends: Vec::new(),
         }
     }
 
-    /// The line of an edge between two cards. It keeps its earlier route if its ends are where they were.
-    pub fn relationship(&mut self, drawn: &SketchEdge, source: &Card, target: &Card) -> Line {
+    /// Adds the line of an edge between two cards.
+    pub fn add_relationship(&mut self, drawn: &SketchEdge, source: &Card, target: &Card) {
         let edge = self.sketch.graph_edge(drawn);
         // A folded host shows the edges of the nodes inside it, but it does not have their ports.
         let requirement = (source.name == edge.source).then_some(edge.requirement.as_str());
-        let capability = if target.name == edge.target {
-            edge.capability.as_deref()
-        } else {
-            None
-        };
-        let start = source.requirement_point(requirement);
-        let end = before_arrowhead(target.capability_point(capability));
-
-        let element = Element::Relationship {
-            source: edge.source.clone(),
-            position: edge.position,
-        };
-        let curve = match self.earlier_routes.get(&element) {
-            Some(&earlier) if earlier.start() == start && earlier.end() == end => earlier.clone(),
-            _ => self.router.route(start, end, [drawn.from, drawn.to], drawn.edge),
-        };
-        Line {
-            element,
+        let capability = edge.capability.as_deref().filter(|_| target.name == edge.target);
+        let line = Line {
+            element: Element::Relationship {
+                source: edge.source.clone(),
+                position: edge.position,
+            },
             title: format!("{} › {} → {}", edge.source, edge.requirement, edge.target),
             nodes: vec![source.name.clone(), target.name.clone()],
             kind: edge.kind,
-            curve,
+            curve: Curve::starting_at(source.requirement_point(requirement)),
             problem: edge.problem,
-        }
+        };
+        self.add(
+            line,
+            target.capability_point(capability),
+            [drawn.from, drawn.to],
+            drawn.edge,
+        );
     }
 
-    /// The lines between the ports of the frame and the nodes that those are mapped to.
-    pub fn mappings(&mut self, boundary: &GraphBoundary, frame: &Frame) -> Vec<Line> {
-        let mut lines = Vec::new();
+    /// Adds the lines between the ports of the frame and the nodes that those are mapped to.
+    pub fn add_mappings(&mut self, boundary: &GraphBoundary, frame: &Frame) {
         for (port, drawn_port) in boundary.ports.iter().zip(&frame.ports) {
             for mapping in &port.mappings {
                 let Some(block) = self.sketch.block_index(&mapping.node) else {
@@ -86,23 +82,41 @@ impl<'a> LineDrawer<'a> {
                     PortSide::Capability => (drawn_port.inner_point(), on_card),
                     PortSide::Requirement => (on_card, drawn_port.inner_point()),
                 };
-                lines.push(Line {
+                let line = Line {
                     element: Element::Mapping(mapping.index),
                     title: format!("{} mapped to {}", port.name, mapping.node),
                     nodes: vec![mapping.node.clone()],
                     kind: EdgeKind::Mapping,
-                    curve: self
-                        .router
-                        .route(start, before_arrowhead(tip), [block, block], mapping.index),
+                    curve: Curve::starting_at(start),
                     problem: mapping.problem,
-                });
+                };
+                self.add(line, tip, [block, block], mapping.index);
             }
         }
-        lines
     }
-}
 
-/// Where a route ends if its arrowhead is to point down at `tip`.
-fn before_arrowhead(tip: Point) -> Point {
-    tip - Point::new(0.0, Picture::ARROWHEAD_LENGTH)
+    /// Adds a line whose arrowhead is to point down at `tip`. It keeps its earlier route if its ends are where they were.
+    fn add(&mut self, line: Line, tip: Point, blocks: [usize; 2], number: usize) {
+        let (start, end) = (line.curve.start(), tip - Point::new(0.0, Picture::ARROWHEAD_LENGTH));
+        let earlier = self.earlier_routes.get(&line.element).copied();
+        self.ends.push(LineEnds {
+            start,
+            end,
+            blocks,
+            number,
+            kept: earlier
+                .filter(|earlier| earlier.start() == start && earlier.end() == end)
+                .cloned(),
+        });
+        self.lines.push(line);
+    }
+
+    /// The lines with their routes. At most `max_searches` of those may take the slow search.
+    pub fn finish(mut self, max_searches: usize) -> Vec<Line> {
+        let curves = Router::new(self.sketch, max_searches).route_all(&self.ends);
+        for (line, curve) in self.lines.iter_mut().zip(curves) {
+            line.curve = curve;
+        }
+        self.lines
+    }
 }

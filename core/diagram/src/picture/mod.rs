@@ -28,16 +28,17 @@ pub use hit::Hit;
 pub use line::Line;
 use line::LineDrawer;
 pub use membership_changes::MembershipChanges;
-pub use svg::{Appearance, StatusLabel, SvgShape};
+pub(crate) use route::count_conflicts;
+pub use svg::{Appearance, Images, MAX_IMAGE_BYTES, StatusLabel, SvgOptions, SvgShape, escape_xml, image_url};
 use tela_text::collections::HashMap;
 
 use crate::geometry::sort_by_number;
-use crate::{Card, ConnectionStart, Element, Point, Rect, Sketch, SketchEdge};
+use crate::{Card, ConnectionStart, Element, Note, Point, Rect, Sketch, SketchEdge};
 
 /// The limit on the lines that are drawn for an area.
 const MAX_LINES_IN_VIEW: usize = 500;
 /// How many lines may have their routes searched for, which is slow, while the user is looking at an area.
-const MAX_SEARCHES_IN_VIEW: usize = 60;
+const MAX_SEARCHES_IN_VIEW: usize = 120;
 /// How many lines may have their routes searched for when everything is drawn, as for an export.
 const MAX_SEARCHES: usize = 2000;
 /// The space that [`Sketch::bounds`] allows for the boxes of groups.
@@ -54,6 +55,8 @@ pub struct Picture {
     pub groups: Vec<DrawnGroup>,
     /// The boundary, if the service implements a node type.
     pub frame: Option<Frame>,
+    /// The user's notes and frames.
+    pub notes: Vec<Note>,
 }
 
 impl Sketch {
@@ -71,19 +74,25 @@ impl Sketch {
         } else {
             MAX_SEARCHES
         };
-        let mut drawer = LineDrawer::new(self, &earlier.lines, max_searches);
-        let (cards, mut lines) = self.cards_and_lines(area, |_| true, |index| self.card(index), &mut drawer);
+        let mut drawer = LineDrawer::new(self, &earlier.lines);
+        let cards = self.cards_and_lines(area, |_| true, |index| self.card(index), &mut drawer);
 
         let frame = Frame::around(self);
         if let Some((boundary, frame)) = self.graph().boundary.as_ref().zip(frame.as_ref()) {
-            lines.extend(drawer.mappings(boundary, frame));
+            drawer.add_mappings(boundary, frame);
         }
 
         Picture {
             cards,
-            lines,
+            lines: drawer.finish(max_searches),
             groups: group::draw_groups(self, area),
             frame,
+            notes: self
+                .notes()
+                .iter()
+                .filter(|note| is_in(area, note.rect()))
+                .cloned()
+                .collect(),
         }
     }
 
@@ -96,8 +105,8 @@ impl Sketch {
             let at_rest = resting.card(name).filter(|_| !is_moved[index]);
             at_rest.cloned().unwrap_or_else(|| self.card(index))
         };
-        let mut drawer = LineDrawer::new(self, &[], MAX_SEARCHES_IN_VIEW);
-        let (cards, lines) = self.cards_and_lines(Some(area), |index| is_moved[index], card_of, &mut drawer);
+        let mut drawer = LineDrawer::new(self, &[]);
+        let cards = self.cards_and_lines(Some(area), |index| is_moved[index], card_of, &mut drawer);
 
         let has_moved_node = |nodes: &[String]| {
             nodes
@@ -112,20 +121,20 @@ impl Sketch {
         }
         Picture {
             cards,
-            lines,
+            lines: drawer.finish(MAX_SEARCHES_IN_VIEW),
             groups,
-            frame: None,
+            ..Picture::default()
         }
     }
 
-    /// The cards of the wanted blocks in an area, and the lines that start or end at a wanted block.
+    /// The cards of the wanted blocks in an area. The lines that start or end at a wanted block go to the `drawer`.
     fn cards_and_lines(
         &self,
         area: Option<Rect>,
         is_wanted: impl Fn(usize) -> bool,
         card_of: impl Fn(usize) -> Card,
         drawer: &mut LineDrawer,
-    ) -> (Vec<Card>, Vec<Line>) {
+    ) -> Vec<Card> {
         let mut edges: Vec<&SketchEdge> = self.edges().iter().collect();
         edges.retain(|edge| is_wanted(edge.from) || is_wanted(edge.to));
         self.keep_edges_to_draw(&mut edges, area);
@@ -141,14 +150,13 @@ impl Sketch {
             cards.entry(index).or_insert_with(|| card_of(index));
         }
 
-        let mut lines = Vec::new();
         for edge in edges {
-            lines.push(drawer.relationship(edge, &cards[&edge.from], &cards[&edge.to]));
+            drawer.add_relationship(edge, &cards[&edge.from], &cards[&edge.to]);
         }
-        (shown.iter().filter_map(|index| cards.remove(index)).collect(), lines)
+        shown.iter().filter_map(|index| cards.remove(index)).collect()
     }
 
-    /// A rectangle around all that a picture would show, or `None` if there is nothing. It does not draw the picture.
+    /// A rectangle around all that a picture would show but for its lines, or `None` if there is nothing. It is quick.
     pub fn bounds(&self) -> Option<Rect> {
         let margin = if self.graph().groups.is_empty() {
             0.0
@@ -157,7 +165,12 @@ impl Sketch {
         };
         let cards = self.bounds_of_blocks().map(|rect| rect.grown(margin));
         let frame = Frame::around(self).map(|frame| frame.bounds());
-        Rect::around(frame.into_iter().chain(cards))
+        Rect::around(
+            frame
+                .into_iter()
+                .chain(cards)
+                .chain(self.notes().iter().map(Note::rect)),
+        )
     }
 
     /// Keeps the edges that may pass through an area. If there are too many, only the shortest of those with an end in the area
@@ -214,13 +227,14 @@ impl Picture {
     }
 
     /// The rectangle around everything, or `None` if the picture is empty.
-    fn bounds(&self) -> Option<Rect> {
+    pub fn bounds(&self) -> Option<Rect> {
         let cards = self.cards.iter().map(|card| card.rect);
         let frame = self.frame.as_ref().map(Frame::bounds);
         let group_boxes = self.groups.iter().flat_map(|group| &group.boxes);
         let groups = group_boxes.flat_map(|group_box| [group_box.rect, group_box.label]);
         let lines = self.lines.iter().map(|line| line.curve.bounds());
-        Rect::around(cards.chain(frame).chain(groups).chain(lines))
+        let notes = self.notes.iter().flat_map(|note| [note.rect(), note.text_rect()]);
+        Rect::around(cards.chain(frame).chain(groups).chain(lines).chain(notes))
     }
 }
 

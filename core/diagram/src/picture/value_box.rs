@@ -21,6 +21,8 @@ const INSET: f64 = 16.0;
 const DETOUR_HEIGHT: f64 = 38.0;
 /// If more values than this are not mapped, one box gives only their number.
 const MAX_UNMAPPED: usize = 2;
+/// The same for values that are mapped, but have nothing to show: no connector, no passed value and no problem.
+const MAX_UNCONNECTED: usize = 4;
 /// More connectors than this from one box would hide the picture.
 const MAX_CONNECTORS: usize = 60;
 const MAX_TITLE_LENGTH: usize = 26;
@@ -152,16 +154,25 @@ fn describe_column(values: &[BoundaryValue], direction: ValueDirection) -> Vec<(
     let values = values.iter().filter(|value| value.direction == direction);
     let (mapped, unmapped): (Vec<&BoundaryValue>, Vec<&BoundaryValue>) =
         values.partition(|value| value.mapped_to.is_some());
+    let has_nothing_to_show = |value: &&BoundaryValue| {
+        value.name == value.mapped_to
+            && value.nodes.is_empty()
+            && value.passed_value.is_none()
+            && value.problem.is_none()
+    };
+    let (unconnected, connected): (Vec<&BoundaryValue>, Vec<&BoundaryValue>) =
+        mapped.into_iter().partition(has_nothing_to_show);
 
     let mut column: Vec<(ValueText, &[String])> = Vec::new();
-    for value in mapped {
-        column.push((ValueText::of(value), &value.nodes));
-    }
-    if unmapped.len() > MAX_UNMAPPED {
-        column.push((ValueText::summarising(&unmapped, direction), &[]));
-    } else {
-        for value in unmapped {
-            column.push((ValueText::of(value), &value.nodes));
+    for (values, max_boxes) in [
+        (connected, usize::MAX),
+        (unconnected, MAX_UNCONNECTED),
+        (unmapped, MAX_UNMAPPED),
+    ] {
+        if values.len() > max_boxes {
+            column.push((ValueText::summarising(&values, direction), &[]));
+        } else {
+            column.extend(values.into_iter().map(|value| (ValueText::of(value), &value.nodes[..])));
         }
     }
     column
@@ -225,17 +236,19 @@ impl ValueText {
         }
     }
 
-    /// The text of one box that replaces many values that are not mapped.
-    fn summarising(unmapped: &[&BoundaryValue], direction: ValueDirection) -> Self {
-        let names: Vec<&str> = unmapped.iter().filter_map(|value| value.name.as_deref()).collect();
-        let members = match direction {
-            ValueDirection::In => "properties",
-            ValueDirection::Out => "attributes",
+    /// The text of one box that replaces many values. Either all of them are mapped, or none is.
+    fn summarising(values: &[&BoundaryValue], direction: ValueDirection) -> Self {
+        let names: Vec<&str> = values.iter().filter_map(|value| value.name.as_deref()).collect();
+        let (members, parameters) = match direction {
+            ValueDirection::In => ("properties", "inputs"),
+            ValueDirection::Out => ("attributes", "outputs"),
         };
-        Self::new(
-            &format!("{} {members}", names.len()),
-            "not mapped",
-            format!("Not mapped: {}", names.join(", ")),
-        )
+        let (title, names) = (format!("{} {members}", names.len()), names.join(", "));
+        if values.iter().any(|value| value.mapped_to.is_some()) {
+            let description = format!("Mapped to {parameters} of the same names: {names}");
+            Self::new(&title, "by name", description).mapped()
+        } else {
+            Self::new(&title, "not mapped", format!("Not mapped: {names}"))
+        }
     }
 }

@@ -3,19 +3,21 @@
 //! A sketch is cheap enough for the whole of a large graph, and for each frame of a drag. A
 //! [`Picture`](crate::Picture) is then drawn from it, of only the part that is in view.
 //!
-//! `nesting` works out the rectangles of the nested view, and `alignment` brings rectangles into line.
+//! `nesting` works out the rectangles of the nested view, and `alignment` brings rectangles into line. `port_order`
+//! decides the order of the ports on a card.
 
 mod alignment;
 mod nesting;
+mod port_order;
 
 use std::collections::{BTreeSet, HashSet};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 pub use alignment::{Alignment, SnapGuide};
+use port_order::Bearings;
 use tela_text::collections::HashMap;
 
-use crate::geometry::mean;
-use crate::{Card, Graph, GraphEdge, GraphNode, Point, Positions, Rect};
+use crate::{Card, Graph, GraphEdge, GraphNode, Note, Point, Positions, Rect};
 
 /// The rectangle of one node's [`Card`].
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -54,6 +56,9 @@ pub struct Sketch {
     /// The height of the tallest block, which bounds how far above an area a block that reaches into it can start.
     max_block_height: f64,
     structure: Arc<Structure>,
+    notes: Arc<[Note]>,
+    /// Worked out when the first card is drawn. It stays during a drag, so that no port jumps under the pointer.
+    bearings: OnceLock<Arc<Bearings>>,
 }
 
 /// The part of a sketch that stays the same while blocks move, so that all frames of a drag share it.
@@ -67,6 +72,14 @@ struct Structure {
 }
 
 impl Sketch {
+    /// The nested view with some hosts folded, or with `None` the flat view.
+    pub fn of(graph: Arc<Graph>, positions: &Positions, folded: Option<&BTreeSet<String>>) -> Self {
+        match folded {
+            Some(folded) => Self::nested(graph, positions, folded),
+            None => Self::flat(graph, positions),
+        }
+    }
+
     /// The flat view, in which no node is inside another. Nodes without a position are left out.
     pub fn flat(graph: Arc<Graph>, positions: &Positions) -> Self {
         let mut blocks = Vec::new();
@@ -86,7 +99,7 @@ impl Sketch {
         Self::new(graph, blocks, block_by_name)
     }
 
-    /// The nested view, in which each hosted node is inside its host. `folded` names the hosts whose contents are hidden.
+    /// The nested view, in which nodes are inside their hosts. `folded` names the hosts whose contents are hidden.
     ///
     /// Only the outermost nodes need positions. They are moved apart where they would overlap.
     pub fn nested(graph: Arc<Graph>, positions: &Positions, folded: &BTreeSet<String>) -> Self {
@@ -112,9 +125,55 @@ impl Sketch {
                 edges,
                 edges_by_block,
             }),
+            notes: Arc::default(),
+            bearings: OnceLock::new(),
         };
         sketch.sort_top_to_bottom();
         sketch
+    }
+
+    /// Adds notes and frames.
+    pub fn with_notes(self, notes: Vec<Note>) -> Self {
+        Self {
+            notes: notes.into(),
+            ..self
+        }
+    }
+
+    /// The notes and the frames.
+    pub fn notes(&self) -> &[Note] {
+        &self.notes
+    }
+
+    /// The notes for a sketch in which the nodes have moved. A frame encloses the same nodes as before, and a note that
+    /// would cover something moves aside.
+    pub fn notes_for(&self, moved: &Self) -> Vec<Note> {
+        let mut notes = self.notes.to_vec();
+        let mut occupied = Vec::from_iter(moved.blocks.iter().map(|block| block.rect));
+        for is_frame in [true, false] {
+            for note in notes.iter_mut().filter(|note| note.is_frame == is_frame) {
+                let enclosed = if is_frame {
+                    self.nodes_inside(note.rect())
+                } else {
+                    Vec::new()
+                };
+                match Rect::around(enclosed.iter().filter_map(|name| Some(moved.block(name)?.rect))) {
+                    Some(cards) => note.enclose(cards),
+                    None => note.at = note.rect().moved_clear_of(&occupied, 10.0, 30.0).min.rounded(),
+                }
+                occupied.push(note.rect());
+            }
+        }
+        notes
+    }
+
+    /// The names of the outermost nodes that lie wholly inside a rectangle.
+    pub fn nodes_inside(&self, area: Rect) -> Vec<String> {
+        let inside = self
+            .blocks
+            .iter()
+            .filter(|block| block.host.is_none() && area.union(block.rect) == area);
+        inside.map(|block| self.node(block).name.clone()).collect()
     }
 
     /// The stable sort takes about one pass when few blocks are out of order, as in each frame of a drag.
@@ -217,29 +276,6 @@ impl Sketch {
         Rect::around(self.blocks.iter().map(|block| block.rect))
     }
 
-    /// The card of a block, with its ports in the order of the blocks that their lines lead to.
-    pub(crate) fn card(&self, index: usize) -> Card {
-        let block = &self.blocks[index];
-        let mut card = Card::new(self.node(block), block.rect, block.nested_count, block.is_folded);
-
-        let edges = || {
-            self.structure.edges_by_block[index]
-                .iter()
-                .map(|&edge| &self.structure.edges[edge])
-        };
-        let centre_x = |block: usize| self.blocks[block].rect.centre().x;
-        card.place_requirements(|name| {
-            let leaving = edges().filter(|edge| edge.from == index && self.graph_edge(edge).requirement == name);
-            mean(leaving.map(|edge| centre_x(edge.to)))
-        });
-        card.place_capabilities(|name| {
-            let has_capability = |edge: &SketchEdge| self.graph_edge(edge).capability.as_deref() == Some(name);
-            let arriving = edges().filter(|edge| edge.to == index && has_capability(edge));
-            mean(arriving.map(|edge| centre_x(edge.from)))
-        });
-        card
-    }
-
     /// For each block, whether it shows one of the named nodes or is nested in a block that does.
     pub(crate) fn mark_with_nested(&self, names: &HashSet<String>) -> Vec<bool> {
         let mut is_marked = vec![false; self.blocks.len()];
@@ -255,7 +291,7 @@ impl Sketch {
 
 /// The edges that get a line.
 ///
-/// Nesting already shows a hosting edge. The edges of nodes inside a folded host move to that host, which gets at most
+/// Nesting already shows the edge between a host and its guest. The edges of nodes inside a folded host move to that host, which gets at most
 /// one such line of each kind to each other block.
 fn drawn_edges(graph: &Graph, blocks: &[Block], block_by_name: &HashMap<String, usize>) -> Vec<SketchEdge> {
     let is_hidden_in =
@@ -267,7 +303,12 @@ fn drawn_edges(graph: &Graph, blocks: &[Block], block_by_name: &HashMap<String, 
         let Some((&from, &to)) = block_by_name.get(&edge.source).zip(block_by_name.get(&edge.target)) else {
             continue;
         };
-        if edge.is_hosting() && blocks[from].host == Some(to) {
+        let (guest, host) = if edge.kind.nests_source() {
+            (from, to)
+        } else {
+            (to, from)
+        };
+        if edge.kind.nests() && blocks[guest].host == Some(host) {
             continue;
         }
         let has_hidden_end = is_hidden_in(from, &edge.source) || is_hidden_in(to, &edge.target);

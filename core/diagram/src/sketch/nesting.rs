@@ -1,4 +1,5 @@
-//! Works out the blocks of the nested view, in which each hosted node is inside its host.
+//! Works out the blocks of the nested view, in which a node is inside its host, a port inside the node that it is bound
+//! to, and a volume inside the one node that attaches it. This file calls the outer node the *host* in all three cases.
 //!
 //! The nodes that are directly inside a host are its *guests*. They are placed in centred rows, and a guest that has a
 //! relationship to another is in a row above it. So the sizes are measured from the inside out, and then the blocks are
@@ -12,14 +13,14 @@ use super::Block;
 use crate::card::FOLD_BUTTON_WIDTH;
 use crate::geometry::sort_by_number;
 use crate::graph::IndexedEdge;
-use crate::{Card, Graph, Point, Positions, Rect};
+use crate::{Card, EdgeKind, Graph, Point, Positions, Rect};
 
 /// A node that would be nested deeper than this is drawn outside its host.
 const MAX_DEPTH: usize = 24;
 /// The limit on how many rows the relationships among guests can ask for.
 const MAX_LEVEL: usize = 8;
 /// The space between a host's border and its guests: `x` to the left and the right, and `y` below.
-const PADDING: Point = Point::new(24.0, 38.0);
+const PADDING: Point = Point::new(18.0, 32.0);
 /// The distance from a host's top edge to its first row of guests.
 const FIRST_ROW_TOP: f64 = Card::HEIGHT + 14.0;
 /// The space between neighbouring guests, and between rows.
@@ -56,23 +57,30 @@ pub(super) fn nest(graph: &Graph, positions: &Positions, folded: &BTreeSet<Strin
     layout.result
 }
 
-/// The host of each node: the target of its first hosting edge that neither closes a cycle nor nests too deeply.
+/// The host of each node, by the first of its nesting edges that neither closes a cycle nor nests too deeply.
 fn choose_hosts(node_count: usize, edges: &[IndexedEdge]) -> Vec<Option<usize>> {
+    let mut attachment_counts = vec![0; node_count];
+    for attachment in edges.iter().filter(|indexed| indexed.edge.kind == EdgeKind::Attachment) {
+        attachment_counts[attachment.target] += 1;
+    }
+
     let mut hosts: Vec<Option<usize>> = vec![None; node_count];
     // How many levels are nested in each node so far.
     let mut inner_depths = vec![0; node_count];
     for &IndexedEdge { edge, source, target } in edges {
-        if !edge.is_hosting() || hosts[source].is_some() {
-            continue;
-        }
-        let new_hosts: Vec<usize> = std::iter::successors(Some(target), |&node| hosts[node]).collect();
-        if new_hosts.contains(&source) || new_hosts.len() + inner_depths[source] > MAX_DEPTH {
+        let (guest, host) = match edge.kind {
+            EdgeKind::Attachment if attachment_counts[target] == 1 => (target, source),
+            kind if kind.nests_source() => (source, target),
+            _ => continue,
+        };
+        let new_hosts: Vec<usize> = std::iter::successors(Some(host), |&node| hosts[node]).collect();
+        if hosts[guest].is_some() || new_hosts.contains(&guest) || new_hosts.len() + inner_depths[guest] > MAX_DEPTH {
             continue;
         }
 
-        hosts[source] = Some(target);
+        hosts[guest] = Some(host);
         for (distance, host) in (1..).zip(new_hosts) {
-            inner_depths[host] = inner_depths[host].max(inner_depths[source] + distance);
+            inner_depths[host] = inner_depths[host].max(inner_depths[guest] + distance);
         }
     }
     hosts

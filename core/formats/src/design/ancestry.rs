@@ -73,7 +73,12 @@ impl Design {
     /// The id that a link with exactly this design has.
     pub(crate) fn version_id(&self) -> VersionId {
         let content = (&self.contents.texts, &self.canvas.layout, &self.options.choices);
-        let fingerprint = Fingerprint::of(&serde_json::to_vec(&content).unwrap_or_default());
+        let mut json = serde_json::to_vec(&content).unwrap_or_default();
+        // Stored links name each other by these ids, so a design without drawings must keep the id that it has there.
+        if !self.canvas.drawings.is_empty() {
+            json.extend(serde_json::to_vec(&self.canvas.drawings).unwrap_or_default());
+        }
+        let fingerprint = Fingerprint::of(&json);
         VersionId(fingerprint.as_str()[..ID_DIGITS].to_owned())
     }
 

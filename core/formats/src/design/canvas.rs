@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use tela_diagram::Positions;
 
 use super::layout_fingerprint::LayoutFingerprint;
-use super::move_keys;
+use super::{Drawing, move_keys};
 
 /// The drawings of the services of a design. Each map is by the path of the service.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -15,6 +15,8 @@ pub struct Canvas {
     pub layout: BTreeMap<String, Positions>,
     /// The nested view of each service that has been shown in one.
     pub nesting: BTreeMap<String, NestedView>,
+    /// The notes of each service, and what else the user has set.
+    pub drawings: BTreeMap<String, Drawing>,
     /// For each service that was laid out automatically, the fingerprint of its text and its positions at that time.
     pub(crate) automatic_layouts: BTreeMap<String, LayoutFingerprint>,
 }
@@ -77,12 +79,14 @@ impl Canvas {
     pub(super) fn retain_files(&mut self, is_kept: impl Fn(&str) -> bool) {
         self.layout.retain(|path, _| is_kept(path));
         self.nesting.retain(|path, _| is_kept(path));
+        self.drawings.retain(|path, _| is_kept(path));
         self.automatic_layouts.retain(|path, _| is_kept(path));
     }
 
     pub(super) fn move_files(&mut self, new_path: impl Fn(&str) -> String) {
         move_keys(&mut self.layout, &new_path);
         move_keys(&mut self.nesting, &new_path);
+        move_keys(&mut self.drawings, &new_path);
         move_keys(&mut self.automatic_layouts, &new_path);
     }
 }

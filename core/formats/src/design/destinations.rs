@@ -2,12 +2,13 @@
 
 use std::collections::BTreeSet;
 
+use serde::{Deserialize, Serialize};
 use tela_text::path;
 
 use super::Design;
 
 /// An added file or folder, with the places in a design of which it may be a newer version.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct PossibleDestinations {
     /// The name of the file, or the name of the folder with a slash at its end.
     pub added: String,

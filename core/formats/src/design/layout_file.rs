@@ -1,7 +1,7 @@
 //! The file `NAME.layout.yaml`, which lies beside the service `NAME.yaml` in a folder or an archive.
 //!
-//! It has what belongs to the service and is no part of TOSCA: the positions of its nodes, its trial values, and the
-//! user's choices among implementations. An open design keeps these in its [`Canvas`](super::Canvas) and its
+//! It has what belongs to the service and is no part of TOSCA: the positions of its nodes, its notes, its trial values,
+//! and the user's choices among implementations. An open design keeps these in its [`Canvas`](super::Canvas) and its
 //! [`CheckOptions`](super::CheckOptions), so the layout files among its texts may be out of date until it is saved.
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -12,7 +12,7 @@ use tela_text::{FileId, Source, path};
 use tela_tosca::project::{Binaries, Choice};
 
 use super::layout_fingerprint::LayoutFingerprint;
-use super::{Contents, Design, NestedView, RestoreError};
+use super::{Contents, Design, Drawing, NestedView, RestoreError};
 
 /// The version of the format that this release writes.
 const FORMAT: u32 = 1;
@@ -33,6 +33,8 @@ struct LayoutFile {
     positions: Positions,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     nesting: Option<NestedView>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    drawing: Option<Drawing>,
     /// The trial values are kept as YAML text, so that they keep their quotes.
     #[serde(rename = "inputs", default, skip_serializing_if = "String::is_empty")]
     trial_values: String,
@@ -62,7 +64,11 @@ impl LayoutFile {
     }
 
     fn has_only_positions(&self) -> bool {
-        self.nesting.is_none() && self.trial_values.is_empty() && self.choices.is_empty() && self.left_out.is_empty()
+        self.nesting.is_none()
+            && self.drawing.is_none()
+            && self.trial_values.is_empty()
+            && self.choices.is_empty()
+            && self.left_out.is_empty()
     }
 
     fn is_empty(&self) -> bool {
@@ -158,6 +164,10 @@ impl Design {
         if let Some(nested_view) = layout.nesting {
             self.canvas.nesting.insert(service.to_owned(), nested_view);
         }
+        match layout.drawing {
+            Some(drawing) => self.canvas.drawings.insert(service.to_owned(), drawing),
+            None => self.canvas.drawings.remove(service),
+        };
         if !layout.trial_values.is_empty() {
             self.options
                 .trial_values
@@ -212,6 +222,12 @@ impl Design {
             tela_layout: FORMAT,
             positions: self.canvas.layout.get(service).cloned().unwrap_or_default(),
             nesting: nested_view.cloned(),
+            drawing: self
+                .canvas
+                .drawings
+                .get(service)
+                .filter(|drawing| **drawing != Drawing::default())
+                .cloned(),
             trial_values: self
                 .options
                 .trial_values

@@ -6,6 +6,7 @@
 //! |---|---|
 //! | `storage`, `link` | The JSON in which a browser keeps a design, and that JSON in a URL |
 //! | `layout_file` | The file that keeps positions, trial values and choices beside a service in a folder |
+//! | `drawing` | Notes, the values on cards, and the positions of workflow steps |
 //! | `main_service` | Which service is the main one |
 //! | `ancestry` | The links that a design descends from, for merging |
 //! | `integrity_record` | The checksums and signatures that the files came with |
@@ -16,6 +17,7 @@ mod ancestry;
 mod canvas;
 mod contents;
 mod destinations;
+mod drawing;
 mod integrity_record;
 mod layout_file;
 mod layout_fingerprint;
@@ -33,6 +35,7 @@ pub use ancestry::VersionId;
 pub use canvas::{Canvas, NestedView};
 pub use contents::Contents;
 pub use destinations::PossibleDestinations;
+pub use drawing::{CardValues, Drawing};
 pub use integrity_record::IntegrityRecord;
 pub use layout_file::is_layout_file;
 pub(crate) use layout_file::remove_trial_values;
@@ -105,6 +108,23 @@ impl Design {
     /// Like [`Self::positions`], but for changing them.
     pub fn positions_mut(&mut self) -> &mut Positions {
         self.canvas.positions_mut(&self.entry)
+    }
+
+    /// What the user has set in the drawing of the open file.
+    pub fn drawing(&self) -> Option<&Drawing> {
+        self.canvas.drawings.get(&self.entry)
+    }
+
+    /// Like [`Self::drawing`], but for changing it.
+    pub fn drawing_mut(&mut self) -> &mut Drawing {
+        self.canvas.drawings.entry(self.entry.clone()).or_default()
+    }
+
+    /// The values that the user has chosen for the cards of the open file.
+    pub fn card_values(&self) -> CardValues {
+        self.drawing()
+            .map(|drawing| drawing.card_values.clone())
+            .unwrap_or_default()
     }
 
     /// Moves the position and the choices of a node of the open file to its new name. The text does not change.

@@ -12,7 +12,7 @@ use tela_text::{Fingerprint, Source};
 use tela_tosca::project::{Binaries, Choices};
 
 use super::layout_fingerprint::LayoutFingerprint;
-use super::{Ancestry, Canvas, CheckOptions, Contents, Design, IntegrityRecord, NestedView};
+use super::{Ancestry, Canvas, CheckOptions, Contents, Design, Drawing, IntegrityRecord, NestedView};
 
 /// The version of the format that this release writes.
 const FORMAT: u32 = 1;
@@ -49,6 +49,8 @@ struct StoredDesign {
     layout: BTreeMap<String, Positions>,
     #[serde(default)]
     nesting: BTreeMap<String, NestedView>,
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    drawings: BTreeMap<String, Drawing>,
     #[serde(default)]
     trials: BTreeMap<String, Source>,
     #[serde(default)]
@@ -81,6 +83,7 @@ impl From<Design> for StoredDesign {
             files: design.contents.texts,
             layout: design.canvas.layout,
             nesting: design.canvas.nesting,
+            drawings: design.canvas.drawings,
             trials: design.options.trial_values,
             choices: design.options.choices,
             is_strict: design.options.is_strict,
@@ -111,6 +114,7 @@ impl From<StoredDesign> for Design {
             canvas: Canvas {
                 layout: stored.layout,
                 nesting: stored.nesting,
+                drawings: stored.drawings,
                 automatic_layouts: stored.automatic_layouts,
             },
             options: CheckOptions {

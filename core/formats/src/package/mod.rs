@@ -40,7 +40,7 @@ pub use integrity::{IntegrityNote, IntegrityNoteKind};
 pub use manifest::Manifest;
 pub use named_paths::CandidatePaths;
 pub use pack::ArchiveFormat;
-pub use secrets::{PossibleSecret, SecretKind};
+pub use secrets::{PossibleSecret, SecretKind, has_secret, is_secret_name};
 pub use sharing::{SharedLink, SharingExtras};
 use tela_text::{DecodeError, Fingerprint, Source, path};
 use tela_tosca::diagnostic::Rule;

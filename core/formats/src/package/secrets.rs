@@ -184,7 +184,13 @@ fn assigned_secret_name<'a>(before: &'a str, after: &str) -> Option<&'a str> {
     (is_literal_text(value) && !is_code).then_some(name)
 }
 
-fn is_secret_name(name: &str) -> bool {
+/// Whether a text has a private key, a password in a URL, or a secret that is assigned to a name.
+pub fn has_secret(text: &str) -> bool {
+    text.lines().any(|line| find_in_line(line, &['=', ':']).is_some())
+}
+
+/// Whether a key such as `db_password` says that its value is a secret.
+pub fn is_secret_name(name: &str) -> bool {
     let lower_case = name.to_ascii_lowercase();
     let last_word = lower_case.rsplit(['_', '-', '.']).next().unwrap_or_default();
     let joined_words = lower_case.replace(['_', '-', '.'], "");

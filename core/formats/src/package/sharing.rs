@@ -126,6 +126,10 @@ impl Design {
         }
 
         design.canvas.layout.retain(|_, positions| !positions.is_empty());
+        design
+            .canvas
+            .drawings
+            .retain(|_, drawing| *drawing != Default::default());
         design.canvas.automatic_layouts.clear();
         design.shorten_ancestry();
         design

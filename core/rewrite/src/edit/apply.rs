@@ -10,8 +10,8 @@ use super::change::{Change, PendingChange};
 use super::editor::{Editor, editable_type};
 use super::error::{EditError, EditResult};
 use super::handlers::{
-    allow, change_type, clipboard, delete, expose, extract, fields, fixes, groupings, implement, imports, nodes, plan,
-    relationships, rename, types,
+    allow, change_type, clipboard, complete, delete, expose, extract, fields, fixes, groupings, implement, imports,
+    nodes, plan, relationships, rename, types, workflows,
 };
 use super::request::{Edit, FieldHolder, FieldPlace, with_relocated_slot};
 
@@ -44,7 +44,7 @@ fn apply_with_editor(
     // An edit in a form loses no comment, except the comments on the lines that it is asked to remove.
     editor.draft.keeps_comments = matches!(
         edit,
-        Edit::Set(..) | Edit::Unset(_) | Edit::Fill(_) | Edit::AddEntry(..)
+        Edit::Set(..) | Edit::Unset(_) | Edit::Fill(_) | Edit::AddEntry(..) | Edit::MoveUp(_)
     );
     editor.draft.drops_comments_of_removed = matches!(edit, Edit::Unset(_));
 
@@ -56,10 +56,16 @@ fn apply_with_editor(
 fn file_to_edit<'a>(model: SemanticModel<'a>, edit: &Edit) -> EditResult<&'a File> {
     let scope = &model.types.scope;
     let place = match edit {
-        Edit::Set(slot, _) | Edit::Unset(slot) | Edit::AddEntry(slot, _) if is_trial_value(&slot.0) => {
+        Edit::Set(slot, _) | Edit::Unset(slot) | Edit::AddEntry(slot, _) | Edit::RenameEntry(slot, _)
+            if is_trial_value(&slot.0) =>
+        {
             return scope.trial.as_deref().ok_or(EditError::Unreadable);
         }
-        Edit::Set(slot, _) | Edit::Unset(slot) | Edit::AddEntry(slot, _) | Edit::RenameEntry(slot, _) => &slot.0,
+        Edit::Set(slot, _)
+        | Edit::Unset(slot)
+        | Edit::AddEntry(slot, _)
+        | Edit::RenameEntry(slot, _)
+        | Edit::MoveUp(slot) => &slot.0,
         _ => return Ok(scope.entry()),
     };
     let Some((kind, name)) = place.enclosing_type() else {
@@ -99,12 +105,19 @@ fn run_handler(editor: &mut Editor, diagnostics: &[Diagnostic], edit: &Edit) -> 
             new,
         } => rename::rename_member(editor, *kind, type_name, old, new),
         Edit::RenameAt(cursor, new) => rename::rename_at(editor, cursor, new),
-        Edit::RenameEntry(slot, new) => rename::rename_entry(editor, &slot.0, new),
+        Edit::RenameEntry(slot, new) => match &slot.0 {
+            FieldPlace::Value { holder, path, .. } => fields::rename_key(editor, holder, path, new),
+            place => rename::rename_entry(editor, place, new),
+        },
 
         Edit::Set(slot, form_value) => fields::set(editor, &slot.0, form_value),
         Edit::Unset(slot) => fields::unset(editor, &slot.0),
         Edit::Fill(entries) => fields::fill(editor, entries),
         Edit::AddEntry(slot, key) => fields::add_entry(editor, &slot.0, key),
+        Edit::MoveUp(slot) => fields::move_up(editor, &slot.0),
+
+        Edit::Workflow(name, edit) => workflows::edit_workflow(editor, name, edit),
+        Edit::Complete(choices) => complete::complete(editor, choices),
 
         Edit::Group(members) => groupings::group(editor, members),
         Edit::Regroup { joins, leaves } => groupings::regroup(editor, joins, leaves),

@@ -13,6 +13,7 @@
 //! | Editing | `editor`, `changed_project` | An edit in progress, on one file or on a whole project. |
 //! | | `equivalence` | Refuses an edit that should keep the meaning and does not. |
 //! | | `definition_writer`, `targets` | Write new definitions; say where a relationship may end. |
+//! | | `completion` | Proposes targets for the open requirements. |
 //! | Vocabulary | `request`, `change`, `error` | What can be asked for, and what comes back. |
 //! | Text | `excerpts`, `naming`, `wording` | Pieces of YAML, new names, and phrases for messages. |
 //!
@@ -22,6 +23,7 @@
 mod apply;
 mod change;
 mod changed_project;
+mod completion;
 mod definition_writer;
 mod editor;
 mod equivalence;
@@ -37,11 +39,12 @@ mod wording;
 
 pub use apply::apply;
 pub use change::Change;
+pub use completion::{Proposal, TopologyCompletion, propose_completion};
 pub use definition_writer::mapping_to_parameter;
 pub use error::{EditError, EditResult};
 pub use handlers::clipboard::copy_nodes;
 pub use request::{
-    Edit, FieldHolder, FieldPlace, Fix, FormValue, IncomingReferences, MemberKind, NameKind, NodePart, Slot,
-    SlotObserver, Subject,
+    Edit, FieldHolder, FieldPlace, Fix, FormValue, IncomingReferences, MemberKind, NameKind, NodePart, ProposedTarget,
+    Slot, SlotObserver, Subject, TargetChoice, WorkflowEdit,
 };
-pub use targets::{TargetMatcher, feature_of_side};
+pub use targets::{TargetMatcher, feature_of_side, step_refusals};

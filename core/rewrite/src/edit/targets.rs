@@ -1,11 +1,12 @@
-//! Decides which nodes can be the target of a requirement or of a substitution mapping.
+//! Decides which nodes can be the target of a requirement or of a substitution mapping, and which steps can follow another.
 //!
 //! The canvas highlights the nodes that pass while the user drags a line, and [`Edit::Connect`](super::Edit::Connect)
 //! refuses the others, so the two always agree. A port is a capability or a requirement, as the canvas draws it.
 
 use tela_diagram::{ConnectionStart, PortSide};
+use tela_tosca::ast::Workflow;
 use tela_tosca::project::TypeId;
-use tela_tosca::topology::{Feature, NodeId, Precedence, SemanticModel};
+use tela_tosca::topology::{Feature, NodeId, Precedence, SemanticModel, StepGraph};
 use tela_tosca::types::{CapabilitySelector, TargetCriteria, Type, Types};
 use tela_yaml::Name;
 
@@ -15,6 +16,39 @@ pub fn feature_of_side(side: PortSide) -> Feature {
         PortSide::Capability => Feature::Capability,
         PortSide::Requirement => Feature::Requirement,
     }
+}
+
+/// Each step of a workflow, with the reason why a transition from `origin` cannot lead to it, if there is one.
+pub fn step_refusals<'w>(workflow: &'w Workflow, origin: &ConnectionStart) -> Vec<(&'w Name, Option<String>)> {
+    let (source, replaced) = match origin {
+        ConnectionStart::Requirement { node, .. } => (node, None),
+        ConnectionStart::Relationship { source, position } => (source, Some(*position)),
+        ConnectionStart::Boundary(..) => return Vec::new(),
+    };
+    let transitions = workflow
+        .step(source)
+        .into_iter()
+        .flat_map(|step| step.transitions().enumerate());
+    let followers = Vec::from_iter(
+        transitions
+            .filter(|&(position, _)| Some(position) != replaced)
+            .map(|(_, (_, name))| name),
+    );
+
+    let graph = StepGraph::new(workflow);
+    let refusal = |name: &Name, leads_to_source: bool| {
+        if name.as_str() == source {
+            Some("A step cannot follow itself".to_owned())
+        } else if followers.contains(&name) {
+            Some(format!("`{name}` follows `{source}` already"))
+        } else {
+            leads_to_source.then(|| format!("`{name}` leads to `{source}`, so this would make a cycle"))
+        }
+    };
+    let steps = graph.steps.keys().zip(graph.leading_to(source));
+    steps
+        .map(|(&name, leads_to_source)| (name, refusal(name, leads_to_source)))
+        .collect()
 }
 
 /// Tests nodes and node types as targets for one [`ConnectionStart`].

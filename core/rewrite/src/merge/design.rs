@@ -180,13 +180,25 @@ fn replace_texts(design: &mut Design, texts: TextsByPath) {
     }
 }
 
-/// Takes over their changes to the positions of nodes, the choices, the modes of files and the history.
+/// Takes over their changes to the positions of nodes, the notes, the choices, the modes of files and the history.
 fn merge_all_but_texts(merged: &mut Design, base: &Design, theirs: &Design, not_received: &[String]) {
     for (path, their_positions) in &theirs.canvas.layout {
         if merged.contents.texts.contains_key(path) {
             let base_positions = base.canvas.layout.get(path).cloned().unwrap_or_default();
             let our_positions = merged.canvas.layout.entry(path.clone()).or_default();
             merge_positions(&base_positions, our_positions, their_positions);
+        }
+    }
+    let none = Default::default();
+    for path in BTreeSet::from_iter(base.canvas.drawings.keys().chain(theirs.canvas.drawings.keys())) {
+        if merged.contents.texts.contains_key(path) && theirs.contents.texts.contains_key(path) {
+            let [base, theirs] = [base, theirs].map(|design| design.canvas.drawings.get(path).unwrap_or(&none));
+            merged
+                .canvas
+                .drawings
+                .entry(path.clone())
+                .or_default()
+                .merge(base, theirs);
         }
     }
     if merged.options.choices == base.options.choices {

@@ -1,17 +1,18 @@
 //! Forms write what was typed, at the right place, and leave the rest of the file alone.
 //!
 //! [`typing`] and [`comments`] go through every field of two services, with the functions in this file. [`controls`]
-//! has examples for single kinds of field, and [`stale`] has edits from a form that is out of date.
+//! and [`definitions`] have examples for single kinds of field, and [`stale`] has edits from a form that is out of date.
 
 mod comments;
 mod controls;
+mod definitions;
 mod stale;
 mod typing;
 
 use tela_core::view::{Field, Form};
 use tela_core::{Analysis, Edit, EditError, Project, Reach, Subject};
 
-use crate::harness::relationship;
+use crate::harness::{relationship, step};
 
 /// A service that has every kind of field, and strings in every style.
 const SERVICE_2_0: &str = include_str!("service-2.0.yaml");
@@ -77,7 +78,7 @@ impl FieldPath {
     }
 }
 
-/// The form of the service, and of each node, relationship, group, policy and editable type.
+/// The form of the service, and of each node, relationship, group, policy, workflow, step and editable type.
 fn all_forms(analysis: &Analysis) -> Vec<Form> {
     assert!(analysis.is_readable(), "{:?}", analysis.problems());
     let graph = analysis.graph().unwrap();
@@ -86,6 +87,11 @@ fn all_forms(analysis: &Analysis) -> Vec<Form> {
     subjects.extend(graph.edges.iter().map(|edge| relationship(&edge.source, edge.position)));
     subjects.extend(graph.groups.iter().map(|group| Subject::Group(group.name.clone())));
     subjects.extend(graph.policies.iter().map(|policy| Subject::Policy(policy.name.clone())));
+    for workflow in &graph.workflows {
+        subjects.push(Subject::Workflow(workflow.clone()));
+        let steps = analysis.workflow_graph(workflow).unwrap().nodes;
+        subjects.extend(steps.iter().map(|card| step(workflow, &card.name)));
+    }
     let editable_types = analysis.types().into_iter().filter(|entry| entry.is_editable);
     subjects.extend(editable_types.map(|entry| Subject::Type(entry.kind, entry.name)));
     subjects.iter().map(|subject| analysis.form(subject).unwrap()).collect()

@@ -42,6 +42,22 @@ topology_template:
             implementation: configure.sh
             inputs:
               colour: red
+  workflows:
+    refill:
+      preconditions:
+      - target: store
+        condition:
+        - state: [{ equal: started }]
+      steps:
+        fill:
+          target: store
+          filter:
+          - tosca_name: [{ equal: store }]
+          activities:
+          - call_operation: Standard.configure
+          on_failure:
+          - give_up
+        give_up: { target: store, activities: [set_state: error] }
   policies:
   - scale:
       type: tosca.policies.Scaling

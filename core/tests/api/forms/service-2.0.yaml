@@ -164,6 +164,32 @@ service_template:
       members:
         - web
         - cache
+  workflows:
+    restart:
+      inputs:
+        reason: { type: string, default: none }
+      precondition:
+        $equal:
+          - $get_attribute: [web, health]
+          - bad
+      steps:
+        halt:
+          target: web
+          filter:
+            - $equal:
+                - $get_attribute: [web, health]
+                - bad
+          activities:
+            - set_state: stopping
+            - call_operation:
+                inputs:
+                  force: false
+                operation: 'Life.stop'
+          on_success: [resume]
+        resume:
+          target: web
+          activities:
+            - call_operation: Life.start
   policies:
     - heal:
         type: Heal

@@ -14,6 +14,13 @@ pub fn relationship(source: &str, position: usize) -> Subject {
     }
 }
 
+pub fn step(workflow: &str, name: &str) -> Subject {
+    Subject::Step {
+        workflow: workflow.into(),
+        name: name.into(),
+    }
+}
+
 pub fn node_type(name: &str) -> Subject {
     Subject::Type(TypeKind::Node, name.into())
 }

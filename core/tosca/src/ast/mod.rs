@@ -13,6 +13,7 @@
 mod assigned_values;
 mod assignments;
 mod call;
+mod clause_wording;
 mod computed_keyname;
 pub mod condition;
 mod count_range;
@@ -52,7 +53,7 @@ pub use self::type_definition::{
     CapabilityDefinition, MemberDefinitions, RequirementDefinition, Restriction, TypeDefinition,
 };
 pub use self::type_kind::TypeKind;
-pub use self::workflow::{Activity, ActivityKind, Trigger, Workflow, WorkflowStep};
+pub use self::workflow::{Activity, ActivityKind, StepResult, Trigger, Workflow, WorkflowStep};
 
 /// The items of a list, or else the node itself. TOSCA often lets a single item be written without its list.
 pub(crate) fn one_or_many(node: &Node) -> &[Node] {

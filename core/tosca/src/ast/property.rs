@@ -93,6 +93,14 @@ impl Clause {
             Self::Constraint { operand: node, .. } | Self::Validation(node) => node.span(),
         }
     }
+
+    /// The end of a sentence about a value that does not meet the clause, such as "but must be at least 1".
+    pub fn describe_breach(&self) -> String {
+        match self.in_words() {
+            Some(words) => format!("but must {words}"),
+            None => format!("which breaks `{self}`"),
+        }
+    }
 }
 
 impl fmt::Display for Clause {

@@ -9,6 +9,8 @@ use super::{ArtifactDefinition, PropertyDefinition};
 pub struct Workflow {
     /// The name of the workflow.
     pub name: Name,
+    /// The YAML after the name.
+    pub body: Node,
     /// The definitions of its inputs.
     pub inputs: Vec<PropertyDefinition>,
     /// Its outputs, each with the attribute that it is stored in.
@@ -26,6 +28,8 @@ pub struct Workflow {
 pub struct WorkflowStep {
     /// The name of the step. A precondition has none.
     pub name: Option<Name>,
+    /// The YAML of the step.
+    pub body: Node,
     /// The node template or group that the step acts on.
     pub target: Option<Name>,
     /// A requirement of the target, if the step acts on that requirement's relationship.
@@ -83,7 +87,56 @@ pub enum ActivityKind {
     Inline,
 }
 
+/// How a step ends, which decides the steps that follow it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum StepResult {
+    /// All its activities have succeeded.
+    Success,
+    /// One has failed.
+    Failure,
+}
+
+impl StepResult {
+    /// Both results, in the order in which [`WorkflowStep::transitions`] has them.
+    pub const ALL: [Self; 2] = [Self::Success, Self::Failure];
+
+    /// The keyname under which a step lists what follows this result.
+    pub fn keyname(self) -> &'static str {
+        match self {
+            Self::Success => "on_success",
+            Self::Failure => "on_failure",
+        }
+    }
+}
+
+impl Workflow {
+    /// The step with a name.
+    pub fn step(&self, name: &str) -> Option<&WorkflowStep> {
+        self.steps.iter().find(|step| step.name.as_deref() == Some(name))
+    }
+}
+
 impl WorkflowStep {
+    /// The steps that follow a result.
+    pub fn next_steps(&self, result: StepResult) -> &[Name] {
+        match result {
+            StepResult::Success => &self.on_success,
+            StepResult::Failure => &self.on_failure,
+        }
+    }
+
+    /// The key under which the step has or would have [`Self::next_steps`]. One dialect has its own spelling.
+    pub fn key_of(&self, result: StepResult) -> &'static str {
+        let has_hyphen = result == StepResult::Success && self.body.get("on-success").is_some();
+        if has_hyphen { "on-success" } else { result.keyname() }
+    }
+
+    /// Each step that follows, with the result after which it does.
+    pub fn transitions(&self) -> impl Iterator<Item = (StepResult, &Name)> {
+        let after = |result| self.next_steps(result).iter().map(move |name| (result, name));
+        StepResult::ALL.into_iter().flat_map(after)
+    }
+
     /// What the step does, in a few words such as "create, start". States are named only if it does nothing else.
     pub fn summary(&self) -> String {
         let sets_state = |activity: &Activity| activity.kind == ActivityKind::SetState;

@@ -208,7 +208,7 @@ rules! {
     /// A group contains itself, directly or through other groups.
     MembershipCycle = "membership-cycle",
     /// The event of a trigger is not a notification of any of the policy's targets. Always a warning, because a
-    /// processor may raise events of its own.
+    /// processor may raise events of its own. In 1.x it is reported only if the targets have notifications.
     UnknownEvent = "unknown-event",
     /// Nodes depend on each other, so none of them can be deployed first. It is an error if every relationship in the
     /// cycle is a `HostedOn` or a `DependsOn`. Any other cycle is a warning, and is not reported if a `deploy` workflow

@@ -86,6 +86,8 @@ pub struct Language {
     pub has_workflows: bool,
     /// Whether `call_operation` may pass `inputs`.
     pub has_activity_inputs: bool,
+    /// Whether the event of a trigger has to be a notification of a target. Otherwise it may be any name.
+    pub events_are_notifications: bool,
     /// Whether the condition of a trigger has `period`, `evaluations` and `method`.
     pub has_trigger_settings: bool,
     /// Whether a policy type may not change the triggers that it inherits (2.0 section 16.3).
@@ -154,6 +156,7 @@ pub(super) const V1_0: Language = Language {
     has_operation_timeout_only: true,
     has_workflows: false,
     has_activity_inputs: false,
+    events_are_notifications: false,
     has_trigger_settings: false,
     inherited_triggers_are_final: false,
     has_nested_groups: false,
@@ -206,6 +209,7 @@ pub(super) const V2_0: Language = Language {
     has_traversal_paths: true,
     has_index_keyword: false,
     has_condition_expressions: true,
+    events_are_notifications: true,
     has_yaml_1_1_values: false,
     has_exact_literals: true,
     has_scalar_unit_types: false,

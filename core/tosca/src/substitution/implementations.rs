@@ -188,8 +188,9 @@ fn invalid_argument(inner: SemanticModel, input: &Property) -> Option<MatchResul
     let broken =
         clauses.find(|clause| evaluator.satisfies(clause, &value, &input.schema, Owner::Service) == Some(false))?;
     let reason = format!(
-        "its input `{name}` would be `{}`, which breaks `{broken}`",
-        value.to_yaml()?
+        "its input `{name}` would be `{}`, {}",
+        value.to_yaml()?,
+        broken.describe_breach()
     );
     Some(MatchResult::new(MatchLevel::Fails, reason))
 }

@@ -139,7 +139,7 @@ impl<'a> SemanticModel<'a> {
     }
 
     /// The nodes among the [transitive members](Memberships::transitive_members) of a group or a policy.
-    pub(super) fn member_nodes(self, grouping: &'a GroupOrPolicy, memberships: &Memberships<'a>) -> Vec<NodeId> {
+    pub fn member_nodes(self, grouping: &'a GroupOrPolicy, memberships: &Memberships<'a>) -> Vec<NodeId> {
         let names = memberships.transitive_members(grouping).into_iter();
         names.filter_map(|name| self.topology.node_id(name)).collect()
     }

@@ -303,7 +303,7 @@ impl Topology {
     }
 
     /// The position of the workflow with a name.
-    fn workflow_position(&self, name: &str) -> Option<usize> {
+    pub fn workflow_position(&self, name: &str) -> Option<usize> {
         self.service
             .workflows
             .iter()

@@ -10,7 +10,7 @@ use petgraph::graph::{DiGraph, NodeIndex};
 use tela_text::collections::IndexMap;
 use tela_yaml::Name;
 
-use crate::ast::{Workflow, WorkflowStep};
+use crate::ast::{StepResult, Workflow, WorkflowStep};
 
 /// Looking for contradictions takes quadratic time, so it is skipped if more steps than this have an `on_failure`.
 const MAX_BRANCHING_STEPS: usize = 200;
@@ -36,12 +36,6 @@ pub enum UnreachableReason {
     Contradiction(usize),
     /// It follows this step, which can never run.
     AfterUnreachable(usize),
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum StepResult {
-    Failure,
-    Success,
 }
 
 /// The results that earlier steps must have had by the time a step runs. Only steps with an `on_failure` are in it.
@@ -94,6 +88,19 @@ impl<'a> StepGraph<'a> {
     /// Whether a step runs at the start, because no step lists it.
     pub fn is_initial(&self, step: usize) -> bool {
         self.predecessors(step).next().is_none()
+    }
+
+    /// For each step, whether it is the named one or leads to it. A transition from the named step to such a step would make
+    /// a cycle.
+    pub fn leading_to(&self, name: &str) -> Vec<bool> {
+        let mut leads_to = vec![false; self.steps.len()];
+        let mut pending = Vec::from_iter(self.steps.keys().position(|step| step.as_str() == name));
+        while let Some(step) = pending.pop() {
+            if !std::mem::replace(&mut leads_to[step], true) {
+                pending.extend(self.predecessors(step));
+            }
+        }
+        leads_to
     }
 
     fn predecessors(&self, step: usize) -> impl Iterator<Item = usize> {

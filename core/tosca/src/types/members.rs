@@ -221,7 +221,7 @@ impl Members {
     }
 
     /// The known types that a restriction lists.
-    pub(crate) fn allowed_types(&self, restriction: Restriction) -> impl Iterator<Item = TypeId> {
+    pub fn allowed_types(&self, restriction: Restriction) -> impl Iterator<Item = TypeId> {
         let listed = self.restrictions.get(&restriction).into_iter().flatten();
         listed.filter_map(|lookup| lookup.found())
     }

@@ -1,4 +1,4 @@
-//! The section for the named artifacts of a node, and the fields that any artifact definition has.
+//! The section for the named artifacts of a node or a node type, and the fields that any artifact definition has.
 
 use tela_rewrite::edit::{FieldHolder, FieldPlace};
 use tela_text::collections::IndexMap;
@@ -27,11 +27,11 @@ impl FormBuilder<'_> {
     /// A group for each artifact of a node, followed by those that it only inherits from its type.
     pub(super) fn artifacts_section(&self, node: NodeId) -> Field {
         let artifacts = &self.model.topology[node].template.artifacts;
-        let artifact_types = self.model.visible_types(TypeKind::Artifact);
+        let holder = self.node_holder(node);
 
         let mut groups: Vec<Field> = artifacts
             .iter()
-            .map(|artifact| self.artifact_group(node, artifact, &artifact_types))
+            .map(|artifact| self.artifact_group(&holder, artifact, Some(&self.artifact_users(node, &artifact.name))))
             .collect();
         for name in self.model.artifact_names(node) {
             if artifacts.iter().all(|artifact| artifact.name != *name) {
@@ -39,52 +39,60 @@ impl FormBuilder<'_> {
                 groups.push(Field::group(name, vec![used_by]).with_type_name("inherited"));
             }
         }
+        self.section_of_artifacts(&holder, groups)
+    }
 
+    /// The artifacts that a node type defines.
+    pub(super) fn type_artifacts_section(&self, holder: &FieldHolder, artifacts: &[ArtifactDefinition]) -> Field {
+        let groups = artifacts
+            .iter()
+            .map(|artifact| self.artifact_group(holder, artifact, None));
+        self.section_of_artifacts(holder, groups.collect())
+    }
+
+    fn artifact_types(&self) -> IndexMap<TypeId, String> {
+        self.model.types.scope.visible_types(self.file.id, TypeKind::Artifact)
+    }
+
+    fn section_of_artifacts(&self, holder: &FieldHolder, groups: Vec<Field>) -> Field {
         // An artifact can be added only if there is a type for it.
+        let artifact_types = self.artifact_types();
         let file_type = artifact_types.values().find(|name| short_name(name) == "File");
         let Some(default_type) = file_type.or(artifact_types.values().next()) else {
             return Field::group("Artifacts", groups);
         };
         let blank_artifact = Value::map([("type", Value::text(default_type)), ("file", Value::text("file"))]);
-        let place = map_place(
-            &self.node_holder(node),
-            Path::of(&["artifacts"]),
-            blank_artifact.to_yaml(),
-        );
+        let place = map_place(holder, Path::of(&["artifacts"]), blank_artifact.to_yaml());
         Field::new("Artifacts", place, Control::Map(groups))
     }
 
-    fn artifact_group(
-        &self,
-        node: NodeId,
-        artifact: &ArtifactDefinition,
-        artifact_types: &IndexMap<TypeId, String>,
-    ) -> Field {
-        let holder = self.node_holder(node);
+    /// `users` are the operations and the values that use the artifact. They are not known for that of a type.
+    fn artifact_group(&self, holder: &FieldHolder, artifact: &ArtifactDefinition, users: Option<&[String]>) -> Field {
+        let is_unused = users.is_none_or(<[String]>::is_empty);
         let path = Path::of(&["artifacts", &artifact.name]);
         let body = &artifact.body;
-        let users = self.artifact_users(node, &artifact.name);
 
-        let mut rows = vec![artifact_type_field(&holder, &path, artifact, artifact_types)];
+        let mut rows = vec![artifact_type_field(holder, &path, artifact, &self.artifact_types())];
         if body.text().is_some() {
-            rows.push(self.text_field("file", &holder, path.clone(), Some(body)));
+            rows.push(self.text_field("file", holder, path.clone(), Some(body)));
             rows.extend(self.script_link(body, MissingScript::Ignore));
         } else {
-            let if_missing = if users.is_empty() {
+            let if_missing = if is_unused {
                 MissingScript::Ignore
             } else {
                 MissingScript::OfferToCreate
             };
-            rows.extend(self.artifact_definition_fields(&holder, &path, body, if_missing));
+            rows.extend(self.artifact_definition_fields(holder, &path, body, if_missing));
         }
-        rows.push(used_by_field(&users));
+        rows.extend(users.map(used_by_field));
 
         // An artifact that is in use cannot be removed, since an operation would then take its name for a file.
-        let group = Field::new(&artifact.name, FieldPlace::Keyname(holder, path), Control::Record(rows));
-        self.with_problems_in(
-            artifact.name.span().to(body.span()),
-            group.removable_if(users.is_empty()),
-        )
+        let group = Field::new(
+            &artifact.name,
+            FieldPlace::Keyname(holder.clone(), path),
+            Control::Record(rows),
+        );
+        self.with_problems_in(artifact.name.span().to(body.span()), group.removable_if(is_unused))
     }
 
     /// The fields for an artifact in the long notation: its file, the properties of its type, and a link to the file.

@@ -4,7 +4,8 @@ use tela_text::Span;
 use tela_text::collections::IndexMap;
 use tela_tosca::ast::TypeKind;
 use tela_tosca::diagnostic::Diagnostic;
-use tela_tosca::project::TypeId;
+use tela_tosca::grammar::{Language, Version};
+use tela_tosca::project::{File, TypeId};
 use tela_tosca::topology::SemanticModel;
 use tela_tosca::types::Schema;
 
@@ -19,6 +20,10 @@ pub(crate) struct FormBuilder<'a> {
     pub model: SemanticModel<'a>,
     /// The diagnostics of the service, sorted by place.
     pub diagnostics: &'a [Diagnostic],
+    /// The file that the form edits. It is the entry file, except in the form of an imported type.
+    pub file: &'a File,
+    /// The type that the form edits, if it edits one.
+    pub edited_type: Option<TypeId>,
     /// The data types that the edited file can name, with their names in that file.
     pub data_types: IndexMap<TypeId, String>,
 }
@@ -39,8 +44,19 @@ impl<'a> FormBuilder<'a> {
         Self {
             model,
             diagnostics,
+            file: model.entry(),
+            edited_type: None,
             data_types: model.visible_types(TypeKind::Data),
         }
+    }
+
+    /// The version of TOSCA that the edited file has.
+    pub fn version(&self) -> Version {
+        self.file.document().version
+    }
+
+    pub fn language(&self) -> &'static Language {
+        self.version().language()
     }
 
     /// The diagnostics within a span.

@@ -2,8 +2,9 @@
 
 use tela_rewrite::edit::{FieldHolder, FieldPlace};
 use tela_tosca::ast::SchemaDefinition;
+use tela_tosca::grammar::Version;
 use tela_tosca::types::{Schema, ValueShape};
-use tela_yaml::{Name, Path};
+use tela_yaml::{Name, Node, Path};
 
 use super::builder::FormBuilder;
 use super::field::{Control, Field};
@@ -27,43 +28,52 @@ impl FormBuilder<'_> {
         self.with_problems_in(current.map(Name::span), field.with_placeholder("any"))
     }
 
-    /// The field for the `entry_schema` of a list or a map.
+    /// The fields for the `entry_schema` of a list or a map, and for the `key_schema` of a map. `body` is the YAML of the
+    /// definition that has them.
     ///
-    /// Any other `entry_schema` or `key_schema` that is written gets a field too, so that it can be removed.
+    /// Any other of the two that is written gets a field too, so that it can be removed.
     pub(super) fn inner_schema_fields(
         &self,
         holder: &FieldHolder,
+        body: Option<&Node>,
         written: &SchemaDefinition,
         schema: &Schema,
     ) -> Vec<Field> {
-        let is_collection = matches!(
-            self.model.types.shape(schema),
-            ValueShape::List(_) | ValueShape::Map { .. }
-        );
+        let shape = self.model.types.shape(schema);
+        let (entry, key) = match shape {
+            ValueShape::List(entry) => (Some(entry), None),
+            ValueShape::Map { entry, key } => (Some(entry), Some(key).filter(|_| self.version() >= Version::V1_3)),
+            _ => (None, None),
+        };
+
         let mut fields = Vec::new();
-        if is_collection || written.entry.is_some() {
-            let field = self.inner_schema_field("entries", holder, "entry_schema", written.entry.as_deref());
-            fields.push(field.removable_if(!is_collection));
-        }
-        if written.key.is_some() {
-            fields.push(
-                self.inner_schema_field("keys", holder, "key_schema", written.key.as_deref())
-                    .removable(),
+        for (label, group_label, keyname, written, resolved) in [
+            ("entries", "each entry", "entry_schema", written.entry.as_deref(), entry),
+            ("keys", "each key", "key_schema", written.key.as_deref(), key),
+        ] {
+            if resolved.is_none() && written.is_none() {
+                continue;
+            }
+            let inner_holder = long_notation(holder, &Path::of(&[keyname]), "type");
+            let type_field = self.data_type_field(
+                label,
+                &inner_holder,
+                written.and_then(|schema| schema.type_name.as_ref()),
             );
+            fields.push(
+                type_field
+                    .clearing_removes(keyname_place(holder, keyname))
+                    .removable_if(resolved.is_none()),
+            );
+
+            if let (Some(written), Some(resolved), Some(inner_body)) =
+                (written, resolved, body.and_then(|body| body.get(keyname)))
+            {
+                let mut rows = self.inner_schema_fields(&inner_holder, Some(inner_body), written, resolved);
+                rows.push(self.constraints_group(&inner_holder, inner_body, resolved));
+                fields.push(Field::group(group_label, rows));
+            }
         }
         fields
-    }
-
-    fn inner_schema_field(
-        &self,
-        label: &str,
-        holder: &FieldHolder,
-        keyname: &str,
-        written: Option<&SchemaDefinition>,
-    ) -> Field {
-        let inner_holder = long_notation(holder, &Path::of(&[keyname]), "type");
-        let current = written.and_then(|schema| schema.type_name.as_ref());
-        self.data_type_field(label, &inner_holder, current)
-            .clearing_removes(keyname_place(holder, keyname))
     }
 }

@@ -54,6 +54,8 @@ pub struct Field {
     pub is_removable: bool,
     /// Whether the label is a name that [`Edit::RenameEntry`] can change.
     pub is_renamable: bool,
+    /// Whether the field is an item of a list that [`Edit::MoveUp`] can exchange with the one before it.
+    pub can_move_up: bool,
     /// If too many nodes fit for all to be options, this is what to ask [`targets`](crate::targets()) for the rest.
     pub more_targets: Option<ConnectionStart>,
     /// The calls that could replace the value. It is `None` where no function is allowed.
@@ -245,6 +247,7 @@ impl Field {
             is_untyped: false,
             is_removable: false,
             is_renamable: false,
+            can_move_up: false,
             more_targets: None,
             functions: None,
             expose: None,
@@ -306,6 +309,11 @@ impl Field {
 
     pub(super) fn removable_if(mut self, is_removable: bool) -> Self {
         self.is_removable = is_removable;
+        self
+    }
+
+    pub(super) fn renamable(mut self) -> Self {
+        self.is_renamable = true;
         self
     }
 

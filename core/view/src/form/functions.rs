@@ -1,9 +1,9 @@
 //! The calls that a field offers in place of a literal value.
 
-use tela_rewrite::edit::FormValue;
+use tela_rewrite::edit::{FieldHolder, FormValue};
 use tela_tosca::ast::{Call, FunctionKind};
 use tela_tosca::types::{Primitive, Schema, ValueShape};
-use tela_yaml::{Node, ScalarKind, Value};
+use tela_yaml::{Node, Path, ScalarKind, Value};
 
 use super::builder::FormBuilder;
 use super::field::FieldOption;
@@ -12,12 +12,20 @@ impl FormBuilder<'_> {
     /// The options for a value: each input that fits, the current `call`, a new input, and `concat`.
     pub(super) fn function_options(
         &self,
+        holder: &FieldHolder,
         schema: &Schema,
         value: Option<&Node>,
         call: Option<&Call>,
     ) -> Vec<FieldOption> {
         let mut options = Vec::new();
-        for input in self.model.topology.inputs.values() {
+        let topology = self.model.topology;
+        let of_workflow = match holder.outermost(&Path::default()) {
+            (FieldHolder::Workflow(name), _) => topology
+                .workflow_position(name)
+                .map(|position| &topology.workflow_inputs[position]),
+            _ => None,
+        };
+        for (_, input) in of_workflow.into_iter().flatten().chain(&topology.inputs) {
             if self.model.types.is_assignable(&input.schema, schema) {
                 let name = input.name();
                 options.push(FieldOption::yaml(

@@ -47,7 +47,13 @@ impl<'a> FormBuilder<'a> {
         let (title, policies_or_triggers) = if kind == NameKind::Group {
             ("Group", self.applied_policies_section(&grouping.name))
         } else {
-            ("Policy", self.triggers_section(&holder, grouping))
+            let targets = self
+                .model
+                .policy_targets(grouping, &Memberships::new(self.model.topology));
+            (
+                "Policy",
+                self.triggers_section(&holder, &grouping.triggers, &self.activity_targets(targets)),
+            )
         };
         let heading =
             Field::group(title, vec![self.grouping_type_field(&holder, kind, grouping)]).with_problems(other_problems);

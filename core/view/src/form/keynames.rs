@@ -55,22 +55,25 @@ impl FormBuilder<'_> {
             body.get("description"),
         );
 
+        Field::group("Notes", vec![description, self.metadata_field(holder, body)])
+    }
+
+    pub(super) fn metadata_field(&self, holder: &FieldHolder, body: &Node) -> Field {
         let path = Path::of(&["metadata"]);
         let mut rows = Vec::new();
         for entry in body.get("metadata").map(Node::entries).unwrap_or_default() {
             if let Some(key) = entry.key.text() {
                 rows.push(
                     self.text_field(key, holder, path.join(key), Some(&entry.value))
-                        .removable(),
+                        .removable()
+                        .renamable(),
                 );
             }
         }
-        let metadata = Field::new(
+        Field::new(
             "metadata",
             FieldPlace::Keyname(holder.clone(), path),
             Control::Map(rows),
-        );
-
-        Field::group("Notes", vec![description, metadata])
+        )
     }
 }

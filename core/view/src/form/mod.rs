@@ -5,18 +5,20 @@
 //!
 //! The other modules add methods to one `FormBuilder`, which `builder` defines:
 //!
-//! - `node`, `relationship`, `grouping`, `service`, `mappings` and `type_definition` each build the form of one kind of
-//!   subject. `inherited` replaces the first two for what a service takes from its parent.
-//! - `requirements`, `candidates`, `interfaces`, `implementation`, `artifacts`, `triggers`, `filter` and `exposure` build
-//!   sections of those forms.
+//! - `node`, `relationship`, `grouping`, `service`, `mappings`, `workflow` and `type_definition` each build the form of one
+//!   kind of subject. `inherited` replaces the first two for what a service takes from its parent.
+//! - `requirements`, `candidates`, `interfaces`, `implementation`, `artifacts`, `triggers`, `activities`, `filter`,
+//!   `constraints` and `exposure` build sections of those forms.
 //! - `properties`, `value`, `functions`, `data_types` and `keynames` build single fields.
 //!
 //! `several` merges the fields of several nodes. `readable_values` is separate. It lists what a field could read, when
 //! the user asks for that.
 
+mod activities;
 mod artifacts;
 mod builder;
 mod candidates;
+mod constraints;
 mod data_types;
 mod exposure;
 mod field;
@@ -40,6 +42,7 @@ mod several;
 mod triggers;
 mod type_definition;
 mod value;
+mod workflow;
 
 pub(crate) use builder::FormBuilder;
 pub use field::{CandidateRow, Control, Field, FieldOption, FieldProblem, Form};
@@ -71,6 +74,13 @@ pub fn form(
         Subject::Group(name) => builder.grouping_form(NameKind::Group, name),
         Subject::Policy(name) => builder.grouping_form(NameKind::Policy, name),
         Subject::Type(kind, name) => builder.type_form(*kind, name),
+        Subject::Workflow(name) => builder.workflow_form(name),
+        Subject::Step { workflow, name } => builder.step_form(workflow, name),
+        Subject::Transition {
+            workflow,
+            source,
+            position,
+        } => builder.transition_form(workflow, source, *position),
         Subject::Service => builder.service_form(implemented_node),
     }?;
 

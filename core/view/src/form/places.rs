@@ -47,6 +47,7 @@ pub(super) fn owner_of(model: SemanticModel, holder: &FieldHolder) -> Option<Own
             let relationship = topology.relationships_of(topology.node_id(source)?).nth(*position)?;
             Some(Owner::Relationship(relationship.id))
         }
+        FieldHolder::Workflow(name) => Some(Owner::Workflow(topology.workflow_position(name)?)),
         FieldHolder::LongNotation(outer, ..) => owner_of(model, outer),
         _ => Some(Owner::Service),
     }

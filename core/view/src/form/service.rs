@@ -1,5 +1,5 @@
-//! The form of the service as a whole: its inputs and outputs, the values of the inputs, and its groups, policies and
-//! substitution mappings.
+//! The form of the service as a whole: its inputs and outputs, the values of the inputs, and its groups, policies,
+//! workflows and substitution mappings.
 
 use tela_rewrite::edit::{FieldHolder, FieldPlace, FormValue, NameKind};
 use tela_text::{Severity, Span};
@@ -27,6 +27,7 @@ impl<'a> FormBuilder<'a> {
         };
         sections.push(self.all_groupings_section(NameKind::Group));
         sections.push(self.all_groupings_section(NameKind::Policy));
+        sections.push(self.workflows_section());
         sections.extend(self.substitution_sections());
         sections.push(self.notes_section(&FieldHolder::File, root));
 
@@ -103,33 +104,48 @@ impl<'a> FormBuilder<'a> {
 
     fn parameter_group(&self, kind: NameKind, parameter: &Property) -> Field {
         let name = parameter.name();
-        let definition = &parameter.definition;
         let holder = FieldHolder::Parameter(kind, name.to_string());
+        let service = self.model.entry().document().service_node();
+        let body = service.and_then(|service| service.get(kind.keyname())?.get(name));
+        let rows = self.parameter_rows(kind, &holder, parameter, body);
 
-        let mut rows = vec![self.data_type_field("type", &holder, definition.schema.type_name.as_ref())];
-        rows.extend(self.inner_schema_fields(&holder, &definition.schema, &parameter.schema));
-        let description = definition.description.as_ref().map(Name::node);
-        rows.push(self.text_field("description", &holder, Path::of(&["description"]), description));
-        if kind == NameKind::Input {
-            rows.push(self.input_default_field(&holder, parameter));
-            rows.push(Field::new(
-                "required",
-                keyname_place(&holder, "required"),
-                Control::Switch(parameter.is_required),
-            ));
-        } else {
-            rows.insert(0, self.output_value_field(&holder, parameter));
-        }
-
-        let mut group = Field::new(
+        let group = Field::new(
             name,
             FieldPlace::Parameters(kind, Some(name.to_string())),
             Control::Record(rows),
         )
         .with_type_name(self.describe_schema(&parameter.schema))
-        .removable();
-        group.is_renamable = true;
+        .removable()
+        .renamable();
         self.with_problems_in(self.span_of_parameter(kind, name).unwrap_or(name.span()), group)
+    }
+
+    /// The rows for an input or an output. `body` is the YAML of its definition.
+    pub(super) fn parameter_rows(
+        &self,
+        kind: NameKind,
+        holder: &FieldHolder,
+        parameter: &Property,
+        body: Option<&Node>,
+    ) -> Vec<Field> {
+        let definition = &parameter.definition;
+        let mut rows = vec![self.data_type_field("type", holder, definition.schema.type_name.as_ref())];
+        rows.extend(self.inner_schema_fields(holder, body, &definition.schema, &parameter.schema));
+        let description = definition.description.as_ref().map(Name::node);
+        rows.push(self.text_field("description", holder, Path::of(&["description"]), description));
+        if kind == NameKind::Input {
+            rows.push(self.input_default_field(holder, parameter));
+            rows.push(Field::new(
+                "required",
+                keyname_place(holder, "required"),
+                Control::Switch(parameter.is_required),
+            ));
+            let body = body.filter(|_| !definition.is_short);
+            rows.extend(body.map(|body| self.constraints_group(holder, body, &parameter.schema)));
+        } else {
+            rows.insert(0, self.output_value_field(holder, parameter));
+        }
+        rows
     }
 
     fn input_default_field(&self, holder: &FieldHolder, input: &Property) -> Field {

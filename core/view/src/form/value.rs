@@ -62,7 +62,7 @@ impl FormBuilder<'_> {
         }
         field.is_untyped = matches!(types.shape(schema), ValueShape::Unknown);
         field.yaml = value.map(|value| Value::of(value).to_string());
-        field.functions = allows_functions.then(|| self.function_options(schema, value, call.as_ref()));
+        field.functions = allows_functions.then(|| self.function_options(holder, schema, value, call.as_ref()));
         field.computed = call.and_then(|call| self.computed_value(holder, &call, schema));
         self.with_problems_in(value.map(Node::span), field)
     }
@@ -188,14 +188,21 @@ impl FormBuilder<'_> {
         rows
     }
 
-    fn entry_rows(&self, holder: &FieldHolder, path: &Path, entry_schema: &Schema, map: &Node) -> Vec<Field> {
+    pub(super) fn entry_rows(
+        &self,
+        holder: &FieldHolder,
+        path: &Path,
+        entry_schema: &Schema,
+        map: &Node,
+    ) -> Vec<Field> {
         let mut rows = Vec::new();
         for (name, value) in &named_entries(map) {
             let label = self.unescaped_text(name.node());
             let assigned = Some(AssignedValue { name, value });
             rows.push(
                 self.value_field(label, holder, &path.join(name.as_str()), entry_schema, assigned)
-                    .removable(),
+                    .removable()
+                    .renamable(),
             );
         }
         rows

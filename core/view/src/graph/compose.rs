@@ -25,7 +25,7 @@ pub(super) fn add_details(model: SemanticModel, node: NodeId, card: &mut GraphNo
     }
     card.requirements
         .retain(|port| port.fulfilment != Fulfilment::Optional || !RARE_REQUIREMENTS.contains(&port.name.as_str()));
-    // A card has room for the last few optional requirements, and the profile lists the most used ones first.
+    // A card shows its last requirements first, and the profile lists the most used ones first.
     card.requirements.reverse();
 
     let mut reader = ValueReader::new(model);

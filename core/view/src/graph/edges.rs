@@ -34,9 +34,13 @@ pub(super) fn edge(
     })
 }
 
-fn kind_of_type(types: &Types, id: TypeId) -> EdgeKind {
+pub(super) fn kind_of_type(types: &Types, id: TypeId) -> EdgeKind {
     if types.is_hosting(id) {
         EdgeKind::Hosting
+    } else if types.has_ancestor_named(id, &["BindsTo", "VirtualBindsTo"]) {
+        EdgeKind::Binding
+    } else if types.has_ancestor_named(id, &["AttachesTo"]) {
+        EdgeKind::Attachment
     } else if short_name(types.name(id)) == "DependsOn" || types.compose_name(Some(id)) == Some("WaitsFor") {
         EdgeKind::Depending
     } else {

@@ -1,4 +1,4 @@
-//! The logos of well-known container images. They are those of Simple Icons.
+//! The logos of well-known software. They are those of Simple Icons.
 
 use icondata_core::Icon;
 use icondata_si as simple_icons;
@@ -57,7 +57,15 @@ pub(super) fn logo_of_image(image: &str) -> Option<(&'static str, NodeFamily)> {
     let mut words = repository
         .split(['-', '_'])
         .filter(|_| !repository.contains("exporter"));
-    let (_, logo, family) = words.find_map(|word| LOGOS.iter().find(|(names, ..)| names.contains(&word)))?;
+    words.find_map(logo_named)
+}
+
+/// The outline of the logo with a name such as `postgresql`, with the family of that software.
+///
+/// Inlining this would bring all the logos into the reduced worker of a first visit.
+#[inline(never)]
+pub(super) fn logo_named(name: &str) -> Option<(&'static str, NodeFamily)> {
+    let (_, logo, family) = LOGOS.iter().find(|(names, ..)| names.contains(&name))?;
     Some((outline(logo)?, *family))
 }
 

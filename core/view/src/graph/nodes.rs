@@ -1,6 +1,6 @@
 //! Describes a node template as a card on the canvas, with a port for each capability and each requirement.
 
-use tela_diagram::{Fulfilment, GraphNode, NodeFamily, RequirementPort};
+use tela_diagram::{Fulfilment, GraphNode, RequirementPort};
 use tela_text::collections::{HashMap, IndexMap};
 use tela_tosca::diagnostic::Diagnostic;
 use tela_tosca::project::TypeId;
@@ -9,16 +9,17 @@ use tela_tosca::topology::{Memberships, NodeId, SemanticModel};
 use tela_yaml::{Name, Node};
 
 use super::compose;
+use super::edges::kind_of_type;
+use super::type_style::TypeStyle;
 use crate::diagnostics::severities_in;
-use crate::type_labels::{family_of, short_name};
+use crate::type_labels::short_name;
 
 /// A coordinate in the metadata is ignored unless it is closer to the origin than this.
 const MAX_COORDINATE: f64 = 1e7;
 
 /// What the cards of one node type have in common. Working it out takes longer than all the rest of a card.
-#[derive(Clone, Copy)]
 pub(super) struct TypeTraits<'a> {
-    family: NodeFamily,
+    style: TypeStyle,
     host_requirement: Option<&'a Name>,
 }
 
@@ -28,6 +29,7 @@ pub(super) fn graph_node<'a>(
     memberships: &Memberships,
     traits_by_type: &mut HashMap<Option<TypeId>, TypeTraits<'a>>,
     node: NodeId,
+    values: String,
 ) -> GraphNode {
     let template = &model.topology[node].template;
     let span = template.name.span().to(template.body.span());
@@ -38,17 +40,19 @@ pub(super) fn graph_node<'a>(
         .flat_map(|node_type| node_type.capabilities.keys());
     let policies = memberships.policies_on(&template.name);
     let type_id = model.topology[node].type_id;
-    let traits = *traits_by_type.entry(type_id).or_insert_with(|| TypeTraits {
-        family: family_of(model.types, type_id),
+    let traits = traits_by_type.entry(type_id).or_insert_with(|| TypeTraits {
+        style: TypeStyle::of(model.types, type_id),
         host_requirement: hosting_requirement(model, node),
     });
     let mut card = GraphNode {
         name: String::from(&template.name),
         type_name: type_name.to_owned(),
         type_label: short_name(type_name).to_owned(),
-        family: traits.family,
+        family: traits.style.family,
         details: Vec::new(),
-        logo: None,
+        logo: traits.style.logo.map(str::to_owned),
+        image: traits.style.image.clone(),
+        colour: traits.style.colour,
         capabilities: capabilities.map(String::from).collect(),
         requirements: requirement_ports(model, node),
         host_requirement: traits.host_requirement.map(String::from),
@@ -61,6 +65,10 @@ pub(super) fn graph_node<'a>(
         region: model.region(span),
     };
     compose::add_details(model, node, &mut card);
+    if !values.is_empty() {
+        let first_line = card.details.first().unwrap_or(&card.type_label).clone();
+        card.details = vec![first_line, values];
+    }
     card
 }
 
@@ -105,11 +113,11 @@ fn requirement_ports(model: SemanticModel, node: NodeId) -> Vec<RequirementPort>
     ports
 }
 
-/// The requirement by which a node is hosted on another. If there are several, it is the one that is defined last.
+/// The requirement by which a node is hosted on another, or bound to it. If there are several, it is the one that is defined last.
 fn hosting_requirement(model: SemanticModel<'_>, node: NodeId) -> Option<&Name> {
     let mut requirements = model.type_of(node)?.requirements.iter();
     let (name, _) = requirements.rfind(|(name, requirement)| match requirement.relationship.type_id {
-        Some(relationship_type) => model.types.is_hosting(relationship_type),
+        Some(relationship_type) => kind_of_type(model.types, relationship_type).nests_source(),
         None => name.as_str() == "host",
     })?;
     Some(name)

@@ -106,6 +106,37 @@ impl Draft {
         self.commit_same_data(edits)
     }
 
+    /// Exchanges the item at an index of a list with the one before it. Each takes its comments along.
+    pub fn exchange_items(&mut self, list_path: &Path, index: usize) -> DraftResult {
+        let list = self.get(list_path).ok_or(DraftError::MeaningChanged)?;
+        let Some([first, second]) = list.items().get(index.saturating_sub(1)..=index) else {
+            return Err(DraftError::MeaningChanged);
+        };
+        let text = self.text();
+        let [upper, lower] = [first, second].map(|item| {
+            let span = item.span();
+            if list.is_flow() {
+                span.start()..span.end()
+            } else {
+                start_of_comments_above(text, line_start(text, span.start()))..line_end(text, span.end())
+            }
+        });
+        let edits = vec![
+            TextEdit::replace(upper.clone(), &text[lower.clone()]),
+            TextEdit::replace(lower, &text[upper]),
+        ];
+
+        let mut expected = self.data();
+        if let Some(Value::List { items, .. }) = expected.at_mut(list_path) {
+            items.swap(index - 1, index);
+        }
+        // The comments are in the edits, and would otherwise be kept a second time.
+        let keeps_comments = std::mem::take(&mut self.keeps_comments);
+        let result = self.commit_expecting(edits, &expected);
+        self.keeps_comments = keeps_comments;
+        result.or_else(|_| self.revise(|data| *data = expected))
+    }
+
     fn insert_before_present_items(&mut self, items: &[PlacedItem]) -> DraftResult {
         if items.is_empty() {
             return Ok(());

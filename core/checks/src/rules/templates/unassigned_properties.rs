@@ -255,18 +255,18 @@ mod tests {
               Crate:
                 derived_from: Box
                 properties:
-                  side: { validation: { $equal: [$value, 9] } }  #! value-constraint (warning): `side` is 1, which breaks `{ $equal: [$value, 9] }` | that is the inherited default; give a new one here
+                  side: { validation: { $equal: [$value, 9] } }  #! value-constraint (warning): `side` is 1, but must be 9 | that is the inherited default; give a new one here
             node_types:
               Base: { properties: { size: { type: integer, default: 1 }, rank: { type: integer, value: 1 } } }
               Large:
                 derived_from: Base
                 properties:
                   size: { validation: { $greater_than: [$value, 5] } }
-                  rank: { validation: { $equal: [$value, 2] } }  #! value-constraint: `rank` is 1, which breaks `{ $equal: [$value, 2] }` | the parent type fixes this value
+                  rank: { validation: { $equal: [$value, 2] } }  #! value-constraint: `rank` is 1, but must be 2 | the parent type fixes this value
             service_template:
               node_templates:
                 given: { type: Large, properties: { size: 6 } }
-                first: { type: Large }  #! value-constraint: `size` is 1, which breaks `{ $greater_than: [$value, 5] }` | that is the inherited default; give `size` a value here, or a new default in the type
+                first: { type: Large }  #! value-constraint: `size` is 1, but must be more than 5 | that is the inherited default; give `size` a value here, or a new default in the type
                 second: { type: Large }
         "});
     }

@@ -100,8 +100,8 @@ mod tests {
                 nothing: { type: nil, default: ~ }  #! value-type (warning): TOSCA 2.0 writes this value as `null`
                 block: { type: Memory, default: 4 KiB, validation: { $equal: [{ $remainder: [$value, 512] }, 0 B] } }
                 branch: { type: version, default: 2.4.0.rc.1-3, validation: { $greater_than: [$value, 2.4.0.zeta] } }
-                build: { type: version, default: 2.4.0.rc-3, validation: { $less_than: [$value, 2.4.0.rc-2] } }  #! value-constraint: `build` is 2.4.0.rc-3, which breaks `{ $less_than: [$value, 2.4.0.rc-2] }`
-                keys: { type: map, entry_schema: integer, default: { a: 1 }, validation: { $equal: [$value, { b: 1 }] } }  #! value-constraint: `keys` is { a: 1 }, which breaks `{ $equal: [$value, { b: 1 }] }`
+                build: { type: version, default: 2.4.0.rc-3, validation: { $less_than: [$value, 2.4.0.rc-2] } }  #! value-constraint: `build` is 2.4.0.rc-3, but must be less than 2.4.0.rc-2
+                keys: { type: map, entry_schema: integer, default: { a: 1 }, validation: { $equal: [$value, { b: 1 }] } }  #! value-constraint: `keys` is { a: 1 }, but must be { b: 1 }
         "});
     }
 

@@ -52,7 +52,7 @@ mod tests {
               inputs:
                 a: { type: string, constraints: [pattern: '[a-'] }  #! invalid-constraint (warning): this pattern has a `[` with no `]`
                 b: { type: string, constraints: [pattern: '\X+'] }  #! invalid-constraint (warning): Tela cannot apply this pattern, so values are not checked against it
-                c: { type: string, default: ab, constraints: [pattern: '(?!a).*'] }  #! value-constraint: `c` is ab, which breaks `pattern: '(?!a).*'`
+                c: { type: string, default: ab, constraints: [pattern: '(?!a).*'] }  #! value-constraint: `c` is ab, but must match the pattern `(?!a).*`
         "});
         assert_problems(indoc! {"
             tosca_definitions_version: tosca_2_0

@@ -70,10 +70,10 @@ mod tests {
             tosca_definitions_version: tosca_simple_yaml_1_3
             topology_template:
               inputs:
-                size: { type: scalar-unit.size, default: 3 GB, constraints: [in_range: [1 GB, 2048 MiB]] }  #! value-constraint: `size` is 3 GB, which breaks `in_range: [1 GB, 2048 MiB]`
-                mode: { type: string, default: fsat, constraints: [valid_values: [fast, safe]] }  #! value-constraint: `mode` is fsat, which breaks `valid_values: [fast, safe]` | did you mean `fast`?
+                size: { type: scalar-unit.size, default: 3 GB, constraints: [in_range: [1 GB, 2048 MiB]] }  #! value-constraint: `size` is 3 GB, but must be from 1 GB to 2048 MiB
+                mode: { type: string, default: fsat, constraints: [valid_values: [fast, safe]] }  #! value-constraint: `mode` is fsat, but must be fast or safe | did you mean `fast`?
                 release: { type: version, default: 1.10, constraints: [greater_than: 1.9] }
-                word: { type: string, default: abc1, constraints: [pattern: '[a-z]+'] }  #! value-constraint: `word` is abc1, which breaks `pattern: '[a-z]+'`
+                word: { type: string, default: abc1, constraints: [pattern: '[a-z]+'] }  #! value-constraint: `word` is abc1, but must match the pattern `[a-z]+`
                 cpus: { type: integer, default: 0 }
               node_templates:
                 vm:
@@ -81,7 +81,7 @@ mod tests {
                   capabilities:
                     host:
                       properties:
-                        num_cpus: { get_input: cpus }  #! value-constraint (warning): `num_cpus` is 0, which breaks `greater_or_equal: 1` | the value comes from the default of an input
+                        num_cpus: { get_input: cpus }  #! value-constraint (warning): `num_cpus` is 0, but must be at least 1 | the value comes from the default of an input
                         name: { $get_input: word }  #! unknown-function: `$get_input` is not a function in TOSCA 1.3 | TOSCA 1.3 calls it `get_input`
         "});
     }
@@ -101,7 +101,7 @@ mod tests {
                 big:
                   type: Box
                   properties:
-                    a: { $product: [{ $get_property: [SELF, b] }, { $length: [{ $concat: [ab, c] }] }] }  #! value-constraint: `a` is 12, which breaks `{ $less_than: [$value, 10] }`
+                    a: { $product: [{ $get_property: [SELF, b] }, { $length: [{ $concat: [ab, c] }] }] }  #! value-constraint: `a` is 12, but must be less than 10
                     b: { $sum: [3, { $get_property: [SELF, c, y] }] }
                 loop:
                   type: Box

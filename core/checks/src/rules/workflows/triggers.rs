@@ -116,6 +116,10 @@ fn invalid_target_filter(model: SemanticModel, trigger: &Trigger) -> Option<Diag
 /// An event is a notification of a target, with or without the name of its interface (2.0 section 16.5).
 fn unknown_event(model: SemanticModel, event: &Name, targets: &[NodeId]) -> Option<Diagnostic> {
     let notifications = model.operation_names(targets, true);
+    // No normative type of 1.x has a notification, so its triggers mostly name events of the processor.
+    if notifications.is_empty() && !model.language().events_are_notifications {
+        return None;
+    }
     if notifications
         .iter()
         .any(|notification| without_interface(notification) == without_interface(event))

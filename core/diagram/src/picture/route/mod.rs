@@ -1,75 +1,233 @@
-//! Finds a route for a line: down from a requirement, between the cards, and down into a capability.
+//! Finds a route for each line: down from a requirement, between the cards, and down into a capability.
 //!
-//! This file tries a simple route through the gaps between cards. If that still crosses one, `grid_search` looks for a
-//! better route, which is much slower.
+//! A line is direct if nothing is in its way, and else goes through the `gaps` of the rows between its ends. If it then
+//! still crosses a card, `grid_search` looks for a better route, which is much slower. Where there is a choice, the route
+//! with the fewest conflicts with other lines wins. `track` counts those.
 
+mod gaps;
 mod grid_search;
+mod track;
+
+use track::Track;
 
 use crate::card::REQUIREMENT_HEIGHT;
 use crate::geometry::sort_by_number;
-use crate::{Card, Curve, Point, Rect, Sketch};
+use crate::{Card, Curve, Line, Point, Rect, Sketch};
 
 /// How far a line keeps from the sides of a card.
-const CLEARANCE: f64 = 12.0;
+const CLEARANCE: f64 = 10.0;
 /// How far around the two ends of a line the cards count as obstacles.
 const OBSTACLE_RANGE: Point = Point::new(400.0, 80.0);
-/// Lines that pass the same card are spread over this many parallel lanes.
+/// Lines that go around the same card are spread over this many parallel lanes.
 const LANE_COUNT: usize = 4;
-const LANE_WIDTH: f64 = 6.0;
+const LANE_WIDTH: f64 = 5.0;
+/// The shapes to try for a piece that moves sideways. They keep two such pieces apart.
+const SAGS: [f64; 5] = [0.0, -0.15, 0.15, -0.3, 0.3];
 /// A line that is longer than this is not led around anything.
 const MAX_ROUTED_LENGTH: f64 = 6000.0;
 /// Among more cards than this, crossings are not counted, since doing so for every curve takes quadratic time.
 const MAX_CARDS_TO_COUNT: usize = 300;
 
-/// The limit on the work for one picture. Testing whether a simple route is free counts with the number of its obstacles,
-/// and a search with the square of that.
+/// The limit on the searches for one picture. Testing whether a simple route is free counts with the number of its
+/// obstacles, and a search with the square of that.
 const MAX_SEARCH_WORK: usize = 300_000;
+/// The limit on comparing lines for one picture, in pairs of straight pieces. Later lines ignore the others.
+const MAX_COMPARISONS: usize = 30_000_000;
+/// The same in a graph that is too large to be seen whole, and so gets a new picture every few frames of panning.
+const MAX_COMPARISONS_IN_LARGE_GRAPH: usize = 300_000;
+
+/// A line that needs a route.
+pub(super) struct LineEnds {
+    pub start: Point,
+    pub end: Point,
+    /// The blocks that the two points lie on.
+    pub blocks: [usize; 2],
+    /// The line starts in the lane of this number, which must not depend on what else is in view.
+    pub number: usize,
+    /// The route that the line keeps, if it has one already.
+    pub kept: Option<Curve>,
+}
 
 /// Finds the routes for the lines of one picture.
 pub(super) struct Router<'a> {
     sketch: &'a Sketch,
+    /// The route of each line that has one so far.
+    tracks: Vec<Option<Track>>,
     /// How many more routes may be searched for.
     searches_left: usize,
     /// What is left of [`MAX_SEARCH_WORK`].
     work_left: usize,
+    comparisons_left: usize,
 }
 
 impl<'a> Router<'a> {
     pub fn new(sketch: &'a Sketch, max_searches: usize) -> Self {
+        let is_large = sketch.blocks().len() > MAX_CARDS_TO_COUNT;
         Self {
             sketch,
+            tracks: Vec::new(),
             work_left: MAX_SEARCH_WORK,
             searches_left: max_searches,
+            comparisons_left: if is_large {
+                MAX_COMPARISONS_IN_LARGE_GRAPH
+            } else {
+                MAX_COMPARISONS
+            },
         }
     }
 
-    /// A route from `start` to `end`, which lie on the two `blocks`. Lines with different numbers take different lanes.
-    pub fn route(&mut self, start: Point, end: Point, blocks: [usize; 2], line_number: usize) -> Curve {
+    /// A route for each line. Short lines come first, since they have no choice. Lines with conflicts then get a second
+    /// turn, in which they know of all the others.
+    pub fn route_all(mut self, lines: &[LineEnds]) -> Vec<Curve> {
+        let kept_track = |line: &LineEnds| Some(Track::new(line.kept.as_ref()?, line.blocks));
+        self.tracks = lines.iter().map(kept_track).collect();
+        let kept_or_empty = |line: &LineEnds| line.kept.clone().unwrap_or(Curve::starting_at(line.start));
+        let mut curves: Vec<Curve> = lines.iter().map(kept_or_empty).collect();
+
+        let mut order = Vec::from_iter((0..lines.len()).filter(|&index| lines[index].kept.is_none()));
+        sort_by_number(&mut order, |&index| (lines[index].end.y - lines[index].start.y).abs());
+        for &index in &order {
+            curves[index] = self.route(&lines[index]);
+            self.tracks[index] = Some(Track::new(&curves[index], lines[index].blocks));
+        }
+        for index in order {
+            let line = &lines[index];
+            self.tracks[index] = None;
+            let conflicts = self.conflicts(&curves[index], line);
+            if conflicts > 0 && self.searches_left > 0 && self.work_left > 0 {
+                let other = self.route(line);
+                if self.conflicts(&other, line) < conflicts && self.comparisons_left > 0 {
+                    curves[index] = other;
+                }
+            }
+            self.tracks[index] = Some(Track::new(&curves[index], line.blocks));
+        }
+        curves
+    }
+
+    fn route(&mut self, line: &LineEnds) -> Curve {
+        let &LineEnds { start, end, .. } = line;
         let obstacles = if (end - start).length() > MAX_ROUTED_LENGTH {
             Vec::new()
         } else {
-            self.obstacles(Rect::spanning(start, end).padded(OBSTACLE_RANGE), blocks)
+            self.obstacles(Rect::spanning(start, end).padded(OBSTACLE_RANGE), line.blocks)
         };
+        let clearance_in = |lane: usize| CLEARANCE + ((line.number + lane) % LANE_COUNT) as f64 * LANE_WIDTH;
 
-        let lane = (line_number % LANE_COUNT) as f64;
-        let clearance = CLEARANCE + lane * LANE_WIDTH;
         let simple = if end.y < start.y + 8.0 {
-            route_upward(start, end, &obstacles, clearance)
+            let in_lane = |_: &mut Self, lane| Some(route_upward(start, end, &obstacles, clearance_in(lane) + 2.0));
+            self.best_of(LANE_COUNT, line, in_lane)
         } else {
-            route_downward(start, end, &obstacles, clearance)
+            // Without the other lines to go by, lanes are the only way to keep them apart.
+            let clearance = if self.comparisons_left == 0 {
+                clearance_in(0)
+            } else {
+                CLEARANCE
+            };
+            self.route_downward(line, &obstacles, clearance)
         };
+        let simple = simple.map_or_else(|| Curve::between(start, end), |(_, curve)| curve);
         self.work_left = self.work_left.saturating_sub(obstacles.len());
-        let may_search = self.searches_left > 0 && self.work_left > 0;
-        if !may_search || !obstacles.iter().any(|&obstacle| passes_through(&simple, obstacle)) {
+        if !obstacles.iter().any(|&obstacle| passes_through(&simple, obstacle)) {
             return simple;
         }
 
-        // The search uses narrower lanes, so that more gaps are open to it.
-        self.searches_left -= 1;
-        self.work_left = self
-            .work_left
-            .saturating_sub(obstacles.len().min(grid_search::MAX_OBSTACLES).pow(2));
-        grid_search::find_route(start, end, &obstacles, CLEARANCE - 2.0 + lane * 3.0).unwrap_or(simple)
+        let search = |router: &mut Self, lane| router.search(line, &obstacles, clearance_in(lane) - 2.0);
+        let found = self.best_of(LANE_COUNT, line, search).map(|(_, curve)| curve);
+        found
+            .or_else(|| self.search(line, &obstacles, CLEARANCE - 2.0))
+            .unwrap_or(simple)
+    }
+
+    /// Returns `None` if there is no route, or no time is left to look for one.
+    fn search(&mut self, line: &LineEnds, obstacles: &[Rect], clearance: f64) -> Option<Curve> {
+        self.searches_left = self.searches_left.checked_sub(1).filter(|_| self.work_left > 0)?;
+        let work = obstacles.len().min(grid_search::MAX_OBSTACLES).pow(2);
+        self.work_left = self.work_left.saturating_sub(work);
+        grid_search::find_route(line.start, line.end, obstacles, clearance)
+    }
+
+    /// The direct route, or one through a gap in each row.
+    fn route_downward(&mut self, line: &LineEnds, obstacles: &[Rect], clearance: f64) -> Option<(usize, Curve)> {
+        let is_between = |obstacle: &&Rect| obstacle.min.y > line.start.y && obstacle.max.y < line.end.y;
+        let between: Vec<Rect> = obstacles.iter().filter(is_between).copied().collect();
+        let is_free = |curve: &Curve| !between.iter().any(|card| curve.crosses(card.grown(CLEARANCE / 2.0)));
+        self.best_of(2, line, |router, attempt| match attempt {
+            0 if is_free(&Curve::between(line.start, line.end)) => {
+                Some(router.curve_through(&[], line)).filter(is_free)
+            }
+            1 if !between.is_empty() => {
+                let area = Rect::spanning(line.start, line.end).padded(Point::new(OBSTACLE_RANGE.x, 0.0));
+                let others = router.tracks.iter().flatten().filter(|_| router.comparisons_left > 0);
+                let others = others.filter(|other| other.bounds.intersects(area) && other.runs_down());
+                let others = Vec::from_iter(others.take(gaps::MAX_OTHER_LINES));
+                let waypoints = gaps::waypoints(line, &between, &others, clearance);
+                router.comparisons_left = router
+                    .comparisons_left
+                    .saturating_sub(waypoints.len() * others.len() * 20);
+                Some(router.curve_through(&waypoints, line))
+            }
+            _ => None,
+        })
+    }
+
+    /// Joins the start of a line, some points and its end.
+    fn curve_through(&mut self, waypoints: &[Point], line: &LineEnds) -> Curve {
+        let mut curve = Curve::starting_at(line.start);
+        for &point in waypoints.iter().chain([&line.end]) {
+            let from = curve.end();
+            let is_flat = (point.x - from.x).abs() > point.y - from.y;
+            let sags = if is_flat { &SAGS[..] } else { &SAGS[..1] };
+            let piece =
+                |_: &mut Self, index: usize| Some(Curve::starting_at(from).vertically_with_sag_to(point, sags[index]));
+            let sag = self
+                .best_of(sags.len(), line, piece)
+                .map_or(0.0, |(index, _)| sags[index]);
+            curve = curve.vertically_with_sag_to(point, sag);
+        }
+        curve
+    }
+
+    /// Makes up to `count` attempts at a curve. Returns the first that has the fewest conflicts, with its number.
+    fn best_of(
+        &mut self,
+        count: usize,
+        line: &LineEnds,
+        attempt: impl Fn(&mut Self, usize) -> Option<Curve>,
+    ) -> Option<(usize, Curve)> {
+        let mut best = None;
+        let mut fewest = usize::MAX;
+        for index in 0..count {
+            let Some(curve) = attempt(self, index) else { continue };
+            let conflicts = if count == 1 { 0 } else { self.conflicts(&curve, line) };
+            if conflicts < fewest {
+                (best, fewest) = (Some((index, curve)), conflicts);
+            }
+            if fewest == 0 {
+                break;
+            }
+        }
+        best
+    }
+
+    /// The conflicts of a curve with the routes so far. It is 0 once there is no time left to count them.
+    fn conflicts(&mut self, curve: &Curve, line: &LineEnds) -> usize {
+        if self.comparisons_left == 0 {
+            return 0;
+        }
+        let track = Track::new(curve, line.blocks);
+        let (mut conflicts, mut comparisons) = (0, self.tracks.len());
+        for other in self
+            .tracks
+            .iter()
+            .flatten()
+            .filter(|other| other.bounds.intersects(track.bounds))
+        {
+            conflicts += track.conflicts_with(other);
+            comparisons += track.piece_count() * other.piece_count();
+        }
+        self.comparisons_left = self.comparisons_left.saturating_sub(comparisons);
+        conflicts
     }
 
     /// The cards in an area, with their ports, from top to bottom.
@@ -119,44 +277,18 @@ fn passes_through(curve: &Curve, rect: Rect) -> bool {
     curve.crosses(rect.grown(-2.0))
 }
 
-/// The route to a card below the start. It is direct if nothing is in the way, and else goes through a gap in each row.
-fn route_downward(start: Point, end: Point, obstacles: &[Rect], clearance: f64) -> Curve {
-    let is_between = |obstacle: &Rect| obstacle.min.y > start.y && obstacle.max.y < end.y;
-    let between: Vec<Rect> = obstacles.iter().copied().filter(is_between).collect();
-    let direct = Curve::between(start, end);
-    if !between
-        .iter()
-        .any(|obstacle| direct.crosses(obstacle.grown(CLEARANCE / 2.0)))
-    {
-        return direct;
-    }
-
-    let mut curve = Curve::starting_at(start);
-    for row in between.chunk_by(|above, below| below.min.y < above.max.y + CLEARANCE) {
-        let is_free = |x: &f64| {
-            !row.iter()
-                .any(|card| (card.min.x - CLEARANCE..card.max.x + CLEARANCE).contains(x))
-        };
-        let current_x = curve.end().x;
-        let without_detour = [end.x, current_x].into_iter().find(is_free);
-        let x = without_detour.unwrap_or_else(|| nearest_gap(row, (current_x + end.x) / 2.0, clearance));
-
-        let top = row[0].min.y;
-        let bottom = row.iter().map(|card| card.max.y).fold(f64::MIN, f64::max);
-        curve = curve
-            .vertically_to(Point::new(x, top))
-            .vertically_to(Point::new(x, bottom));
-    }
-    curve.vertically_to(end)
-}
-
 /// The route to a card that is not below the start. It goes down, sideways, up through a gap, sideways and down again.
 fn route_upward(start: Point, end: Point, obstacles: &[Rect], clearance: f64) -> Curve {
     let below_start = start.y + clearance + 4.0;
     let above_end = end.y - clearance;
     let is_between = |obstacle: &Rect| obstacle.min.y <= below_start && obstacle.max.y >= above_end;
     let between: Vec<Rect> = obstacles.iter().copied().filter(is_between).collect();
-    let x = nearest_gap(&between, (start.x + end.x) / 2.0, clearance);
+    let middle = (start.x + end.x) / 2.0;
+    let gaps = gaps::gaps_between(&between, clearance).into_iter();
+    let passages = gaps.map(|(left, right)| middle.max(left).min(right));
+    let x = passages
+        .min_by(|a, b| (a - middle).abs().total_cmp(&(b - middle).abs()))
+        .unwrap_or(middle);
     Curve::through(&[
         start,
         Point::new(start.x, below_start),
@@ -167,31 +299,20 @@ fn route_upward(start: Point, end: Point, obstacles: &[Rect], clearance: f64) ->
     ])
 }
 
-/// The x coordinate nearest to `preferred` at which a vertical line passes all the obstacles.
-///
-/// The line keeps `clearance` from them. In a gap that is too narrow for that, it takes the middle.
-fn nearest_gap(obstacles: &[Rect], preferred: f64, clearance: f64) -> f64 {
-    let mut sides: Vec<(f64, f64)> = obstacles
-        .iter()
-        .map(|obstacle| (obstacle.min.x, obstacle.max.x))
-        .collect();
-    sort_by_number(&mut sides, |&(left, _)| left);
-    // This ends the gap to the right of all the obstacles.
-    sides.push((f64::INFINITY, f64::INFINITY));
-
-    let mut candidates = Vec::new();
-    let mut gap_start = f64::NEG_INFINITY;
-    for (left, right) in sides {
-        let margin = clearance.min((left - gap_start) / 2.0);
-        if margin >= CLEARANCE / 2.0 {
-            candidates.push(preferred.max(gap_start + margin).min(left - margin));
+/// For each of some lines, how often it crosses the others or runs on top of them.
+pub(crate) fn count_conflicts(sketch: &Sketch, lines: &[Line]) -> Vec<usize> {
+    let track = |line: &Line| {
+        let block = |name: Option<&String>| name.and_then(|name| sketch.block_index(name)).unwrap_or_default();
+        Track::new(&line.curve, [block(line.nodes.first()), block(line.nodes.last())])
+    };
+    let tracks: Vec<Track> = lines.iter().map(track).collect();
+    let mut counts = vec![0; lines.len()];
+    for (index, track) in tracks.iter().enumerate() {
+        for (earlier, other) in tracks[..index].iter().enumerate() {
+            let conflicts = track.conflicts_with(other);
+            counts[index] += conflicts;
+            counts[earlier] += conflicts;
         }
-        gap_start = gap_start.max(right);
     }
-
-    let distance = |x: &f64| (x - preferred).abs();
-    candidates
-        .into_iter()
-        .min_by(|a, b| distance(a).total_cmp(&distance(b)))
-        .unwrap_or(preferred)
+    counts
 }

@@ -4,37 +4,21 @@ use icondata_core::Icon;
 use icondata_lu as lucide;
 use tela_text::Severity;
 
+use super::icon::draw_tile;
 use super::markup::{Escaped, Markup, class_if, px, severity_class};
 use super::{Appearance, StatusLabel, SvgShape};
 use crate::card::RequirementLabel;
-use crate::{Card, Element, Fulfilment, NodeFamily, Point, PortSide, Rect};
+use crate::{Card, Element, Fulfilment, Point, PortSide, Rect};
 
 const CORNER_RADIUS: f64 = 10.0;
 /// The distance between the centres of two badges.
 const BADGE_SPACING: f64 = 21.0;
 
-impl NodeFamily {
-    /// The icon of the family, and the CSS class that gives its colour.
-    pub fn icon_and_class(self) -> (Icon, &'static str) {
-        match self {
-            Self::Compute => (lucide::LuServer, "compute"),
-            Self::Container => (lucide::LuContainer, "container"),
-            Self::Software => (lucide::LuCog, "software"),
-            Self::Application => (lucide::LuAppWindow, "application"),
-            Self::Database => (lucide::LuDatabase, "database"),
-            Self::Storage => (lucide::LuHardDrive, "storage"),
-            Self::Network => (lucide::LuNetwork, "network"),
-            Self::Secret => (lucide::LuKeyRound, "software"),
-            Self::Configuration => (lucide::LuFileCog, "software"),
-            Self::Other => (lucide::LuBox, "other"),
-        }
-    }
-}
-
 pub(super) fn card_shape(card: &Card, appearance: &dyn Appearance) -> SvgShape {
     let status = appearance.status(&card.name);
     let mut markup = Markup::default();
     draw_body(&mut markup, card, status.as_ref());
+    draw_tile(&mut markup, card, appearance);
     draw_heading(&mut markup, card);
     draw_capabilities(&mut markup, card, appearance);
     draw_requirements(&mut markup, card, appearance);
@@ -49,11 +33,12 @@ pub(super) fn card_shape(card: &Card, appearance: &dyn Appearance) -> SvgShape {
 
     let host = class_if(card.shows_nested_cards(), "host");
     let inherited = class_if(card.parent.is_some(), "inherited");
+    let expanded = class_if(appearance.is_expanded(&card.name), "expanded");
     let from_parent = card.parent.as_ref().map(|parent| format!(", from {parent}"));
     SvgShape {
         key: format!("card {}", card.name),
         class: format!(
-            "card {host} {inherited} {}",
+            "card {host} {inherited} {expanded} {}",
             appearance.classes(&Element::Node(card.name.clone()))
         ),
         label: Some(format!(
@@ -89,29 +74,19 @@ fn draw_body(markup: &mut Markup, card: &Card, status: Option<&StatusLabel>) {
 }
 
 fn draw_heading(markup: &mut Markup, card: &Card) {
-    let (icon, family) = card.family.icon_and_class();
-    markup.group(&format!("family {family}"), |markup| {
-        markup.rect("tile", Rect::new(Point::new(11.0, 11.0), 32.0, 32.0), 8.0);
-        let centre = Point::new(27.0, 27.0);
-        match &card.logo {
-            Some(outline) => markup.icon(
-                &format!(r#"<path class="logo" d="{}"/>"#, Escaped(outline)),
-                centre,
-                20.0,
-            ),
-            None => markup.icon(icon.data, centre, 16.0),
-        }
-    });
-
     let baselines: &[f64] = if card.subtitles.len() > 1 {
         &[19.0, 33.0, 46.0]
     } else {
         &[25.0, 40.0]
     };
+    // The page enlarges the text when it is zoomed out. These are the limits in percent.
+    let [title, subtitle] = card.room_for_text().map(|factor| px(factor * 100.0));
+    write!(markup, r#"<g style="--title-room:{title};--subtitle-room:{subtitle}">"#);
     markup.text("title", Point::new(52.0, baselines[0]), &card.title);
     for (subtitle, &baseline) in card.subtitles.iter().zip(&baselines[1..]) {
         markup.text("subtitle", Point::new(52.0, baseline), subtitle);
     }
+    write!(markup, "</g>");
 }
 
 fn draw_capabilities(markup: &mut Markup, card: &Card, appearance: &dyn Appearance) {
@@ -120,10 +95,11 @@ fn draw_capabilities(markup: &mut Markup, card: &Card, appearance: &dyn Appearan
             appearance.accepts_connection(Some(&card.name), PortSide::Capability, &dot.name),
             "fits",
         );
+        let unused = class_if(!dot.is_used, "unused");
         let name = Escaped(&dot.name);
         write!(
             markup,
-            r#"<circle class="dot {fits}" data-capability="{name}" cx="{}" r="3">"#,
+            r#"<circle class="dot {unused} {fits}" data-capability="{name}" cx="{}" r="3">"#,
             px(dot.x)
         );
         write!(markup, "<title>Capability: {name}</title></circle>");
@@ -135,17 +111,11 @@ fn draw_requirements(markup: &mut Markup, card: &Card, appearance: &dyn Appearan
         draw_requirement(markup, &card.name, label, appearance);
     }
 
-    if appearance.shows_all_requirements(&card.name) {
-        for label in &card.hidden_requirements {
+    let is_expanded = appearance.is_expanded(&card.name);
+    for label in &card.optional_requirements {
+        if is_expanded || appearance.accepts_connection(Some(&card.name), PortSide::Requirement, &label.name) {
             draw_requirement(markup, &card.name, label, appearance);
         }
-    } else if !card.hidden_requirements.is_empty() {
-        let bottom_right = card.rect.size() - Point::new(8.0, 13.0);
-        markup.text(
-            "hidden-count",
-            bottom_right,
-            &format!("+{}", card.hidden_requirements.len()),
-        );
     }
 }
 
@@ -200,6 +170,7 @@ fn draw_status(markup: &mut Markup, node: &str, status: &StatusLabel) {
         let badge = Badge {
             icon,
             class: "note",
+            meaning: description,
             description: description.to_owned(),
         };
         badge.draw(
@@ -210,22 +181,25 @@ fn draw_status(markup: &mut Markup, node: &str, status: &StatusLabel) {
 }
 
 /// An icon in a small circle, with a tooltip.
-struct Badge {
+pub(super) struct Badge {
     icon: &'static str,
     class: &'static str,
+    /// What a legend says of all badges of this kind.
+    pub meaning: &'static str,
     description: String,
 }
 
 impl Badge {
-    fn new(icon: Icon, class: &'static str, description: impl Into<String>) -> Self {
+    fn new(icon: Icon, class: &'static str, meaning: &'static str, description: impl Into<String>) -> Self {
         Self {
             icon: icon.data,
             class,
+            meaning,
             description: description.into(),
         }
     }
 
-    fn draw(&self, markup: &mut Markup, centre: Point) {
+    pub fn draw(&self, markup: &mut Markup, centre: Point) {
         markup.described_group(&format!("badge {}", self.class), &self.description, |markup| {
             write!(
                 markup,
@@ -239,7 +213,7 @@ impl Badge {
 }
 
 /// The badges on the top edge of a card, from right to left.
-fn badges(card: &Card) -> Vec<Badge> {
+pub(super) fn badges(card: &Card) -> Vec<Badge> {
     let mut badges = Vec::new();
     badges.extend(problem_badge(&card.problems));
     badges.extend(card.implementations.as_deref().map(substitution_badge));
@@ -251,6 +225,7 @@ fn badges(card: &Card) -> Vec<Badge> {
         badges.push(Badge::new(
             lucide::LuCrosshair,
             "note",
+            "is selected at deployment",
             "An existing node is selected for this one",
         ));
     }
@@ -258,6 +233,7 @@ fn badges(card: &Card) -> Vec<Badge> {
         badges.push(Badge::new(
             lucide::LuShield,
             "note",
+            "has policies",
             format!("Policies: {}", card.policies.join(", ")),
         ));
     }
@@ -265,6 +241,7 @@ fn badges(card: &Card) -> Vec<Badge> {
         badges.push(Badge::new(
             lucide::LuFileUp,
             "note",
+            "comes from the parent",
             format!("From the parent, {parent}"),
         ));
     }
@@ -283,17 +260,29 @@ fn problem_badge(problems: &[Severity]) -> Option<Badge> {
     Some(Badge::new(
         icon,
         severity_class(Some(worst)),
+        noun,
         format!("{count} {noun}{plural}"),
     ))
 }
 
 fn substitution_badge(implementations: &[String]) -> Badge {
     match implementations {
-        [] => Badge::new(lucide::LuLayers, "open", "No implementation matches"),
-        [only] => Badge::new(lucide::LuLayers, "note", format!("Implemented by {only}")),
+        [] => Badge::new(
+            lucide::LuLayers,
+            "open",
+            "has no single implementation",
+            "No implementation matches",
+        ),
+        [only] => Badge::new(
+            lucide::LuLayers,
+            "note",
+            "is implemented by a service",
+            format!("Implemented by {only}"),
+        ),
         several => Badge::new(
             lucide::LuLayers,
             "open",
+            "has no single implementation",
             format!("{} implementations match", several.len()),
         ),
     }

@@ -26,6 +26,11 @@ impl fmt::Display for Escaped<'_> {
     }
 }
 
+/// A text in a form that is safe inside an element or a quoted attribute of SVG or HTML.
+pub fn escape_xml(text: &str) -> String {
+    Escaped(text).to_string()
+}
+
 /// Rounds a coordinate to whole pixels, as it is written.
 pub(super) fn px(coordinate: f64) -> i64 {
     coordinate.round() as i64

@@ -1,13 +1,21 @@
 //! Turns a picture into SVG elements, which `picture.css` styles. The page shows them, and an export joins them.
 //!
-//! This file decides the order of the shapes, and makes those of lines, groups, the frame and the data flow. `card` makes
-//! those of the cards, `markup` writes single elements, and `export` writes a whole file.
+//! This file decides the order of the shapes, and makes those of lines, groups, the frame and the data flow. `card`,
+//! `icon` and `note` make the others, and `markup` writes single elements. `export` writes a whole file, with a `legend`.
 
 mod card;
 mod export;
+mod icon;
+mod legend;
 mod markup;
+mod note;
+
+use std::sync::Arc;
 
 use card::card_shape;
+pub use export::SvgOptions;
+pub use icon::{Images, MAX_IMAGE_BYTES, image_url};
+pub use markup::escape_xml;
 use markup::{Markup, class_if, px, severity_class};
 
 use super::flow::{FlowArrow, Pointing};
@@ -38,9 +46,14 @@ pub trait Appearance {
         None
     }
 
-    /// Whether a node also shows the requirements for which its card has no room.
-    fn shows_all_requirements(&self, _node: &str) -> bool {
+    /// Whether the card of a node also shows its optional ports.
+    fn is_expanded(&self, _node: &str) -> bool {
         false
+    }
+
+    /// What [`image_url`] gives for the picture at a path of the project, if its content is at hand.
+    fn image(&self, _path: &str) -> Option<Arc<str>> {
+        None
     }
 
     /// Whether the line that the user is dragging may end at a port. The node is `None` for a port of the boundary.
@@ -111,7 +124,8 @@ impl Picture {
         // Under a data flow, the relationships are faint.
         let line_class = class_if(flow.is_some(), "faint");
 
-        let mut shapes = Vec::new();
+        let mut shapes = Vec::from_iter(icon::image_definitions(&self.cards, appearance));
+        shapes.extend(note::note_shapes(&self.notes, true));
         shapes.extend(frame.map(|frame| frame_shape(frame, appearance)));
         shapes.extend(hosts.into_iter().map(|card| card_shape(card, appearance)));
         shapes.extend(group_outlines);
@@ -122,6 +136,7 @@ impl Picture {
         shapes.extend(frame.map(|frame| frame_ports_shape(frame, appearance)));
         shapes.extend(other_cards.into_iter().map(|card| card_shape(card, appearance)));
         shapes.extend(flow.iter().flat_map(|flow| &flow.arrows).map(flow_arrow_shape));
+        shapes.extend(note::note_shapes(&self.notes, false));
         shapes
     }
 }
@@ -140,15 +155,24 @@ impl Curve {
     }
 }
 
+impl EdgeKind {
+    /// The CSS class of such a line, and what a legend says of it.
+    fn class_and_meaning(self) -> (&'static str, &'static str) {
+        match self {
+            Self::Hosting => ("hosting", "is hosted on"),
+            Self::Binding | Self::Attachment => ("attaching", "is bound to, or attaches"),
+            Self::Connecting => ("connecting", "connects to"),
+            Self::Depending => ("depending", "depends on"),
+            Self::Mapping => ("mapping", "is mapped to"),
+            Self::Success => ("success", "on success"),
+            Self::Failure => ("failure", "on failure"),
+        }
+    }
+}
+
 fn line_shape(line: &Line, extra_class: &str, appearance: &dyn Appearance) -> SvgShape {
     let is_long = (line.curve.end() - line.curve.start()).length() > MAX_DASHED_LENGTH;
-    let kind = match line.kind {
-        EdgeKind::Connecting | EdgeKind::Depending if is_long => "far",
-        EdgeKind::Hosting => "hosting",
-        EdgeKind::Connecting => "connecting",
-        EdgeKind::Depending => "depending",
-        EdgeKind::Mapping => "mapping",
-    };
+    let (kind, _) = line.kind.class_and_meaning();
     let touches_selection = line
         .nodes
         .iter()
@@ -156,6 +180,7 @@ fn line_shape(line: &Line, extra_class: &str, appearance: &dyn Appearance) -> Sv
     let classes = [
         "line",
         kind,
+        class_if(is_long, "far"),
         extra_class,
         class_if(touches_selection, "related"),
         severity_class(line.problem),

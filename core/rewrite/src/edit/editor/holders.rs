@@ -29,6 +29,10 @@ impl Editor<'_> {
                 Ok(self.definition_path(*kind, name))
             }
             FieldHolder::Type(kind, name) => self.type_path(*kind, name),
+            FieldHolder::Workflow(name) => {
+                self.workflow(name)?;
+                Ok(self.workflow_path(name))
+            }
             FieldHolder::LongNotation(outer, path_from_outer, keyname) => {
                 let path = self.prepare_path(outer, path_from_outer)?;
                 self.expand_short_notation(&path, keyname)?;

@@ -1,7 +1,7 @@
 //! Finds the things that an edit names. Each lookup refuses the edit, with a message, if the thing does not exist or
 //! may not be changed.
 
-use tela_tosca::ast::TypeKind;
+use tela_tosca::ast::{TypeKind, Workflow};
 use tela_tosca::project::TypeId;
 use tela_tosca::topology::{MappingEntry, NodeId, Relationship, SemanticModel};
 use tela_yaml::Name;
@@ -12,6 +12,15 @@ use crate::edit::request::NameKind;
 use crate::edit::wording::did_you_mean;
 
 impl<'a> Editor<'a> {
+    /// A workflow of the service. Refuses one that it inherits from a parent service.
+    pub fn workflow(&self, name: &str) -> EditResult<&'a Workflow> {
+        let Some(workflow) = self.model.topology.workflow(name) else {
+            return invalid(format!("there is no workflow `{name}`"));
+        };
+        self.require_not_inherited(&workflow.name)?;
+        Ok(workflow)
+    }
+
     /// A node that the edit only refers to. It may be inherited from a parent service.
     pub fn node(&self, name: &str) -> EditResult<NodeId> {
         match self.model.topology.node_id(name) {

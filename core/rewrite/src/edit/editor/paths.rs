@@ -38,6 +38,11 @@ impl Editor<'_> {
         section.join(index.unwrap_or(policies.len())).join(name)
     }
 
+    /// The path of a workflow.
+    pub fn workflow_path(&self, name: &str) -> Path {
+        self.section_path("workflows").join(name)
+    }
+
     /// The path of the `members` of a group, or of the `targets` of a policy.
     pub fn members_path(&self, kind: NameKind, name: &str) -> Path {
         self.definition_path(kind, name).join(kind.members_keyname())

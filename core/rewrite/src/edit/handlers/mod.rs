@@ -8,6 +8,7 @@
 pub(super) mod allow;
 pub(super) mod change_type;
 pub(super) mod clipboard;
+pub(super) mod complete;
 pub(super) mod delete;
 pub(super) mod expose;
 pub(super) mod extract;
@@ -24,3 +25,4 @@ pub(super) mod relationships;
 pub(super) mod rename;
 mod split;
 pub(super) mod types;
+pub(super) mod workflows;

@@ -14,6 +14,7 @@ use tela_yaml::Value;
 use crate::edit::definition_writer::{get_input, parameter_definition};
 use crate::edit::editor::Editor;
 use crate::edit::error::{EditResult, invalid};
+use crate::edit::request::Subject;
 use crate::edit::wording::join_names;
 
 /// The operations that become one step of the workflow: some that a node runs one straight after another, or a single
@@ -62,8 +63,8 @@ pub(crate) fn write_plan(editor: &mut Editor, is_removal: bool, unscheduled: &[S
     let name = free_name([standard_name.to_owned()], |name| {
         workflows.iter().any(|workflow| workflow.name.as_str() == name)
     });
-    let path = editor.section_path("workflows").join(name.as_str());
-    editor.draft.set(&path, workflow)?;
+    editor.draft.set(&editor.workflow_path(&name), workflow)?;
+    editor.change.created = vec![Subject::Workflow(name.clone())];
 
     let mut notice = format!("Added the workflow `{name}`");
     if !skipped.is_empty() {

@@ -123,6 +123,35 @@ fn assign_requirement(editor: &mut Editor, source: &str, requirement: &str, targ
     Ok(position)
 }
 
+/// Makes a node the target of the assignment at a position, or with `None` of a new assignment. The caller knows that it fits.
+pub(super) fn assign_target(
+    editor: &mut Editor,
+    source: &str,
+    requirement: &str,
+    position: Option<usize>,
+    node: &str,
+) -> EditResult {
+    let named_capability = match position
+        .map(|position| editor.editable_relationship(source, position))
+        .transpose()?
+    {
+        Some(Relationship {
+            capability: CapabilitySelector::Named(name),
+            ..
+        }) => Some(name.as_str()),
+        _ => None,
+    };
+    let target = NewTarget {
+        node,
+        chosen_port: None,
+        fitting_ports: named_capability.into_iter().collect(),
+    };
+    match position {
+        Some(position) => change_target(editor, source, position, &target),
+        None => add_assignment(editor, source, requirement, &target).map(drop),
+    }
+}
+
 /// The position of an assignment that has no target yet, or of the last one if the requirement can take no more.
 fn assignment_to_reuse(editor: &Editor, source: &str, requirement: &str) -> EditResult<Option<usize>> {
     let assigned: Vec<&Relationship> = editor

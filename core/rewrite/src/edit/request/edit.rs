@@ -118,6 +118,8 @@ pub enum Edit {
     Fill(Vec<(FieldPlace, Option<FormValue>)>),
     /// Adds an entry with the given key to a field that is a map.
     AddEntry(Slot, String),
+    /// Exchanges an item of a list with the one before it.
+    MoveUp(Slot),
     /// Applies the quick fix of a problem.
     Fix(Fix),
     /// Applies several quick fixes in one pass, or none of them. They must all [go with](Fix::goes_with) each other.
@@ -165,6 +167,11 @@ pub enum Edit {
         #[serde(default)]
         unscheduled: Vec<String>,
     },
+    /// Adds or changes the workflow with this name. [`Edit::Delete`] deletes workflows, steps and transitions.
+    Workflow(String, WorkflowEdit),
+    /// Gives open requirements their targets, as [`propose_completion`](crate::edit::propose_completion) proposes for
+    /// these choices.
+    Complete(Vec<TargetChoice>),
     /// Adds a group with these members, which are nodes or, in 2.0, also groups.
     Group(Vec<String>),
     /// Adds nodes to groups and removes nodes from groups.
@@ -174,6 +181,62 @@ pub enum Edit {
         /// The memberships to remove, in the same form.
         leaves: Vec<(String, String)>,
     },
+}
+
+/// A change to one workflow.
+///
+/// On the canvas a step has the ports `on_success` and `on_failure`. A [`ConnectionStart`] here is such a port, or an
+/// existing transition.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum WorkflowEdit {
+    /// Adds the workflow, without any steps.
+    Create,
+    /// Gives the workflow this name.
+    Rename(String),
+    /// Adds a step with a first activity.
+    AddStep {
+        /// The node or the group that the step acts on.
+        target: String,
+        /// The port that leads to the new step, or the transition into which it is inserted.
+        after: Option<ConnectionStart>,
+    },
+    /// Renames a step, also where other steps name it.
+    RenameStep {
+        /// Its current name.
+        old: String,
+        /// Its new name.
+        new: String,
+    },
+    /// Adds a transition to a step, or makes an existing one lead there.
+    Connect(ConnectionStart, String),
+    /// Exchanges the step of this name with the one step whose success it waits for.
+    MoveEarlier(String),
+    /// Exchanges the step of this name with the one step that follows its success.
+    MoveLater(String),
+}
+
+/// What the user has chosen for one open requirement, in place of what Tela proposes.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct TargetChoice {
+    /// The name of the node that has the requirement. It may be a node that is only proposed.
+    pub node: String,
+    /// The name of the requirement.
+    pub requirement: String,
+    /// Which of the requirement's missing targets it is, if it lacks several.
+    pub occurrence: usize,
+    /// The target.
+    pub target: ProposedTarget,
+}
+
+/// A target that an open requirement could get.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum ProposedTarget {
+    /// The node with this name, which exists or is proposed for an earlier requirement.
+    Node(String),
+    /// A new node of the type with this name.
+    NewNode(String),
+    /// The requirement stays open.
+    Nothing,
 }
 
 /// The value that a user has entered or chosen in a field of a form.

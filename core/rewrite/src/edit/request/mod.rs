@@ -14,7 +14,7 @@ mod slot;
 mod slot_observer;
 mod subject;
 
-pub use edit::{Edit, FormValue, MemberKind, NodePart};
+pub use edit::{Edit, FormValue, MemberKind, NodePart, ProposedTarget, TargetChoice, WorkflowEdit};
 pub use fix::Fix;
 pub use incoming::IncomingReferences;
 pub(super) use incoming::{Excerpt, IncomingMapping, IncomingRequirement, Membership, count_mappings_like};

@@ -156,6 +156,8 @@ pub enum FieldHolder {
     LongNotation(Box<FieldHolder>, Path, String),
     /// The root of the trial values, which are a file of their own.
     TrialValues,
+    /// A workflow, by name.
+    Workflow(String),
 }
 
 impl FieldHolder {

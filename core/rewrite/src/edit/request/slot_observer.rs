@@ -52,9 +52,11 @@ pub(crate) fn with_relocated_slot(model: SemanticModel, edit: &Edit) -> EditResu
     let mut edit = edit.clone();
     let (place, observations) = match &mut edit {
         Edit::Unset(Slot(FieldPlace::Operand(_, enclosing), observations)) => (&mut **enclosing, &observations.removal),
-        Edit::Set(slot, _) | Edit::Unset(slot) | Edit::AddEntry(slot, _) | Edit::RenameEntry(slot, _) => {
-            (&mut slot.0, &slot.1.value)
-        }
+        Edit::Set(slot, _)
+        | Edit::Unset(slot)
+        | Edit::AddEntry(slot, _)
+        | Edit::RenameEntry(slot, _)
+        | Edit::MoveUp(slot) => (&mut slot.0, &slot.1.value),
         _ => return Ok(edit),
     };
 
@@ -198,13 +200,14 @@ impl<'a> SlotObserver<'a> {
                 let grouping = groupings.iter().find(|grouping| grouping.name.as_str() == name);
                 grouping.map(|grouping| &grouping.body)
             }
+            FieldHolder::Workflow(name) => in_service("workflows", name),
             FieldHolder::Type(kind, name) => {
                 let type_id = model.type_named(*kind, name);
                 type_id.map(|id| &model.types.scope.definition(id).body)
             }
             FieldHolder::LongNotation(outer, path, _) => {
                 let written = self.walk_path(outer, path, visit)?;
-                if matches!(**outer, FieldHolder::Type(..)) {
+                if matches!(**outer, FieldHolder::Type(..) | FieldHolder::Workflow(_)) {
                     visit(PathStep::MemberExists(!written.is_empty()))?;
                 }
                 return Ok(written);

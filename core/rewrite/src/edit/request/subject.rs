@@ -31,30 +31,65 @@ pub enum Subject {
     Policy(String),
     /// A type, by the name that it has in the entry file.
     Type(TypeKind, String),
-}
-
-impl From<Element> for Subject {
-    fn from(element: Element) -> Self {
-        match element {
-            Element::Boundary => Self::Boundary,
-            Element::Node(name) => Self::Node(name),
-            Element::Relationship { source, position } => Self::Relationship { source, position },
-            Element::Mapping(position) => Self::Mapping(position),
-            Element::Group(name) => Self::Group(name),
-        }
-    }
+    /// A workflow, by name.
+    Workflow(String),
+    /// A step of a workflow.
+    Step {
+        /// The name of the workflow.
+        workflow: String,
+        /// The name of the step.
+        name: String,
+    },
+    /// One name in the `on_success` or the `on_failure` of a step.
+    Transition {
+        /// The name of the workflow.
+        workflow: String,
+        /// The name of the step.
+        source: String,
+        /// The position of the name among those under both keynames.
+        position: usize,
+    },
 }
 
 impl Subject {
-    /// The element of the diagram that shows this subject. The service, policies and types are not drawn.
+    /// What an element shows in the diagram of a workflow, or with `None` in that of the topology.
+    pub fn shown_by(element: Element, workflow: Option<String>) -> Self {
+        match (element, workflow) {
+            (Element::Node(name), Some(workflow)) => Self::Step { workflow, name },
+            (Element::Node(name), None) => Self::Node(name),
+            (Element::Relationship { source, position }, Some(workflow)) => Self::Transition {
+                workflow,
+                source,
+                position,
+            },
+            (Element::Relationship { source, position }, None) => Self::Relationship { source, position },
+            (Element::Boundary, _) => Self::Boundary,
+            (Element::Mapping(position), _) => Self::Mapping(position),
+            (Element::Group(name), _) => Self::Group(name),
+        }
+    }
+
+    /// The name of the workflow that the subject is, or is a part of.
+    pub fn workflow(&self) -> Option<&str> {
+        match self {
+            Self::Workflow(workflow) | Self::Step { workflow, .. } | Self::Transition { workflow, .. } => {
+                Some(workflow)
+            }
+            _ => None,
+        }
+    }
+
+    /// The element that shows this subject, in the diagram of [its workflow](Self::workflow) or else of the topology.
     pub fn element(&self) -> Option<Element> {
         match self.clone() {
             Self::Boundary => Some(Element::Boundary),
-            Self::Node(name) => Some(Element::Node(name)),
-            Self::Relationship { source, position } => Some(Element::Relationship { source, position }),
+            Self::Node(name) | Self::Step { name, .. } => Some(Element::Node(name)),
+            Self::Relationship { source, position } | Self::Transition { source, position, .. } => {
+                Some(Element::Relationship { source, position })
+            }
             Self::Mapping(position) => Some(Element::Mapping(position)),
             Self::Group(name) => Some(Element::Group(name)),
-            Self::Service | Self::Policy(_) | Self::Type(..) => None,
+            Self::Service | Self::Policy(_) | Self::Type(..) | Self::Workflow(_) => None,
         }
     }
 

@@ -38,6 +38,7 @@ impl Reader {
 
         Workflow {
             name,
+            body: node.clone(),
             inputs: self.parameters(fields.entries("inputs"), ParameterStyle::Definitions),
             outputs: self.outputs(fields.entries("outputs"), ParameterStyle::Definitions),
             steps,
@@ -57,6 +58,7 @@ impl Reader {
         let on_success = fields.names("on_success").or(fields.names("on-success"));
         WorkflowStep {
             name,
+            body: node.clone(),
             target: fields.name("target").or(fields.name("node")),
             target_relationship: fields.name("target_relationship"),
             operation_host: fields.name("operation_host"),

@@ -1,4 +1,4 @@
-//! The fields for a node filter, or for the condition of a trigger: a group for each test, and a row that adds one.
+//! The fields for a node filter, or for a condition of a trigger or a workflow: a group for each test, and a row that adds one.
 //!
 //! A test compares one property or attribute with an operand, as in "`num_cpus` is at least 2". Adding a test, removing
 //! one or changing its operator replaces the whole filter, whose new YAML `editing` works out. `operators` lists the
@@ -48,21 +48,23 @@ impl FormBuilder<'_> {
         self.tests_field("filter", &edited, &tests, testable)
     }
 
-    pub(super) fn trigger_condition_field(
+    /// The field for the condition of a trigger, the filter of a step, or a precondition.
+    pub(super) fn condition_field(
         &self,
+        label: &str,
         holder: &FieldHolder,
         path: &Path,
         written: Option<&Node>,
         testable: &[TestableMember],
     ) -> Field {
-        let version = self.model.entry_version();
+        let version = self.version();
         let tests = written
             .map(|condition| trigger_conditions(condition, version))
             .unwrap_or_default();
 
         // No test can be added to a 1.x condition that has a vendor's own form, and is not a list of clauses.
         let is_list = |condition: &Node| condition.get("constraint").unwrap_or(condition).as_list().is_some();
-        let is_extensible = self.model.language().has_condition_expressions || written.is_none_or(is_list);
+        let is_extensible = self.language().has_condition_expressions || written.is_none_or(is_list);
         let testable = if is_extensible { testable } else { &[] };
 
         let edited = EditedFilter {
@@ -72,7 +74,7 @@ impl FormBuilder<'_> {
             version,
             subject: FilterSubject::Service,
         };
-        self.tests_field("condition", &edited, &tests, testable)
+        self.tests_field(label, &edited, &tests, testable)
     }
 
     fn tests_field(
@@ -126,7 +128,7 @@ impl FormBuilder<'_> {
         let operand_path = filter.path_to(operand)?;
         // The test is `$operator: [member, operand]` in 2.0, and `operator: operand` or just the operand in 1.x.
         let operand_depth = match operator {
-            _ if self.model.language().has_condition_expressions => 2,
+            _ if self.language().has_condition_expressions => 2,
             Some(_) => 1,
             None => 0,
         };
@@ -192,7 +194,7 @@ impl FormBuilder<'_> {
         let class = ValueClass::of(self.model.types.shape(member_schema));
         let mut options = Vec::new();
         for operator in &OPERATORS {
-            if let Some(name) = operator.name(self.model.language())
+            if let Some(name) = operator.name(self.language())
                 && (operator.suits(class) || name == current)
             {
                 options.push(option(operator.label, name));

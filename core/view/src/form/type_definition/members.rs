@@ -1,13 +1,14 @@
-//! The sections that edit the properties, attributes, capabilities, requirements and interfaces that a type defines.
+//! The sections that edit the properties, attributes, capabilities, requirements, interfaces, artifacts and triggers that a type defines.
 
 use tela_rewrite::edit::{FieldHolder, FieldPlace};
 use tela_tosca::ast::{
-    CapabilityDefinition, CountRange, Interface, PropertyDefinition, RequirementDefinition, TypeKind,
+    CapabilityDefinition, CountRange, Interface, PropertyDefinition, RequirementDefinition, Restriction, TypeKind,
 };
 use tela_tosca::types::{Properties, Property};
 use tela_yaml::{Name, Node, Path};
 
 use super::TypeFormBuilder;
+use crate::form::activities::ActivityTargets;
 use crate::form::field::{Control, Field, FieldOption};
 use crate::form::places::{keyname_place, long_notation};
 use crate::form::value::AssignedValue;
@@ -77,13 +78,25 @@ impl TypeFormBuilder<'_> {
         if let Some(interface_type) = &definition.interface {
             sections.extend(self.interface_type_sections(interface_type));
         }
+        match definition.kind {
+            TypeKind::Node => sections.push(self.fields.type_artifacts_section(&self.holder, &definition.artifacts)),
+            TypeKind::Policy => {
+                let target_types = resolved.members.allowed_types(Restriction::PolicyTargets);
+                let targets = ActivityTargets(target_types.map(|id| (None, &*self.model.types[id].members)).collect());
+                sections.push(
+                    self.fields
+                        .triggers_section(&self.holder, &definition.triggers, &targets),
+                );
+            }
+            _ => {}
+        }
         sections
     }
 
     /// Returns `None` if this kind of type has no such keyname. Until the keyname is written, the section explains it.
     fn member_section(&self, label: &str, keyname: &str, rows: Vec<Field>) -> Option<Field> {
         let (_, grammar) = self.definition.kind.grammar();
-        let purpose = grammar.find(keyname, self.version())?.purpose();
+        let purpose = grammar.find(keyname, self.fields.version())?.purpose();
         let is_written = self.definition.body.get(keyname).is_some();
 
         let place = FieldPlace::TypeMembers(self.definition.kind, self.name.to_owned(), keyname.to_owned());
@@ -114,10 +127,10 @@ impl TypeFormBuilder<'_> {
             .written_at(&member.body)
             .map_or(name_span, |body| name_span.to(body.span()));
         let place = FieldPlace::Keyname(self.holder.clone(), member.entry);
-        let mut group = Field::new(member.name, place, Control::Record(rows))
+        let group = Field::new(member.name, place, Control::Record(rows))
             .with_type_name(summary)
-            .removable();
-        group.is_renamable = true;
+            .removable()
+            .renamable();
         self.fields.with_problems_in(span, group)
     }
 
@@ -155,9 +168,13 @@ impl TypeFormBuilder<'_> {
             .fields
             .data_type_field("type", holder, definition.schema.type_name.as_ref());
         let mut rows = vec![type_field.with_placeholder(&type_name)];
-        rows.extend(self.fields.inner_schema_fields(holder, &definition.schema, schema));
+        let body = self.written_at(&member.body);
+        rows.extend(
+            self.fields
+                .inner_schema_fields(holder, body, &definition.schema, schema),
+        );
 
-        let is_attribute = *section == Path::of(&["attributes"]);
+        let is_attribute = section.0.last() == Some(&"attributes".into());
         if !is_attribute {
             rows.push(Field::new(
                 "required",
@@ -176,15 +193,28 @@ impl TypeFormBuilder<'_> {
                     .value_field("value", holder, &Path::of(&["value"]), schema, fixed_value),
             );
         }
-        if let Some(body) = self.written_at(&member.body) {
-            rows.push(self.constraints_group(holder, body, schema));
+        rows.extend(body.map(|body| self.fields.constraints_group(holder, body, schema)));
+        // No specification allows this, so it is edited where it is written, and not offered elsewhere.
+        if let Some(refined) = schema
+            .members
+            .as_ref()
+            .filter(|_| !definition.schema.properties.is_empty())
+        {
+            rows.push(self.refinements_group(
+                "properties",
+                holder,
+                &member.body,
+                &definition.schema.properties,
+                &refined.properties,
+            ));
         }
         self.member_group(member, &type_name, rows)
     }
 
     fn capability_group(&self, capability: &CapabilityDefinition) -> Field {
         let member = self.locate(&Path::of(&["capabilities"]), &capability.name, "type");
-        let rows = vec![self.member_type_field(&member, TypeKind::Capability, capability.type_name.as_ref())];
+        let mut rows = vec![self.member_type_field(&member, TypeKind::Capability, capability.type_name.as_ref())];
+        rows.extend(self.capability_refinements(&member, capability));
         self.member_group(member, capability.type_name.as_deref().unwrap_or_default(), rows)
     }
 
@@ -214,7 +244,7 @@ impl TypeFormBuilder<'_> {
             ..self.locate(&item, name, "capability")
         };
 
-        let rows = vec![
+        let mut rows = vec![
             self.requirement_type_field(&member, "capability", TypeKind::Capability, &requirement.capability),
             self.requirement_type_field(&member, "node", TypeKind::Node, &requirement.node),
             self.requirement_type_field(
@@ -226,6 +256,7 @@ impl TypeFormBuilder<'_> {
             self.count_range_field(&member, requirement.count_range),
         ];
         let resolved = self.model.types[self.id].requirements.get(name)?;
+        rows.extend(self.relationship_refinements(&member, requirement, &resolved.relationship));
         let summary = match resolved.capability.type_id() {
             Some(id) => self.model.types.name(id),
             None => requirement.capability.as_deref().unwrap_or_default(),
@@ -257,12 +288,12 @@ impl TypeFormBuilder<'_> {
     fn count_range_field(&self, member: &MemberLocation, current: Option<CountRange>) -> Field {
         let option = |range: CountRange| FieldOption::yaml(count_range_label(range), &range.to_yaml());
         let options = COUNT_RANGES.iter().map(|&(_, range)| option(range)).collect();
-        let place = keyname_place(&member.holder, CountRange::keyname(self.version()));
+        let place = keyname_place(&member.holder, CountRange::keyname(self.fields.version()));
         Field::new("targets", place, Control::choice(options, current.map(option)))
-            .with_placeholder(count_range_label(CountRange::default_in(self.version())))
+            .with_placeholder(count_range_label(CountRange::default_in(self.fields.version())))
     }
 
-    fn written_at(&self, path: &Path) -> Option<&Node> {
+    pub(super) fn written_at(&self, path: &Path) -> Option<&Node> {
         self.definition.body.at(path)
     }
 }

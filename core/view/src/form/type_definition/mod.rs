@@ -1,17 +1,18 @@
 //! The form of a type.
 //!
-//! This file has the keynames of the type itself, such as `derived_from`. `members`, `operations` and `constraints` edit
-//! what the type defines. `summary` lists what it inherits, and `uses` where it is used; those two are read-only.
+//! This file has the keynames of the type itself, such as `derived_from`. `members`, `refinements`, `operations` and
+//! `scalar` edit what the type defines. `summary` lists what it inherits, and `uses` where it is used; those two are read-only.
 
-mod constraints;
 mod members;
 mod operations;
+mod refinements;
+mod scalar;
 mod summary;
 mod uses;
 
 use tela_rewrite::edit::{FieldHolder, FieldPlace};
 use tela_tosca::ast::{TypeDefinition, TypeKind};
-use tela_tosca::grammar::{KeynameShape, Language, Version};
+use tela_tosca::grammar::KeynameShape;
 use tela_tosca::project::{File, TypeId};
 use tela_tosca::topology::SemanticModel;
 use tela_tosca::types::{Schema, ValueShape};
@@ -44,6 +45,8 @@ impl<'a> FormBuilder<'a> {
         let file = scope.file(definition.name.span().file);
 
         let fields = FormBuilder {
+            file,
+            edited_type: Some(id),
             data_types: scope.visible_types(file.id, TypeKind::Data),
             ..*self
         };
@@ -89,21 +92,12 @@ impl TypeFormBuilder<'_> {
         sections
     }
 
-    /// The version of the file that defines the type.
-    fn version(&self) -> Version {
-        self.file.document().version
-    }
-
-    fn language(&self) -> &'static Language {
-        self.version().language()
-    }
-
     fn keynames_section(&self) -> Field {
         let holder = &self.holder;
         let mut rows = vec![self.parent_field()];
 
         let (_, section) = self.definition.kind.grammar();
-        for keyname in section.keynames(self.version()) {
+        for keyname in section.keynames(self.fields.version()) {
             let name = keyname.name;
             let label = name.replace('_', " ");
             let row = match name {
@@ -111,7 +105,9 @@ impl TypeFormBuilder<'_> {
                     self.fields
                         .text_field(&label, holder, Path::of(&[name]), self.definition.body.get(name))
                 }
-                _ if keyname.shape == KeynameShape::Names => self.name_list_field(&label, name),
+                _ if keyname.shape == KeynameShape::Names => {
+                    self.name_list_field(&label, holder, &self.definition.body, name)
+                }
                 _ => continue,
             };
             rows.push(row.with_description(keyname.purpose()));
@@ -122,17 +118,22 @@ impl TypeFormBuilder<'_> {
                 data_type: Some(self.id),
                 ..Schema::default()
             };
-            rows.extend(
-                self.fields
-                    .inner_schema_fields(holder, &self.definition.schema, &schema),
-            );
+            rows.extend(self.fields.inner_schema_fields(
+                holder,
+                Some(&self.definition.body),
+                &self.definition.schema,
+                &schema,
+            ));
+            rows.extend(self.scalar_fields());
             if !matches!(
                 self.model.types.shape(&schema),
                 ValueShape::Unknown | ValueShape::Record(_)
             ) {
-                rows.push(self.constraints_group(holder, &self.definition.body, &schema));
+                rows.push(self.fields.constraints_group(holder, &self.definition.body, &schema));
             }
         }
+
+        rows.push(self.fields.metadata_field(holder, &self.definition.body));
 
         let is_imported = self.file.id != self.model.entry().id;
         let note = is_imported.then(|| format!("It is in `{}`, and changes for all that import that.", self.file.path));
@@ -172,8 +173,8 @@ impl TypeFormBuilder<'_> {
     }
 
     /// A row for each name in a list such as `valid_target_types`, followed by an empty one that adds a name.
-    fn name_list_field(&self, label: &str, keyname: &str) -> Field {
-        let items = self.definition.body.get(keyname).map(Node::items).unwrap_or_default();
+    fn name_list_field(&self, label: &str, holder: &FieldHolder, body: &Node, keyname: &str) -> Field {
+        let items = body.get(keyname).map(Node::items).unwrap_or_default();
         let placeholder = if items.is_empty() { "any" } else { "another" };
 
         let mut rows = Vec::new();
@@ -182,10 +183,10 @@ impl TypeFormBuilder<'_> {
             let path = Path::of(&[keyname]).join(index);
             let row = match listed_type_kinds(keyname) {
                 Some(kinds) => {
-                    let place = FieldPlace::Keyname(self.holder.clone(), path);
+                    let place = FieldPlace::Keyname(holder.clone(), path);
                     self.type_choice_field(&item_label(index), place, kinds, item.and_then(Node::name).as_ref())
                 }
-                None => self.fields.text_field(&item_label(index), &self.holder, path, item),
+                None => self.fields.text_field(&item_label(index), holder, path, item),
             };
             rows.push(row.with_placeholder(placeholder).removable_if(item.is_some()));
         }

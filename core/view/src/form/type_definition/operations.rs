@@ -37,7 +37,7 @@ impl TypeFormBuilder<'_> {
         resolved: &Members,
     ) -> Vec<Field> {
         let mut fields = vec![self.operations_field(OperationSection::Operations, path, interface, resolved)];
-        if self.language().has_notifications {
+        if self.fields.language().has_notifications {
             fields.push(self.operations_field(OperationSection::Notifications, path, interface, resolved));
         }
         fields.push(self.input_definitions_field(path, &interface.inputs, &resolved.properties));
@@ -60,7 +60,7 @@ impl TypeFormBuilder<'_> {
         // Up to 1.2, and in later files that keep that style, operations are written directly in the interface.
         let has_key = |key: &str| interface.body.get(key).is_some();
         let has_flat_style = !has_key("operations")
-            && (!self.language().has_operations_keyname
+            && (!self.fields.language().has_operations_keyname
                 || interface.operations.iter().any(|operation| has_key(&operation.name)));
         let section_path = if has_flat_style && !is_notifications {
             interface_path.clone()
@@ -117,7 +117,7 @@ impl TypeFormBuilder<'_> {
 
         if let Some(operation) = written
             && self.definition.kind != TypeKind::Interface
-            && self.language().has_operation_outputs
+            && self.fields.language().has_operation_outputs
         {
             let attributes: Vec<_> =
                 attributes_at(&[Value::text("SELF")], &self.model.types[self.id].members).collect();

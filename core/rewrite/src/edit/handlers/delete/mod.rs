@@ -14,12 +14,16 @@ use tela_yaml::{Node, Removal, ScalarKind};
 use self::definitions::{Definition, delete_definitions};
 use self::workflow_steps::remove_steps_on;
 use super::types::delete_type;
+use super::workflows::delete_in_workflow;
 use crate::edit::editor::Editor;
 use crate::edit::error::EditResult;
 use crate::edit::request::{NameKind, Subject};
 
 /// Deletes subjects, and the workflow steps that act only on relationships which go with them.
 pub(crate) fn delete(editor: &mut Editor, subjects: &[Subject]) -> EditResult {
+    if let Some(workflow) = subjects.iter().find_map(Subject::workflow) {
+        return delete_in_workflow(editor, workflow, subjects);
+    }
     delete_keeping_steps(editor, subjects)?;
     if editor.model.topology.service.workflows.is_empty() {
         return Ok(());
@@ -74,7 +78,7 @@ pub(super) fn delete_keeping_steps(editor: &mut Editor, subjects: &[Subject]) ->
                 editor.set_notice("Deleted the substitution mappings.");
             }
             Subject::Type(kind, name) => return delete_type(editor, *kind, name),
-            Subject::Service => {}
+            Subject::Service | Subject::Workflow(_) | Subject::Step { .. } | Subject::Transition { .. } => {}
         }
     }
     delete_definitions(editor, &definitions, removals)

@@ -1,14 +1,14 @@
 //! Fills in and clears the fields of forms, and adds entries to fields that are maps.
 //!
 //! This file dispatches on the [`FieldPlace`] of the field. It writes plain values itself, and leaves relationships,
-//! mappings and the like to their handlers. `entered_values` turns what the user typed into data, `entries` adds an
-//! entry to a map, and `artifacts` gives an inline artifact a name.
+//! mappings and the like to their handlers. `entered_values` turns what the user typed into data, `entries` adds, renames
+//! and moves entries, and `artifacts` gives an inline artifact a name.
 
 mod artifacts;
 mod entered_values;
 mod entries;
 
-pub(crate) use entries::add_entry;
+pub(crate) use entries::{add_entry, move_up, rename_key};
 use tela_diagram::ConnectionStart;
 use tela_tosca::ast::TypeKind;
 use tela_tosca::project::{CandidateId, ChoiceKind};
@@ -231,8 +231,8 @@ fn steps_to_keep(holder: &FieldHolder, path: &Path) -> usize {
     let innermost_item = steps_above.iter().rposition(|step| matches!(step, Step::Index(_)));
     let to_item = innermost_item.map_or(0, |position| position + 1);
 
-    // A member of a type, such as `properties`, `port`, stays too, since the type would otherwise lose it.
-    let is_inside_member = matches!(holder, FieldHolder::Type(..)) && path.len() > 2;
+    // A member of a type, such as `properties`, `port`, stays too, and so does a step or an input of a workflow.
+    let is_inside_member = matches!(holder, FieldHolder::Type(..) | FieldHolder::Workflow(_)) && path.len() > 2;
     if is_inside_member { to_item.max(2) } else { to_item }
 }
 

@@ -106,7 +106,7 @@ fn key_at<'e>(editor: &'e Editor, path: &Path) -> Option<&'e Node> {
 }
 
 /// Renames the definition that a mention refers to. A type or a member of one is renamed in all services that use it.
-fn rename_mentioned(editor: &mut Editor, mention: &Mention, new: &str) -> EditResult {
+pub(super) fn rename_mentioned(editor: &mut Editor, mention: &Mention, new: &str) -> EditResult {
     let model = editor.model;
     let is_mentioned = |name: &Name| name.span() == mention.origin;
     for kind in NameKind::ALL {

@@ -2,15 +2,21 @@
 
 const MAX_SPAN_CHARACTERS: usize = 120;
 
-/// A text on one line as a code span. Its delimiters are longer than any run of backticks in it.
+/// The start of a text as a code span on one line.
 pub fn code_span(text: &str) -> String {
+    let mut start: String = text.chars().take(MAX_SPAN_CHARACTERS).collect();
+    start.extend(text.chars().nth(MAX_SPAN_CHARACTERS).map(|_| '…'));
+    whole_code_span(&start)
+}
+
+/// A text of any length as a code span on one line. Its delimiters are longer than any run of backticks in it.
+pub(crate) fn whole_code_span(text: &str) -> String {
     let on_one_line = text.chars().map(|character| match character {
         '\n' => '↵',
         _ if character.is_control() => ' ',
         _ => character,
     });
-    let mut shown: String = on_one_line.take(MAX_SPAN_CHARACTERS).collect();
-    shown.extend(text.chars().nth(MAX_SPAN_CHARACTERS).map(|_| '…'));
+    let shown: String = on_one_line.collect();
 
     let longest_run = shown
         .split(|character| character != '`')

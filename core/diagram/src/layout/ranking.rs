@@ -1,7 +1,7 @@
-//! Divides a large graph into layers and orders them, in time that is about proportional to its size.
+//! Divides a graph into layers, and gives each layer a first order.
 //!
-//! Each box goes right above the highest of its targets. A few sweeps then move each box towards the mean position of its
-//! neighbours. No room is kept for the edges that cross a layer, since there may be quadratically many such crossings.
+//! Each box goes right above the highest of its targets. In a small graph, boxes then move up or down while that shortens
+//! the edges. A few sweeps move each box towards the mean position of its neighbours.
 
 use std::collections::BTreeMap;
 
@@ -16,7 +16,7 @@ const SWEEP_COUNT: usize = 4;
 pub(super) type Layers = Vec<Vec<usize>>;
 
 /// The layers of each connected component. The edges must have no cycle. Boxes without edges are left out.
-pub(super) fn quick_layers(box_count: usize, edges: &[(u32, u32)]) -> Vec<Layers> {
+pub(super) fn divide_into_layers(box_count: usize, edges: &[(u32, u32)], is_small: bool) -> Vec<Layers> {
     let mut sources = vec![Vec::new(); box_count];
     let mut targets = vec![Vec::new(); box_count];
     let mut connected = UnionFind::new(box_count);
@@ -27,7 +27,10 @@ pub(super) fn quick_layers(box_count: usize, edges: &[(u32, u32)]) -> Vec<Layers
         connected.union(from, to);
     }
 
-    let heights = heights(&sources, &targets);
+    let mut heights = heights(&sources, &targets);
+    if is_small {
+        shorten_edges(&mut heights, &sources, &targets);
+    }
     let mut components: BTreeMap<usize, Layers> = BTreeMap::new();
     for index in (0..box_count).filter(|&index| !sources[index].is_empty() || !targets[index].is_empty()) {
         let layers = components.entry(connected.find_mut(index)).or_default();
@@ -40,6 +43,7 @@ pub(super) fn quick_layers(box_count: usize, edges: &[(u32, u32)]) -> Vec<Layers
     // The position of each box in its layer, from 0 at the left to 1 at the right.
     let mut positions = vec![0.0; box_count];
     for layers in components.values_mut() {
+        layers.retain(|layer| !layer.is_empty());
         layers.reverse();
         for layer in layers.iter() {
             spread(layer, &mut positions);
@@ -73,6 +77,47 @@ fn heights(sources: &[Vec<usize>], targets: &[Vec<usize>]) -> Vec<usize> {
     heights
 }
 
+/// Changes the heights so that the edges are shorter in total, and still all lead down.
+fn shorten_edges(heights: &mut [usize], sources: &[Vec<usize>], targets: &[Vec<usize>]) {
+    let surplus = |index: usize| sources[index].len() as isize - targets[index].len() as isize;
+    let mut top_down = Vec::from_iter(0..heights.len());
+    sort_by_number(&mut top_down, |&index| -(heights[index] as f64));
+    for &index in &top_down {
+        if let Some(lowest_source) = sources[index].iter().map(|&source| heights[source]).min()
+            && surplus(index) >= 0
+        {
+            heights[index] = lowest_source - 1;
+        }
+    }
+
+    // A box can move only together with its neighbours in the next layer, and theirs. Each move shortens the edges, so
+    // the loop ends.
+    let mut has_moved = true;
+    while std::mem::take(&mut has_moved) {
+        for &index in &top_down {
+            for (step, neighbours) in [(1, sources), (-1, targets)] {
+                let mut moving = vec![index];
+                let mut next = 0;
+                while let Some(&pushing) = moving.get(next) {
+                    for &neighbour in &neighbours[pushing] {
+                        if heights[neighbour].abs_diff(heights[pushing]) == 1 && !moving.contains(&neighbour) {
+                            moving.push(neighbour);
+                        }
+                    }
+                    next += 1;
+                }
+                let gain: isize = moving.iter().map(|&index| step * surplus(index)).sum();
+                if gain > 0 && (step > 0 || moving.iter().all(|&index| heights[index] > 0)) {
+                    for index in moving {
+                        heights[index] = heights[index].saturating_add_signed(step);
+                    }
+                    has_moved = true;
+                }
+            }
+        }
+    }
+}
+
 fn order_by_neighbours(layer: &mut Vec<usize>, neighbours: &[Vec<usize>], positions: &mut [f64]) {
     for &index in layer.iter() {
         let of_neighbours = neighbours[index].iter().map(|&neighbour| positions[neighbour]);
@@ -96,10 +141,19 @@ mod tests {
     fn each_box_is_above_its_targets_and_crossed_edges_are_untangled() {
         let crossed = [(0, 3), (1, 2), (2, 4), (3, 4), (0, 4)];
         let apart = [(6, 7)];
-        let components = quick_layers(8, &[&crossed[..], &apart].concat());
+        let components = divide_into_layers(8, &[&crossed[..], &apart].concat(), false);
         assert_eq!(
             components,
             [vec![vec![0, 1], vec![3, 2], vec![4]], vec![vec![6], vec![7]]]
+        );
+    }
+
+    #[test]
+    fn in_a_small_graph_a_target_moves_up_to_its_source() {
+        let chain_and_leaf = [(0, 1), (1, 2), (2, 3), (0, 4)];
+        assert_eq!(
+            divide_into_layers(5, &chain_and_leaf, true),
+            [vec![vec![0], vec![1, 4], vec![2], vec![3]]]
         );
     }
 }

@@ -1,4 +1,4 @@
-//! The group that edits the constraints of a property or a data type: a row for each, and one that adds another.
+//! The group that edits the constraints of a definition, a schema or a data type: a row for each, and one that adds another.
 //!
 //! In 1.x they are the items of `constraints`. In 2.0 they are the expression under `validation`, or the arguments of
 //! its `$and`.
@@ -11,10 +11,10 @@ use tela_tosca::ast::condition::{comparison, join_conditions};
 use tela_tosca::types::{Schema, ValueKinds};
 use tela_yaml::{Name, Node, Path, Value};
 
-use super::TypeFormBuilder;
-use crate::form::field::{Field, FieldOption};
-use crate::form::places::whole_place;
-use crate::form::value::AssignedValue;
+use super::builder::FormBuilder;
+use super::field::{Field, FieldOption};
+use super::places::whole_place;
+use super::value::AssignedValue;
 
 /// An operator that the form offers.
 struct ConstraintOperator {
@@ -52,8 +52,8 @@ impl ConstraintOperator {
     }
 }
 
-impl TypeFormBuilder<'_> {
-    /// `body` is the YAML of the property definition or the data type that `holder` refers to.
+impl FormBuilder<'_> {
+    /// `body` is the YAML of the definition, the schema or the data type that `holder` refers to.
     pub(super) fn constraints_group(&self, holder: &FieldHolder, body: &Node, schema: &Schema) -> Field {
         let keyname = self.language().constraint_keyname;
         let path = Path::of(&[keyname]);
@@ -80,8 +80,7 @@ impl TypeFormBuilder<'_> {
             .collect();
         rows.push(Field::adder("constraint", whole_place(holder, &path, None), options).with_placeholder("add one"));
 
-        self.fields
-            .with_problems_in(written.map(Node::span), Field::group("constraints", rows))
+        self.with_problems_in(written.map(Node::span), Field::group("constraints", rows))
     }
 
     fn split_constraints<'n>(&self, written: &'n Node) -> &'n [Node] {
@@ -143,15 +142,9 @@ impl TypeFormBuilder<'_> {
                 value: operand,
             });
             let operand_schema = self.operand_schema(operator.name, schema);
-            return Some(
-                self.fields
-                    .value_field(operator.label, holder, &path, &operand_schema, assigned),
-            );
+            return Some(self.value_field(operator.label, holder, &path, &operand_schema, assigned));
         }
-        Some(
-            self.fields
-                .yaml_field("expression", holder, body.path_to(constraint.span())?, Some(constraint)),
-        )
+        Some(self.yaml_field("expression", holder, body.path_to(constraint.span())?, Some(constraint)))
     }
 
     /// The two halves of `operator: operand`, or the name and the last argument of a call.
@@ -173,11 +166,11 @@ impl TypeFormBuilder<'_> {
 
     fn operand_schema(&self, operator: &str, constrained: &Schema) -> Schema {
         match operator {
-            "min_length" | "max_length" => self.fields.primitive_schema("integer"),
-            "pattern" => self.fields.primitive_schema("string"),
+            "min_length" | "max_length" => self.primitive_schema("integer"),
+            "pattern" => self.primitive_schema("string"),
             "valid_values" => Schema {
                 entry: Some(Arc::new(self.unconstrained(constrained))),
-                ..self.fields.primitive_schema("list")
+                ..self.primitive_schema("list")
             },
             _ => self.unconstrained(constrained),
         }
@@ -189,8 +182,8 @@ impl TypeFormBuilder<'_> {
             clauses: Vec::new(),
             ..schema.clone()
         };
-        if schema.data_type == Some(self.id) {
-            unconstrained.data_type = self.model.types[self.id].derivation.parent();
+        if let Some(id) = self.edited_type.filter(|&id| schema.data_type == Some(id)) {
+            unconstrained.data_type = self.model.types[id].derivation.parent();
         }
         unconstrained
     }
