@@ -105,6 +105,7 @@ test("a relationship is retargeted, given a type and properties, and deleted", a
 });
 
 test("a line may end at one capability among several", async ({ tela }) => {
+  await tela.node("nginx").hover();
   await tela.drag(tela.port("balancer", "application"), tela.node("nginx").locator("[data-capability=admin_endpoint]"));
   expect(await tela.yaml()).toContain(
     "- application:\n            node: nginx\n            capability: admin_endpoint\n",

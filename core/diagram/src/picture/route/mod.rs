@@ -158,7 +158,12 @@ impl<'a> Router<'a> {
             }
             1 if !between.is_empty() => {
                 let area = Rect::spanning(line.start, line.end).padded(Point::new(OBSTACLE_RANGE.x, 0.0));
-                let others = router.tracks.iter().flatten().filter(|_| router.comparisons_left > 0);
+                let tracks = if router.comparisons_left > 0 {
+                    &router.tracks[..]
+                } else {
+                    &[]
+                };
+                let others = tracks.iter().flatten();
                 let others = others.filter(|other| other.bounds.intersects(area) && other.runs_down());
                 let others = Vec::from_iter(others.take(gaps::MAX_OTHER_LINES));
                 let waypoints = gaps::waypoints(line, &between, &others, clearance);

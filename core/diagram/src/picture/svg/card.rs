@@ -33,12 +33,11 @@ pub(super) fn card_shape(card: &Card, appearance: &dyn Appearance) -> SvgShape {
 
     let host = class_if(card.shows_nested_cards(), "host");
     let inherited = class_if(card.parent.is_some(), "inherited");
-    let expanded = class_if(appearance.is_expanded(&card.name), "expanded");
     let from_parent = card.parent.as_ref().map(|parent| format!(", from {parent}"));
     SvgShape {
         key: format!("card {}", card.name),
         class: format!(
-            "card {host} {inherited} {expanded} {}",
+            "card {host} {inherited} {}",
             appearance.classes(&Element::Node(card.name.clone()))
         ),
         label: Some(format!(
@@ -90,16 +89,16 @@ fn draw_heading(markup: &mut Markup, card: &Card) {
 }
 
 fn draw_capabilities(markup: &mut Markup, card: &Card, appearance: &dyn Appearance) {
+    let is_expanded = appearance.is_expanded(&card.name);
     for dot in &card.capabilities {
-        let fits = class_if(
-            appearance.accepts_connection(Some(&card.name), PortSide::Capability, &dot.name),
-            "fits",
-        );
-        let unused = class_if(!dot.is_used, "unused");
-        let name = Escaped(&dot.name);
+        let fits = appearance.accepts_connection(Some(&card.name), PortSide::Capability, &dot.name);
+        if !dot.is_used && !is_expanded && !fits {
+            continue;
+        }
+        let (fits, name) = (class_if(fits, "fits"), Escaped(&dot.name));
         write!(
             markup,
-            r#"<circle class="dot {unused} {fits}" data-capability="{name}" cx="{}" r="3">"#,
+            r#"<circle class="dot {fits}" data-capability="{name}" cx="{}" r="3">"#,
             px(dot.x)
         );
         write!(markup, "<title>Capability: {name}</title></circle>");
