@@ -25,6 +25,8 @@ const LANE_WIDTH: f64 = 5.0;
 const SAGS: [f64; 5] = [0.0, -0.15, 0.15, -0.3, 0.3];
 /// A line that is longer than this is not led around anything.
 const MAX_ROUTED_LENGTH: f64 = 6000.0;
+/// The same in a large graph once [`MAX_SEARCH_WORK`] is used up, since a long line there passes a good part of all cards.
+const MAX_ROUTED_LENGTH_WITHOUT_WORK: f64 = 1500.0;
 /// Among more cards than this, crossings are not counted, since doing so for every curve takes quadratic time.
 const MAX_CARDS_TO_COUNT: usize = 300;
 
@@ -107,7 +109,12 @@ impl<'a> Router<'a> {
 
     fn route(&mut self, line: &LineEnds) -> Curve {
         let &LineEnds { start, end, .. } = line;
-        let obstacles = if (end - start).length() > MAX_ROUTED_LENGTH {
+        let max_length = if self.work_left == 0 && self.sketch.blocks().len() > MAX_CARDS_TO_COUNT {
+            MAX_ROUTED_LENGTH_WITHOUT_WORK
+        } else {
+            MAX_ROUTED_LENGTH
+        };
+        let obstacles = if (end - start).length() > max_length {
             Vec::new()
         } else {
             self.obstacles(Rect::spanning(start, end).padded(OBSTACLE_RANGE), line.blocks)
